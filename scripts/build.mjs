@@ -1,0 +1,74 @@
+// Builds every part, or only those named: node scripts/build.mjs kernel library
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import asc from "assemblyscript/asc";
+import { build, runnerImport } from "vite";
+import { bindings } from "./bindings.mjs";
+
+const quiet = { configFile: false, logLevel: "warn" };
+const importSource = async (path) => (await runnerImport(resolve(path), quiet)).module;
+
+function generate(folder, name, text) {
+  mkdirSync(`${folder}/generated`, { recursive: true });
+  writeFileSync(`${folder}/generated/${name}`, `// Written by scripts/build.mjs; do not edit.\n${text}`);
+}
+
+/** The wasm and the helper thread's script are embedded as strings, so that no bundler has to find them. */
+async function kernel() {
+  generate("assembly", "layout.ts", bindings(await importSource("src/engine/layout/index.ts")));
+  const target = process.env.ENFILADE_KERNEL ?? "release";
+  const { error } = await asc.main(["--target", target], { stdout: process.stdout, stderr: process.stderr });
+  if (error) throw error;
+  const lib = { entry: "src/engine/threads/helper.ts", formats: ["iife"], name: "helper" };
+  const [helper] = await build({ ...quiet, build: { lib, write: false } });
+  const strings = { kernelBase64: readFileSync("build/kernel.wasm", "base64"), helperSource: helper.output[0].code };
+  const lines = Object.entries(strings).map(([name, text]) => `export const ${name}: string = ${JSON.stringify(text)};\n`);
+  generate("src/engine", "embedded.ts", lines.join(""));
+}
+
+/** Each entry is one self-contained module, which a browser can import with no bundler. */
+function bundle(name, entry, external = []) {
+  return build({
+    ...quiet,
+    build: {
+      lib: { entry, formats: ["es"], fileName: name },
+      emptyOutDir: false,
+      minify: false,
+      license: { fileName: `licenses/${name}.md` },
+      rolldownOptions: { external, output: { codeSplitting: false } },
+    },
+  });
+}
+
+const parts = {
+  kernel,
+  library: () => bundle("index", "src/index.ts"),
+  browser: () => bundle("browser", "src/browser/index.ts"),
+  async command() {
+    await bundle("cli", "src/cli/main.ts", [/^node:/, "commander"]);
+    chmodSync("dist/cli.js", 0o755);
+  },
+  page: () =>
+    build({
+      ...quiet,
+      root: "src/app",
+      base: "./",
+      resolve: { alias: { "enfilade/browser": resolve("dist/browser.js") } },
+      build: { outDir: resolve("dist/page"), emptyOutDir: true, chunkSizeWarningLimit: 2000 },
+    }),
+  async schema() {
+    const { jsonSchema } = await importSource("src/scenario/index.ts");
+    writeFileSync("dist/scenario.schema.json", JSON.stringify(jsonSchema(), null, 2));
+  },
+  types() {
+    const flags = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--rootDir", "src"];
+    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags, "--outDir", "dist/types"], {
+      stdio: "inherit",
+    });
+  },
+};
+
+const named = process.argv.slice(2);
+if (named.length === 0) rmSync("dist", { recursive: true, force: true });
+for (const name of named.length > 0 ? named : Object.keys(parts)) await parts[name]();

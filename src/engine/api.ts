@@ -1,0 +1,149 @@
+/** The public face of a battle. */
+import type { GroupInput } from "../scenario/index.js";
+import type { Behavior } from "../scenario/names.js";
+import type { Point } from "../scenario/setup.js";
+import type { Frame, Scene } from "./frame-types.js";
+
+export interface BattleOptions {
+  /** By default, chosen from the cores and the size of the battle. */
+  threads?: number;
+  /** Keeps the events of each `step` for `Battle.events`. */
+  events?: boolean;
+}
+
+export interface Outcome {
+  /** A team's name, or null for a draw. */
+  winner: string | null;
+  reason: "elimination" | "capture" | "time";
+  tick: number;
+}
+
+/** By tank id, the dead too. Angles are world angles in radians, and velocities are units a second. */
+export interface Tanks {
+  readonly count: number;
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+  readonly vx: Float32Array;
+  readonly vy: Float32Array;
+  readonly heading: Float32Array;
+  readonly barrel: Float32Array;
+  readonly health: Float64Array;
+  readonly team: Uint8Array;
+  /** 0 for the default tank, then the scenario's types in the order written. */
+  readonly type: Uint16Array;
+  /** Counts up through all teams' groups, then through spawns. */
+  readonly group: Int32Array;
+  /** A `TankState`. */
+  readonly state: Uint8Array;
+  /** The tank seen at the start of the last tick, or -1. */
+  readonly sees: Int32Array;
+  /** The tank that it attacks, or -1. */
+  readonly target: Int32Array;
+}
+
+/** The missiles in flight, in no promised order. */
+export interface Missiles {
+  readonly count: number;
+  readonly id: Uint32Array;
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+  readonly z: Float32Array;
+  readonly vx: Float32Array;
+  readonly vy: Float32Array;
+  readonly vz: Float32Array;
+  readonly team: Uint8Array;
+  /** The id of the tank that fired it or, for a building's weapon, of the building. */
+  readonly owner: Int32Array;
+  /** An index into `Battle.weapons`. */
+  readonly weapon: Uint16Array;
+  /** Seconds of flight left. */
+  readonly fuel: Float32Array;
+  /** The id of the tank that it homes on or, for an interceptor, of the missile; or -1. */
+  readonly target: Int32Array;
+}
+
+/** By building id. */
+export interface Buildings {
+  readonly count: number;
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+  readonly health: Float64Array;
+  readonly team: Uint8Array;
+}
+
+/** What happened during the last `step`, tick by tick, and in no promised order within a tick. */
+export interface Events {
+  readonly count: number;
+  /** An `EventKind`: launch, hit, death, blast, burst (a missile's harmless end), ruin or intercept. */
+  readonly kind: Uint8Array;
+  /** The value of `Battle.tick` once the tick was done. */
+  readonly tick: Int32Array;
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+  readonly z: Float32Array;
+  /** The team of the missile behind the event. */
+  readonly team: Uint8Array;
+  /** That missile's weapon, as an index into `Battle.weapons`. */
+  readonly weapon: Uint16Array;
+  readonly missile: Uint32Array;
+  /** The tank that was hit or died, the building that fell or the missile shot down; the owner for a launch; or -1. */
+  readonly subject: Int32Array;
+}
+
+/** A team's strength now, and its totals so far. */
+export interface TeamStats {
+  name: string;
+  /** Living tanks. */
+  alive: number;
+  /** Standing buildings. */
+  buildings: number;
+  /** Missiles in flight. */
+  missiles: number;
+  /** The health of its living tanks, summed. */
+  health: number;
+  shots: number;
+  /** Hits on enemies, by missile or blast. */
+  hits: number;
+  friendlyHits: number;
+  /** Enemy tanks killed. */
+  kills: number;
+}
+
+export type Command =
+  | { type: "drive"; tank: number; throttle: number; turn: number }
+  | { type: "aim"; tank: number; at: Point }
+  | { type: "fire"; tank: number; weapon: string }
+  | { type: "strike"; building: number; at: Point }
+  | { type: "spawn"; team: string; group: GroupInput }
+  | { type: "order"; tanks: ArrayLike<number>; behavior: Behavior; goal?: Point; waypoints?: Point[] };
+
+export interface Battle {
+  readonly threads: number;
+  /** Ticks done. */
+  readonly tick: number;
+  readonly outcome: Outcome | null;
+  /** The arrays are copies, made when first read after a step. */
+  readonly tanks: Tanks;
+  readonly missiles: Missiles;
+  readonly buildings: Buildings;
+  /** Needs the option `events`. */
+  readonly events: Events;
+  readonly teams: TeamStats[];
+  /** The names of the weapons. */
+  readonly weapons: readonly string[];
+  /** Runs that many ticks, 1 by default, and goes on past the outcome if asked. */
+  step(ticks?: number): void;
+  /** Runs at most that many ticks, and stops at the outcome. */
+  run(ticks?: number): void;
+  /** A hex digest of the whole state. */
+  hash(): string;
+  /** Queues a command for the next tick. */
+  command(command: Command): void;
+  lineOfSight(a: Point, b: Point): boolean;
+  /** The shortest route between two points' cells, in world units, or `Infinity`. */
+  pathLength(a: Point, b: Point): number;
+  scene(): Scene;
+  /** Packs the state for drawing, with the ground that has changed since `sinceTick`. */
+  frame(sinceTick: number): Frame;
+  dispose(): void;
+}
