@@ -1,0 +1,14 @@
+/** Scenarios: what users write, and how it becomes the `Setup` that the engine runs. */
+export { builtInScenarios } from "./built-in.js";
+export { InputError, type Problem } from "./input/errors.js";
+export { locateError } from "./input/origins.js";
+export { parseWith } from "./input/validate.js";
+export { printable, unknownName } from "./input/wording.js";
+export { limits } from "./limits.js";
+export { loadScenario, parseScenario } from "./load.js";
+export { resolveGroup, resolveOrder } from "./resolve/groups.js";
+export { resolveScenario } from "./resolve/scenario.js";
+export { scaleScenario } from "./scale.js";
+export { point } from "./schema/fields.js";
+export { jsonSchema, type Scenario } from "./schema/scenario.js";
+export type { GroupInput } from "./schema/team.js";

@@ -1,0 +1,48 @@
+/** From a name, a file or text to a scenario of the right shape. */
+import { builtInSources } from "./built-in.js";
+import { InputError, type Problem } from "./input/errors.js";
+import { addressFrom, decodeText, readBytes } from "./input/files.js";
+import { locate, parseJsonc, type SourceText } from "./input/jsonc.js";
+import { rememberOrigin } from "./input/origins.js";
+import { validate } from "./input/validate.js";
+import { unknownName } from "./input/wording.js";
+import { resolveScenario } from "./resolve/scenario.js";
+import { type Scenario, scenarioSchema } from "./schema/scenario.js";
+
+function accept(data: unknown, problems: Problem[], source: SourceText): Scenario {
+  const all = [...problems, ...(validate(scenarioSchema, data).problems ?? [])];
+  if (all.length > 0) throw new InputError(locate(all, source));
+  rememberOrigin(data as Scenario, source);
+  return data as Scenario;
+}
+
+/** Reads JSON with comments and checks its shape. `fileName` is only for messages. */
+export function parseScenario(text: string, fileName = "scenario"): Scenario {
+  const source = { file: fileName, text: text.replace(/^\uFEFF/, "") };
+  const { data, problems } = parseJsonc(source);
+  return accept(data, problems, source);
+}
+
+async function readSource(file: string): Promise<SourceText> {
+  const bytes = await readBytes(file, []).catch((error: InputError) => {
+    if (!/^[\w-]+$/.test(file)) throw error;
+    const message = unknownName("built-in scenario", file, [...builtInSources.keys()]);
+    throw new InputError([...error.problems, { path: [], message }]);
+  });
+  return { file, text: decodeText(bytes, file, []) };
+}
+
+/** Loads a built-in name, a path or a URL as plain data, with `map.file` made absolute. */
+export async function loadScenario(nameOrAddress: string | URL): Promise<Scenario> {
+  const source = builtInSources.get(String(nameOrAddress)) ?? (await readSource(String(nameOrAddress)));
+  const { data, problems } = parseJsonc(source);
+  const map = (data as Scenario | null)?.map;
+  if (typeof map?.file === "string" && map.file !== "") map.file = addressFrom(source.file, map.file);
+  try {
+    return accept(data, problems, source);
+  } catch (error) {
+    // It is refused anyway, so look deeper, and tell the user everything at once.
+    const deeper = await resolveScenario(data).catch((reason: unknown) => reason);
+    throw deeper instanceof InputError ? new InputError(locate([...problems, ...deeper.problems], source)) : error;
+  }
+}

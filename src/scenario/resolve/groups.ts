@@ -1,0 +1,84 @@
+/** Groups and their orders, from a scenario or from the `spawn` and `order` commands. */
+import { checked, type Report } from "../input/errors.js";
+import { parseWith } from "../input/validate.js";
+import { quote } from "../input/wording.js";
+import { type GroupInput, groupSchema, type OrderInput, orderSchema } from "../schema/team.js";
+import type { Ground, Group, Order, Path, Point, Setup } from "../setup.js";
+import { checkAllOnMap, checkArea, checkCrowding, checkOnMap, checkStarts } from "./places.js";
+import { checkFitsGrid } from "./types.js";
+import { findNamed } from "./values.js";
+
+/** What a group is checked against. The ground is null when the map could not be read. */
+export type World = Pick<Setup, "tickRate" | "types" | "teams" | "buildings"> & { ground: Ground | null };
+
+const copy = (point: Point): Point => [point[0], point[1]];
+
+function buildOrder(input: OrderInput, world: World, team: number, path: Path, report: Report): Order {
+  const { behavior = "advance", goal, waypoints } = input;
+  if (goal && behavior !== "goal" && behavior !== "flock") {
+    report([...path, "goal"], `a goal needs the behavior "goal" or "flock", not ${quote(behavior)}`);
+  }
+  if (waypoints && behavior !== "patrol") {
+    report([...path, "waypoints"], `waypoints need the behavior "patrol", not ${quote(behavior)}`);
+  }
+  if (behavior === "patrol") {
+    if (!waypoints?.length) report([...path, "waypoints"], 'the behavior "patrol" needs at least one waypoint');
+    checkAllOnMap(world.ground, waypoints ?? [], [...path, "waypoints"], report);
+    return { behavior, stops: waypoints?.map(copy) ?? [] };
+  }
+  if (goal) {
+    checkOnMap(world.ground, goal, [...path, "goal"], report);
+    return { behavior, stops: [copy(goal)] };
+  }
+  if (behavior !== "goal") return { behavior, stops: [] };
+  const flags = world.teams.flatMap(({ flag }, index) => (flag && index !== team ? [flag] : []));
+  if (flags.length === 0) report([...path, "goal"], 'the behavior "goal" needs a goal, or an enemy with a flag');
+  return { behavior, stops: flags };
+}
+
+function buildPlace({ at, count, area }: GroupInput, world: World, path: Path, report: Report): Group["place"] {
+  if (at) {
+    if (count !== undefined || area) report(path, 'a group has either "at", or "count" and "area", but not both');
+    checkStarts(world, at, [...path, "at"], report);
+    return { at: at.map(copy) };
+  }
+  if (count === undefined) report(path, 'a group needs a "count" of tanks, or the points that they stand "at"');
+  if (area) checkArea(world.ground, area, [...path, "area"], report);
+  const { columns = 0, rows = 0, cellSize = 0 } = world.ground ?? {};
+  return { area: area ? [...area] : [0, 0, columns * cellSize, rows * cellSize] };
+}
+
+export function buildGroup(input: GroupInput, world: World, team: number, path: Path, report: Report): Group {
+  const type = findNamed(world.types, "type", input.type ?? "default", [...path, "type"], report);
+  const tank = world.types[type];
+  // Checked on use, as a fine grid is no fault of a default tank that never takes the field.
+  if (tank && world.ground) checkFitsGrid(tank, world.ground.cellSize, world.tickRate, report);
+  return {
+    path,
+    team,
+    type,
+    count: tanksIn(input),
+    place: buildPlace(input, world, path, report),
+    heading: input.heading ?? null,
+    order: buildOrder(input, world, team, path, report),
+  };
+}
+
+export function tanksIn({ at, count }: GroupInput): number {
+  return at?.length ?? count ?? 0;
+}
+
+/** Checks a group as a scenario's are checked, against the buildings in `setup`. Throws an `InputError`. */
+export function resolveGroup(input: unknown, setup: Setup, team: number, path: Path): Group {
+  return checked((report) => {
+    const group = buildGroup(parseWith(groupSchema, input, path), setup, team, path, report);
+    checkCrowding(setup.ground, [group], report);
+    return group;
+  });
+}
+
+/** Checks an order for tanks of one team. Other keys of `input` are ignored. Throws an `InputError`. */
+export function resolveOrder({ behavior, goal, waypoints }: OrderInput, setup: Setup, team: number, path: Path): Order {
+  const input = parseWith(orderSchema, { behavior, goal, waypoints }, path);
+  return checked((report) => buildOrder(input, setup, team, path, report));
+}

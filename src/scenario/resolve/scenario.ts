@@ -1,0 +1,101 @@
+/** From what the user wrote to all that the engine needs. */
+import { checked, InputError, type Problem, type Report } from "../input/errors.js";
+import { locateError } from "../input/origins.js";
+import { followsFrom, salvage } from "../input/salvage.js";
+import { validate } from "../input/validate.js";
+import { grouped, quote } from "../input/wording.js";
+import { limits } from "../limits.js";
+import { buildGround } from "../maps/ground.js";
+import { foldSeed } from "../maps/random.js";
+import { type Scenario, scenarioSchema } from "../schema/scenario.js";
+import type { TeamInput } from "../schema/team.js";
+import type { Ground, Setup, Team } from "../setup.js";
+import { resolveBuildings } from "./buildings.js";
+import { buildGroup, tanksIn } from "./groups.js";
+import { checkCrowding, checkOnMap } from "./places.js";
+import { checkFitsGrid, resolveTypes } from "./types.js";
+import { overlay } from "./values.js";
+import { resolveWeapons } from "./weapons.js";
+
+function checkTotals(teams: TeamInput[], report: Report): void {
+  const totals = {
+    tanks: teams.flatMap(({ groups = [] }) => groups).reduce((sum, group) => sum + tanksIn(group), 0),
+    buildings: teams.reduce((sum, { buildings = [] }) => sum + buildings.length, 0),
+  };
+  for (const what of ["tanks", "buildings"] as const) {
+    if (totals[what] <= limits[what]) continue;
+    report(["teams"], `${grouped(totals[what])} ${what} are over the limit of ${grouped(limits[what])}`);
+  }
+}
+
+function resolveTeams(inputs: TeamInput[], ground: Ground | null, report: Report): Team[] {
+  const names: string[] = [];
+  return inputs.map(({ name: given, flag }, index) => {
+    const name = given ?? `team${index + 1}`;
+    if (names.includes(name)) {
+      report(["teams", index, "name"], `teams[${names.indexOf(name)}] is already called ${quote(name)}`);
+    }
+    names.push(name);
+    if (flag) checkOnMap(ground, flag, ["teams", index, "flag"], report);
+    return { name, flag: flag ? [...flag] : null };
+  });
+}
+
+/** At least the way across the map and up and down its highest ground. */
+function spanOf(ground: Ground | null): number {
+  if (!ground) return 0;
+  let peak = 0;
+  const { heights } = ground;
+  for (let cell = 0; heights && cell < heights.length; cell++) peak = Math.max(peak, heights[cell] as number);
+  return (ground.columns + ground.rows) * ground.cellSize + 2 * peak;
+}
+
+function resolveOn(ground: Ground | null, scenario: Scenario, report: Report): Omit<Setup, "seed" | "ground"> {
+  const { tickRate = 60 } = scenario;
+  const weapons = resolveWeapons(scenario.weapons ?? {}, { tickRate, span: spanOf(ground) }, report);
+  const types = resolveTypes(scenario.types ?? {}, weapons, tickRate, report);
+  if (ground) for (const type of types.slice(1)) checkFitsGrid(type, ground.cellSize, tickRate, report);
+  const teams = resolveTeams(scenario.teams, ground, report);
+  const buildings = resolveBuildings(scenario.teams, weapons, ground, report);
+  const world = { tickRate, types, teams, buildings, ground };
+  const groups = scenario.teams.flatMap(({ groups = [] }, team) =>
+    groups.map((group, index) => buildGroup(group, world, team, ["teams", team, "groups", index], report)),
+  );
+  checkCrowding(ground, groups, report);
+  const rules = overlay({ friendlyFire: false, craters: false }, scenario.rules);
+  const end = overlay({ ticks: 36_000, capture: false }, scenario.end);
+  return { tickRate, rules, weapons, types, teams, groups, buildings, end };
+}
+
+function problemsOf(error: unknown): Problem[] {
+  if (error instanceof InputError) return error.problems;
+  throw error;
+}
+
+async function resolveValid(scenario: Scenario): Promise<Setup> {
+  checked((report) => checkTotals(scenario.teams, report));
+  const seed = foldSeed(scenario.seed ?? 1);
+  let problems: Problem[] = [];
+  const ground = await buildGround(scenario, seed).catch((error) => {
+    problems = [...problemsOf(error)];
+    return null;
+  });
+  const rest = resolveOn(ground, scenario, (path, message) => problems.push({ path, message }));
+  if (!ground || problems.length > 0) throw new InputError(problems);
+  return { seed, ground, ...rest };
+}
+
+async function resolveAny(input: unknown): Promise<Setup> {
+  const shape = validate(scenarioSchema, input);
+  if (!shape.problems) return resolveValid(shape.data);
+  const salvaged = validate(scenarioSchema, salvage(input, shape.problems));
+  const further = salvaged.problems ? [] : await resolveValid(salvaged.data).then(() => [], problemsOf);
+  throw new InputError([...shape.problems, ...further.filter((problem) => !followsFrom(problem, shape.problems))]);
+}
+
+/** Validates a scenario, fills in its defaults and reads or draws its map. Throws all problems as one `InputError`. */
+export function resolveScenario(scenario: unknown): Promise<Setup> {
+  return resolveAny(scenario).catch((error) => {
+    throw locateError(error, scenario);
+  });
+}
