@@ -7,7 +7,7 @@ import { grouped, quote } from "../input/wording.js";
 import { limits } from "../limits.js";
 import { buildGround } from "../maps/ground.js";
 import { foldSeed } from "../maps/random.js";
-import { type Scenario, scenarioSchema } from "../schema/scenario.js";
+import { defaultEnd, type Scenario, scenarioSchema } from "../schema/scenario.js";
 import type { TeamInput } from "../schema/team.js";
 import type { Ground, Setup, Team } from "../setup.js";
 import { resolveBuildings } from "./buildings.js";
@@ -63,7 +63,7 @@ function resolveOn(ground: Ground | null, scenario: Scenario, report: Report): O
   );
   checkCrowding(ground, groups, report);
   const rules = overlay({ friendlyFire: false, craters: false }, scenario.rules);
-  const end = overlay({ ticks: 36_000, capture: false }, scenario.end);
+  const end = overlay(defaultEnd, scenario.end);
   return { tickRate, rules, weapons, types, teams, groups, buildings, end };
 }
 

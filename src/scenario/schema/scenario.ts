@@ -12,6 +12,8 @@ const rules = z.strictObject({
   craters: field(z.boolean(), "Whether blasts lower the ground. Default false."),
 });
 
+export const defaultEnd: Readonly<{ ticks: number; capture: boolean }> = { ticks: 36_000, capture: false };
+
 const end = z.strictObject({
   ticks: field(integer(1, limits.ticks), "The tick at which the battle is a draw. Default 36000."),
   capture: field(z.boolean(), "Whether a tank within 3 units of an enemy flag wins. Default false."),

@@ -5,8 +5,8 @@ import type { Random } from "../random.js";
 
 /** Cells from one wall to the next, about. */
 const PITCH = 8;
-/** The share of further walls that are taken out, so that armies have more than one way to each other. */
-const LOOP_SHARE = 0.12;
+/** The chance that a room gets one more opening, so that armies have more than one way to each other. */
+const LOOP_CHANCE = 0.25;
 
 /** Rooms on a lattice, joined by a random depth-first walk. */
 export function drawMaze(ground: Ground, random: Random): void {
@@ -37,7 +37,7 @@ export function drawMaze(ground: Ground, random: Random): void {
     visited[room] = 1;
     const around = neighbours(room);
     const fresh = around.filter((other) => !visited[other]);
-    const options = fresh.length > 0 ? fresh : random.chance(LOOP_SHARE * 2) ? around : [];
+    const options = fresh.length > 0 ? fresh : random.chance(LOOP_CHANCE) ? around : [];
     const next = options[random.between(0, options.length - 1)];
     if (next === undefined) continue;
     join(room, next);

@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { builtInScenarios, InputError } from "../scenario/index.js";
+import { addCheck } from "./check.js";
+import { addRun } from "./run.js";
+import { complain, table } from "./terminal.js";
+import { addView } from "./view.js";
+
+const [FAILURE, BAD_INPUT] = [1, 2];
+
+const scenarios = table(Object.entries(builtInScenarios), "left");
+const program = new Command("enfilade")
+  .description("A deterministic simulator of huge tank and missile battles.")
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError("(add --help for usage)")
+  .addHelpText(
+    "after",
+    "\nExamples:\n  enfilade view siege\n  enfilade run clash --tanks 5000\n  enfilade check my.json",
+  )
+  .addHelpText("afterAll", `\nA scenario is a file, a URL or one of these names:\n${scenarios}`);
+
+for (const addCommand of [addView, addRun, addCheck]) addCommand(program);
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : FAILURE));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    // Commander has already printed its message, or the help that was asked for.
+    process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+  } else {
+    complain(error);
+    process.exitCode = error instanceof InputError ? BAD_INPUT : FAILURE;
+  }
+}

@@ -1,0 +1,24 @@
+/** The options that several commands share. */
+import { InvalidArgumentError, Option } from "commander";
+import { limits } from "../scenario/index.js";
+
+/** A parser for an option's value. */
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+(e\d+)?$/.test(text) ? Number(text) : Number.NaN;
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function seedOption(): Option {
+  return new Option("--seed <number>", "use this seed instead of the scenario's").argParser(
+    wholeNumber(0, Number.MAX_SAFE_INTEGER),
+  );
+}
+
+export function tanksOption(): Option {
+  return new Option("--tanks <count>", "scale the scenario, and its ground, to this many tanks").argParser(
+    wholeNumber(1, limits.tanks),
+  );
+}

@@ -1,0 +1,41 @@
+/** Runs a battle with a progress bar on standard error. */
+import type { Battle } from "../engine/api.js";
+import { counted } from "./terminal.js";
+
+const BAR_WIDTH = 24;
+const REDRAW_MILLISECONDS = 100;
+const CLEAR_LINE = "\r\x1b[K";
+
+/** A battle ends when all teams but one are gone, so the runner-up's strength tells how much is left of it. */
+function runnerUp(battle: Battle): number {
+  return battle.teams.map(({ alive }) => alive).sort((a, b) => b - a)[1] ?? 0;
+}
+
+function draw(battle: Battle, share: number, ticksPerSecond: number): void {
+  const bar = "█".repeat(Math.floor(Math.max(0, share) * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+  const alive = battle.teams.reduce((sum, team) => sum + team.alive, 0);
+  const line = `${bar} tick ${battle.tick}, ${counted(alive, "tank")}, ${ticksPerSecond.toFixed(0)} ticks/s`;
+  // A line that wraps can't be drawn over.
+  process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+}
+
+/** Runs to the outcome or to `lastTick`, whichever is first. The bar shows only on a terminal. */
+export function runWithProgress(battle: Battle, lastTick: number): void {
+  if (!process.stderr.isTTY) {
+    battle.run(lastTick - battle.tick);
+    return;
+  }
+  const rivals = runnerUp(battle);
+  try {
+    for (let stride = 1; !battle.outcome && battle.tick < lastTick; ) {
+      const started = performance.now();
+      battle.run(Math.min(stride, lastTick - battle.tick));
+      const elapsed = Math.max(0.01, performance.now() - started);
+      const share = Math.max(battle.tick / lastTick, rivals > 0 ? 1 - runnerUp(battle) / rivals : 0);
+      draw(battle, share, (1000 * stride) / elapsed);
+      stride = Math.min(2 * stride, Math.ceil((stride * REDRAW_MILLISECONDS) / elapsed));
+    }
+  } finally {
+    process.stderr.write(CLEAR_LINE);
+  }
+}
