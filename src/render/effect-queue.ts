@@ -1,0 +1,70 @@
+import type REGL from "regl";
+import { type DrawSprites, type Gpu, type Shot, spriteCommand } from "./gpu.js";
+import frag from "./shaders/effect.frag?raw";
+import vert from "./shaders/effect.vert?raw";
+
+/** x, y, the time of birth and the radius. */
+const FLOATS = 4;
+const BYTES = FLOATS * Float32Array.BYTES_PER_ELEMENT;
+
+export interface EffectStyle {
+  /** The variant of the effect shader. */
+  name: "puff" | "spark" | "fire" | "blast";
+  /** Seconds. */
+  lifetime: number;
+  /** The most that play at once. */
+  most: number;
+  far: "points" | "quads";
+}
+
+/** The effects of one style, oldest first. The shaders age them, so the host only adds and retires. */
+export class EffectQueue {
+  readonly #gpu: Gpu;
+  readonly #style: EffectStyle;
+  readonly #values: Float32Array;
+  readonly #buffer: REGL.Buffer;
+  readonly #drawClose: DrawSprites;
+  readonly #drawFar: DrawSprites;
+  #count = 0;
+  #uploaded = 0;
+
+  constructor(gpu: Gpu, style: EffectStyle) {
+    this.#gpu = gpu;
+    this.#style = style;
+    this.#values = new Float32Array(style.most * FLOATS);
+    this.#buffer = gpu.regl.buffer({ usage: "dynamic", type: "float", length: style.most * BYTES });
+    const attributes = { effect: { buffer: this.#buffer } };
+    const program = { vert, frag, variant: [style.name], attributes, uniforms: { lifetime: style.lifetime } };
+    this.#drawClose = spriteCommand(gpu, { ...program, shape: "quads" });
+    this.#drawFar = spriteCommand(gpu, { ...program, shape: style.far });
+  }
+
+  add(x: number, y: number, born: number, radius: number): void {
+    if (this.#count < this.#style.most) this.#values.set([x, y, born, radius], FLOATS * this.#count++);
+  }
+
+  /** Waits until a quarter are spent, because what is left has to be uploaded again. */
+  retire(now: number): void {
+    const isSpent = (index: number) => now - (this.#values[index * FLOATS + 2] ?? 0) > this.#style.lifetime;
+    let spent = this.#count >> 2;
+    if (this.#count === 0 || !isSpent(spent)) return;
+    while (spent < this.#count && isSpent(spent)) spent++;
+    this.#values.copyWithin(0, spent * FLOATS, this.#count * FLOATS);
+    this.#count -= spent;
+    this.#uploaded = 0;
+  }
+
+  draw({ close }: Shot): void {
+    if (this.#uploaded < this.#count) {
+      const fresh = this.#values.subarray(this.#uploaded * FLOATS, this.#count * FLOATS);
+      this.#buffer.subdata(fresh, this.#uploaded * BYTES);
+      this.#gpu.stats.uploadedBytes += fresh.byteLength;
+      this.#uploaded = this.#count;
+    }
+    (close ? this.#drawClose : this.#drawFar)(this.#count);
+  }
+
+  destroy(): void {
+    this.#buffer.destroy();
+  }
+}

@@ -1,0 +1,83 @@
+/** What the layers share: the context, the uniforms of a draw, and the way a sprite command is made. */
+import type REGL from "regl";
+import { MOTION_STEPS } from "../engine/frame-types.js";
+import { buildingKinds, weaponKinds } from "../scenario/names.js";
+import type { Camera } from "./camera.js";
+import { LIFT, type Picture } from "./picture.js";
+import common from "./shaders/common.glsl?raw";
+import paint from "./shaders/paint.glsl?raw";
+import sprite from "./shaders/sprite.glsl?raw";
+import type { DrawStats } from "./stats.js";
+
+export interface Gpu {
+  regl: REGL.Regl;
+  /** Counted up by whatever draws or uploads. */
+  stats: DrawStats;
+  /** The corners of a quad from -1 to 1, as a strip. */
+  corners: REGL.Buffer;
+}
+
+export interface Shot extends Picture {
+  camera: Camera;
+  /** Seconds of battle. */
+  time: number;
+  /** Whether a tank is large enough on screen to be drawn in full, as a quad. */
+  close: boolean;
+}
+
+/** A layer lasts as long as one scene on one context. */
+export interface Layer {
+  draw(shot: Shot): void;
+  destroy(): void;
+}
+
+const numberNames = (names: readonly string[]) =>
+  names.map((name, index) => `const float ${name.replace(/[A-Z]/g, "_$&").toUpperCase()} = ${index}.0;`);
+
+/** The constants that shaders share with the rest of the program. */
+const constants = [
+  "precision highp float;",
+  `const float LIFT = ${LIFT};`,
+  `const float MOTION_STEPS = ${MOTION_STEPS}.0;`,
+  ...numberNames(weaponKinds),
+  ...numberNames([...buildingKinds, "flag"]),
+].join("\n");
+
+export const vertexShader = (source: string, defines = "") => [defines, constants, common, sprite, source].join("\n");
+export const fragmentShader = (source: string, defines = "") => [defines, constants, common, paint, source].join("\n");
+
+export interface SpriteProgram {
+  /** Instanced quads, or points, which cost far less when there are very many. */
+  shape: "quads" | "points";
+  vert: string;
+  frag: string;
+  /** Preprocessor names to define, which choose a variant of the shaders. */
+  variant?: string[];
+  attributes: Record<string, REGL.AttributeConfig>;
+  uniforms?: Record<string, number>;
+  depth?: boolean;
+}
+
+export type DrawSprites = (count: number) => void;
+
+export function spriteCommand({ regl, stats, corners }: Gpu, program: SpriteProgram): DrawSprites {
+  const quads = program.shape === "quads";
+  const defines = [program.shape, ...(program.variant ?? [])].map((name) => `#define ${name.toUpperCase()}`).join("\n");
+  const perSprite = Object.entries(program.attributes).map(([name, layout]) => [name, { ...layout, divisor: +quads }]);
+  const count = regl.prop<{ count: number }, "count">("count");
+  const command = regl({
+    vert: vertexShader(program.vert, defines),
+    frag: fragmentShader(program.frag, defines),
+    attributes: { ...Object.fromEntries(perSprite), ...(quads && { corner: corners }) },
+    uniforms: program.uniforms ?? {},
+    depth: { enable: program.depth ?? false, func: "lequal" },
+    // Colours are premultiplied, so a sprite adds light by giving colour without alpha.
+    blend: { enable: true, func: { src: "one", dst: "one minus src alpha" } },
+    ...(quads ? { primitive: "triangle strip", count: 4, instances: count } : { primitive: "points", count }),
+  });
+  return (sprites) => {
+    if (sprites === 0) return;
+    stats.drawCalls++;
+    command({ count: sprites });
+  };
+}

@@ -1,0 +1,7 @@
+export type { Bounds, Camera } from "./camera.js";
+export type { CameraControls } from "./camera-controls.js";
+export type { Picture } from "./picture.js";
+export { createRenderer, type Renderer, type RendererOptions } from "./renderer.js";
+export type { DrawStats } from "./stats.js";
+export { teamColors } from "./team-colors.js";
+export { findUnit, type Unit, type UnitRef } from "./units.js";

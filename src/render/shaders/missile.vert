@@ -1,0 +1,51 @@
+attribute vec2 position;
+attribute vec2 motion;
+attribute float height;
+attribute vec4 look;
+
+varying vec3 color;
+varying vec2 local; // in body widths, with the nose toward +x
+varying vec4 form;  // the kind, the trail's length, a device pixel and the distance flown, all in body widths
+
+// The width of the body, the least that it may be in CSS pixels, and the seconds of flight that the trail shows.
+vec3 build(float kind) {
+  if (kind == SHELL) return vec3(0.12, 0.55, 0.045);
+  if (kind == SEEKER) return vec3(0.14, 0.55, 0.2);
+  if (kind == SALVO) return vec3(0.2, 0.8, 0.25);
+  if (kind == CRUISE) return vec3(0.34, 1.6, 1.2);
+  if (kind == NUKE) return vec3(0.6, 2.6, 0.9);
+  return vec3(0.2, 0.9, 0.2);
+}
+
+void main() {
+  float kind = look.y;
+  vec3 size = build(kind);
+  float width = max(size.x, size.y / zoom);
+  vec2 ground = between(position, motion);
+  vec2 world = ground - vec2(0, height * LIFT);
+  color = palette[int(look.x)];
+
+#ifdef POINTS
+  placeSquare(world, max(1.5 * width, 0.5 * pixel), 0.0);
+  local = vec2(0);
+  form = vec4(kind, 0, 0, 0);
+#else
+  vec2 velocity = motion / MOTION_STEPS * tickRate;
+  // Only a nuke flies straight up or down, and it is going up while it is young or near the top.
+  if (motion == vec2(0)) velocity = vec2(0, look.z < 255.0 || height > 250.0 ? -60.0 : 60.0) * LIFT;
+  float speed = length(velocity);
+  vec2 forward = velocity / speed;
+  float flown = speed * max(look.z - lag, 0.0) / tickRate;
+  float trail = min(flown, speed * size.z) / width;
+#ifdef SHADOWS
+  world = ground;
+  trail = 0.0;
+#endif
+  local = vec2(corner.x > 0.0 ? 5.0 : -trail - 9.0, corner.y * 4.0);
+  gl_Position = project(world + width * (local.x * forward + local.y * vec2(-forward.y, forward.x)), 0.0);
+  form = vec4(kind, trail, pixel / width, speed * mod(time, 64.0) / width);
+#ifdef SHADOWS
+  if (kind < CRUISE) gl_Position = HIDDEN;
+#endif
+#endif
+}

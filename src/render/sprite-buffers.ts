@@ -1,0 +1,71 @@
+import type REGL from "regl";
+import type { Gpu } from "./gpu.js";
+import type { Run } from "./tiles.js";
+
+type Column = Float32Array | Int16Array | Uint16Array | Uint8Array;
+
+export interface ColumnLayout {
+  type: "float" | "int16" | "uint16" | "uint8";
+  /** Numbers a sprite. */
+  size: number;
+}
+
+/** A frame's columns on the GPU, cut down to the runs of sprites in view. */
+export class SpriteBuffers<Name extends string> {
+  readonly attributes: Record<string, REGL.AttributeConfig> = {};
+  /** Sprites held. */
+  count = 0;
+  readonly #gpu: Gpu;
+  readonly #columns: { name: Name; size: number; buffer: REGL.Buffer }[] = [];
+  #held: { sprites: object; runs: Run[] } | null = null;
+  #gathered = new Uint8Array(0);
+
+  constructor(gpu: Gpu, layouts: Record<Name, ColumnLayout>) {
+    this.#gpu = gpu;
+    for (const [name, { type, size }] of Object.entries(layouts) as [Name, ColumnLayout][]) {
+      const buffer = gpu.regl.buffer({ usage: "stream", length: 16 });
+      this.#columns.push({ name, size, buffer });
+      this.attributes[name] = { buffer, type, size };
+    }
+  }
+
+  /** Uploads nothing when it already holds these runs of these sprites. */
+  hold(sprites: Record<Name, Column>, runs: Run[]): void {
+    if (!this.#holds(sprites, runs)) {
+      this.#held = { sprites, runs };
+      this.count = runs.reduce((sum, [start, end]) => sum + end - start, 0);
+      for (const { name, size, buffer } of this.count > 0 ? this.#columns : []) {
+        const data = this.#gather(sprites[name], size, runs);
+        buffer({ usage: "stream", data });
+        this.#gpu.stats.uploadedBytes += data.byteLength;
+      }
+    }
+    this.#gpu.stats.units += this.count;
+  }
+
+  destroy(): void {
+    for (const { buffer } of this.#columns) buffer.destroy();
+  }
+
+  #holds(sprites: object, runs: Run[]): boolean {
+    const held = this.#held;
+    if (held?.sprites !== sprites || held.runs.length !== runs.length) return false;
+    return held.runs.every(([start, end], index) => start === runs[index]?.[0] && end === runs[index][1]);
+  }
+
+  /** The runs end to end, so that one upload and one draw call cover them. A single run needs no copy. */
+  #gather(column: Column, size: number, runs: Run[]): Uint8Array {
+    const stride = size * column.BYTES_PER_ELEMENT;
+    const bytesOf = ([start, end]: Run) =>
+      new Uint8Array(column.buffer, column.byteOffset + start * stride, (end - start) * stride);
+    if (runs.length === 1 && runs[0]) return bytesOf(runs[0]);
+
+    if (this.#gathered.length < this.count * stride) this.#gathered = new Uint8Array(2 * this.count * stride);
+    let length = 0;
+    for (const bytes of runs.map(bytesOf)) {
+      this.#gathered.set(bytes, length);
+      length += bytes.length;
+    }
+    return this.#gathered.subarray(0, length);
+  }
+}
