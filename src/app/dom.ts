@@ -1,0 +1,58 @@
+type Properties<Tag extends keyof HTMLElementTagNameMap> = Partial<Omit<HTMLElementTagNameMap[Tag], "innerHTML">>;
+
+/** Strings become text nodes, so a name from a file can never become markup. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Properties<Tag> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function button(label: string, action: () => void, title = ""): HTMLButtonElement {
+  const made = element("button", { type: "button", className: "control", title }, label);
+  made.addEventListener("click", (event) => {
+    // After a click, Space goes back to the battle. Someone who came by the keyboard keeps their place.
+    if (event.detail > 0) made.blur();
+    action();
+  });
+  return made;
+}
+
+export function required<Found extends HTMLElement = HTMLElement>(selector: string): Found {
+  const found = document.querySelector<Found>(selector);
+  if (!found) throw new Error(`The page has no ${selector}.`);
+  return found;
+}
+
+/** Adds a titled panel to the sidebar. */
+export function sidePanel(title: string, ...children: Node[]): HTMLElement {
+  const panel = element("section", { className: "panel" }, element("h2", {}, title), ...children);
+  required("#sidebar").append(panel);
+  return panel;
+}
+
+/** Writing the same text again would cost a layout. */
+export function setText(node: Node, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** Centres a ring on a point of the stage. */
+export function placeRing(ring: HTMLElement, [x, y]: readonly [number, number], radius: number): void {
+  ring.style.width = ring.style.height = `${2 * radius}px`;
+  ring.style.translate = `${x - radius}px ${y - radius}px`;
+}
+
+/** Whether a key press is meant for a form control or for the browser, and so not for the battle. */
+export function isForOthers({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  const takers = code === "Space" ? "input, textarea, select, button" : "input, textarea, select";
+  return ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(takers));
+}
+
+export const formatCount = new Intl.NumberFormat("en").format;
+
+export function formatTime(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}

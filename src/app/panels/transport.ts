@@ -1,0 +1,49 @@
+import { button, element, isForOthers, required, setText } from "../dom.js";
+import type { Viewer } from "../viewer.js";
+
+const SPEEDS = [0.05, 0.25, 0.5, 1, 2, 4, 8, Infinity];
+
+/** Pause, step, speed and restart, as buttons and as keys. */
+export function transport(viewer: Viewer): void {
+  const toggle = () => viewer.control((battle) => (battle.status.paused ? battle.resume() : battle.pause()));
+  const step = () => viewer.control((battle) => battle.step());
+  const fit = () => {
+    viewer.following.value = false;
+    viewer.renderer.camera.fit();
+  };
+  const shiftSpeed = (by: number) => {
+    viewer.speed.value = SPEEDS[SPEEDS.indexOf(viewer.speed.value) + by] ?? viewer.speed.value;
+  };
+
+  const play = button("Pause", toggle, "Space or P");
+  play.classList.add("primary");
+  const speeds = SPEEDS.map((speed) => new Option(speed === Infinity ? "Flat out" : `${speed}×`, String(speed)));
+  const speed = element("select", { className: "control", ariaLabel: "Speed", title: "Speed: [ and ]" }, ...speeds);
+  speed.value = String(viewer.speed.value);
+  speed.addEventListener("change", () => {
+    viewer.speed.value = Number(speed.value);
+    speed.blur();
+  });
+  const restart = button("Restart", () => viewer.reopen());
+  required("#toolbar").append(play, button("Step", step, "Full stop"), speed, restart, button("Whole map", fit, "0"));
+
+  viewer.speed.listen((value) => {
+    speed.value = String(value);
+  });
+  viewer.statusChanged.listen(({ paused }) => setText(play, paused ? "Play" : "Pause"));
+
+  const keys: Record<string, () => void> = {
+    " ": () => viewer.tool.value === "drive" || toggle(),
+    p: toggle,
+    ".": step,
+    "[": () => shiftSpeed(-1),
+    "]": () => shiftSpeed(1),
+    0: fit,
+  };
+  addEventListener("keydown", (event) => {
+    const action = keys[event.key.toLowerCase()];
+    if (!action || isForOthers(event)) return;
+    event.preventDefault();
+    if (!event.repeat || action === step) action();
+  });
+}

@@ -1,0 +1,172 @@
+import { type Remote, wrap } from "comlink";
+import type { Command } from "../engine/api.js";
+import type { Frame, Scene } from "../engine/frame-types.js";
+import type { Picture } from "../render/picture.js";
+import { locateError, type Scenario } from "../scenario/index.js";
+import { carryErrors } from "./errors.js";
+import { EventBacklog, NO_EVENTS, type RecentEvents } from "./event-backlog.js";
+import type { BattleStatus, Report, StartOptions, Update } from "./messages.js";
+import type { Runner } from "./runner.js";
+import BattleWorker from "./worker.js?worker&inline";
+
+export interface LiveBattleOptions extends StartOptions {
+  /** Called whenever `status` changes, also while nothing reads frames. */
+  onStatus?: (status: BattleStatus) => void;
+  /** Called once if the battle dies, as when memory runs out. By default the error is reported as uncaught. */
+  onError?: (error: Error) => void;
+  /** Aborting disposes the battle, also while it is loading. */
+  signal?: AbortSignal;
+}
+
+export interface LivePicture extends Picture {
+  events: RecentEvents;
+  blend: number;
+}
+
+/** A worker that has not let go of its threads and memory by then is ended by force. */
+const CLOSING_MILLISECONDS = 500;
+
+function checkSpeed(speed: number): void {
+  if (!(speed > 0)) throw new RangeError(`speed must be above 0, not ${speed}.`);
+}
+
+function checkTicks(name: string, ticks: number): void {
+  if (!Number.isInteger(ticks) || ticks < 0)
+    throw new RangeError(`${name} must be a whole number from 0, not ${ticks}.`);
+}
+
+/** A battle that runs in workers. Its methods settle once the worker has obeyed and `status` shows it. */
+export class LiveBattle {
+  // The worker has sent these three and the first frame by the time that `start` hands the battle out.
+  scene!: Scene;
+  threads!: number;
+  status!: BattleStatus;
+  #frame!: Frame;
+  readonly #worker: Worker = new BattleWorker({ name: "enfilade" });
+  readonly #runner: Remote<Runner> = wrap(this.#worker);
+  readonly #options: LiveBattleOptions;
+  readonly #events = new EventBacklog();
+  /** Calls that await an answer, which a worker that has gone will never give. */
+  readonly #waiting = new Set<(error: unknown) => void>();
+  #ended: Error | null = null;
+  #unread = false;
+  #arrivedAt = 0;
+
+  private constructor(options: LiveBattleOptions) {
+    this.#options = options;
+    this.#worker.addEventListener("message", ({ data }: MessageEvent<Report>) => {
+      if ("update" in data) this.#receive(data.update);
+      else if ("failure" in data) this.#fail(data.failure);
+    });
+    this.#worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      this.#fail(event.message || "its worker could not start");
+    });
+    options.signal?.addEventListener("abort", () => this.dispose(), { once: true });
+  }
+
+  static async start(scenario: Scenario, options: LiveBattleOptions): Promise<LiveBattle> {
+    const { threads, speed = 1, paused, until, signal } = options;
+    checkSpeed(speed);
+    checkTicks("until", until ?? 0);
+    signal?.throwIfAborted();
+    carryErrors();
+    const battle = new LiveBattle(options);
+    try {
+      const opened = await battle.#call((runner) => runner.open(scenario, { threads, speed, paused, until }));
+      return Object.assign(battle, opened);
+    } catch (error) {
+      battle.dispose();
+      throw locateError(error, scenario);
+    }
+  }
+
+  /**
+   * The latest frame, and the events since the last read. Call it once for each draw: the worker packs another frame
+   * only when this one has been read, so a slow or hidden page costs it nothing.
+   */
+  read(): LivePicture {
+    const events = this.#unread ? this.#events.take() : NO_EVENTS;
+    if (this.#unread && !this.#ended) {
+      this.#runner.acknowledge(this.#frame.tick).catch((error: Error) => this.#fail(error.message));
+    }
+    this.#unread = false;
+    const { paused, speed, tickMilliseconds } = this.status;
+    const tickLasts = Math.max(1000 / (this.scene.tickRate * speed), tickMilliseconds, 1);
+    const blend = paused ? 1 : Math.min(1, (performance.now() - this.#arrivedAt) / tickLasts);
+    return { scene: this.scene, frame: this.#frame, events, blend };
+  }
+
+  /** Queues a command for the next tick. A bad one rejects with an `InputError`, and the battle goes on. */
+  command(command: Command): Promise<void> {
+    return this.#call((runner) => runner.command(command));
+  }
+
+  pause(): Promise<void> {
+    return this.#call((runner) => runner.pause());
+  }
+
+  resume(): Promise<void> {
+    return this.#call((runner) => runner.resume());
+  }
+
+  /** Pauses, and runs exactly that many ticks. */
+  async step(ticks = 1): Promise<void> {
+    checkTicks("ticks", ticks);
+    await this.#call((runner) => runner.step(ticks));
+  }
+
+  /** Seconds of battle a second, or `Infinity` for flat out. */
+  async setSpeed(speed: number): Promise<void> {
+    checkSpeed(speed);
+    await this.#call((runner) => runner.setSpeed(speed));
+  }
+
+  /** Ends the workers. Calls that still await an answer reject with an `AbortError`. */
+  dispose(): void {
+    this.#end(new DOMException("The battle was disposed.", "AbortError"));
+  }
+
+  #call<Answer>(ask: (runner: Remote<Runner>) => Promise<Answer>): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      if (this.#ended) throw this.#ended;
+      const answer = ask(this.#runner);
+      this.#waiting.add(reject);
+      answer.then(resolve, reject).finally(() => this.#waiting.delete(reject));
+    });
+  }
+
+  #receive({ status, news }: Update): void {
+    if (this.#ended) return;
+    this.status = status;
+    if (news) {
+      this.#frame = news.frame;
+      this.#events.add(news.events);
+      this.#unread = true;
+      this.#arrivedAt = performance.now();
+    }
+    if (this.scene) this.#options.onStatus?.(status);
+  }
+
+  #fail(reason: string): void {
+    if (this.#ended) return;
+    const error = new Error(`The battle has stopped: ${reason}`);
+    this.#end(error);
+    // Until there is a scene, the error is `start`'s to throw.
+    if (this.scene) (this.#options.onError ?? reportError)(error);
+  }
+
+  #end(reason: Error): void {
+    if (this.#ended) return;
+    this.#ended = reason;
+    for (const reject of this.#waiting) reject(reason);
+    const terminate = () => this.#worker.terminate();
+    this.#runner.close().then(terminate, terminate);
+    setTimeout(terminate, CLOSING_MILLISECONDS);
+  }
+}
+
+/** Runs a battle in workers, paced to the clock. Settles when its first frame is ready. */
+export function startBattle(scenario: Scenario, options: LiveBattleOptions = {}): Promise<LiveBattle> {
+  return LiveBattle.start(scenario, options);
+}
