@@ -23,7 +23,9 @@ async function kernel() {
   const lib = { entry: "src/engine/threads/helper.ts", formats: ["iife"], name: "helper" };
   const [helper] = await build({ ...quiet, build: { lib, write: false } });
   const strings = { kernelBase64: readFileSync("build/kernel.wasm", "base64"), helperSource: helper.output[0].code };
-  const lines = Object.entries(strings).map(([name, text]) => `export const ${name}: string = ${JSON.stringify(text)};\n`);
+  const lines = Object.entries(strings).map(
+    ([name, text]) => `export const ${name}: string = ${JSON.stringify(text)};\n`,
+  );
   generate("src/engine", "embedded.ts", lines.join(""));
 }
 

@@ -1,0 +1,143 @@
+// Typed views of the memory that the host lays out. The offsets here are those of src/engine/layout/record.ts.
+import { grow } from "./host";
+
+/** An array at an address. A build with assertions checks every index. */
+@unmanaged
+export class Column<T> {
+  @inline
+  address(row: i32): usize {
+    if (!ASC_NO_ASSERT) assert(<u32>row < load<u32>(changetype<usize>(this) - 4));
+    return changetype<usize>(this) + ((<usize>row) << alignof<T>());
+  }
+
+  @inline
+  @operator("[]")
+  get(row: i32): T {
+    return load<T>(this.address(row));
+  }
+
+  @inline
+  @operator("[]=")
+  set(row: i32, value: T): void {
+    store<T>(this.address(row), value);
+  }
+
+  /** Four rows from `row` on, each widened to a 32-bit lane. */
+  @inline
+  lanes(row: i32): v128 {
+    if (sizeof<T>() === 1) {
+      return i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(this.address(row))));
+    }
+    return sizeof<T>() === 2 ? v128.load16x4_u(this.address(row)) : v128.load(this.address(row));
+  }
+
+  @inline
+  setLanes(row: i32, lanes: v128): void {
+    v128.store(this.address(row), lanes);
+  }
+
+  /** One row in all four lanes. */
+  @inline
+  splat(row: i32): v128 {
+    return v128.load32_splat(this.address(row));
+  }
+
+  /** The rows that the four lanes name. */
+  @inline
+  gather(rows: v128): v128 {
+    const a = this.address(i32x4.extract_lane(rows, 0));
+    const b = this.address(i32x4.extract_lane(rows, 1));
+    const c = this.address(i32x4.extract_lane(rows, 2));
+    const d = this.address(i32x4.extract_lane(rows, 3));
+    if (sizeof<T>() === 1) return i32x4(load<u8>(a), load<u8>(b), load<u8>(c), load<u8>(d));
+    return v128.load32_lane(d, v128.load32_lane(c, v128.load32_lane(b, v128.load32_zero(a), 1), 2), 3);
+  }
+
+  @inline
+  fillBytes(byte: u8, from: i32, to: i32): void {
+    memory.fill(this.address(from), byte, (<usize>(to - from)) << alignof<T>());
+  }
+}
+
+/** A column whose type is known only at run time. */
+@unmanaged
+export class AnyColumn {
+  @inline
+  get width(): usize {
+    return load<u32>(changetype<usize>(this) - 8);
+  }
+
+  @inline
+  get holdsSlots(): bool {
+    return load<u32>(changetype<usize>(this) - 12) !== 0;
+  }
+
+  @inline
+  address(row: i32): usize {
+    return changetype<usize>(this) + <usize>row * this.width;
+  }
+
+  /** A row's bits. Every column is followed by spare rows, so reading eight bytes is always safe. */
+  @inline
+  bits(row: i32): u64 {
+    return load<u64>(this.address(row)) & (<u64>-1 >> (64 - 8 * <u64>this.width));
+  }
+
+  @inline
+  setBits(row: i32, bits: u64): void {
+    const address = this.address(row);
+    const width = this.width;
+    if (width === 4) store<u32>(address, <u32>bits);
+    else if (width === 1) store<u8>(address, <u8>bits);
+    else if (width === 2) store<u16>(address, <u16>bits);
+    else store<u64>(address, bits);
+  }
+}
+
+@unmanaged
+export class Table {
+  count: i32;
+  capacity: i32;
+  /** The first columns are the battle's state. */
+  stateColumns: i32;
+  /** Those and the cached ones after them move with their row. */
+  movedColumns: i32;
+
+  @inline
+  column(index: i32): AnyColumn {
+    return changetype<AnyColumn>(load<usize>(changetype<usize>(this) + 4 * <usize>index, offsetof<Table>()));
+  }
+
+  /** Makes room for that many rows. Columns read from the table before this call are stale after it. */
+  @inline
+  reserve(rows: i32): void {
+    if (rows > this.capacity) grow(changetype<usize>(this), rows);
+  }
+
+  @inline
+  resize(rows: i32): void {
+    this.reserve(rows);
+    this.count = rows;
+  }
+
+  /** Adds a row, and gives its index. */
+  @inline
+  append(): i32 {
+    this.reserve(this.count + 1);
+    return this.count++;
+  }
+
+  copyRow(from: i32, to: i32): void {
+    for (let index = 0; index < this.movedColumns; index++) {
+      const column = this.column(index);
+      column.setBits(to, column.bits(from));
+    }
+  }
+
+  clearRows(from: i32, to: i32): void {
+    for (let index = 0; index < this.movedColumns; index++) {
+      const column = this.column(index);
+      memory.fill(column.address(from), 0, <usize>(to - from) * column.width);
+    }
+  }
+}

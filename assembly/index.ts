@@ -1,0 +1,10 @@
+export { help } from "./core/parallel";
+export { packMissiles, packTanks } from "./io/frame";
+export { hash } from "./io/hash";
+export { lineOfSight, pathLength } from "./io/queries";
+export { readFuel, readHealth, readTanks, readTargets, sumHealth } from "./io/read";
+export { aim, drive, fire, giveOrder, strike } from "./setup/commands";
+export { countOrders, enlist, muster } from "./setup/enlist";
+export { beginPlacing, scatter, takePoints } from "./setup/placement";
+export { prepare } from "./setup/prepare";
+export { step } from "./step";

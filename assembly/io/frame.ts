@@ -1,0 +1,87 @@
+// Packs units for drawing, in tile order; src/engine/frame-types.ts describes the result.
+import { mounted, readyAt } from "../core/arms";
+import { Battle, MOTION_STEPS, Sprites, Units, WEAPON_MOUNTS } from "../generated/layout";
+import { TURN } from "../math/angles";
+import { clamp } from "../math/geometry";
+import { heightAt } from "../spatial/cells";
+
+export function packTanks(battle: Battle): void {
+  const tanks = battle.tanks;
+  const sprites = battle.sprites;
+  const perHalfCell: f32 = 2 * battle.ground.perCell;
+  countByTile(sprites, tanks);
+  for (let slot = 0; slot < tanks.count; slot++) {
+    const sprite = place(battle, tanks, slot, tanks.vx[slot], tanks.vy[slot]);
+    const health = <u32>ceil<f64>((255 * tanks.health[slot]) / battle.types.health[tanks.type[slot]]);
+    const radius = <u32>ceil<f32>(255 * tanks.radius[slot] * perHalfCell);
+    sprites.pose[sprite] = turnsOf(tanks.heading[slot]) | (turnsOf(tanks.barrel[slot]) << 16);
+    sprites.look[sprite] = bytes(tanks.team[slot], health, radius, ticksSinceShot(battle, slot));
+  }
+}
+
+export function packMissiles(battle: Battle): void {
+  const missiles = battle.missiles;
+  const sprites = battle.sprites;
+  countByTile(sprites, missiles);
+  for (let row = 0; row < missiles.count; row++) {
+    const sprite = place(battle, missiles, row, missiles.vx[row], missiles.vy[row]);
+    const weapon = <i32>missiles.weapon[row];
+    const height = max<f32>(missiles.z[row] - heightAt(battle.ground, missiles.x[row], missiles.y[row]), 0);
+    sprites.pose[sprite] = reinterpret<u32>(height);
+    sprites.look[sprite] = bytes(
+      missiles.team[row],
+      battle.weapons.kind[weapon],
+      battle.weapons.fuel[weapon] - missiles.fuel[row],
+      0,
+    );
+  }
+}
+
+function tileOf(sprites: Sprites, units: Units, row: i32): i32 {
+  const column = clamp<i32>(<i32>(units.x[row] / sprites.tileSize), 0, sprites.tileColumns - 1);
+  return clamp<i32>(<i32>(units.y[row] / sprites.tileSize), 0, sprites.tileRows - 1) * sprites.tileColumns + column;
+}
+
+/** Leaves each tile's start one place on, where placing its units moves it to the next tile's start. */
+function countByTile(sprites: Sprites, units: Units): void {
+  const tiles = sprites.tileColumns * sprites.tileRows;
+  sprites.resize(units.count);
+  sprites.tileStart.resize(tiles + 1);
+  const starts = sprites.tileStart.at;
+  starts.fillBytes(0, 0, tiles + 2);
+  for (let row = 0; row < units.count; row++) starts[tileOf(sprites, units, row) + 2] += 1;
+  for (let tile = 2; tile <= tiles; tile++) starts[tile] += starts[tile - 1];
+}
+
+function place(battle: Battle, units: Units, row: i32, vx: f32, vy: f32): i32 {
+  const sprites = battle.sprites;
+  const next = tileOf(sprites, units, row) + 1;
+  const sprite = sprites.tileStart.at[next];
+  sprites.tileStart.at[next] = sprite + 1;
+  sprites.id[sprite] = units.id[row];
+  store<f32>(sprites.position.address(sprite), units.x[row]);
+  store<f32>(sprites.position.address(sprite), units.y[row], 4);
+  // A move too long to pack is shortened, not bent.
+  const scale = min<f32>(battle.tickLength * <f32>MOTION_STEPS, 32767 / max<f32>(abs<f32>(vx), abs<f32>(vy)));
+  sprites.motion[sprite] = (<i32>nearest<f32>(vx * scale) & 0xffff) | ((<i32>nearest<f32>(vy * scale)) << 16);
+  return sprite;
+}
+
+function turnsOf(angle: f32): u32 {
+  return <i32>(angle * (65536 / TURN)) & 0xffff;
+}
+
+function bytes(a: u32, b: u32, c: u32, d: u32): u32 {
+  return a | (min<u32>(b, 255) << 8) | (min<u32>(c, 255) << 16) | (min<u32>(d, 255) << 24);
+}
+
+function ticksSinceShot(battle: Battle, slot: i32): u32 {
+  let ticks = 255;
+  for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+    const weapon = mounted(battle.types, mount)[battle.tanks.type[slot]];
+    if (weapon < 0) break;
+    const ready = readyAt(battle.tanks, mount)[slot];
+    if (ready > 0) ticks = min(ticks, battle.tick - 1 - ready + battle.weapons.reload[weapon]);
+  }
+  return ticks;
+}

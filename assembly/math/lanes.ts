@@ -1,0 +1,147 @@
+// Four f32 values at a time, so that SIMD code reads like its formula. A mask has all bits set in its true lanes.
+
+export function all(value: f32): v128 {
+  return f32x4.splat(value);
+}
+
+export function allInts(value: i32): v128 {
+  return i32x4.splat(value);
+}
+
+export function add(a: v128, b: v128): v128 {
+  return f32x4.add(a, b);
+}
+
+export function sub(a: v128, b: v128): v128 {
+  return f32x4.sub(a, b);
+}
+
+export function mul(a: v128, b: v128): v128 {
+  return f32x4.mul(a, b);
+}
+
+export function div(a: v128, b: v128): v128 {
+  return f32x4.div(a, b);
+}
+
+export function root(a: v128): v128 {
+  return f32x4.sqrt(a);
+}
+
+export function magnitude(a: v128): v128 {
+  return f32x4.abs(a);
+}
+
+export function negate(a: v128): v128 {
+  return f32x4.neg(a);
+}
+
+// The pseudo-minimum and maximum are exact on every processor, and far cheaper than min and max on x86.
+export function least(a: v128, b: v128): v128 {
+  return f32x4.pmin(a, b);
+}
+
+export function most(a: v128, b: v128): v128 {
+  return f32x4.pmax(a, b);
+}
+
+export function within(a: v128, low: v128, high: v128): v128 {
+  return least(most(a, low), high);
+}
+
+export function dot(ax: v128, ay: v128, bx: v128, by: v128): v128 {
+  return add(mul(ax, bx), mul(ay, by));
+}
+
+export function cross(ax: v128, ay: v128, bx: v128, by: v128): v128 {
+  return sub(mul(ax, by), mul(ay, bx));
+}
+
+export function squared(x: v128, y: v128): v128 {
+  return dot(x, y, x, y);
+}
+
+export function below(a: v128, b: v128): v128 {
+  return f32x4.lt(a, b);
+}
+
+export function atMost(a: v128, b: v128): v128 {
+  return f32x4.le(a, b);
+}
+
+export function equalInts(a: v128, value: i32): v128 {
+  return i32x4.eq(a, allInts(value));
+}
+
+export function both(a: v128, b: v128): v128 {
+  return v128.and(a, b);
+}
+
+export function either(a: v128, b: v128): v128 {
+  return v128.or(a, b);
+}
+
+/** `a`, with 0 in the lanes of `mask`. */
+export function unless(a: v128, mask: v128): v128 {
+  return v128.andnot(a, mask);
+}
+
+export function choose(mask: v128, whenTrue: v128, whenFalse: v128): v128 {
+  return v128.bitselect(whenTrue, whenFalse, mask);
+}
+
+export function any(mask: v128): bool {
+  return v128.any_true(mask);
+}
+
+/** A bit for each true lane. */
+export function bitsOf(mask: v128): i32 {
+  return i32x4.bitmask(mask);
+}
+
+/** True in the first `count` lanes. */
+export function firstLanes(count: i32): v128 {
+  return i32x4.lt_s(i32x4(0, 1, 2, 3), allInts(count));
+}
+
+/** The sign bit alone; an exclusive or with it hands the sign on. */
+export function signOf(a: v128): v128 {
+  return i32x4.shl(i32x4.shr_u(a, 31), 31);
+}
+
+/** Rounds down to an integer from 0 to `last`. */
+export function indexOf(a: v128, last: v128): v128 {
+  return i32x4.min_s(i32x4.trunc_sat_f32x4_s(i32x4.max_s(a, allInts(0))), last);
+}
+
+export function first(a: v128): f32 {
+  return f32x4.extract_lane(a, 0);
+}
+
+function swapPairs(a: v128): v128 {
+  return v128.shuffle<i32>(a, a, 2, 3, 0, 1);
+}
+
+function swapNeighbours(a: v128): v128 {
+  return v128.shuffle<i32>(a, a, 1, 0, 3, 2);
+}
+
+export function leastLane(a: v128): f32 {
+  const pairs = least(a, swapPairs(a));
+  return first(least(pairs, swapNeighbours(pairs)));
+}
+
+export function mostLane(a: v128): f32 {
+  const pairs = most(a, swapPairs(a));
+  return first(most(pairs, swapNeighbours(pairs)));
+}
+
+export function sumOfInts(a: v128): i32 {
+  const pairs = i32x4.add(a, swapPairs(a));
+  return i32x4.extract_lane(i32x4.add(pairs, swapNeighbours(pairs)), 0);
+}
+
+/** Adds `value × scale` to a running sum as integers, which come to the same total in any order. */
+export function addFixed(sum: v128, value: v128, scale: v128): v128 {
+  return i32x4.add(sum, i32x4.trunc_sat_f32x4_s(mul(value, scale)));
+}

@@ -1,0 +1,131 @@
+// What advancing tanks steer for. At each refresh every tank and building leaves a beacon on its cell. The beacons
+// are part of the battle's state, and every advance route is worked out from them alone.
+import { parallel } from "../core/parallel";
+import { Battle, Desk, TankState } from "../generated/layout";
+import { columnAt, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
+import { homeSector, PITCH } from "./flood";
+import { sectorCount } from "./graph";
+
+export function dropBeacons(battle: Battle): void {
+  const tanks = battle.tanks;
+  const ground = battle.ground;
+  const beacons = battle.routes.beacons;
+  beacons.resize(tanks.living);
+  for (let slot = 0, beacon = 0; slot < tanks.active; slot++) {
+    if (tanks.state[slot] === TankState.dead) continue;
+    beacons.cell[beacon] = packCell(columnAt(ground, tanks.x[slot]), rowAt(ground, tanks.y[slot]));
+    beacons.team[beacon++] = tanks.team[slot];
+  }
+  for (let id = 0; id < battle.buildings.count; id++) {
+    if (battle.buildings.state[id]) markBuilding(battle, id);
+  }
+  indexBeacons(battle);
+}
+
+/** A building's own cells are closed, so its beacons stand beside the middle of each of its sides. */
+function markBuilding(battle: Battle, id: i32): void {
+  const buildings = battle.buildings;
+  const ground = battle.ground;
+  const beacons = battle.routes.beacons;
+  for (let side = 0; side < 4; side++) {
+    let column = columnAt(ground, buildings.x[id]);
+    let row = rowAt(ground, buildings.y[id]);
+    if (side === 0) column = max(<i32>buildings.left[id] - 1, 0);
+    else if (side === 1) column = min(<i32>buildings.right[id] + 1, ground.columns - 1);
+    else if (side === 2) row = max(<i32>buildings.top[id] - 1, 0);
+    else row = min(<i32>buildings.bottom[id] + 1, ground.rows - 1);
+    const beacon = beacons.append();
+    beacons.cell[beacon] = packCell(column, row);
+    beacons.team[beacon] = buildings.team[id];
+  }
+}
+
+function sectorOf(battle: Battle, cell: i32): i32 {
+  return homeSector(battle, packedColumn(cell), packedRow(cell));
+}
+
+/** Works out all that follows from the beacons: a list for each sector, and each team's nearest enemy. */
+export function indexBeacons(battle: Battle): void {
+  const routes = battle.routes;
+  const beacons = routes.beacons;
+  const sectors = sectorCount(battle);
+  routes.firstBeacon.resize(sectors);
+  routes.firstBeacon.at.fillBytes(0xff, 0, sectors);
+  for (let beacon = 0; beacon < beacons.count; beacon++) {
+    const sector = sectorOf(battle, beacons.cell[beacon]);
+    beacons.next[beacon] = routes.firstBeacon.at[sector];
+    routes.firstBeacon.at[sector] = beacon;
+  }
+  routes.crow.resize(battle.teams.count * sectors);
+  parallel(battle, routes.graph.rows, findOwnNearest);
+  parallel(battle, battle.teams.count, spreadNearest);
+}
+
+/** Of two beacons' cells, either of which may be -1, the nearer to a cell; the lower on a tie. */
+export function nearer(a: i32, b: i32, column: i32, row: i32): i32 {
+  return rank(a, column, row) <= rank(b, column, row) ? a : b;
+}
+
+function rank(cell: i32, column: i32, row: i32): u64 {
+  const dx = packedColumn(cell) - column;
+  const dy = packedRow(cell) - row;
+  return ((<u64>(dx * dx + dy * dy)) << 32) | <u64>(<i64>cell);
+}
+
+function findOwnNearest(battle: Battle, row: i32, _desk: Desk): void {
+  const routes = battle.routes;
+  const beacons = routes.beacons;
+  const columns = routes.graph.columns;
+  for (let team = 0; team < battle.teams.count; team++) {
+    for (let column = 0; column < columns; column++) {
+      const sector = row * columns + column;
+      let best = -1;
+      for (let beacon = routes.firstBeacon.at[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
+        if (beacons.team[beacon] !== team) best = nearer(best, beacons.cell[beacon], middle(column), middle(row));
+      }
+      routes.crow.at[team * sectorCount(battle) + sector] = best;
+    }
+  }
+}
+
+function middle(sectorIndex: i32): i32 {
+  return sectorIndex * PITCH + PITCH / 2;
+}
+
+/** Two sweeps, each passing the nearest beacon on from the four sectors behind. */
+function spreadNearest(battle: Battle, team: i32, _desk: Desk): void {
+  const crow = battle.routes.crow.at;
+  const columns = battle.routes.graph.columns;
+  const rows = battle.routes.graph.rows;
+  for (let step = 1; step >= -1; step -= 2) {
+    for (let row = step > 0 ? 0 : rows - 1; <u32>row < <u32>rows; row += step) {
+      for (let column = step > 0 ? 0 : columns - 1; <u32>column < <u32>columns; column += step) {
+        const here = (team * rows + row) * columns + column;
+        let best = crow[here];
+        if (<u32>(column - step) < <u32>columns) best = nearer(best, crow[here - step], middle(column), middle(row));
+        if (<u32>(row - step) < <u32>rows) {
+          for (let other = max(column - 1, 0); other <= min(column + 1, columns - 1); other++) {
+            best = nearer(best, crow[here - step * columns - column + other], middle(column), middle(row));
+          }
+        }
+        crow[here] = best;
+      }
+    }
+  }
+}
+
+/** An enemy beacon near a cell as the crow flies: the best of those nearest to the nine sectors round it; or -1. */
+export function nearestBeacon(battle: Battle, team: i32, column: i32, row: i32): i32 {
+  const graph = battle.routes.graph;
+  let best = -1;
+  for (let down = max(row / PITCH - 1, 0), last = min(row / PITCH + 1, graph.rows - 1); down <= last; down++) {
+    for (
+      let across = max(column / PITCH - 1, 0), end = min(column / PITCH + 1, graph.columns - 1);
+      across <= end;
+      across++
+    ) {
+      best = nearer(best, battle.routes.crow.at[(team * graph.rows + down) * graph.columns + across], column, row);
+    }
+  }
+  return best;
+}

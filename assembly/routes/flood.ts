@@ -1,0 +1,88 @@
+// Shortest distances inside one sector, worked out on a thread's desk. A sector is 16 cells square and shares its
+// edge cells with its neighbours. Each cell has four lanes, so one flood serves four sets of sources.
+import { Battle, Cell, Desk } from "../generated/layout";
+import { allInts, any, either } from "../math/lanes";
+
+/** From one sector's first column or row to the next one's. */
+export const PITCH = 15;
+export const SIDE = PITCH + 1;
+
+/** The costs of a step: 41 / 29 is √2 to three parts in ten thousand. */
+export const STRAIGHT: u32 = 29;
+export const DIAGONAL: u32 = 41;
+
+/** Two of these still add up without overflow. */
+export const UNREACHED: u32 = 0x7000_0000;
+
+/** The desk's copy has a closed border round it. */
+export const STRIDE = SIDE + 2;
+export const SPOTS = STRIDE * STRIDE;
+
+export function spotOf(across: i32, down: i32): i32 {
+  return (down + 1) * STRIDE + across + 1;
+}
+
+export function firstColumnOf(battle: Battle, sector: i32): i32 {
+  return (sector % battle.routes.graph.columns) * PITCH;
+}
+
+export function firstRowOf(battle: Battle, sector: i32): i32 {
+  return (sector / battle.routes.graph.columns) * PITCH;
+}
+
+/** Of the sectors that share a cell, the one to its lower right. */
+export function homeSector(battle: Battle, column: i32, row: i32): i32 {
+  return (row / PITCH) * battle.routes.graph.columns + column / PITCH;
+}
+
+/** Copies which of a sector's cells are open to routes, and tells whether all are. */
+export function loadSector(battle: Battle, sector: i32, desk: Desk): bool {
+  const ground = battle.ground;
+  const left = firstColumnOf(battle, sector);
+  const top = firstRowOf(battle, sector);
+  const width = min(SIDE, ground.columns - left);
+  let count = 0;
+  desk.open.at.fillBytes(0, 0, SPOTS);
+  for (let down = 0, height = min(SIDE, ground.rows - top); down < height; down++) {
+    for (let across = 0; across < width; across++) {
+      const cell = ground.cells.at[(top + down) * ground.columns + left + across];
+      const isOpen = <i32>(cell === Cell.ground) | <i32>(cell === Cell.ruin);
+      desk.open.at[spotOf(across, down)] = <u8>isOpen;
+      count += isOpen;
+    }
+  }
+  return count === SIDE * SIDE;
+}
+
+export function clearDistances(desk: Desk): void {
+  for (let spot = 0; spot < SPOTS; spot++) desk.flood.at.setLanes(4 * spot, allInts(UNREACHED));
+}
+
+/** Lowers each open cell's distances to the least that any path from another cell gives. */
+export function flood(desk: Desk): void {
+  sweep(desk, spotOf(0, 0), 1);
+  while (sweep(desk, spotOf(PITCH, PITCH), -1) && sweep(desk, spotOf(0, 0), 1)) {}
+}
+
+/** Takes distances from the four neighbours that come before each cell, in reading order or its reverse. */
+function sweep(desk: Desk, spot: i32, step: i32): bool {
+  const open = desk.open.at;
+  const distances = desk.flood.at;
+  const straight = allInts(STRAIGHT);
+  const diagonal = allInts(DIAGONAL);
+  let changes = allInts(0);
+  for (const end = spot + step * (SIDE * STRIDE - 2); spot !== end; spot += step) {
+    if (!open[spot]) continue;
+    const above = spot - step * STRIDE;
+    const before = distances.lanes(4 * spot);
+    let best = i32x4.min_u(before, i32x4.add(distances.lanes(4 * (spot - step)), straight));
+    if (open[above]) {
+      best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * above), straight));
+      if (open[spot - step]) best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * (above - step)), diagonal));
+      if (open[spot + step]) best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * (above + step)), diagonal));
+    }
+    distances.setLanes(4 * spot, best);
+    changes = either(changes, v128.xor(best, before));
+  }
+  return any(changes);
+}

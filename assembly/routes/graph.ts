@@ -1,0 +1,169 @@
+// The coarse graph. Its nodes are cells on the lines between sectors: both ends of every opening, and two more a
+// side. Its edges are the true distances between the nodes of a sector. Nodes never change, as cells under buildings
+// have theirs from the start; when a building falls, only the edges of its sectors are measured again.
+import { parallel } from "../core/parallel";
+import { Battle, Cell, Desk, Ground } from "../generated/layout";
+import {
+  clearDistances,
+  DIAGONAL,
+  firstColumnOf,
+  firstRowOf,
+  flood,
+  homeSector,
+  loadSector,
+  PITCH,
+  SIDE,
+  STRAIGHT,
+  spotOf,
+} from "./flood";
+
+export const NO_EDGE: u32 = 0xffff;
+
+const MIDDLE = 7;
+
+/** A door's cell is its place in its sector: row × 16 + column. */
+export function doorSpot(cell: i32): i32 {
+  return spotOf(cell & 15, cell >> 4);
+}
+
+export function nodeCount(battle: Battle): i32 {
+  return battle.routes.graph.nodeDoors.count >> 2;
+}
+
+export function sectorCount(battle: Battle): i32 {
+  return battle.routes.graph.columns * battle.routes.graph.rows;
+}
+
+/** Builds the graph on first use, and measures the sectors that have changed since the last. */
+export function updateGraph(battle: Battle): void {
+  const graph = battle.routes.graph;
+  if (!graph.built) build(battle);
+  parallel(battle, graph.rows, (battle: Battle, row: i32, desk: Desk): void => {
+    const graph = battle.routes.graph;
+    for (let sector = row * graph.columns; sector < (row + 1) * graph.columns; sector++) {
+      if (graph.sectors.stale[sector]) measure(battle, sector, desk);
+    }
+  });
+}
+
+/** Notes that a cell has opened. */
+export function spoilSectors(battle: Battle, column: i32, row: i32): void {
+  const graph = battle.routes.graph;
+  if (!graph.built) return;
+  for (let corner = 0; corner < 4; corner++) {
+    graph.sectors.stale[homeSector(battle, max(column - (corner & 1), 0), max(row - (corner >> 1), 0))] = 1;
+  }
+}
+
+function build(battle: Battle): void {
+  const graph = battle.routes.graph;
+  const sectors = graph.sectors;
+  const count = sectorCount(battle);
+  sectors.resize(count + 1);
+  let nodes = 0;
+  for (let sector = 0; sector < count; sector++) {
+    sectors.owned[sector] = ownedNodes(battle, sector);
+    sectors.firstNode[sector] = nodes;
+    nodes += popcnt(sectors.owned[sector]);
+  }
+  graph.nodeDoors.resize(4 * nodes);
+  graph.nodeDoors.at.fillBytes(0xff, 0, 4 * nodes);
+  graph.doors.reserve(2 * (nodes + count));
+
+  let edges = 0;
+  for (let sector = 0; sector < count; sector++) {
+    const firstDoor = graph.doors.count;
+    addDoors(battle, sector);
+    sectors.firstDoor[sector] = firstDoor;
+    sectors.firstEdge[sector] = edges;
+    sectors.stale[sector] = 1;
+    edges += (graph.doors.count - firstDoor) * (graph.doors.count - firstDoor);
+  }
+  sectors.firstDoor[count] = graph.doors.count;
+  graph.edges.resize(edges);
+  graph.built = 1;
+}
+
+function kindOf(ground: Ground, column: i32, row: i32): u8 {
+  const isInside = <u32>column < <u32>ground.columns && <u32>row < <u32>ground.rows;
+  return isInside ? ground.cells.at[row * ground.columns + column] : Cell.wall;
+}
+
+/** A sector owns the nodes of its top and left sides, less the far corners: a bit for each, the top side first. */
+function ownedNodes(battle: Battle, sector: i32): u32 {
+  const left = firstColumnOf(battle, sector);
+  const top = firstRowOf(battle, sector);
+  let owned: u32 = 0;
+  for (let along = 0; along < PITCH; along++) {
+    if (isNode(battle.ground, left + along, top, along, 1, 0)) owned |= 1 << along;
+    if (along > 0 && isNode(battle.ground, left, top + along, along, 0, 1)) owned |= 1 << (PITCH + along);
+  }
+  return owned;
+}
+
+function isNode(ground: Ground, column: i32, row: i32, along: i32, stepX: i32, stepY: i32): bool {
+  const kind = kindOf(ground, column, row);
+  if (kind !== Cell.ground) return kind === Cell.building || kind === Cell.ruin;
+  if (along === 0 || along === MIDDLE) return true;
+  return kindOf(ground, column - stepX, row - stepY) !== kind || kindOf(ground, column + stepX, row + stepY) !== kind;
+}
+
+/** The node on a cell of a line between sectors, or -1. */
+function nodeAt(battle: Battle, column: i32, row: i32): i32 {
+  if (column >= battle.ground.columns || row >= battle.ground.rows) return -1;
+  const sectors = battle.routes.graph.sectors;
+  const owner = homeSector(battle, column, row);
+  const bit = row % PITCH === 0 ? column % PITCH : PITCH + (row % PITCH);
+  const owned = sectors.owned[owner];
+  return (owned >> bit) & 1 ? sectors.firstNode[owner] + <i32>popcnt(owned & ((1 << bit) - 1)) : -1;
+}
+
+function addDoors(battle: Battle, sector: i32): void {
+  const graph = battle.routes.graph;
+  const left = firstColumnOf(battle, sector);
+  const top = firstRowOf(battle, sector);
+  for (let down = 0; down < SIDE; down++) {
+    for (let across = 0; across < SIDE; across += down % PITCH === 0 ? 1 : PITCH) {
+      const node = nodeAt(battle, left + across, top + down);
+      if (node < 0) continue;
+      const door = graph.doors.append();
+      graph.doors.node[door] = node;
+      graph.doors.sector[door] = sector;
+      graph.doors.cell[door] = <u8>(down * SIDE + across);
+      graph.nodeDoors.at[4 * node + <i32>(across === PITCH) + 2 * <i32>(down === PITCH)] = door;
+    }
+  }
+}
+
+function measure(battle: Battle, sector: i32, desk: Desk): void {
+  const graph = battle.routes.graph;
+  const cells = graph.doors.cell;
+  const firstDoor = graph.sectors.firstDoor[sector];
+  const doors = graph.sectors.firstDoor[sector + 1] - firstDoor;
+  const isOpen = loadSector(battle, sector, desk);
+  for (let from = 0; from < doors; from++) {
+    const start = <i32>cells[firstDoor + from];
+    if (!isOpen && from % 4 === 0) floodFromDoors(battle, firstDoor + from, min(doors - from, 4), desk);
+    for (let to = 0; to < doors; to++) {
+      const end = <i32>cells[firstDoor + to];
+      const distance = isOpen ? octile(start, end) : desk.flood.at[4 * doorSpot(end) + (from % 4)];
+      graph.edges.at[graph.sectors.firstEdge[sector] + from * doors + to] = <u16>min(distance, NO_EDGE);
+    }
+  }
+  graph.sectors.stale[sector] = 0;
+}
+
+function floodFromDoors(battle: Battle, firstDoor: i32, count: i32, desk: Desk): void {
+  clearDistances(desk);
+  for (let lane = 0; lane < count; lane++) {
+    const spot = doorSpot(battle.routes.graph.doors.cell[firstDoor + lane]);
+    if (desk.open.at[spot]) desk.flood.at[4 * spot + lane] = 0;
+  }
+  flood(desk);
+}
+
+function octile(from: i32, to: i32): u32 {
+  const across = abs((from & 15) - (to & 15));
+  const down = abs((from >> 4) - (to >> 4));
+  return STRAIGHT * <u32>abs(across - down) + DIAGONAL * <u32>min(across, down);
+}

@@ -1,0 +1,144 @@
+// Adds tanks, and gives them work.
+import { mounted, readyAt } from "../core/arms";
+import { Aim, Battle, Behavior, Plan, TankState, WEAPON_MOUNTS } from "../generated/layout";
+import { cosine, HALF_TURN, sine } from "../math/angles";
+import { lengthSquared } from "../math/geometry";
+import { Purpose, randomSigned, stream } from "../math/random";
+import { columnAt, middleOf, rowAt } from "../spatial/cells";
+import { indexTanks } from "../systems/storage";
+
+/** Adds a tank on each of `count` points of the input, from point `first` on. A NaN heading faces every way. */
+export function enlist(
+  battle: Battle,
+  group: i32,
+  first: i32,
+  count: i32,
+  team: u8,
+  type: i32,
+  order: i32,
+  heading: f32,
+): void {
+  const tanks = battle.tanks;
+  const types = battle.types;
+  const start = tanks.count;
+  tanks.resize(start + count);
+  battle.roster.resize(start + count);
+  tanks.clearRows(start, start + count);
+  const headings = stream(battle.seed, Purpose.heading, 0);
+  for (let id = start; id < start + count; id++) {
+    battle.roster.slot[id] = id;
+    battle.roster.group[id] = group;
+    tanks.id[id] = id;
+    tanks.team[id] = team;
+    tanks.type[id] = <u16>type;
+    tanks.health[id] = types.health[type];
+    tanks.sees[id] = -1;
+    tanks.target[id] = -1;
+    tanks.heading[id] = isNaN<f32>(heading) ? HALF_TURN * randomSigned(headings, id) : heading;
+    tanks.barrel[id] = tanks.heading[id];
+    for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+      readyAt(tanks, mount)[id] = mounted(types, mount)[type] < 0 ? i32.MAX_VALUE : 0;
+    }
+    putOn(battle, id, battle.input.at[2 * (first + id - start)], battle.input.at[2 * (first + id - start) + 1]);
+    assign(battle, id, order);
+    fillCaches(battle, id);
+  }
+  battle.orders.tanks[order] += count;
+  battle.teams.tanks[team] += count;
+  tanks.living += count;
+}
+
+/** A point a hair inside its cell may round into the next, which could be a wall. */
+function putOn(battle: Battle, slot: i32, x: f64, y: f64): void {
+  const NUDGE: f32 = 1.0 / 256;
+  const ground = battle.ground;
+  const column = min(<i32>(x / ground.cellSize), ground.columns - 1);
+  const row = min(<i32>(y / ground.cellSize), ground.rows - 1);
+  battle.tanks.x[slot] =
+    <f32>x + (columnAt(ground, <f32>x) === column ? 0 : NUDGE * (middleOf(ground, column) - <f32>x));
+  battle.tanks.y[slot] = <f32>y + (rowAt(ground, <f32>y) === row ? 0 : NUDGE * (middleOf(ground, row) - <f32>y));
+}
+
+/** Works out a tank's cached columns from its state. */
+function fillCaches(battle: Battle, slot: i32): void {
+  const tanks = battle.tanks;
+  const types = battle.types;
+  const radius = types.radius[tanks.type[slot]];
+  tanks.headX[slot] = cosine(tanks.heading[slot]);
+  tanks.headY[slot] = sine(tanks.heading[slot]);
+  tanks.radius[slot] = radius;
+  tanks.behavior[slot] = battle.orders.behavior[tanks.order[slot]];
+  if (tanks.maxRadius > 0 && radius !== tanks.maxRadius) tanks.mixedRadii = 1;
+  tanks.maxRadius = max<f32>(tanks.maxRadius, radius);
+  types.maxSightRange = max<f32>(types.maxSightRange, types.sightRange[tanks.type[slot]]);
+}
+
+/** After tanks have been added: they join the tick and the grid, and advancing tanks learn of them at once. */
+export function muster(battle: Battle): void {
+  battle.tanks.active = battle.tanks.count;
+  battle.tanks.sortAt = battle.tick;
+  battle.routes.refreshAt = battle.tick;
+  indexTanks(battle);
+}
+
+export function reassign(battle: Battle, slot: i32, order: i32): void {
+  battle.orders.tanks[battle.tanks.order[slot]] -= 1;
+  battle.orders.tanks[order] += 1;
+  assign(battle, slot, order);
+}
+
+function assign(battle: Battle, slot: i32, order: i32): void {
+  const tanks = battle.tanks;
+  const behavior = battle.orders.behavior[order];
+  tanks.order[slot] = order;
+  tanks.behavior[slot] = behavior;
+  tanks.state[slot] = firstState(behavior);
+  tanks.leg[slot] = behavior === Behavior.goal ? nearestStop(battle, slot, order) : 0;
+  tanks.plan[slot] = Plan.none;
+  tanks.turn[slot] = 0;
+  tanks.drive[slot] = 0;
+  if (tanks.aim[slot] === Aim.point && behavior !== Behavior.manual) tanks.aim[slot] = Aim.hull;
+}
+
+function firstState(behavior: u8): u8 {
+  if (behavior === Behavior.advance) return TankState.advancing;
+  if (behavior === Behavior.hold) return TankState.holding;
+  if (behavior === Behavior.goal) return TankState.travelling;
+  if (behavior === Behavior.patrol) return TankState.patrolling;
+  if (behavior === Behavior.flock) return TankState.flocking;
+  return behavior === Behavior.manual ? TankState.manual : TankState.wander;
+}
+
+function nearestStop(battle: Battle, slot: i32, order: i32): i32 {
+  let best = 0;
+  let bound: f32 = Infinity;
+  for (let leg = 0; leg < battle.orders.stops[order]; leg++) {
+    const stop = battle.orders.firstStop[order] + leg;
+    const distance = lengthSquared(
+      battle.stops.x[stop] - battle.tanks.x[slot],
+      battle.stops.y[stop] - battle.tanks.y[slot],
+    );
+    if (distance >= bound) continue;
+    best = leg;
+    bound = distance;
+  }
+  return best;
+}
+
+/** After tanks have been given work: which behaviours are in use, and how many tanks each route has. */
+export function countOrders(battle: Battle): void {
+  const orders = battle.orders;
+  const before = orders.behaviors;
+  orders.behaviors = 0;
+  battle.routes.crowd.fillBytes(0, 0, battle.routes.count);
+  for (let order = 0; order < orders.count; order++) {
+    const tanks = orders.tanks[order];
+    if (tanks === 0) continue;
+    orders.behaviors |= 1 << (<u32>orders.behavior[order]);
+    for (let stop = orders.firstStop[order], end = stop + orders.stops[order]; stop < end; stop++) {
+      const route = battle.stops.route[stop];
+      battle.routes.crowd[route] = min(battle.routes.crowd[route] + tanks, battle.tanks.count);
+    }
+  }
+  if (orders.behaviors & ~before & (1 << (<u32>Behavior.advance))) battle.routes.refreshAt = battle.tick;
+}

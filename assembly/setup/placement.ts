@@ -1,0 +1,119 @@
+// Places a group by the seed: one tank to a free cell at most, on the region with the largest share of its area.
+import { Battle, Ground, TankState } from "../generated/layout";
+import { clamp } from "../math/geometry";
+import { Purpose, randomBelow, randomSigned, stream } from "../math/random";
+import { columnAt, middleOf, rowAt } from "../spatial/cells";
+import { labelRegions } from "./regions";
+
+/** Starts a round of placing, with the cells under living tanks taken. */
+export function beginPlacing(battle: Battle): void {
+  const tanks = battle.tanks;
+  const taken = battle.ground.taken;
+  taken.resize(battle.ground.cells.count);
+  taken.at.fillBytes(0, 0, taken.count);
+  for (let slot = 0; slot < tanks.active; slot++) {
+    if (tanks.state[slot] !== TankState.dead)
+      takeCells(battle.ground, tanks.x[slot], tanks.y[slot], tanks.radius[slot]);
+  }
+}
+
+function takeCells(ground: Ground, x: f32, y: f32, radius: f32): void {
+  // A hull that only touches a cell's edge leaves the cell free.
+  const reach = radius * 0.999;
+  for (let row = rowAt(ground, y - reach), last = rowAt(ground, y + reach); row <= last; row++) {
+    for (let column = columnAt(ground, x - reach), end = columnAt(ground, x + reach); column <= end; column++) {
+      ground.taken.at[row * ground.columns + column] = 1;
+    }
+  }
+}
+
+/** Takes the cells under hulls on `count` points of the input, from point `first` on. */
+export function takePoints(battle: Battle, first: i32, count: i32, radius: f32): void {
+  const points = battle.input.at;
+  for (let point = first; point < first + count; point++) {
+    takeCells(battle.ground, <f32>points[2 * point], <f32>points[2 * point + 1], radius);
+  }
+}
+
+/**
+ * Writes `count` points to the input, from point `first` on, and takes their cells. It gives the number of free
+ * cells that the area had, and does nothing else if that is less than `count`.
+ */
+export function scatter(
+  battle: Battle,
+  group: i32,
+  first: i32,
+  count: i32,
+  radius: f32,
+  x: f64,
+  y: f64,
+  width: f64,
+  height: f64,
+): i32 {
+  const ground = battle.ground;
+  const left = middlesBefore(ground, x, ground.columns);
+  const right = middlesBefore(ground, x + width, ground.columns) - 1;
+  const top = middlesBefore(ground, y, ground.rows);
+  const bottom = middlesBefore(ground, y + height, ground.rows) - 1;
+  const region = ground.hasObstacles ? largestRegion(battle, left, right, top, bottom) : -1;
+
+  let room = 0;
+  for (let row = top; row <= bottom; row++) {
+    for (let column = left; column <= right; column++)
+      room += <i32>isFree(ground, row * ground.columns + column, region);
+  }
+  if (room < count) return room;
+
+  // Selection sampling: each free cell in turn is taken with the chance that leaves every set equally likely.
+  const choices = stream(battle.seed, Purpose.placement, group);
+  const jitterX = stream(battle.seed, Purpose.jitterX, group);
+  const jitterY = stream(battle.seed, Purpose.jitterY, group);
+  const play = <f32>(0.5 * ground.cellSize) - radius;
+  let point = first;
+  for (let row = top, unseen = room; row <= bottom; row++) {
+    for (let column = left; column <= right; column++) {
+      const cell = row * ground.columns + column;
+      if (!isFree(ground, cell, region) || randomBelow(choices, cell, unseen--) >= first + count - point) continue;
+      ground.taken.at[cell] = 1;
+      battle.input.at[2 * point] = clamp<f64>(
+        middleOf(ground, column) + play * randomSigned(jitterX, cell),
+        x,
+        x + width,
+      );
+      battle.input.at[2 * point + 1] = clamp<f64>(
+        middleOf(ground, row) + play * randomSigned(jitterY, cell),
+        y,
+        y + height,
+      );
+      point++;
+    }
+  }
+  return room;
+}
+
+/** How many columns or rows have their middle before a coordinate. An area has the cells whose middles lie in it. */
+function middlesBefore(ground: Ground, coordinate: f64, count: i32): i32 {
+  return <i32>clamp<f64>(ceil<f64>(coordinate / ground.cellSize - 0.5), 0, count);
+}
+
+function isFree(ground: Ground, cell: i32, region: i32): bool {
+  return !ground.taken.at[cell] && (region < 0 || ground.regions.at[cell] === region);
+}
+
+/** The first of them on a tie. */
+function largestRegion(battle: Battle, left: i32, right: i32, top: i32, bottom: i32): i32 {
+  const ground = battle.ground;
+  const shares = battle.sources;
+  const regions = labelRegions(ground);
+  shares.resize(regions + 1);
+  shares.at.fillBytes(0, 0, shares.count);
+  for (let row = top; row <= bottom; row++) {
+    for (let column = left; column <= right; column++)
+      shares.at[ground.regions.at[row * ground.columns + column] + 1] += 1;
+  }
+  let largest = 0;
+  for (let region = 1; region < regions; region++) {
+    if (shares.at[region + 1] > shares.at[largest + 1]) largest = region;
+  }
+  return largest;
+}

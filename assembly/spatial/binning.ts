@@ -1,0 +1,220 @@
+// Builds a neighbour grid by counting sort. Each thread owns bands of rows and, since units are stored nearly in map
+// order, finds the units of a band in the few blocks whose boxes meet it.
+import { blockEnd, blocksOf, parallel } from "../core/parallel";
+import { Battle, BLOCK, Desk, Grid, Units } from "../generated/layout";
+import {
+  all,
+  allInts,
+  bitsOf,
+  both,
+  choose,
+  equalInts,
+  firstLanes,
+  indexOf,
+  least,
+  leastLane,
+  most,
+  mostLane,
+  mul,
+  sub,
+  unless,
+} from "../math/lanes";
+import { binRow, NOWHERE, SPAN_SHIFT, tagOf, unitsOf } from "./grid";
+
+/** Bins follow the density, so that a grid's cost follows its units and not the map. */
+const BINS_PER_UNIT: f32 = 2;
+/** A row costs a search far more than a column does, so bins are tall. */
+const ASPECT: f32 = 3;
+const MIN_WIDTH: f32 = 0.5;
+const BANDS_PER_THREAD = 4;
+
+/** Indexes those of the first `count` units whose state is not 0. */
+export function buildGrid(battle: Battle, grid: Grid, units: Units, count: i32): void {
+  grid.units = <u32>changetype<usize>(units);
+  grid.unitCount = count;
+  grid.bounds.resize(blocksOf(count));
+  battle.jobTable = <u32>changetype<usize>(grid);
+  parallel(battle, grid.bounds.count, measureBlock);
+  shape(grid, battle.desks.count);
+  parallel(battle, grid.bands.count, countBand);
+
+  let total = 0;
+  for (let band = 0; band < grid.bands.count; band++) {
+    const size = grid.bands.at[band];
+    grid.bands.at[band] = total;
+    total += size;
+  }
+  parallel(battle, grid.bands.count, fillBand);
+  grid.x.setLanes(total, all(NOWHERE));
+  grid.y.setLanes(total, all(0));
+  grid.tag.setLanes(total, allInts(0));
+}
+
+function jobGrid(battle: Battle): Grid {
+  return changetype<Grid>(<usize>battle.jobTable);
+}
+
+function presentLanes(units: Units, slot: i32, end: i32): v128 {
+  return unless(firstLanes(end - slot), equalInts(units.state.lanes(slot), 0));
+}
+
+function measureBlock(battle: Battle, block: i32, _desk: Desk): void {
+  const grid = jobGrid(battle);
+  const units = unitsOf(grid);
+  let left = all(NOWHERE);
+  let top = left;
+  let right = all(-NOWHERE);
+  let bottom = right;
+  let count = 0;
+  for (let slot = block * BLOCK, end = blockEnd(block, grid.unitCount); slot < end; slot += 4) {
+    const present = presentLanes(units, slot, end);
+    left = choose(present, least(left, units.x.lanes(slot)), left);
+    right = choose(present, most(right, units.x.lanes(slot)), right);
+    top = choose(present, least(top, units.y.lanes(slot)), top);
+    bottom = choose(present, most(bottom, units.y.lanes(slot)), bottom);
+    count += popcnt(bitsOf(present));
+  }
+  const bounds = grid.bounds;
+  bounds.left[block] = leastLane(left);
+  bounds.right[block] = mostLane(right);
+  bounds.top[block] = leastLane(top);
+  bounds.bottom[block] = mostLane(bottom);
+  bounds.units[block] = count;
+}
+
+/** Fits the bins to the box round all units. */
+function shape(grid: Grid, threads: i32): void {
+  const bounds = grid.bounds;
+  let left = NOWHERE;
+  let top = NOWHERE;
+  let right = -NOWHERE;
+  let bottom = -NOWHERE;
+  let count = 0;
+  for (let block = 0; block < bounds.count; block++) {
+    left = min(left, bounds.left[block]);
+    right = max(right, bounds.right[block]);
+    top = min(top, bounds.top[block]);
+    bottom = max(bottom, bounds.bottom[block]);
+    count += bounds.units[block];
+  }
+  const width = max<f32>(right - left, 1);
+  const height = max<f32>(bottom - top, 1);
+  const bins = BINS_PER_UNIT * <f32>(count + 1);
+  const binWidth = max<f32>(sqrt<f32>((width * height) / (bins * ASPECT)), MIN_WIDTH);
+  grid.originX = count > 0 ? left : 0;
+  grid.originY = count > 0 ? top : 0;
+  grid.perWidth = 1 / binWidth;
+  grid.perHeight = 1 / (binWidth * ASPECT);
+  grid.columns = <i32>(width * grid.perWidth) + 1;
+  grid.rows = <i32>(height * grid.perHeight) + 1;
+  grid.spansPerRow = (grid.columns >> SPAN_SHIFT) + 1;
+
+  const bands = threads > 1 ? min(threads * BANDS_PER_THREAD, bounds.count / 8 + 1) : 1;
+  grid.bandRows = (grid.rows + bands - 1) / bands;
+  grid.bands.resize((grid.rows + grid.bandRows - 1) / grid.bandRows);
+  grid.resize(count);
+  grid.starts.resize(grid.columns * grid.rows + 1);
+  grid.spans.resize(grid.spansPerRow * grid.rows);
+}
+
+/** Writes the row and column of each unit of a block to the desk; the row is -1 outside the band. */
+function locate(grid: Grid, block: i32, firstRow: i32, endRow: i32, desk: Desk): bool {
+  const bounds = grid.bounds;
+  if (bounds.units[block] === 0) return false;
+  if (binRow(grid, bounds.bottom[block]) < firstRow || binRow(grid, bounds.top[block]) >= endRow) return false;
+  const units = unitsOf(grid);
+  const first = block * BLOCK;
+  for (let slot = first, end = blockEnd(block, grid.unitCount); slot < end; slot += 4) {
+    const column = indexOf(
+      mul(sub(units.x.lanes(slot), all(grid.originX)), all(grid.perWidth)),
+      allInts(grid.columns - 1),
+    );
+    const row = indexOf(mul(sub(units.y.lanes(slot), all(grid.originY)), all(grid.perHeight)), allInts(grid.rows - 1));
+    const inBand = both(i32x4.ge_s(row, allInts(firstRow)), i32x4.lt_s(row, allInts(endRow)));
+    desk.left.setLanes(slot - first, column);
+    desk.top.setLanes(slot - first, choose(both(inBand, presentLanes(units, slot, end)), row, allInts(-1)));
+  }
+  return true;
+}
+
+/** Counts each bin's units one place on in `starts`, where filling will leave the start of the next bin. */
+function countBand(battle: Battle, band: i32, desk: Desk): void {
+  const grid = jobGrid(battle);
+  const starts = grid.starts.at;
+  const columns = grid.columns;
+  const unitRows = desk.top;
+  const unitColumns = desk.left;
+  const firstRow = band * grid.bandRows;
+  const endRow = min(firstRow + grid.bandRows, grid.rows);
+  starts.fillBytes(0, firstRow * columns + 1, endRow * columns + 1);
+  let total = 0;
+  for (let block = 0; block < grid.bounds.count; block++) {
+    if (!locate(grid, block, firstRow, endRow, desk)) continue;
+    for (let unit = 0, size = blockEnd(block, grid.unitCount) - block * BLOCK; unit < size; unit++) {
+      const row = unitRows[unit];
+      if (row < 0) continue;
+      starts[row * columns + unitColumns[unit] + 1] += 1;
+      total++;
+    }
+  }
+  grid.bands.at[band] = total;
+}
+
+function fillBand(battle: Battle, band: i32, desk: Desk): void {
+  const grid = jobGrid(battle);
+  const units = unitsOf(grid);
+  const starts = grid.starts.at;
+  const spans = grid.spans.at;
+  const columns = grid.columns;
+  const spansPerRow = grid.spansPerRow;
+  const firstRow = band * grid.bandRows;
+  const endRow = min(firstRow + grid.bandRows, grid.rows);
+  spans.fillBytes(0, firstRow * spansPerRow, endRow * spansPerRow);
+  countsToStarts(grid, firstRow * columns + 1, endRow * columns + 1, grid.bands.at[band]);
+
+  const unitRows = desk.top;
+  const unitColumns = desk.left;
+  const xs = units.x;
+  const ys = units.y;
+  const teams = units.team;
+  const states = units.state;
+  const entryX = grid.x;
+  const entryY = grid.y;
+  const tags = grid.tag;
+  for (let block = 0; block < grid.bounds.count; block++) {
+    if (!locate(grid, block, firstRow, endRow, desk)) continue;
+    const first = block * BLOCK;
+    for (let slot = first, end = blockEnd(block, grid.unitCount); slot < end; slot++) {
+      const row = unitRows[slot - first];
+      if (row < 0) continue;
+      const column = unitColumns[slot - first];
+      const team = <i32>teams[slot];
+      const entry = starts[row * columns + column + 1];
+      starts[row * columns + column + 1] = entry + 1;
+      entryX[entry] = xs[slot];
+      entryY[entry] = ys[slot];
+      tags[entry] = tagOf(slot, states[slot], team);
+      spans[row * spansPerRow + (column >> SPAN_SHIFT)] |= (<u16>1) << (<u16>team);
+    }
+  }
+}
+
+/** An exclusive prefix sum, four bins at a time. */
+function countsToStarts(grid: Grid, from: i32, to: i32, firstEntry: i32): void {
+  const starts = grid.starts.at;
+  const zero = allInts(0);
+  let before = allInts(firstEntry);
+  let bin = from;
+  for (; bin + 4 <= to; bin += 4) {
+    const counts = starts.lanes(bin);
+    const pairs = i32x4.add(counts, v128.shuffle<i32>(zero, counts, 3, 4, 5, 6));
+    const sums = i32x4.add(pairs, v128.shuffle<i32>(zero, pairs, 2, 3, 4, 5));
+    starts.setLanes(bin, i32x4.add(before, i32x4.sub(sums, counts)));
+    before = i32x4.add(before, v128.shuffle<i32>(sums, sums, 3, 3, 3, 3));
+  }
+  for (let next = i32x4.extract_lane(before, 0); bin < to; bin++) {
+    const count = starts[bin];
+    starts[bin] = next;
+    next += count;
+  }
+}

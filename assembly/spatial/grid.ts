@@ -1,0 +1,133 @@
+// Reading a neighbour grid. Bins run row by row, so the units of a box are one unbroken run in each of its rows.
+// Their order within a bin means nothing: every search breaks ties by id, and every sum is in integers.
+import { Grid, Units } from "../generated/layout";
+import { clamp, lengthSquared } from "../math/geometry";
+import { all, allInts, any, atMost, bitsOf, both, either, squared, sub } from "../math/lanes";
+
+/** A span is 2 ** SPAN_SHIFT bins of one row. */
+export const SPAN_SHIFT = 3;
+
+/** Where no search reaches. Entries past the last, and those of the newly dead, stand here. */
+export const NOWHERE: f32 = 1e15;
+
+/** More than f32 rounding can add to a reach. */
+export const MARGIN: f32 = 0.01;
+
+export function tagOf(slot: i32, state: i32, team: i32): i32 {
+  return (slot << 8) | (state << 4) | team;
+}
+
+export function slotOf(tag: i32): i32 {
+  return tag >>> 8;
+}
+
+export function stateOf(tag: i32): i32 {
+  return (tag >> 4) & 15;
+}
+
+export function teamOf(tag: i32): i32 {
+  return tag & 15;
+}
+
+export function slotsOf(tags: v128): v128 {
+  return i32x4.shr_u(tags, 8);
+}
+
+export function onTeam(tags: v128, team: v128): v128 {
+  return i32x4.eq(both(tags, allInts(15)), team);
+}
+
+export function unitsOf(grid: Grid): Units {
+  return changetype<Units>(<usize>grid.units);
+}
+
+export function binColumn(grid: Grid, x: f32): i32 {
+  return clamp<i32>(<i32>((x - grid.originX) * grid.perWidth), 0, grid.columns - 1);
+}
+
+export function binRow(grid: Grid, y: f32): i32 {
+  return clamp<i32>(<i32>((y - grid.originY) * grid.perHeight), 0, grid.rows - 1);
+}
+
+/** The first entry in a row at or after a column. */
+export function runStart(grid: Grid, row: i32, left: i32): i32 {
+  return grid.starts.at[row * grid.columns + left];
+}
+
+/** The entry after the last in a row up to a column. */
+export function runEnd(grid: Grid, row: i32, right: i32): i32 {
+  return grid.starts.at[row * grid.columns + right + 1];
+}
+
+/** A bit for each team that may have a unit in the box of bins. */
+export function teamsIn(grid: Grid, left: i32, right: i32, top: i32, bottom: i32): u32 {
+  const spans = grid.spans.at;
+  const firstSpan = left >> SPAN_SHIFT;
+  const count = (right >> SPAN_SHIFT) - firstSpan + 1;
+  let teams = allInts(0);
+  for (let done = 0; done < count; done += 8) {
+    let inColumn = allInts(0);
+    for (let row = top; row <= bottom; row++) {
+      inColumn = either(inColumn, v128.load(spans.address(row * grid.spansPerRow + firstSpan + done)));
+    }
+    const wanted = i16x8.lt_s(i16x8(0, 1, 2, 3, 4, 5, 6, 7), i16x8.splat(<i16>(count - done)));
+    teams = either(teams, both(inColumn, wanted));
+  }
+  let folded = <u64>(i64x2.extract_lane(teams, 0) | i64x2.extract_lane(teams, 1));
+  folded |= folded >> 32;
+  return <u32>(folded | (folded >> 16)) & 0xffff;
+}
+
+/** False only when there is surely no enemy of the team within `reach` of the point. */
+export function mayHaveEnemy(grid: Grid, x: f32, y: f32, reach: f32, team: i32): bool {
+  const far = reach + MARGIN;
+  const left = binColumn(grid, x - far);
+  const teams = teamsIn(grid, left, binColumn(grid, x + far), binRow(grid, y - far), binRow(grid, y + far));
+  return (teams & ~(1 << team)) !== 0;
+}
+
+/** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. Walls make no difference. */
+export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
+  if (!mayHaveEnemy(grid, x, y, range, team)) return -1;
+  let reach = min<f32>(1.5 / grid.perHeight, range);
+  while (true) {
+    const found = nearestEnemyWithin(grid, x, y, team, reach);
+    if (found >= 0 || reach >= range) return found;
+    reach = min<f32>(2 * reach, range);
+  }
+}
+
+function nearestEnemyWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
+  const ids = unitsOf(grid).id;
+  const left = binColumn(grid, x - reach - MARGIN);
+  const right = binColumn(grid, x + reach + MARGIN);
+  let best = -1;
+  let bound = reach * reach;
+  for (let row = binRow(grid, y - reach - MARGIN), last = binRow(grid, y + reach + MARGIN); row <= last; row++) {
+    const start = runStart(grid, row, left);
+    const end = runEnd(grid, row, right);
+    if (end - start > 16 && !(teamsIn(grid, left, right, row, row) & ~(1 << team))) continue;
+    for (let entry = start; entry < end; entry += 4) {
+      const distances = squared(sub(grid.x.lanes(entry), all(x)), sub(grid.y.lanes(entry), all(y)));
+      const nearer = v128.andnot(atMost(distances, all(bound)), onTeam(grid.tag.lanes(entry), allInts(team)));
+      if (!any(nearer)) continue;
+      for (let lanes = bitsOf(nearer); lanes !== 0; lanes &= lanes - 1) {
+        const other = entry + ctz(lanes);
+        const slot = slotOf(grid.tag[other]);
+        const distance = lengthSquared(grid.x[other] - x, grid.y[other] - y);
+        if (distance > bound || (distance === bound && best >= 0 && ids[slot] >= ids[best])) continue;
+        bound = distance;
+        best = slot;
+      }
+    }
+  }
+  return best;
+}
+
+/** Takes a unit out of every search, until the grid is next built. */
+export function strikeOut(grid: Grid, slot: i32): void {
+  const units = unitsOf(grid);
+  let entry = runStart(grid, binRow(grid, units.y[slot]), binColumn(grid, units.x[slot]));
+  while (slotOf(grid.tag[entry]) !== slot) entry++;
+  grid.x[entry] = NOWHERE;
+}

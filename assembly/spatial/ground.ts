@@ -1,0 +1,100 @@
+// Builds the map's bitmaps from its cells, and keeps them up as the ground changes.
+import { parallel } from "../core/parallel";
+import { Battle, Cell, Desk, Ground, PATCH } from "../generated/layout";
+import { stripCount, unset, wordIndex } from "./strips";
+
+/** Rows a job: a cache line's worth of each strip. */
+const BAND = 16;
+
+export function prepareGround(battle: Battle): void {
+  const ground = battle.ground;
+  ground.perCell = <f32>(1 / ground.cellSize);
+  ground.stripRows = ground.rows + 2;
+  const words = stripCount(ground) * ground.stripRows;
+  ground.opaque.resize(words);
+  ground.solid.resize(words);
+  ground.opaque.at.fillBytes(0xff, 0, words);
+  ground.solid.at.fillBytes(0xff, 0, words);
+  ground.around.resize(ground.columns * ground.rows);
+  ground.changedAt.resize(patchesOver(ground.columns) * patchesOver(ground.rows));
+
+  const bands = (ground.rows + BAND - 1) / BAND;
+  parallel(battle, bands, fillStrips);
+  parallel(battle, bands, fillAround);
+}
+
+function fillStrips(battle: Battle, band: i32, _desk: Desk): void {
+  const ground = battle.ground;
+  const columns = ground.columns;
+  for (let row = band * BAND; row < min((band + 1) * BAND, ground.rows); row++) {
+    // A window of bits slides along the row from its right end, eight cells at a time.
+    let opaque: u64 = u64.MAX_VALUE;
+    let solid: u64 = u64.MAX_VALUE;
+    for (let strip = stripCount(ground) - 1; strip >= 0; strip--) {
+      const inside = min(max(columns - 8 * strip, 0), 8);
+      const outside = <u64>((0xff << inside) & 0xff);
+      const cells = v128.load64_zero(ground.cells.at.address(row * columns + min(8 * strip, columns)));
+      const isOpaque = v128.or(isCell(cells, Cell.wall), isCell(cells, Cell.building));
+      const solidBits = <u64>i8x16.bitmask(v128.or(isOpaque, isCell(cells, Cell.water)));
+      if (solidBits & ~outside) ground.hasObstacles = 1;
+      opaque = (opaque << 8) | <u64>i8x16.bitmask(isOpaque) | outside;
+      solid = (solid << 8) | solidBits | outside;
+
+      // A strip's first bit is the cell before these eight.
+      const before = strip > 0 ? ground.cells.at[row * columns + 8 * strip - 1] : Cell.wall;
+      const opaqueBefore = before === Cell.wall || before === Cell.building;
+      const word = wordIndex(ground, strip, row);
+      ground.opaque.at[word] = ((<u32>opaque) << 1) | <u32>opaqueBefore;
+      ground.solid.at[word] = ((<u32>solid) << 1) | <u32>(opaqueBefore || before === Cell.water);
+    }
+  }
+}
+
+function isCell(cells: v128, kind: u8): v128 {
+  return i8x16.eq(cells, i8x16.splat(kind));
+}
+
+function fillAround(battle: Battle, band: i32, _desk: Desk): void {
+  const ground = battle.ground;
+  for (let row = band * BAND; row < min((band + 1) * BAND, ground.rows); row++) {
+    for (let column = 0; column < ground.columns; column++) inline.always(noteAround(ground, column, row));
+  }
+}
+
+function noteAround(ground: Ground, column: i32, row: i32): void {
+  const solid = ground.solid.at;
+  const word = wordIndex(ground, column >> 3, row);
+  const up = (solid[word - 1] >> (column & 7)) & 7;
+  const level = (solid[word] >> (column & 7)) & 5;
+  const down = (solid[word + 1] >> (column & 7)) & 7;
+  const left = (up & 1) | ((level & 1) << 1) | ((down & 1) << 2);
+  const middle = ((up & 2) >> 1) | (down & 2);
+  const right = (up >> 2) | ((level >> 2) << 1) | (down & 4);
+  ground.around.at[row * ground.columns + column] = <u8>(left | (middle << 3) | (right << 5));
+}
+
+/** Opens a rectangle of cells, given by its first and last columns and rows, to sight and to hulls. */
+export function openCells(ground: Ground, left: i32, right: i32, top: i32, bottom: i32): void {
+  for (let row = top; row <= bottom; row++) {
+    for (let column = left; column <= right; column++) {
+      unset(ground, ground.opaque.at, column, row);
+      unset(ground, ground.solid.at, column, row);
+    }
+  }
+  for (let row = max(top - 1, 0); row <= min(bottom + 1, ground.rows - 1); row++) {
+    for (let column = max(left - 1, 0); column <= min(right + 1, ground.columns - 1); column++) {
+      noteAround(ground, column, row);
+    }
+  }
+  ground.regions.count = 0;
+}
+
+function patchesOver(cells: i32): i32 {
+  return (cells + PATCH - 1) / PATCH;
+}
+
+/** Notes for renderers that a cell looks different after this tick. */
+export function noteChange(battle: Battle, column: i32, row: i32): void {
+  const ground = battle.ground;
+  ground.changedAt.at[(row / PATCH) * patchesOver(ground.columns) + column / PATCH] = battle.tick + 1;
+}

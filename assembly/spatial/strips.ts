@@ -1,0 +1,54 @@
+// A bitmap of cells, laid out for rays. A strip is 32 columns wide and holds one word a row, so one load gives four
+// rows of it. A new strip starts every 8 columns, so a ray up to MAX_SPAN cells across lies within one strip.
+// The map is padded with a border of set bits: column -1 is the first bit, and row -1 the first word.
+import { Column } from "../core/table";
+import { Ground } from "../generated/layout";
+import { add, all, allInts, atMost, both, mul, sub } from "../math/lanes";
+
+export type Strips = Column<u32>;
+
+/** The widest ray, in cells, that fits a strip with a margin of up to half a cell at each end. */
+export const MAX_SPAN: f32 = 20;
+
+/** More than f32 rounding can shift a point on the largest map, in cells. */
+export const SLACK: f32 = 1.0 / 256;
+
+export function stripCount(ground: Ground): i32 {
+  return ((ground.columns + 1) >> 3) + 1;
+}
+
+export function wordIndex(ground: Ground, strip: i32, row: i32): i32 {
+  return strip * ground.stripRows + row + 1;
+}
+
+export function isSet(ground: Ground, strips: Strips, column: i32, row: i32): bool {
+  return <bool>((strips[wordIndex(ground, (column + 1) >> 3, row)] >> ((column + 1) & 7)) & 1);
+}
+
+export function unset(ground: Ground, strips: Strips, column: i32, row: i32): void {
+  const last = (column + 1) >> 3;
+  for (let strip = max(last - 3, 0); strip <= last; strip++) {
+    strips[wordIndex(ground, strip, row)] &= ~((<u32>1) << (column + 1 - 8 * strip));
+  }
+}
+
+/** 2 to the power of the integer nearest to each lane, built straight into the exponent. */
+function powersOfTwo(exponent: v128): v128 {
+  return i32x4.shl(add(exponent, all(8388608 + 127)), 23);
+}
+
+/**
+ * The bits that a segment, widened by `margin`, covers in four rows of a strip. All is measured in cells. The segment
+ * starts `startX` from the strip's left side and runs `height` down, and the rows start at `rowTop` below its start.
+ */
+export function coverage(rowTop: v128, startX: v128, slope: v128, height: v128, margin: v128): v128 {
+  // Floats that are not both negative compare as integers do.
+  const enterY = i32x4.max_s(sub(rowTop, margin), allInts(0));
+  const leaveY = i32x4.min_s(add(add(rowTop, all(1)), margin), height);
+  const enterX = add(startX, mul(enterY, slope));
+  const leaveX = add(startX, mul(leaveY, slope));
+  const reach = add(margin, all(0.5));
+  const low = powersOfTwo(sub(i32x4.min_s(enterX, leaveX), reach));
+  const high = powersOfTwo(add(i32x4.max_s(enterX, leaveX), reach));
+  return both(i32x4.trunc_sat_f32x4_s(sub(high, low)), atMost(enterY, leaveY));
+}

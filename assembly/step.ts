@@ -1,0 +1,81 @@
+// The tick.
+import { logEvent } from "./core/events";
+import { now } from "./core/host";
+import { blocksOf, deskOf, parallel } from "./core/parallel";
+import { Battle, Desk, Ending, EventKind, Phase } from "./generated/layout";
+import { planRoutes } from "./routes/planning";
+import { buildGrid } from "./spatial/binning";
+import { fireBatteries } from "./systems/batteries";
+import { decide } from "./systems/behaviors";
+import { findContacts } from "./systems/contacts";
+import { applyDamage } from "./systems/damage";
+import { fly } from "./systems/flight";
+import { fireGuns } from "./systems/gunnery";
+import { move } from "./systems/movement";
+import { judge } from "./systems/outcome";
+import { look } from "./systems/sight";
+import { indexTanks, sortTanksWhenDue } from "./systems/storage";
+import { chooseTargets } from "./systems/targeting";
+
+export function step(battle: Battle, ticks: i32, stopsAtOutcome: bool): void {
+  for (; ticks > 0 && !(stopsAtOutcome && battle.ending !== Ending.none); ticks--) {
+    phase(battle, Phase.sense, sense);
+    phase(battle, Phase.route, planRoutes);
+    phase(battle, Phase.decide, decideAll);
+    phase(battle, Phase.move, moveAll);
+    phase(battle, Phase.index, index);
+    phase(battle, Phase.fire, fire);
+    phase(battle, Phase.fly, fly);
+    phase(battle, Phase.damage, applyDamage);
+    battle.tick++;
+    judge(battle);
+  }
+}
+
+function phase(battle: Battle, name: u8, run: (battle: Battle) => void): void {
+  const start = battle.timed ? now() : 0;
+  run(battle);
+  if (battle.timed) battle.timings.at[name] += now() - start;
+}
+
+function sense(battle: Battle): void {
+  parallel(battle, blocksOf(battle.tanks.active), (battle: Battle, block: i32, desk: Desk): void => {
+    look(battle, block, desk);
+    chooseTargets(battle, block, desk);
+  });
+}
+
+function decideAll(battle: Battle): void {
+  parallel(battle, blocksOf(battle.tanks.active), (battle: Battle, block: i32, desk: Desk): void => {
+    findContacts(battle, block, desk);
+    decide(battle, block, desk);
+  });
+}
+
+function moveAll(battle: Battle): void {
+  parallel(battle, blocksOf(battle.tanks.active), move);
+  battle.tanks.maxStep = 0;
+  for (let thread = 0; thread < battle.desks.count; thread++) {
+    const desk = deskOf(battle, thread);
+    battle.tanks.maxStep = max<f32>(battle.tanks.maxStep, desk.maxStep);
+    desk.maxStep = 0;
+  }
+}
+
+function index(battle: Battle): void {
+  indexTanks(battle);
+  sortTanksWhenDue(battle);
+}
+
+function fire(battle: Battle): void {
+  const missiles = battle.missiles;
+  const before = missiles.count;
+  if (battle.buildings.hasAirDefense) buildGrid(battle, battle.threatGrid, missiles, before);
+  fireGuns(battle);
+  fireBatteries(battle);
+  for (let row = before; row < missiles.count; row++) {
+    battle.teams.shots[missiles.team[row]] += 1;
+    battle.teams.missiles[missiles.team[row]] += 1;
+    logEvent(battle, EventKind.launch, row, missiles.owner[row]);
+  }
+}

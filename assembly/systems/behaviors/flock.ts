@@ -1,0 +1,131 @@
+// Steers by the weighted sum of separation, alignment, cohesion and the way to a goal, turned by noise.
+import { Battle, Desk, Plan } from "../../generated/layout";
+import { cosine, HALF_TURN, sine } from "../../math/angles";
+import { lengthOf } from "../../math/geometry";
+import {
+  addFixed,
+  all,
+  allInts,
+  any,
+  atMost,
+  both,
+  div,
+  firstLanes,
+  most,
+  mul,
+  root,
+  squared,
+  sub,
+  sumOfInts,
+  unless,
+} from "../../math/lanes";
+import { Purpose, randomSigned, stream } from "../../math/random";
+import { awayX, awayY, cellAt } from "../../spatial/cells";
+import { binColumn, binRow, MARGIN, onTeam, runEnd, runStart, slotsOf } from "../../spatial/grid";
+
+/** Each friend adds at most 1 to a sum, in these parts; that leaves room for half a million friends. */
+const PARTS: f32 = 4096;
+
+/** Friends repel within this share of the flock's radius. */
+const PERSONAL_SPACE: f32 = 0.5;
+
+const WALL_WEIGHT: f32 = 2;
+
+export function flock(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
+  const tanks = battle.tanks;
+  const types = battle.types;
+  const type = <i32>tanks.type[slot];
+  const x = tanks.x[slot];
+  const y = tanks.y[slot];
+  followFriends(battle, slot, lane, desk);
+  let wantX = desk.wantX[lane];
+  let wantY = desk.wantY[lane];
+
+  if (tanks.plan[slot] !== Plan.none) {
+    const dx = tanks.steerX[slot] - x;
+    const dy = tanks.steerY[slot] - y;
+    const weight = types.flockGoal[type] / (lengthOf(dx, dy) + <f32>1e-6);
+    wantX += dx * weight;
+    wantY += dy * weight;
+  }
+
+  // A hull turns too slowly to follow noise that changes every tick, so each tank keeps its error for a second.
+  const id = tanks.id[slot];
+  const second = (battle.tick + id) / max(<i32>battle.tickRate, 1);
+  const error = types.flockNoise[type] * HALF_TURN * randomSigned(stream(battle.seed, Purpose.flock, second), id);
+  const errorCos = cosine(error);
+  const errorSin = sine(error);
+  let turnedX = wantX * errorCos - wantY * errorSin;
+  let turnedY = wantX * errorSin + wantY * errorCos;
+
+  const around = <u32>battle.ground.around.at[cellAt(battle.ground, x, y)];
+  if (around !== 0) {
+    const weight = (WALL_WEIGHT * lengthOf(turnedX, turnedY)) / 3;
+    turnedX += awayX(around) * weight;
+    turnedY += awayY(around) * weight;
+  }
+  desk.wantX[lane] = turnedX;
+  desk.wantY[lane] = turnedY;
+  tanks.drive[slot] = types.step[type];
+}
+
+/** Leaves the sum of the three rules on the desk, or the tank's own heading where it is alone. */
+function followFriends(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
+  const tanks = battle.tanks;
+  const types = battle.types;
+  const grid = battle.tankGrid;
+  const type = <i32>tanks.type[slot];
+  const x = tanks.x[slot];
+  const y = tanks.y[slot];
+  const radius = types.flockRadius[type];
+  const perRadius: f32 = 1 / max<f32>(radius, 1e-6);
+  let friends = allInts(0);
+  let towardX = friends;
+  let towardY = friends;
+  let alongX = friends;
+  let alongY = friends;
+  let crowdX = friends;
+  let crowdY = friends;
+
+  const left = binColumn(grid, x - radius - MARGIN);
+  const right = binColumn(grid, x + radius + MARGIN);
+  for (let row = binRow(grid, y - radius - MARGIN), last = binRow(grid, y + radius + MARGIN); row <= last; row++) {
+    for (let entry = runStart(grid, row, left), end = runEnd(grid, row, right); entry < end; entry += 4) {
+      const dx = mul(sub(grid.x.lanes(entry), all(x)), all(perRadius));
+      const dy = mul(sub(grid.y.lanes(entry), all(y)), all(perRadius));
+      const tags = grid.tag.lanes(entry);
+      const gapSquared = squared(dx, dy);
+      const isNear = both(atMost(gapSquared, all(1)), firstLanes(end - entry));
+      const isFriend = unless(
+        both(isNear, onTeam(tags, allInts(tanks.team[slot]))),
+        i32x4.eq(slotsOf(tags), allInts(slot)),
+      );
+      if (!any(isFriend)) continue;
+
+      const parts = both(all(PARTS), isFriend);
+      const perGap = div(all(1), root(most(gapSquared, all(1e-12))));
+      const repulsion = mul(most(sub(perGap, all(1 / PERSONAL_SPACE)), all(0)), parts);
+      friends = i32x4.sub(friends, isFriend);
+      towardX = addFixed(towardX, dx, parts);
+      towardY = addFixed(towardY, dy, parts);
+      alongX = addFixed(alongX, tanks.headX.gather(slotsOf(tags)), parts);
+      alongY = addFixed(alongY, tanks.headY.gather(slotsOf(tags)), parts);
+      crowdX = addFixed(crowdX, dx, repulsion);
+      crowdY = addFixed(crowdY, dy, repulsion);
+    }
+  }
+
+  const count = <f32>sumOfInts(friends);
+  if (count === 0) {
+    desk.wantX[lane] = tanks.headX[slot];
+    desk.wantY[lane] = tanks.headY[slot];
+    return;
+  }
+  const cohesion = types.flockCohesion[type] / (count * PARTS);
+  const alignment = types.flockAlignment[type] / (count * PARTS);
+  const separation = types.flockSeparation[type] / PARTS;
+  desk.wantX[lane] =
+    <f32>sumOfInts(towardX) * cohesion + <f32>sumOfInts(alongX) * alignment - <f32>sumOfInts(crowdX) * separation;
+  desk.wantY[lane] =
+    <f32>sumOfInts(towardY) * cohesion + <f32>sumOfInts(alongY) * alignment - <f32>sumOfInts(crowdY) * separation;
+}

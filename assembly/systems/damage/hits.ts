@@ -1,0 +1,31 @@
+// The list of this tick's hits. A victim is a tank's slot, or the complement of a building's id.
+import { Battle } from "../../generated/layout";
+
+export function hurtTank(battle: Battle, missile: i32, slot: i32, damage: f64): void {
+  battle.tanks.health[slot] -= damage;
+  noteHit(battle, missile, slot, battle.tanks.team[slot]);
+}
+
+export function hurtBuilding(battle: Battle, missile: i32, id: i32, damage: f64): void {
+  battle.buildings.health[id] -= damage;
+  noteHit(battle, missile, ~id, battle.buildings.team[id]);
+}
+
+function noteHit(battle: Battle, missile: i32, victim: i32, victimTeam: u8): void {
+  const team = battle.missiles.team[missile];
+  if (team === victimTeam) battle.teams.friendlyHits[team] += 1;
+  else battle.teams.hits[team] += 1;
+  const hit = battle.hits.append();
+  battle.hits.victim[hit] = victim;
+  battle.hits.missile[hit] = missile;
+  store<i32>(blameOf(battle, victim), -1);
+}
+
+export function isDestroyed(battle: Battle, victim: i32): bool {
+  return (victim >= 0 ? battle.tanks.health[victim] : battle.buildings.health[~victim]) <= 0;
+}
+
+/** Where the row of the missile that gets the kill is kept; it holds -1 until one is chosen. */
+export function blameOf(battle: Battle, victim: i32): usize {
+  return victim >= 0 ? battle.tanks.scratch.address(victim) : battle.buildings.scratch.address(~victim);
+}

@@ -1,0 +1,109 @@
+// Settles the missiles that ended in this tick. All damage is summed before anyone dies, in whole numbers, so the
+// order of the missiles makes no difference.
+import { logEvent, logEventAt } from "../../core/events";
+import { blocksOf } from "../../core/parallel";
+import { Battle, BLOCK, EventKind, Fate, TankState } from "../../generated/layout";
+import { Purpose, randomBits, stream } from "../../math/random";
+import { strikeOut } from "../../spatial/grid";
+import { openCells } from "../../spatial/ground";
+import { explode } from "./blast";
+import { blameOf, hurtBuilding, hurtTank, isDestroyed } from "./hits";
+
+export function applyDamage(battle: Battle): void {
+  const missiles = battle.missiles;
+  const blocks = blocksOf(missiles.count);
+  battle.hits.count = 0;
+  for (let block = 0; block < blocks; block++) {
+    for (let index = 0; index < battle.blocks.listed[block]; index++) {
+      settle(battle, block * BLOCK + missiles.ended[block * BLOCK + index]);
+    }
+  }
+  assignBlame(battle);
+  removeCasualties(battle);
+
+  // From the back, so that the missile which fills a hole is one that flies on.
+  for (let block = blocks - 1; block >= 0; block--) {
+    for (let index = battle.blocks.listed[block] - 1; index >= 0; index--) {
+      missiles.copyRow(--missiles.count, block * BLOCK + missiles.ended[block * BLOCK + index]);
+    }
+  }
+}
+
+function settle(battle: Battle, row: i32): void {
+  const missiles = battle.missiles;
+  const fate = missiles.fate[row];
+  const damage = battle.weapons.damage[missiles.weapon[row]];
+  battle.teams.missiles[missiles.team[row]] -= 1;
+  if (fate === Fate.hitTank) {
+    hurtTank(battle, row, missiles.target[row], damage);
+    logEvent(battle, EventKind.hit, row, battle.tanks.id[missiles.target[row]]);
+  } else if (fate === Fate.hitBuilding) {
+    hurtBuilding(battle, row, missiles.quarry[row], damage);
+    logEvent(battle, EventKind.hit, row, -1);
+  } else if (fate === Fate.exploded) {
+    explode(battle, row);
+    logEvent(battle, EventKind.blast, row, -1);
+  } else if (fate === Fate.intercepted) {
+    logEvent(battle, EventKind.intercept, row, missiles.quarry[row]);
+  } else {
+    logEvent(battle, EventKind.burst, row, -1);
+  }
+}
+
+/** Of the missiles that hit a casualty in its last tick, one drawn by lot gets the kill. */
+function assignBlame(battle: Battle): void {
+  const hits = battle.hits;
+  const ids = battle.missiles.id;
+  const lots = stream(battle.seed, Purpose.blame, battle.tick);
+  for (let hit = 0; hit < hits.count; hit++) {
+    const victim = hits.victim[hit];
+    if (!isDestroyed(battle, victim)) continue;
+    const blamed = load<i32>(blameOf(battle, victim));
+    const row = hits.missile[hit];
+    if (blamed < 0 || randomBits(lots, ids[row]) < randomBits(lots, ids[blamed]))
+      store<i32>(blameOf(battle, victim), row);
+  }
+}
+
+function removeCasualties(battle: Battle): void {
+  const hits = battle.hits;
+  let hasRuins = false;
+  for (let hit = 0; hit < hits.count; hit++) {
+    const victim = hits.victim[hit];
+    if (load<i32>(blameOf(battle, victim)) !== hits.missile[hit]) continue;
+    if (victim >= 0) kill(battle, victim, hits.missile[hit]);
+    else raze(battle, ~victim, hits.missile[hit]);
+    hasRuins = hasRuins || victim < 0;
+  }
+  // A remembered run of wall may have been part of a building.
+  if (hasRuins) battle.tanks.shade.fillBytes(0, 0, battle.tanks.active);
+}
+
+function kill(battle: Battle, slot: i32, missile: i32): void {
+  const tanks = battle.tanks;
+  const killers = battle.missiles.team[missile];
+  if (killers !== tanks.team[slot]) battle.teams.kills[killers] += 1;
+  battle.teams.tanks[tanks.team[slot]] -= 1;
+  tanks.living--;
+  tanks.state[slot] = TankState.dead;
+  tanks.health[slot] = 0;
+  tanks.vx[slot] = 0;
+  tanks.vy[slot] = 0;
+  tanks.carryX[slot] = 0;
+  tanks.carryY[slot] = 0;
+  tanks.turn[slot] = 0;
+  tanks.drive[slot] = 0;
+  tanks.spin[slot] = 0;
+  strikeOut(battle.tankGrid, slot);
+  logEventAt(battle, EventKind.death, missile, tanks.id[slot], tanks.x[slot], tanks.y[slot], 0);
+}
+
+function raze(battle: Battle, id: i32, missile: i32): void {
+  const buildings = battle.buildings;
+  battle.teams.buildings[buildings.team[id]] -= 1;
+  buildings.state[id] = 0;
+  buildings.health[id] = 0;
+  strikeOut(battle.buildingGrid, id);
+  openCells(battle.ground, buildings.left[id], buildings.right[id], buildings.top[id], buildings.bottom[id]);
+  logEventAt(battle, EventKind.ruin, missile, id, buildings.x[id], buildings.y[id], 0);
+}

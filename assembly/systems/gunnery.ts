@@ -1,0 +1,226 @@
+// Tanks fire in three steps: all count their shots, the pool grows, and all write their missiles.
+import { idAfter, mounted, readyAt, startMissile } from "../core/arms";
+import { blockEnd, blocksOf, parallel } from "../core/parallel";
+import { Aim, Battle, BLOCK, Desk, TankState, WEAPON_MOUNTS, WeaponKind } from "../generated/layout";
+import { cosine, sine, TURN } from "../math/angles";
+import { lengthSquared } from "../math/geometry";
+import { allInts, any, bitsOf, both, either, equalInts, firstLanes, unless } from "../math/lanes";
+import { BUILDING_RADIUS } from "../spatial/buildings";
+import { openSide } from "../spatial/corners";
+import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../spatial/grid";
+import { CLEAR, findBlocker } from "../spatial/rays";
+
+/** How far a seeker's rail is from the hull's centre, in radii. */
+const RAIL: f32 = 0.5;
+
+export function fireGuns(battle: Battle): void {
+  const blocks = battle.blocks;
+  const count = blocksOf(battle.tanks.active);
+  blocks.resize(count);
+  parallel(battle, count, pullTriggers);
+
+  let total = <i64>battle.missiles.count;
+  for (let block = 0; block < count; block++) {
+    const shots = blocks.shots[block];
+    blocks.shots[block] = <i32>total;
+    total += shots;
+  }
+  if (total === battle.missiles.count) return;
+  battle.missiles.resize(<i32>min<i64>(total, i32.MAX_VALUE));
+  numberMissiles(battle, count);
+  parallel(battle, count, launch);
+}
+
+function pullTriggers(battle: Battle, block: i32, _desk: Desk): void {
+  const tanks = battle.tanks;
+  const first = block * BLOCK;
+  const end = blockEnd(block, tanks.active);
+  let listed = 0;
+  let total: i64 = 0;
+  for (let slot = first; slot < end; slot += 4) {
+    const soonest = i32x4.min_s(
+      i32x4.min_s(tanks.readyAt0.lanes(slot), tanks.readyAt1.lanes(slot)),
+      tanks.readyAt2.lanes(slot),
+    );
+    const isAttacking = i32x4.ge_s(tanks.aim.lanes(slot), allInts(Aim.tank));
+    const isKeen = either(
+      both(isAttacking, i32x4.le_s(soonest, allInts(battle.tick))),
+      i32x4.ne(tanks.trigger.lanes(slot), allInts(0)),
+    );
+    if (!any(isKeen)) continue;
+    const mayFire = unless(both(isKeen, firstLanes(end - slot)), equalInts(tanks.state.lanes(slot), TankState.dead));
+    for (let lanes = bitsOf(mayFire); lanes !== 0; lanes &= lanes - 1) {
+      const shooter = slot + ctz(lanes);
+      const shots = countShots(battle, shooter);
+      if (shots === 0) continue;
+      battle.roster.shots[tanks.id[shooter]] = shots;
+      tanks.shooters[first + listed++] = <u8>(shooter - first);
+      total += shots;
+    }
+  }
+  battle.blocks.listed[block] = listed;
+  battle.blocks.shots[block] = <i32>min<i64>(total, i32.MAX_VALUE);
+}
+
+/** Leaves in `trigger` the weapons that do fire. */
+function countShots(battle: Battle, slot: i32): i32 {
+  const tanks = battle.tanks;
+  const pulled = tanks.aim[slot] >= Aim.tank && isOnTarget(battle, slot) ? 0xff : <i32>tanks.trigger[slot];
+  let firing = 0;
+  let total = 0;
+  for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+    if (!((pulled >> mount) & 1) || readyAt(tanks, mount)[slot] > battle.tick) continue;
+    const weapon = mounted(battle.types, mount)[tanks.type[slot]];
+    const shots = battle.weapons.kind[weapon] === WeaponKind.salvo ? findSalvoTargets(battle, slot, weapon, -1) : 1;
+    if (shots > 0) firing |= 1 << mount;
+    total += shots;
+  }
+  tanks.trigger[slot] = <u8>firing;
+  return total;
+}
+
+/** Whether the barrel's line crosses the hull, or the building, at its aim point. */
+function isOnTarget(battle: Battle, slot: i32): bool {
+  const tanks = battle.tanks;
+  const radius = tanks.aim[slot] === Aim.tank ? tanks.radius[tanks.target[slot]] : BUILDING_RADIUS;
+  const dx = tanks.aimX[slot] - tanks.x[slot];
+  const dy = tanks.aimY[slot] - tanks.y[slot];
+  const alongX = cosine(tanks.barrel[slot]);
+  const alongY = sine(tanks.barrel[slot]);
+  const isAhead = dx * alongX + dy * alongY > 0 && abs<f32>(dx * alongY - dy * alongX) <= radius;
+  return isAhead || lengthSquared(dx, dy) <= radius * radius;
+}
+
+/** Counts the enemies within a salvo's range. Given a row, it also writes them as the targets of missiles from there on. */
+function findSalvoTargets(battle: Battle, slot: i32, weapon: i32, firstRow: i32): i32 {
+  const tanks = battle.tanks;
+  const grid = battle.tankGrid;
+  const x = tanks.x[slot];
+  const y = tanks.y[slot];
+  const range = battle.weapons.lockRange[weapon];
+  const reach = range + MARGIN;
+  let count = 0;
+  for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
+    const end = runEnd(grid, row, binColumn(grid, x + reach));
+    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
+      const tag = grid.tag[entry];
+      if (teamOf(tag) === tanks.team[slot] || lengthSquared(grid.x[entry] - x, grid.y[entry] - y) > range * range)
+        continue;
+      if (firstRow >= 0) battle.missiles.target[firstRow + count] = slotOf(tag);
+      count++;
+    }
+  }
+  return count;
+}
+
+/** Missile ids go out in the order of their tanks' ids, so that they do not depend on how tanks are stored. */
+function numberMissiles(battle: Battle, blocks: i32): void {
+  const tanks = battle.tanks;
+  battle.firing.resize((tanks.count >> 5) + 1);
+  const firing = battle.firing.at;
+  for (let block = 0; block < blocks; block++) {
+    for (let index = 0; index < battle.blocks.listed[block]; index++) {
+      const id = tanks.id[block * BLOCK + tanks.shooters[block * BLOCK + index]];
+      firing[id >> 5] |= 1 << (id & 31);
+    }
+  }
+  const shots = battle.roster.shots;
+  let next = battle.missiles.nextId;
+  for (let word = 0, words = battle.firing.count; word < words; word++) {
+    for (let bits = firing[word]; bits !== 0; bits &= bits - 1) {
+      const id = 32 * word + <i32>ctz(bits);
+      const count = shots[id];
+      shots[id] = next;
+      next = idAfter(next, count);
+    }
+    firing[word] = 0;
+  }
+  battle.missiles.nextId = next;
+}
+
+function launch(battle: Battle, block: i32, _desk: Desk): void {
+  const tanks = battle.tanks;
+  let row = battle.blocks.shots[block];
+  for (let index = 0; index < battle.blocks.listed[block]; index++) {
+    const slot = block * BLOCK + tanks.shooters[block * BLOCK + index];
+    const firstRow = row;
+    const firstId = battle.roster.shots[tanks.id[slot]];
+    for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+      if (!((tanks.trigger[slot] >> <u8>mount) & 1)) continue;
+      const weapon = mounted(battle.types, mount)[tanks.type[slot]];
+      const id = idAfter(firstId, row - firstRow);
+      readyAt(tanks, mount)[slot] = battle.tick + battle.weapons.reload[weapon];
+      if (battle.weapons.kind[weapon] === WeaponKind.salvo) row += launchSalvo(battle, slot, weapon, row, id);
+      else launchAlongBarrel(battle, slot, mount, weapon, row++, id);
+    }
+    tanks.trigger[slot] = 0;
+    if (tanks.target[slot] >= 0) tanks.lean[slot] = openSide(battle, slot, tanks.target[slot]);
+  }
+}
+
+function launchAlongBarrel(battle: Battle, slot: i32, mount: i32, weapon: i32, row: i32, id: i32): void {
+  const tanks = battle.tanks;
+  const missiles = battle.missiles;
+  const alongX = cosine(tanks.barrel[slot]);
+  const alongY = sine(tanks.barrel[slot]);
+  startMissile(battle, row, id, weapon, tanks.team[slot], tanks.id[slot], tanks.x[slot], tanks.y[slot]);
+  missiles.vx[row] = alongX * battle.weapons.speed[weapon];
+  missiles.vy[row] = alongY * battle.weapons.speed[weapon];
+  if (battle.weapons.kind[weapon] !== WeaponKind.seeker) return;
+
+  const rail: i8 = (tanks.rails[slot] >> <u8>mount) & 1 ? 1 : -1;
+  tanks.rails[slot] ^= (<u8>1) << (<u8>mount);
+  missiles.rail[row] = rail;
+  const offset = <f32>rail * RAIL * tanks.radius[slot];
+  const x = tanks.x[slot] - alongY * offset;
+  const y = tanks.y[slot] + alongX * offset;
+
+  // The hull's centre sees a target that a rail may not; that rail's seeker leaves from the centre.
+  const isBlind =
+    tanks.aim[slot] === Aim.tank &&
+    findBlocker(battle.ground, x, y, tanks.aimX[slot], tanks.aimY[slot], false) !== CLEAR;
+  if (isBlind) return;
+  missiles.x[row] = x;
+  missiles.y[row] = y;
+}
+
+function launchSalvo(battle: Battle, slot: i32, weapon: i32, firstRow: i32, firstId: i32): i32 {
+  const tanks = battle.tanks;
+  const missiles = battle.missiles;
+  const count = findSalvoTargets(battle, slot, weapon, firstRow);
+  sortTargetsById(battle, firstRow, count);
+  for (let index = 0; index < count; index++) {
+    const row = firstRow + index;
+    const target = missiles.target[row];
+    const angle = tanks.barrel[slot] + (TURN * <f32>index) / <f32>count;
+    startMissile(
+      battle,
+      row,
+      idAfter(firstId, index),
+      weapon,
+      tanks.team[slot],
+      tanks.id[slot],
+      tanks.x[slot],
+      tanks.y[slot],
+    );
+    missiles.target[row] = target;
+    missiles.vx[row] = cosine(angle) * battle.weapons.speed[weapon];
+    missiles.vy[row] = sine(angle) * battle.weapons.speed[weapon];
+  }
+  return count;
+}
+
+/** Shell's sort, as it needs no room. */
+function sortTargetsById(battle: Battle, firstRow: i32, count: i32): void {
+  const targets = battle.missiles.target;
+  const ids = battle.tanks.id;
+  for (let gap = count; gap > 1; ) {
+    gap = gap < 5 ? 1 : <i32>(<f32>gap * 0.45);
+    for (let row = firstRow + gap; row < firstRow + count; row++) {
+      const target = targets[row];
+      let to = row;
+      for (; to - gap >= firstRow && ids[targets[to - gap]] > ids[target]; to -= gap) targets[to] = targets[to - gap];
+      targets[to] = target;
+    }
+  }
+}

@@ -1,0 +1,162 @@
+import * as z from "zod";
+import { parseWith, point, resolveScenario, type Scenario } from "../scenario/index.js";
+import type { Point } from "../scenario/setup.js";
+import type { Battle, BattleOptions, Command, Outcome } from "./api.js";
+import { Commander } from "./commands.js";
+import { takeFrame, takeScene } from "./frames.js";
+import { install } from "./install.js";
+import { endings } from "./layout/enums.js";
+import { countTanks } from "./placement.js";
+import { Readings, readTeams } from "./reading.js";
+import { createWorld, disposeWorld, MOST_THREADS, type World } from "./world.js";
+
+/** The tick counter, with a weapon's reload time added, must fit 31 bits. */
+const LAST_TICK = 2 ** 30;
+
+const optionsSchema = z.strictObject({
+  threads: z.int().min(1).max(MOST_THREADS).optional(),
+  events: z.boolean().optional(),
+});
+
+const pointsSchema = z.object({ a: point, b: point });
+
+/** Frees the memory and threads of battles that were dropped without `dispose`. */
+const forgotten = new FinalizationRegistry(disposeWorld);
+
+export async function createBattle(scenario: Scenario, options: BattleOptions = {}): Promise<Battle> {
+  const { threads, events = false } = parseWith(optionsSchema, options);
+  const setup = await resolveScenario(scenario);
+  const world = await createWorld(setup, countTanks(setup.groups), threads);
+  try {
+    install(world);
+    world.state.events.wanted = Number(events);
+    const commander = new Commander(world);
+    commander.deployFirst(setup.groups);
+    return new KernelBattle(world, commander);
+  } catch (error) {
+    disposeWorld(world);
+    throw error;
+  }
+}
+
+class KernelBattle implements Battle {
+  readonly threads: number;
+  readonly weapons: readonly string[];
+  readonly #readings = new Readings(() => this.#live.world);
+  /** Or why the battle can no longer be used. */
+  #parts: { world: World; commander: Commander } | string;
+
+  constructor(world: World, commander: Commander) {
+    this.#parts = { world, commander };
+    this.threads = world.desks.length;
+    this.weapons = world.setup.weapons.map((weapon) => weapon.name);
+    forgotten.register(this, world, this);
+  }
+
+  get #live() {
+    if (typeof this.#parts === "string") throw new Error(this.#parts);
+    return this.#parts;
+  }
+
+  get tick() {
+    return this.#live.world.state.tick;
+  }
+
+  get outcome(): Outcome | null {
+    const { state, setup } = this.#live.world;
+    const reason = endings[state.ending];
+    if (!reason || reason === "none") return null;
+    return { winner: setup.teams[state.winner]?.name ?? null, reason, tick: state.endedAt };
+  }
+
+  get tanks() {
+    return this.#readings.tanks;
+  }
+
+  get missiles() {
+    return this.#readings.missiles;
+  }
+
+  get buildings() {
+    return this.#readings.buildings;
+  }
+
+  get events() {
+    if (!this.#live.world.state.events.wanted) throw new Error("Events are kept only with the option { events: true }");
+    return this.#readings.events;
+  }
+
+  get teams() {
+    return readTeams(this.#live.world);
+  }
+
+  step(ticks = 1): void {
+    this.#advance(ticks, false);
+  }
+
+  run(ticks = LAST_TICK - this.tick): void {
+    this.#advance(ticks, true);
+  }
+
+  #advance(ticks: number, stopsAtOutcome: boolean): void {
+    const { world, commander } = this.#live;
+    const { state } = world;
+    if (!Number.isInteger(ticks) || ticks < 0 || ticks > LAST_TICK - state.tick) {
+      throw new RangeError(`Ticks must be a whole number from 0 to ${LAST_TICK - state.tick}, not ${ticks}`);
+    }
+    this.#readings.forget();
+    state.events.count = 0;
+    if (ticks === 0 || (stopsAtOutcome && this.outcome)) return;
+    try {
+      commander.carryOut();
+      world.kernel.step(state.address, ticks, stopsAtOutcome);
+    } catch (cause) {
+      // Half a tick is done, so nothing that could be read from here on would be true.
+      const reason = world.store.machine.crew?.hasFailed ? "a helper thread failed" : (cause as Error).message;
+      const message = `The battle stopped in tick ${state.tick + 1}: ${reason}`;
+      this.#end(message);
+      throw new Error(message, { cause });
+    }
+  }
+
+  hash(): string {
+    const { kernel, state } = this.#live.world;
+    return BigInt.asUintN(64, kernel.hash(state.address)).toString(16).padStart(16, "0");
+  }
+
+  command(command: Command): void {
+    this.#live.commander.queue(command);
+  }
+
+  lineOfSight(a: Point, b: Point): boolean {
+    const { kernel, state } = this.#live.world;
+    parseWith(pointsSchema, { a, b });
+    return kernel.lineOfSight(state.address, ...a, ...b) !== 0;
+  }
+
+  pathLength(a: Point, b: Point): number {
+    const { kernel, state } = this.#live.world;
+    parseWith(pointsSchema, { a, b });
+    return kernel.pathLength(state.address, ...a, ...b);
+  }
+
+  scene() {
+    return takeScene(this.#live.world);
+  }
+
+  frame(sinceTick: number) {
+    return takeFrame(this.#live.world, sinceTick);
+  }
+
+  dispose(): void {
+    this.#end("The battle has been disposed");
+  }
+
+  #end(why: string): void {
+    if (typeof this.#parts === "string") return;
+    forgotten.unregister(this);
+    disposeWorld(this.#parts.world);
+    this.#readings.forget();
+    this.#parts = why;
+  }
+}

@@ -1,0 +1,175 @@
+/** Checks commands when they are given, and carries them out at the start of the next tick. */
+import * as z from "zod";
+import { InputError, limits, parseWith, point, resolveGroup, resolveOrder, unknownName } from "../scenario/index.js";
+import type { Group, Path } from "../scenario/setup.js";
+import { OrderBook } from "./orders.js";
+import { deploy, findPlaces } from "./placement.js";
+import type { World } from "./world.js";
+
+const id = z.int().min(0);
+const lever = z.number().min(-1).max(1);
+const ids = z.preprocess((value) => (ArrayBuffer.isView(value) ? Array.from(value as Int32Array) : value), z.array(id));
+
+const commandSchema = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("drive"), tank: id, throttle: lever, turn: lever }),
+  z.strictObject({ type: z.literal("aim"), tank: id, at: point }),
+  z.strictObject({ type: z.literal("fire"), tank: id, weapon: z.string() }),
+  z.strictObject({ type: z.literal("strike"), building: id, at: point }),
+  z.strictObject({ type: z.literal("spawn"), team: z.string(), group: z.unknown() }),
+  z.strictObject({
+    type: z.literal("order"),
+    tanks: ids,
+    behavior: z.unknown(),
+    goal: z.unknown().optional(),
+    waypoints: z.unknown().optional(),
+  }),
+]);
+
+type Checked<Type> = Extract<z.output<typeof commandSchema>, { type: Type }>;
+type Action = () => void;
+
+function refuse(path: Path, message: string): never {
+  throw new InputError([{ path, message }]);
+}
+
+export class Commander {
+  readonly #orders: OrderBook;
+  /** Every group so far, queued ones too, with the id of its first tank. */
+  readonly #groups: { first: number; team: number; type: number }[] = [];
+  #tanks = 0;
+  #spawns: Group[] = [];
+  #actions: Action[] = [];
+  #changesOrders = false;
+
+  constructor(private readonly world: World) {
+    this.#orders = new OrderBook(world);
+  }
+
+  /** Places the scenario's own groups. */
+  deployFirst(groups: readonly Group[]): void {
+    for (const group of groups) this.#addSpawn(group);
+    this.#changesOrders = true;
+    this.carryOut();
+  }
+
+  queue(input: unknown): void {
+    const { kernel, state } = this.world;
+    const command = parseWith(commandSchema, input);
+    if (command.type === "spawn") this.#spawn(command);
+    else if (command.type === "order") this.#order(command);
+    else if (command.type === "strike") this.#strike(command);
+    else if (command.type === "fire") this.#fire(command);
+    else if (command.type === "drive") this.#drive(command);
+    else {
+      this.#groupOf(command.tank, ["tank"]);
+      this.#actions.push(() => kernel.aim(state.address, command.tank, ...command.at));
+    }
+  }
+
+  /** Spawns go first, so that the other commands may name their tanks. */
+  carryOut(): void {
+    const { kernel, state } = this.world;
+    const spawns = this.#spawns.splice(0);
+    const hasSpawns = spawns.length > 0 || state.tankGrid.rows === 0;
+    if (hasSpawns) deploy(this.world, this.#orders, spawns, this.#groups.length - spawns.length);
+    for (const action of this.#actions.splice(0)) action();
+    if (this.#changesOrders) kernel.countOrders(state.address);
+    if (hasSpawns) kernel.muster(state.address);
+    this.#changesOrders = false;
+  }
+
+  #addSpawn(group: Group): void {
+    this.#groups.push({ first: this.#tanks, team: group.team, type: group.type });
+    this.#tanks += group.count;
+    this.#spawns.push(group);
+    this.#changesOrders = true;
+  }
+
+  #groupOf(tank: number, path: Path): { team: number; type: number } {
+    if (tank >= this.#tanks) refuse(path, `there is no tank ${tank}; the battle has ${this.#tanks}, with ids from 0`);
+    let [low, high] = [0, this.#groups.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((this.#groups[middle]?.first ?? 0) <= tank) low = middle;
+      else high = middle;
+    }
+    return this.#groups[low] ?? { team: 0, type: 0 };
+  }
+
+  #drive({ tank, throttle, turn }: Checked<"drive">): void {
+    const { kernel, state } = this.world;
+    this.#groupOf(tank, ["tank"]);
+    this.#changesOrders = true;
+    this.#actions.push(() => {
+      const manual = this.#orders.numberOf({ behavior: "manual", stops: [] });
+      kernel.drive(state.address, tank, throttle, turn, manual);
+    });
+  }
+
+  #fire({ tank, weapon }: Checked<"fire">): void {
+    const { kernel, state, setup } = this.world;
+    const carried = setup.types[this.#groupOf(tank, ["tank"]).type]?.weapons ?? [];
+    const names = carried.map((index) => setup.weapons[index]?.name ?? "");
+    const index = carried[names.indexOf(weapon)];
+    if (index === undefined) {
+      refuse(
+        ["weapon"],
+        `tank ${tank} carries no ${JSON.stringify(weapon)}; it carries ${names.join(", ") || "nothing"}`,
+      );
+    }
+    this.#actions.push(() => kernel.fire(state.address, tank, index));
+  }
+
+  #strike({ building, at }: Checked<"strike">): void {
+    const { kernel, state, setup } = this.world;
+    const kind = setup.buildings[building]?.kind;
+    if (!kind)
+      refuse(
+        ["building"],
+        `there is no building ${building}; the battle has ${setup.buildings.length}, with ids from 0`,
+      );
+    if (kind !== "silo" && kind !== "nukeSilo")
+      refuse(["building"], `building ${building} is a ${kind}, not a silo or nukeSilo`);
+    const { columns, rows, cellSize } = setup.ground;
+    const [width, height] = [columns * cellSize, rows * cellSize];
+    if (at[0] < 0 || at[1] < 0 || at[0] > width || at[1] > height) {
+      refuse(["at"], `[${at.join(", ")}] is outside the map, which is ${width} by ${height}`);
+    }
+    this.#actions.push(() => kernel.strike(state.address, building, ...at));
+  }
+
+  #spawn(command: Checked<"spawn">): void {
+    const { setup } = this.world;
+    const names = setup.teams.map((team) => team.name);
+    if (!names.includes(command.team)) refuse(["team"], unknownName("team", command.team, names));
+    const group = resolveGroup(command.group, setup, names.indexOf(command.team), ["group"]);
+    if (this.#tanks + group.count > limits.tanks) {
+      refuse(["group"], `${this.#tanks} tanks and ${group.count} more would pass the limit of ${limits.tanks}`);
+    }
+    // A rehearsal: nothing moves before the spawn is carried out, so what fits now will fit then.
+    findPlaces(this.world, [...this.#spawns, group], this.#groups.length - this.#spawns.length);
+    this.#addSpawn(group);
+  }
+
+  #order({ type: _, tanks, ...work }: Checked<"order">): void {
+    const { kernel, state, setup } = this.world;
+    // A goal left out means the enemy's flags, so an order may differ from team to team.
+    const byTeam = new Map<number, number[]>();
+    for (const [index, tank] of tanks.entries()) {
+      const { team } = this.#groupOf(tank, ["tanks", index]);
+      if (!byTeam.get(team)?.push(tank)) byTeam.set(team, [tank]);
+    }
+    const orders = [...byTeam].map(([team, members]) => ({
+      members,
+      order: resolveOrder(work as Parameters<typeof resolveOrder>[0], setup, team, []),
+    }));
+    this.#changesOrders = true;
+    this.#actions.push(() => {
+      for (const { members, order } of orders) {
+        state.input.resize(members.length);
+        state.input.at.set(members);
+        kernel.giveOrder(state.address, this.#orders.numberOf(order));
+      }
+    });
+  }
+}

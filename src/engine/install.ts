@@ -1,0 +1,139 @@
+/** Writes a scenario's rules, map and buildings into the kernel's memory, per tick and in radians. */
+import type { Setup, TankType } from "../scenario/setup.js";
+import { constants, enums } from "./layout/enums.js";
+import type { TableView } from "./memory/store.js";
+import type { World } from "./world.js";
+
+export const radians = (degrees: number): number => (degrees / 180) * Math.PI;
+
+const healthParts = (health: number) => Math.round(health * constants.HEALTH_PARTS);
+
+type Column = { [row: number]: number };
+type Readers<Table, Item> = {
+  [Name in keyof Table as Table[Name] extends Column ? Name : never]?: (item: Item, row: number) => number | boolean;
+};
+
+/** Makes a row for each item, and fills each named column by its reader. */
+function fill<Table extends TableView, Item>(
+  table: Table,
+  items: readonly Item[],
+  readers: Readers<Table, Item>,
+): void {
+  table.resize(items.length);
+  for (const [name, read] of Object.entries<(item: Item, row: number) => number | boolean>(readers as never)) {
+    const column = table[name as keyof Table] as Column;
+    for (const [row, item] of items.entries()) column[row] = Number(read(item, row));
+  }
+}
+
+export function install(world: World): void {
+  const { setup, state } = world;
+  state.seed = setup.seed;
+  state.tickRate = setup.tickRate;
+  state.tickLength = 1 / setup.tickRate;
+  state.friendlyFire = Number(setup.rules.friendlyFire);
+  state.craters = Number(setup.rules.craters);
+  state.capture = Number(setup.end.capture);
+  state.lastTick = setup.end.ticks;
+  installGround(world);
+  installWeapons(world);
+  installTypes(world);
+  installTeams(world);
+  world.kernel.prepare(state.address);
+}
+
+function installGround({ setup, state: { ground } }: World): void {
+  const { columns, rows, cellSize, cells, heights } = setup.ground;
+  Object.assign(ground, { columns, rows, cellSize });
+  ground.cells.resize(cells.length);
+  ground.cells.at.set(cells);
+  if (!heights) return;
+  ground.heights.resize(heights.length);
+  ground.heights.at.set(heights);
+}
+
+function installWeapons({ setup, state }: World): void {
+  fill(state.weapons, setup.weapons, {
+    kind: (weapon) => enums.WeaponKind[weapon.kind],
+    speed: (weapon) => weapon.speed,
+    damage: (weapon) => healthParts(weapon.damage),
+    reload: (weapon) => weapon.reloadTicks,
+    fuel: (weapon) => weapon.fuelTicks,
+    lockRange: (weapon) => weapon.lockRange,
+    steer: (weapon) => weapon.steer / setup.tickRate,
+    guidance: (weapon) => enums.Guidance[weapon.guidance],
+    gain: (weapon) => weapon.gain,
+    blast: (weapon) => weapon.blast,
+    altitude: (weapon) => weapon.altitude,
+  });
+  const bombers = setup.weapons.filter(({ kind }) => kind === "cruise" || kind === "nuke");
+  state.weapons.fastestBomber = Math.max(...bombers.map((weapon) => weapon.speed));
+}
+
+/** A tank leads for its first shell, since its other weapons steer themselves. */
+function leadSpeed(type: TankType, setup: Setup): number {
+  const weapons = type.weapons.map((index) => setup.weapons[index]);
+  const led = weapons.find((weapon) => weapon?.kind === "shell") ?? weapons[0];
+  return type.aim === "lead" && led ? led.speed : 0;
+}
+
+function installTypes({ setup, state }: World): void {
+  const { tickRate } = setup;
+  // Half a turn a tick reaches any angle, and a whole turn a tick stops any spin.
+  const turnStep = (rate: number) => Math.min(radians(rate) / tickRate, Math.PI);
+  const force = (acceleration: number) =>
+    Math.min(Math.max(radians(acceleration) / tickRate / tickRate, 1e-20), 2 * Math.PI);
+  fill(state.types, setup.types, {
+    health: (type) => healthParts(type.health),
+    radius: (type) => type.radius,
+    step: (type) => type.speed / tickRate,
+    turnStep: (type) => turnStep(type.turnRate),
+    sightRange: (type) => type.sight.range,
+    halfCone: (type) => radians(type.sight.angle / 2),
+    blockedByTanks: (type) => type.sight.blockedByTanks,
+    looksAlongBarrel: (type) => type.sight.mount === "barrel",
+    attackRange: (type) => (type.weapons.length > 0 ? type.attackRange : -1),
+    weapon0: (type) => type.weapons[0] ?? -1,
+    weapon1: (type) => type.weapons[1] ?? -1,
+    weapon2: (type) => type.weapons[2] ?? -1,
+    fireOnTheMove: (type) => type.fireOnTheMove,
+    leadSpeed: (type) => leadSpeed(type, setup),
+    barrelStep: (type) => turnStep(type.barrel.speed),
+    barrelForce: (type) => force(type.barrel.acceleration),
+    chaseDistance: (type) => type.chase.distance,
+    chaseCaught: (type) => type.chase.caught,
+    chaseHysteresis: (type) => type.chase.hysteresis,
+    evadeDistance: (type) => type.evade.distance,
+    evadeHysteresis: (type) => type.evade.hysteresis,
+    flockRadius: (type) => type.flock.radius,
+    flockSeparation: (type) => type.flock.separation,
+    flockAlignment: (type) => type.flock.alignment,
+    flockCohesion: (type) => type.flock.cohesion,
+    flockGoal: (type) => type.flock.goal,
+    flockNoise: (type) => type.flock.noise,
+  });
+}
+
+function installTeams({ setup, state }: World): void {
+  fill(state.teams, setup.teams, {
+    hasFlag: (team) => team.flag !== null,
+    flagX: (team) => team.flag?.[0] ?? 0,
+    flagY: (team) => team.flag?.[1] ?? 0,
+  });
+  fill(state.routes, setup.teams, { goal: () => -1, field: () => -1 });
+  fill(state.buildings, setup.buildings, {
+    id: (_, row) => row,
+    x: (building) => building.at[0],
+    y: (building) => building.at[1],
+    team: (building) => building.team,
+    state: () => 1,
+    health: (building) => healthParts(building.health),
+    kind: (building) => enums.BuildingKind[building.kind],
+    weapon: (building) => building.weapon,
+    manual: (building) => building.manual,
+    left: (building) => building.footprint.left,
+    right: (building) => building.footprint.right,
+    top: (building) => building.footprint.top,
+    bottom: (building) => building.footprint.bottom,
+  });
+}

@@ -1,0 +1,55 @@
+/** The enums and constants that the host and the kernel share. */
+import { behaviors, buildingKinds, Cell, guidanceLaws, numbered, weaponKinds } from "../../scenario/names.js";
+import { MOTION_STEPS } from "../frame-types.js";
+
+/** A tank's work. Attack mode leaves it unchanged. There may be sixteen at most. */
+export const TankState = numbered([
+  "dead",
+  "holding",
+  "advancing",
+  "travelling",
+  "arrived",
+  "patrolling",
+  "wander",
+  "chasing",
+  "caught",
+  "evading",
+  "flocking",
+  "manual",
+]);
+
+export const EventKind = numbered(["launch", "hit", "death", "blast", "burst", "ruin", "intercept"]);
+
+export const endings = ["none", "elimination", "capture", "time"] as const;
+export const phases = ["sense", "route", "decide", "move", "index", "fire", "fly", "damage"] as const;
+
+export const enums = {
+  Behavior: numbered(behaviors),
+  BuildingKind: numbered(buildingKinds),
+  Cell,
+  Ending: numbered(endings),
+  EventKind,
+  Guidance: numbered(guidanceLaws),
+  Phase: numbered(phases),
+  TankState,
+  WeaponKind: numbered(weaponKinds),
+  /** Where a cruise missile or nuke is on its way; other missiles fly `low`. */
+  Flight: numbered(["low", "climbing", "crossing", "diving"]),
+  /** What became of a missile in this tick. */
+  Fate: numbered(["flying", "burst", "hitTank", "hitBuilding", "exploded", "intercepted", "shotDown"]),
+  /** What a tank's steering point is: not yet chosen, waiting for a route, on the way, or the end of the way. */
+  Plan: numbered(["none", "waiting", "passing", "final"]),
+  /** What a tank's barrel follows: the hull, a commanded point, or what it attacks. */
+  Aim: numbered(["hull", "point", "tank", "building"]),
+};
+
+export const constants = {
+  /** Units in one block of parallel work. */
+  BLOCK: 256,
+  WEAPON_MOUNTS: 3,
+  /** Health and damage are whole numbers of these parts, so that their sums are exact in any order. */
+  HEALTH_PARTS: 1000,
+  /** Cells along the side of a patch, the piece in which changed ground is sent to a renderer. */
+  PATCH: 32,
+  MOTION_STEPS,
+};

@@ -1,0 +1,114 @@
+/** The map, the neighbour grids and the routes. */
+import type { Layout, Scalar } from "./record.js";
+
+/** A table of one column, `at`. */
+export function listOf<Type extends Scalar>(type: Type): { name: string; columns: { at: NoInfer<Type> } } {
+  return { name: `List_${type}`, columns: { at: type } };
+}
+
+export const Ground = {
+  name: "Ground",
+  fields: {
+    columns: "i32",
+    rows: "i32",
+    cellSize: "f64",
+    perCell: "f32",
+    /** Some cell inside the map stops tanks. */
+    hasObstacles: "u8",
+    stripRows: "i32",
+    regionCount: "i32",
+  },
+  parts: {
+    /** A `Cell` each. A fallen building's cells turn to ruin here only at the next route refresh. */
+    cells: listOf("u8"),
+    /** For each cell, a bit for each neighbour that stops tanks. */
+    around: listOf("u8"),
+    /** Bitmaps of what stops sight and of what stops tanks; see spatial/strips.ts. */
+    opaque: listOf("u32"),
+    solid: listOf("u32"),
+    /** Empty on flat ground without craters. */
+    heights: listOf("f32"),
+    /** Layers scraped off each cell; empty in a battle without silos. */
+    layers: listOf("u8"),
+    /** For each patch, the value of `tick` once its last change was done. */
+    changedAt: listOf("i32"),
+    /** For each cell, a label of its connected ground; empty until needed, and again when a building falls. */
+    regions: listOf("i32"),
+    /** While placing tanks: cells that a hull touches. */
+    taken: listOf("u8"),
+  },
+} as const satisfies Layout;
+
+export const Grid = {
+  name: "Grid",
+  /** The units in bin order. A tag holds the unit's slot, state and team. */
+  columns: { x: "f32", y: "f32", tag: "i32" },
+  fields: {
+    units: "u32",
+    unitCount: "i32",
+    originX: "f32",
+    originY: "f32",
+    perWidth: "f32",
+    perHeight: "f32",
+    columns: "i32",
+    rows: "i32",
+    bandRows: "i32",
+    spansPerRow: "i32",
+  },
+  parts: {
+    /** Where each bin's units start. */
+    starts: listOf("i32"),
+    /** For each span of bins in a row, a bit for each team in it. */
+    spans: listOf("u16"),
+    /** The box round each block of units. */
+    bounds: { name: "Bounds", columns: { left: "f32", right: "f32", top: "f32", bottom: "f32", units: "i32" } },
+    /** How many units each band of rows holds, and then where its first goes. */
+    bands: listOf("i32"),
+  },
+} as const satisfies Layout;
+
+/** The coarse graph; see routes/graph.ts. */
+const Graph = {
+  name: "Graph",
+  fields: { columns: "i32", rows: "i32", built: "u8" },
+  parts: {
+    sectors: {
+      name: "Sectors",
+      columns: { owned: "u32", firstNode: "i32", firstDoor: "i32", firstEdge: "i32", stale: "u8" },
+    },
+    /** A node as one sector sees it. */
+    doors: { name: "Doors", columns: { node: "i32", sector: "i32", cell: "u8" } },
+    /** Four a node: its doors, or -1. */
+    nodeDoors: listOf("i32"),
+    /** For each sector, the distances between all its doors. */
+    edges: listOf("u16"),
+  },
+} as const satisfies Layout;
+
+/** First one route a team, toward its enemies, then one for each cell that is a goal or waypoint. */
+export const Routes = {
+  name: "Routes",
+  columns: {
+    goal: "i32",
+    /** Tanks whose orders lead here. */
+    crowd: "i32",
+    wanted: "u8",
+    /** Names the route's present field, or is 0 when it has none. */
+    stamp: "i32",
+    field: "i32",
+    usedAt: "i32",
+  },
+  fields: { refreshAt: "i32", anyWanted: "u8", lastStamp: "i32" },
+  parts: {
+    graph: Graph,
+    /** Where every tank and building was at the last refresh. Their order means nothing; each sector has a list. */
+    beacons: { name: "Beacons", state: { cell: "i32", team: "u8" }, columns: { next: "i32" } },
+    firstBeacon: listOf("i32"),
+    /** For each team and sector, the cell of the nearest enemy beacon as the crow flies. */
+    crow: listOf("i32"),
+    /** Fields, each a distance for every node, and the route that holds each. */
+    distances: listOf("u32"),
+    holders: listOf("i32"),
+    queue: listOf("i32"),
+  },
+} as const satisfies Layout;

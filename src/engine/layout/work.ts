@@ -1,0 +1,91 @@
+/** Threads, and what they work with. */
+import type { Layout } from "./record.js";
+import { listOf } from "./space.js";
+
+/** How the threads of one memory meet; see assembly/core/parallel.ts and threads/crew.ts. */
+export const Crew = {
+  name: "Crew",
+  fields: {
+    /** Counts up when helpers are called into the kernel or sent home. */
+    shift: "i32",
+    open: "i32",
+    dismissed: "i32",
+    failed: "i32",
+    /** Helpers inside the kernel, and those of them asleep there. */
+    inside: "i32",
+    asleep: "i32",
+    /** The memory's size, by which a helper knows that it has grown. */
+    pages: "i32",
+    signal: "i32",
+    battle: "u32",
+    job: "u32",
+    blocks: "i32",
+    unclaimed: "i32",
+    unfinished: "i32",
+    leaderAsleep: "i32",
+  },
+} as const satisfies Layout;
+
+/** One thread's own space. Its columns have a row for each unit of the block at hand. */
+export const Desk = {
+  name: "Desk",
+  columns: {
+    lookX: "f32",
+    lookY: "f32",
+    hint: "i32",
+    bound: "f32",
+    left: "i32",
+    right: "i32",
+    top: "i32",
+    bottom: "i32",
+    wantX: "f32",
+    wantY: "f32",
+    /** How deep a tank is pressed into one ahead of it, as a share of its radius. */
+    squeeze: "f32",
+    list: "i32",
+  },
+  fields: {
+    /** Work counters. */
+    rays: "f64",
+    candidates: "f64",
+    flights: "f64",
+    maxStep: "f32",
+    lastHull: "i32",
+  },
+  parts: {
+    /** A sector's cells with a border round them, four distances a cell. */
+    flood: listOf("u32"),
+    open: listOf("u8"),
+    seeds: listOf("u32"),
+    /** Fine fields that this thread has worked out. */
+    arrowKeys: { name: "ArrowKeys", columns: { stamp: "i32", sector: "i32" } },
+    arrows: listOf("u8"),
+    heap: { name: "Heap", columns: { key: "f64", item: "i32", place: "i32" } },
+    /** For `pathLength`: steps taken to each cell. */
+    steps: { name: "Steps", columns: { straight: "i32", diagonal: "i32" } },
+  },
+} as const satisfies Layout;
+
+export const Events = {
+  name: "Events",
+  columns: {
+    kind: "u8",
+    tick: "i32",
+    x: "f32",
+    y: "f32",
+    z: "f32",
+    team: "u8",
+    weapon: "u16",
+    missile: "u32",
+    subject: "i32",
+  },
+  fields: { wanted: "u8" },
+} as const satisfies Layout;
+
+/** A frame's units, each column as wide as its attribute; see frame-types.ts. */
+export const Sprites = {
+  name: "Sprites",
+  columns: { id: "u32", position: "f64", motion: "u32", pose: "u32", look: "u32" },
+  fields: { tileSize: "f32", tileColumns: "i32", tileRows: "i32" },
+  parts: { tileStart: listOf("i32") },
+} as const satisfies Layout;

@@ -1,0 +1,102 @@
+/** One WebAssembly memory with its kernel and helper threads. Any number of battles can live in it. */
+import { kernelBase64 } from "../generated/embedded.js";
+import { instantiate, type Kernel } from "../kernel.js";
+import { Crew } from "../threads/crew.js";
+import { Allocator, type Block } from "./allocator.js";
+
+const PAGE = 65_536;
+const MOST_PAGES = 65_536;
+const MEGABYTE = 1 << 20;
+
+/** Small battles go on sharing a memory until it is this large. */
+const SHARED_BYTES = 512 * MEGABYTE;
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+let shared: Promise<Machine> | undefined;
+
+/** Some devices refuse to reserve much address space for a shared memory, but grant less. */
+function createMemory(maximum = MOST_PAGES): { memory: WebAssembly.Memory; maximum: number } {
+  try {
+    return { memory: new WebAssembly.Memory({ initial: 1, maximum, shared: true }), maximum };
+  } catch (error) {
+    if (error instanceof RangeError && maximum > 1024) return createMemory(maximum / 2);
+    throw error;
+  }
+}
+
+export class Machine {
+  /** For each table's address, what gives it room for that many rows. */
+  readonly growers = new Map<number, (rows: number) => void>();
+  /** Replaced whenever the memory grows. */
+  data: DataView;
+  crew: Crew | undefined;
+
+  // The first page holds the kernel's constants.
+  readonly #allocator = new Allocator(PAGE);
+  /** Memory from here up has never been handed out, so it is still zero and need not be touched. */
+  #untouched = PAGE;
+
+  private constructor(
+    readonly kernel: Kernel,
+    private readonly memory: WebAssembly.Memory,
+    private readonly maximum: number,
+  ) {
+    this.data = new DataView(memory.buffer);
+  }
+
+  static async create(threads: number): Promise<Machine> {
+    compiled ??= WebAssembly.compile(Uint8Array.from(atob(kernelBase64), (char) => char.charCodeAt(0)));
+    const module = await compiled;
+    const { memory, maximum } = createMemory();
+    const kernel = await instantiate(module, memory, (table, rows) => machine.growers.get(table >>> 0)?.(rows));
+    const machine: Machine = new Machine(kernel, memory, maximum);
+    if (threads > 1) machine.crew = await Crew.hire(threads - 1, module, memory, machine.allocate(Crew.size).address);
+    return machine;
+  }
+
+  /** The one-thread machine that small battles share, since a page can hold only so many memories. */
+  static async shared(): Promise<Machine> {
+    const current = shared;
+    const machine = await current?.catch(() => undefined);
+    if (machine && machine.data.byteLength < SHARED_BYTES) return machine;
+    if (shared === current || !shared) shared = Machine.create(1);
+    return shared;
+  }
+
+  /** Zeroed memory. */
+  allocate(bytes: number): Block {
+    const block = this.#allocator.take(bytes);
+    const end = block.address + block.size;
+    try {
+      if (end > this.data.byteLength) this.#growTo(end);
+    } catch (cause) {
+      this.#allocator.giveBack(block);
+      const [needed, limit] = [end, this.maximum * PAGE].map((size) => Math.ceil(size / MEGABYTE));
+      throw new RangeError(`Out of memory: the battle needs ${needed} MB, and at most ${limit} MB can be had`, {
+        cause,
+      });
+    }
+    this.bytes(block.address, Math.max(0, Math.min(end, this.#untouched) - block.address)).fill(0);
+    this.#untouched = Math.max(this.#untouched, end);
+    return block;
+  }
+
+  free(block: Block): void {
+    this.#allocator.giveBack(block);
+  }
+
+  bytes(address: number, length: number): Uint8Array {
+    return new Uint8Array(this.data.buffer, address, length);
+  }
+
+  #growTo(end: number): void {
+    const pages = this.data.byteLength / PAGE;
+    const wanted = Math.max(Math.ceil(end / PAGE), Math.min(Math.ceil(pages * 1.25), this.maximum));
+    const grow = () => {
+      this.memory.grow(wanted - pages);
+      this.data = new DataView(this.memory.buffer);
+    };
+    if (this.crew) this.crew.outsideKernel(wanted, grow);
+    else grow();
+  }
+}

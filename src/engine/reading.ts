@@ -1,0 +1,134 @@
+/** The arrays that users read. Each is copied out of the kernel when it is first asked for after a step. */
+import type { Buildings, Events, Missiles, Tanks, TeamStats } from "./api.js";
+import { constants } from "./layout/enums.js";
+import type { World } from "./world.js";
+
+type TypedArray =
+  Uint8Array | Int8Array | Uint16Array | Int16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+type Makers<Table> = { [Name in keyof Table]: (world: World) => Table[Name] };
+
+/** A copy of the first rows of the kernel's spare column, as the same kind of array as `like`. */
+function fromSpare<Kind extends TypedArray>({ state }: World, like: Kind): Kind {
+  const Constructor = like.constructor as new (buffer: ArrayBufferLike, offset: number, length: number) => Kind;
+  const spare = state.spare.at;
+  return new Constructor(spare.buffer, spare.byteOffset, like.length).slice() as Kind;
+}
+
+export function readById<Kind extends TypedArray>(world: World, column: Kind): Kind {
+  world.kernel.readTanks(world.state.address, column.byteOffset);
+  return fromSpare(world, column);
+}
+
+function byId<Name extends Exclude<keyof Tanks, "count" | "health" | "group">>(name: Name) {
+  return (world: World) => readById(world, world.state.tanks[name]);
+}
+
+const tanks: Makers<Tanks> = {
+  count: ({ state }) => state.tanks.count,
+  x: byId("x"),
+  y: byId("y"),
+  vx: byId("vx"),
+  vy: byId("vy"),
+  heading: byId("heading"),
+  barrel: byId("barrel"),
+  health(world) {
+    world.kernel.readHealth(world.state.address);
+    return fromSpare(world, world.state.tanks.health);
+  },
+  team: byId("team"),
+  type: byId("type"),
+  group: ({ state }) => state.roster.group.slice(),
+  state: byId("state"),
+  sees: byId("sees"),
+  target: byId("target"),
+};
+
+const missiles: Makers<Missiles> = {
+  count: ({ state }) => state.missiles.count,
+  id: ({ state }) => new Uint32Array(state.missiles.id),
+  x: ({ state }) => state.missiles.x.slice(),
+  y: ({ state }) => state.missiles.y.slice(),
+  z: ({ state }) => state.missiles.z.slice(),
+  vx: ({ state }) => state.missiles.vx.slice(),
+  vy: ({ state }) => state.missiles.vy.slice(),
+  vz: ({ state }) => state.missiles.vz.slice(),
+  team: ({ state }) => state.missiles.team.slice(),
+  owner: ({ state }) => state.missiles.owner.slice(),
+  weapon: ({ state }) => state.missiles.weapon.slice(),
+  fuel(world) {
+    world.kernel.readFuel(world.state.address);
+    return fromSpare(world, world.state.missiles.x);
+  },
+  target(world) {
+    world.kernel.readTargets(world.state.address);
+    return fromSpare(world, world.state.missiles.target);
+  },
+};
+
+const buildings: Makers<Buildings> = {
+  count: ({ state }) => state.buildings.count,
+  x: ({ state }) => state.buildings.x.slice(),
+  y: ({ state }) => state.buildings.y.slice(),
+  health: ({ state }) => state.buildings.health.map((parts) => parts / constants.HEALTH_PARTS),
+  team: ({ state }) => state.buildings.team.slice(),
+};
+
+const events: Makers<Events> = {
+  count: ({ state }) => state.events.count,
+  kind: ({ state }) => state.events.kind.slice(),
+  tick: ({ state }) => state.events.tick.slice(),
+  x: ({ state }) => state.events.x.slice(),
+  y: ({ state }) => state.events.y.slice(),
+  z: ({ state }) => state.events.z.slice(),
+  team: ({ state }) => state.events.team.slice(),
+  weapon: ({ state }) => state.events.weapon.slice(),
+  missile: ({ state }) => state.events.missile.slice(),
+  subject: ({ state }) => state.events.subject.slice(),
+};
+
+export class Readings {
+  readonly tanks = this.#lazily(tanks);
+  readonly missiles = this.#lazily(missiles);
+  readonly buildings = this.#lazily(buildings);
+  readonly events = this.#lazily(events);
+  readonly #made = new Map<unknown, unknown>();
+
+  constructor(private readonly world: () => World) {}
+
+  /** The battle has changed. */
+  forget(): void {
+    this.#made.clear();
+  }
+
+  #lazily<Table>(makers: Makers<Table>): Table {
+    const table = {};
+    for (const [name, make] of Object.entries<(world: World) => unknown>(makers)) {
+      const get = () => {
+        let value = this.#made.get(make);
+        if (value === undefined) {
+          value = make(this.world());
+          this.#made.set(make, value);
+        }
+        return value;
+      };
+      Object.defineProperty(table, name, { get, enumerable: true });
+    }
+    return Object.freeze(table) as Table;
+  }
+}
+
+export function readTeams({ setup, state, kernel }: World): TeamStats[] {
+  kernel.sumHealth(state.address);
+  const { tanks, buildings, missiles, health, shots, hits, friendlyHits, kills } = state.teams;
+  return setup.teams.map(({ name }, team) => ({
+    name,
+    alive: tanks[team] ?? 0,
+    buildings: buildings[team] ?? 0,
+    missiles: missiles[team] ?? 0,
+    health: (health[team] ?? 0) / constants.HEALTH_PARTS,
+    shots: shots[team] ?? 0,
+    hits: hits[team] ?? 0,
+    friendlyHits: friendlyHits[team] ?? 0,
+    kills: kills[team] ?? 0,
+  }));
+}

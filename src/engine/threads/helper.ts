@@ -1,0 +1,38 @@
+/** A helper thread's script. It waits in JavaScript, and goes into the kernel only while the crew is open. */
+import { instantiate } from "../kernel.js";
+import { type Briefing, Signal, signalsAt } from "./signals.js";
+
+async function serve({ module, memory, crew, thread }: Briefing, reportReady: () => void): Promise<void> {
+  const kernel = await instantiate(module, memory, () => {
+    throw new Error("Only the leading thread may grow a table");
+  });
+  const signals = signalsAt(memory, crew);
+  let pages = 0;
+  reportReady();
+
+  for (;;) {
+    const shift = Atomics.load(signals, Signal.shift);
+    if (Atomics.load(signals, Signal.dismissed)) return;
+    Atomics.add(signals, Signal.inside, 1);
+    try {
+      if (Atomics.load(signals, Signal.open)) {
+        // Growing by nothing makes this thread's instance see the size that another thread grew the memory to.
+        if (pages < Atomics.load(signals, Signal.pages)) pages = memory.grow(0);
+        kernel.help(crew, thread);
+      }
+    } catch {
+      // The leader is blocked in the kernel, where no error event reaches it.
+      Atomics.store(signals, Signal.failed, 1);
+      Atomics.notify(signals, Signal.unfinished);
+      return;
+    } finally {
+      Atomics.sub(signals, Signal.inside, 1);
+      Atomics.notify(signals, Signal.inside);
+    }
+    Atomics.wait(signals, Signal.shift, shift);
+  }
+}
+
+const parent = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
+if (parent) parent.once("message", (briefing) => serve(briefing, () => parent.postMessage("ready")));
+else self.onmessage = ({ data }) => serve(data, () => postMessage("ready")).catch(reportError);

@@ -1,0 +1,43 @@
+/** Threads, in Node and in browsers. */
+import { helperSource } from "../generated/embedded.js";
+import type { Briefing } from "./signals.js";
+
+export interface Helper {
+  ready: Promise<unknown>;
+  stop(): void;
+}
+
+const node = globalThis.process?.getBuiltinModule as typeof process.getBuiltinModule | undefined;
+
+/** Why this thread cannot lead others, or null if it can. */
+export function whyNoThreads(): string | null {
+  if (node) return null;
+  if (!("WorkerGlobalScope" in globalThis))
+    return "a page's main thread may not wait for others; run the battle in a worker";
+  if (!crossOriginIsolated) {
+    return 'the page is not cross-origin isolated; serve it with "Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp"';
+  }
+  return null;
+}
+
+export function coreCount(): number {
+  return node ? node("node:os").availableParallelism() : navigator.hardwareConcurrency;
+}
+
+export function startHelper(briefing: Briefing): Helper {
+  if (node) {
+    const worker = new (node("node:worker_threads").Worker)(helperSource, { eval: true, execArgv: [] });
+    const ready = new Promise((resolve, reject) => worker.once("message", resolve).once("error", reject));
+    worker.postMessage(briefing);
+    // A forgotten battle must not keep the process alive.
+    return { ready: ready.then(() => worker.unref()), stop: () => void worker.terminate() };
+  }
+  const url = URL.createObjectURL(new Blob([helperSource], { type: "text/javascript" }));
+  const worker = new Worker(url);
+  const ready = new Promise((resolve, reject) => {
+    worker.onmessage = resolve;
+    worker.onerror = (event) => reject(new Error(`A helper thread could not start: ${event.message ?? "blocked"}`));
+  });
+  worker.postMessage(briefing);
+  return { ready: ready.finally(() => URL.revokeObjectURL(url)), stop: () => worker.terminate() };
+}

@@ -1,0 +1,54 @@
+/** A battle's place in a machine: its memory, and the kernel that works on it. */
+import type { Setup } from "../scenario/setup.js";
+import type { Kernel } from "./kernel.js";
+import { phases } from "./layout/enums.js";
+import { Battle, constants, Desk } from "./layout/index.js";
+import { Machine } from "./memory/machine.js";
+import { Store, type View } from "./memory/store.js";
+import { coreCount, whyNoThreads } from "./threads/platform.js";
+
+export interface World {
+  readonly setup: Setup;
+  readonly store: Store;
+  readonly kernel: Kernel;
+  readonly state: View<typeof Battle>;
+  readonly desks: View<typeof Desk>[];
+}
+
+export const MOST_THREADS = 256;
+
+/** A thread with fewer tanks than this spends more time meeting the others than it saves. */
+const TANKS_PER_THREAD = 2000;
+
+/** A battle larger than this gets a memory of its own, which goes back to the system with it. */
+const SMALL = { tanks: 20_000, cells: 1_000_000 };
+
+function chooseThreads(tanks: number, asked: number | undefined): number {
+  const obstacle = whyNoThreads();
+  if (asked === undefined) {
+    return obstacle ? 1 : Math.max(1, Math.min(coreCount(), MOST_THREADS, Math.floor(tanks / TANKS_PER_THREAD)));
+  }
+  if (asked > 1 && obstacle) throw new Error(`Cannot run on ${asked} threads: ${obstacle}`);
+  return asked;
+}
+
+/** Makes room for a battle of that many tanks. Its tables are all empty. */
+export async function createWorld(setup: Setup, tanks: number, askedThreads: number | undefined): Promise<World> {
+  const threads = chooseThreads(tanks, askedThreads);
+  const isSmall = threads === 1 && tanks <= SMALL.tanks && setup.ground.cells.length <= SMALL.cells;
+  const machine = await (isSmall ? Machine.shared() : Machine.create(threads));
+  const store = new Store(machine);
+  const state = store.create(Battle);
+  const desks = Array.from({ length: threads }, () => store.create(Desk));
+  for (const desk of desks) desk.resize(constants.BLOCK);
+  state.desks.resize(threads);
+  state.desks.at.set(desks.map((desk) => desk.address));
+  state.crew = machine.crew?.address ?? 0;
+  state.timings.resize(phases.length);
+  return { setup, store, kernel: machine.kernel, state, desks };
+}
+
+export function disposeWorld({ store }: World): void {
+  store.machine.crew?.dismiss();
+  store.dispose();
+}
