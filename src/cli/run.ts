@@ -1,12 +1,11 @@
 import type { Command } from "commander";
+import { MOST_THREADS } from "../engine/world.js";
 import { createBattle } from "../index.js";
 import { defaultEnd, limits } from "../scenario/index.js";
 import { seedOption, tanksOption, wholeNumber } from "./options.js";
 import { runWithProgress } from "./progress.js";
 import { summarize, summaryJson, summaryText } from "./summary.js";
 import { type Tweaks, withScenario } from "./with-scenario.js";
-
-const MOST_THREADS = 64;
 
 interface RunOptions extends Tweaks {
   ticks?: number;
