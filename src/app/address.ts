@@ -13,7 +13,7 @@ function checkSource(source: string): void {
   if (!/[./]/.test(source)) {
     throw new Error(`There is no scenario "${source}". Choose one of: ${Object.keys(builtInScenarios).join(", ")}.`);
   }
-  if (URL.parse(source, location.href)?.origin !== location.origin) {
+  if (new URL(source, location.href).origin !== location.origin) {
     throw new Error(`A scenario in the address must be on this page's own site, and "${source}" is not.`);
   }
 }

@@ -81,7 +81,10 @@ export class Viewer {
         speed: choice.until === undefined ? this.speed.value : Infinity,
         signal: opening.signal,
         onStatus: (status) => status === this.session?.battle.status && this.#show(status),
-        onError: (error) => this.failed.emit(error),
+        onError: (error) => {
+          this.tool.value = "look";
+          this.failed.emit(error);
+        },
       });
       this.#opening = null;
       this.#replace({ choice, scenario, battle, colors: teamColors(battle.scene.teams) });

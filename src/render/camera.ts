@@ -45,7 +45,23 @@ export class Camera {
   lookAt([x, y]: Point, zoom = this.zoom): void {
     this.x = clamp(x, 0, this.world[0]);
     this.y = clamp(y, 0, this.world[1]);
-    this.zoom = clamp(zoom, this.#fittingZoom() / 2, CLOSEST_ZOOM);
+    this.zoom = clamp(zoom, this.#fittingZoom() / 2, Math.max(CLOSEST_ZOOM, this.#fittingZoom()));
+  }
+
+  /** Keeps a point as near the middle as it can be without wasting the view on what is outside the map. */
+  follow([x, y]: Point): void {
+    const along = (value: number, axis: 0 | 1) => {
+      const margin = Math.min(this.viewport[axis] / this.zoom, this.world[axis]) / 2;
+      return clamp(value, margin, this.world[axis] - margin);
+    };
+    this.lookAt([along(x, 0), along(y, 1)]);
+  }
+
+  /** A view of the whole map stays one. */
+  resize(viewport: Point): void {
+    const wasFitted = this.zoom === this.#fittingZoom() && this.x === this.world[0] / 2 && this.y === this.world[1] / 2;
+    this.viewport = viewport;
+    if (wasFitted) this.fit();
   }
 
   /** Drags the world by that many CSS pixels. */

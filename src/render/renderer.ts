@@ -116,10 +116,10 @@ export class Renderer {
     const { clientWidth, clientHeight } = canvas;
     if (clientWidth === 0 || clientHeight === 0) {
       // A canvas that is not laid out has only its own size to go by.
-      this.camera.viewport = [canvas.width || 1, canvas.height || 1];
+      this.camera.resize([canvas.width || 1, canvas.height || 1]);
       return;
     }
-    this.camera.viewport = [clientWidth, clientHeight];
+    this.camera.resize([clientWidth, clientHeight]);
     const ratio = this.#options.pixelRatio ?? Math.min(devicePixelRatio, 2);
     const [width, height] = [Math.ceil(clientWidth * ratio), Math.ceil(clientHeight * ratio)];
     if (canvas.width === width && canvas.height === height) return;

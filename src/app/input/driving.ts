@@ -6,7 +6,7 @@ import { keysAndMouse } from "./keys-and-mouse.js";
 import { touch } from "./touch.js";
 
 /** CSS pixels a unit. Taking over a tank from farther out comes in to this. */
-const DRIVING_ZOOM = 11;
+const DRIVING_ZOOM = 8;
 
 /** Turns what the player wants into commands, which are the only way that input reaches a battle. */
 class Driver {

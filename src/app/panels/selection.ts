@@ -54,7 +54,7 @@ export function selection(viewer: Viewer): void {
     if (!unit) return;
     const { camera } = renderer;
     if (renderer.controls.dragging) following.value = false;
-    if (following.value) camera.lookAt(unit.at);
+    if (following.value) camera.follow(unit.at);
     placeRing(ring, camera.toScreen(unit.at), Math.max(9, RING_RADIUS[unit.kind] * camera.zoom));
     describe(unit);
   });

@@ -21,6 +21,7 @@ export function statusBar(viewer: Viewer): void {
   const show = {
     time: stat("time", "Time", "detail"),
     tick: stat("tick", "Tick"),
+    hash: stat("hash", "Hash"),
     tanks: stat("tanks", "Tanks"),
     missiles: stat("missiles", "Missiles", "detail"),
     tickTime: stat("tick-time", "Tick time"),
@@ -29,7 +30,6 @@ export function statusBar(viewer: Viewer): void {
     drawCalls: stat("draw-calls", "Draw calls", "detail"),
     upload: stat("upload", "Upload", "detail"),
     threads: stat("threads", "Threads", "detail"),
-    hash: stat("hash", "Hash"),
   };
 
   viewer.opened.listen(({ battle }) => show.threads(battle.threads));

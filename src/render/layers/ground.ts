@@ -1,28 +1,17 @@
 import type REGL from "regl";
-import { fragmentShader, type Gpu, type Layer } from "../gpu.js";
+import { Backdrop } from "../backdrop.js";
+import type { Gpu, Layer } from "../gpu.js";
 import groundFrag from "../shaders/ground.frag?raw";
 import type { Region, Terrain } from "../terrain.js";
 
-const vert = `
-  attribute vec2 corner;
-  varying vec2 clip;
-  void main() { clip = corner; gl_Position = vec4(corner, 0, 1); }`;
-
-const copyFrag = `
-  precision highp float;
-  uniform sampler2D painted;
-  varying vec2 clip;
-  void main() { gl_FragColor = texture2D(painted, clip * 0.5 + 0.5); }`;
-
-/** The ground is the costliest shader and seldom changes, so it is painted off screen and copied until it does. */
-export function groundLayer({ regl, stats, corners }: Gpu, terrain: Terrain): Layer {
+/** Keeps the terrain's textures up to date, and shows them through a backdrop. */
+export function groundLayer(gpu: Gpu, terrain: Terrain): Layer {
+  const { regl, stats } = gpu;
   const whole: Region = { left: 0, top: 0, columns: terrain.columns, rows: terrain.rows };
   const surface = regl.texture();
   const relief = regl.texture();
-  const painted = regl.texture({ width: 1, height: 1 });
-  const target = regl.framebuffer({ color: painted, depthStencil: false });
+  const backdrop = new Backdrop(gpu, groundFrag, { surface, relief, cells: [terrain.columns, terrain.rows] });
   let wasFlat = terrain.isFlat;
-  let paintedFor = "";
 
   function fill(texture: REGL.Texture2D, format: REGL.TextureFormatType, region: Region, data: Uint8Array): void {
     texture({ format, width: region.columns, height: region.rows, data, min: "linear", mag: "linear" });
@@ -45,39 +34,21 @@ export function groundLayer({ regl, stats, corners }: Gpu, terrain: Terrain): La
     for (const region of terrain.changed.splice(0)) {
       patch(surface, region, terrain.surfaceTexels(region));
       if (!terrain.isFlat) patch(relief, region, terrain.reliefTexels(region));
-      paintedFor = "";
+      backdrop.invalidate();
     }
   }
 
   terrain.changed = [];
   fill(surface, "rgba", whole, terrain.surfaceTexels(whole));
   fillRelief();
-  const screen = { vert, attributes: { corner: corners }, count: 4, depth: { enable: false } };
-  const paint = regl({
-    ...screen,
-    primitive: "triangle strip",
-    frag: fragmentShader(groundFrag),
-    uniforms: { surface, relief, cells: [terrain.columns, terrain.rows] },
-    framebuffer: target,
-  });
-  const copy = regl({ ...screen, primitive: "triangle strip", frag: copyFrag, uniforms: { painted } });
 
   return {
     draw({ camera }) {
       uploadChanges();
-      const { drawingBufferWidth: width, drawingBufferHeight: height } = regl._gl;
-      const view = [camera.x, camera.y, camera.zoom, width, height].join();
-      if (view !== paintedFor) {
-        paintedFor = view;
-        target.resize(width, height);
-        paint();
-        stats.drawCalls++;
-      }
-      copy();
-      stats.drawCalls++;
+      backdrop.draw(camera);
     },
     destroy() {
-      for (const resource of [target, painted, surface, relief]) resource.destroy();
+      for (const resource of [backdrop, surface, relief]) resource.destroy();
     },
   };
 }

@@ -2,8 +2,6 @@ uniform sampler2D surface; // wall, water, scraped layers and rubble
 uniform sampler2D relief;  // height, and light in alpha
 uniform vec2 cells;        // columns and rows
 
-varying vec2 clip;
-
 // The ground is dark and dull, so that any team's colour stands out on it.
 const vec3 BEYOND = vec3(0.055, 0.065, 0.075);
 const vec3 GRASS = vec3(0.185, 0.235, 0.165);
@@ -14,7 +12,7 @@ const vec3 SOIL = vec3(0.29, 0.205, 0.14);
 const vec3 ROCK = vec3(0.25, 0.245, 0.25);
 const vec3 SHALLOWS = vec3(0.13, 0.31, 0.37);
 const vec3 DEEP = vec3(0.06, 0.155, 0.24);
-const vec3 WALL = vec3(0.42, 0.43, 0.44);
+const vec3 WALL = vec3(0.33, 0.34, 0.35);
 
 vec4 surfaceAt(vec2 cell) {
   return texture2D(surface, cell / cells);
@@ -38,9 +36,13 @@ float wetness(vec2 cell, vec2 reach) {
 }
 
 void main() {
-  vec2 world = centre + clip * halfView * vec2(1, -1);
+  vec2 world = worldPoint();
   vec2 cell = world / cellSize;
   feather = pixel / cellSize;
+  float outside = box(cell - 0.5 * cells, 0.5 * cells, 0.0);
+  gl_FragColor = vec4(BEYOND, 1);
+  if (outside > feather) return;
+
   vec4 broad = 0.65 * mottle(world, 70.0) + 0.35 * mottle(world.yx, 19.0);
   vec4 medium = mottle(world, 3.1);
   vec4 fine = 0.6 * mottle(world.yx, 0.7) + 0.5 * mottle(world, 0.19);
@@ -62,7 +64,8 @@ void main() {
   float shaded = 0.6 * wallAt(cell - vec2(0.25, 0.32)) + 0.4 * surfaceAt(cell - vec2(0.4, 0.5)).r;
   color *= 1.0 - 0.5 * shaded;
   float bevel = wallAt(cell + 0.1) - wallAt(cell - 0.1);
-  vec3 stone = WALL * (1.0 + 0.15 * broad.a + 0.06 * medium.g + 0.07 * fine.g + 0.35 * bevel);
+  float parapet = 1.0 - wallAt(cell + 0.3) * wallAt(cell - 0.3);
+  vec3 stone = WALL * (1.0 + 0.3 * broad.a + 0.07 * medium.g + 0.1 * fine.g + 0.4 * bevel + 0.35 * parapet);
   color = mix(color, mix(stone, UPLAND * (0.85 + 0.3 * medium.g), 0.6 * smoothstep(0.0, 0.1, land.x)), wall);
   color *= 1.0 + 1.0 * (land.y - 0.5);
 
@@ -75,6 +78,5 @@ void main() {
     color = mix(color, water, smoothstep(-soft, soft, shore) * (1.0 - wall));
   }
 
-  float outside = box(cell - 0.5 * cells, 0.5 * cells, 0.0);
   gl_FragColor = vec4(mix(BEYOND, color, cover(outside)), 1);
 }

@@ -1,0 +1,247 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { build } from "vite";
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { createBattle } from "../dist/index.js";
+import { describeInChromium, launchChromium, look, serve } from "./support/chromium.js";
+
+const armies = (count, side) => ({
+  map: { size: [side, side] },
+  teams: ["red", "blue"].map((name) => ({ name, groups: [{ count }] })),
+});
+
+describeInChromium("enfilade/browser", () => {
+  let browser, host, page, uncaught;
+
+  beforeAll(async () => {
+    browser = await launchChromium();
+    host = await serve("dist", { isolated: true });
+  });
+  beforeEach(async () => {
+    page = await browser.newPage({ viewport: { width: 640, height: 480 } });
+    uncaught = [];
+    page.on("pageerror", (error) => uncaught.push(error.message));
+    // Any document on the host will do: the module is imported as it is, with no bundler.
+    await page.goto(`${host.origin}/scenario.schema.json`);
+    await page.evaluate(`import("/browser.js").then((module) => {
+      document.body.innerHTML = '<canvas style="width: 400px; height: 400px"></canvas>';
+      Object.assign(window, module, { canvas: document.querySelector("canvas") });
+    })`);
+  });
+  afterEach(async () => {
+    await page.close();
+    expect(uncaught).toEqual([]);
+  });
+  afterAll(() => Promise.all([browser?.close(), host?.close()]));
+
+  test("obeys commands as the library does, and refuses a bad one without dying", async () => {
+    const scenario = armies(20, 80);
+    const order = { type: "order", tanks: [0, 1, 2], behavior: "goal", goal: [70, 70] };
+    const result = await page.evaluate(
+      async ([scenario, order]) => {
+        const battle = await startBattle(scenario, { paused: true });
+        const refusal = await battle.command({ ...order, goal: [999, 0] }).catch((error) => error);
+        await battle.command(order);
+        await battle.step(90);
+        return {
+          isInputError: refusal instanceof InputError,
+          hash: battle.status.hash,
+          read: battle.read().events.count,
+        };
+      },
+      [scenario, order],
+    );
+    const battle = await createBattle(scenario, { threads: 1, events: true });
+    onTestFinished(() => battle.dispose());
+    battle.command(order);
+    battle.step(90);
+    expect(battle.events.count).toBeGreaterThan(0);
+    expect(result).toEqual({ isInputError: true, hash: battle.hash(), read: battle.events.count });
+  });
+
+  test("never runs ahead of the clock", async () => {
+    const milliseconds = await page.evaluate(
+      async (scenario) => {
+        const { promise, resolve } = Promise.withResolvers();
+        const onStatus = ({ tick }) => tick === 61 && resolve();
+        const battle = await startBattle(scenario, { paused: true, speed: 2, until: 61, onStatus });
+        const started = performance.now();
+        await Promise.all([battle.resume(), promise]);
+        return performance.now() - started;
+      },
+      armies(20, 80),
+    );
+    expect(milliseconds).toBeGreaterThanOrEqual(499);
+  });
+
+  test("lets nothing pile up while nobody reads, as in a hidden tab, and counts the events that it lets go", async () => {
+    const scenario = { ...armies(500, 100), types: { default: { health: 1e6, weapons: ["seeker"] } } };
+    const result = await page.evaluate(async (scenario) => {
+      let frames = 0;
+      window.Worker = class extends Worker {
+        constructor(...parameters) {
+          super(...parameters);
+          this.addEventListener("message", ({ data }) => data.update?.news && frames++);
+        }
+      };
+      const { promise, resolve } = Promise.withResolvers();
+      const battle = await startBattle(scenario, {
+        speed: Infinity,
+        until: 600,
+        onStatus: (s) => s.paused && resolve(),
+      });
+      await promise;
+      const { frame, events } = battle.read();
+      return {
+        frames,
+        tick: frame.tick,
+        kept: events.count,
+        dropped: events.dropped,
+        again: battle.read().events.count,
+      };
+    }, scenario);
+    expect(result).toMatchObject({ frames: 2, tick: 600, again: 0 });
+    expect(result.kept).toBeLessThanOrEqual(65_536);
+    expect(result.dropped).toBeGreaterThan(0);
+  });
+
+  test("keeps to its budgets as WebGL counts them, and draws only what is near", async () => {
+    const { far, close, still } = await page.evaluate(
+      async (scenario) => {
+        const gl = canvas.getContext("webgl");
+        const instancing = gl.getExtension("ANGLE_instanced_arrays");
+        let cost = {};
+        const count = (owner, name, tally) => {
+          const original = owner[name].bind(owner);
+          owner[name] = (...values) => {
+            tally(...values);
+            return original(...values);
+          };
+        };
+        const drew = (sprites) => Object.assign(cost, { calls: cost.calls + 1, sprites: cost.sprites + sprites });
+        const sent = (data) => Object.assign(cost, { bytes: cost.bytes + (data.byteLength ?? 0) });
+        count(gl, "drawArrays", (mode, _first, vertices) => drew(mode === gl.POINTS ? vertices : 0));
+        count(instancing, "drawArraysInstancedANGLE", (_mode, _first, _vertices, instances) => drew(instances));
+        count(gl, "bufferData", (_target, data) => sent(data));
+        count(gl, "bufferSubData", (_target, _offset, data) => sent(data));
+
+        const renderer = createRenderer(canvas);
+        const battle = await startBattle(scenario, { paused: true });
+        renderer.draw(battle.read());
+        const measure = () => {
+          cost = { calls: 0, sprites: 0, bytes: 0 };
+          const picture = battle.read();
+          renderer.draw(picture);
+          return {
+            ...cost,
+            units: picture.frame.tanks.count + picture.frame.missiles.count,
+            events: picture.events.count,
+          };
+        };
+        await battle.step(3);
+        const far = measure();
+        renderer.camera.lookAt([400, 400], 12);
+        return { far, close: measure(), still: measure() };
+      },
+      armies(15_000, 800),
+    );
+    expect(Math.max(far.calls, close.calls)).toBeLessThanOrEqual(20);
+    expect(far.sprites).toBeGreaterThanOrEqual(30_000);
+    expect(far.sprites).toBeLessThanOrEqual(far.units + far.events);
+    expect(far.bytes).toBeLessThanOrEqual(24 * far.units);
+    expect(close.bytes).toBeGreaterThan(0);
+    expect(close.bytes).toBeLessThan(far.bytes / 10);
+    expect(close.sprites).toBeLessThan(far.sprites / 10);
+    expect(still.calls).toBe(0);
+  });
+
+  test("draws a tank where it is, finds it from the screen, and shows the ground that a blast scrapes", async () => {
+    const red = { name: "red", groups: [{ at: [[20, 30]], behavior: "hold" }] };
+    const scenario = {
+      map: { size: [60, 60] },
+      teams: [red, { name: "blue", buildings: [{ type: "silo", at: [50, 10], manual: true }] }],
+    };
+    const { screen, found, missed } = await page.evaluate(
+      async (scenario) => {
+        window.renderer = createRenderer(canvas);
+        window.battle = await startBattle(scenario, { paused: true });
+        renderer.draw(battle.read());
+        const screen = renderer.camera.toScreen([20, 30]);
+        return { screen, found: renderer.unitAt(screen), missed: renderer.unitAt([200, 380]) };
+      },
+      { ...scenario, types: { default: { weapons: [] } } },
+    );
+    expect(found).toEqual({ kind: "tank", id: 0, team: 0, at: [20, 30], health: 1 });
+    expect(missed).toBeNull();
+    const before = await look(page, "canvas");
+    expect(Math.abs(before.redX - screen[0])).toBeLessThan(3);
+
+    await page.evaluate(async () => {
+      await battle.command({ type: "strike", building: 0, at: [45, 45] });
+      // The frame with the blast is replaced before it is read.
+      await battle.step(200);
+      await battle.step(300);
+      renderer.draw(battle.read());
+    });
+    const blastPixels = Math.PI * (8 * (await page.evaluate(() => renderer.camera.zoom))) ** 2;
+    const scraped = (await look(page, "canvas")).soil - before.soil;
+    expect(scraped / blastPixels).toBeCloseTo(1, 0);
+  });
+
+  test("shows the same ground after a pan, which paints only strips, as when it is painted whole", async () => {
+    await page.evaluate(
+      async (scenario) => {
+        window.renderer = createRenderer(canvas);
+        window.picture = (await startBattle(scenario, { paused: true })).read();
+        renderer.draw(picture);
+        renderer.camera.lookAt([100, 100], 4);
+        for (const [dx, dy] of [
+          [0, 0],
+          [150, -90],
+          [-330, 20],
+          [7, 260],
+          [120, -140],
+        ]) {
+          renderer.camera.pan(dx, dy);
+          renderer.draw(picture);
+        }
+      },
+      { ...armies(1, 0), map: { generate: "city", size: [200, 200] } },
+    );
+    const panned = await look(page, "canvas");
+    await page.evaluate(() => renderer.draw({ ...picture, scene: { ...picture.scene } }));
+    expect((await look(page, "canvas")).png.equals(panned.png)).toBe(true);
+  });
+
+  test("leaves no worker behind, even when a start is called off", async () => {
+    const names = await page.evaluate(
+      async (scenario) => {
+        const first = await startBattle(scenario, { threads: 2 });
+        first.dispose();
+        const calledOff = new AbortController();
+        const second = startBattle(scenario, { signal: calledOff.signal });
+        calledOff.abort();
+        return Promise.all([first.pause(), second].map((refused) => refused.catch((error) => error.name)));
+      },
+      armies(20, 80),
+    );
+    expect(names).toEqual(["AbortError", "AbortError"]);
+    await expect.poll(() => page.workers().length, { timeout: 10_000 }).toBe(0);
+  });
+
+  test("examples/embed shows a battle and orders tanks about", async () => {
+    const outDir = mkdtempSync(join(tmpdir(), "enfilade-embed-"));
+    onTestFinished(() => rmSync(outDir, { recursive: true }));
+    const alias = { "enfilade/browser": resolve("dist/browser.js") };
+    await build({ root: "examples/embed", logLevel: "error", resolve: { alias }, build: { outDir } });
+    const site = await serve(outDir, { isolated: false });
+    onTestFinished(() => site.close());
+
+    await page.goto(site.origin);
+    await expect.poll(() => page.textContent("output"), { timeout: 20_000 }).toBe("red: 60, blue: 40");
+    const { redX } = await look(page, "canvas");
+    await page.mouse.click(320, 230);
+    await expect.poll(async () => (await look(page, "canvas")).redX, { timeout: 20_000 }).toBeGreaterThan(redX + 12);
+  });
+});

@@ -1,0 +1,206 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { createBattle, loadScenario } from "../dist/index.js";
+import { describeInChromium, launchChromium, look, serve } from "./support/chromium.js";
+
+const SMALL = "scenario=clash&tanks=200";
+const patiently = { timeout: 20_000 };
+
+/** A red tank to play, and a blue one that only stands there. */
+const range = {
+  map: { size: [120, 80] },
+  types: { player: { weapons: ["shell", "seeker", "salvo"] }, dummy: { weapons: [] } },
+  teams: [
+    { name: "red", groups: [{ type: "player", at: [[40, 40]], heading: 0, behavior: "manual" }] },
+    { name: "blue", groups: [{ type: "dummy", at: [[75, 30]], behavior: "hold" }] },
+  ],
+};
+
+async function hashInNode(scenario, ticks) {
+  const battle = await createBattle(scenario, { threads: 1 });
+  battle.run(ticks);
+  const hash = battle.hash();
+  battle.dispose();
+  return hash;
+}
+
+describeInChromium("the page", () => {
+  let browser, isolated, plain, page, uncaught;
+
+  beforeAll(async () => {
+    browser = await launchChromium();
+    // The page is at /page/ on these hosts, so every test also shows that it works from a sub-path.
+    isolated = await serve("dist", { isolated: true });
+    plain = await serve("dist", { isolated: false });
+  });
+  afterEach(async () => {
+    await page.close();
+    expect(uncaught).toEqual([]);
+  });
+  afterAll(() => Promise.all([browser?.close(), isolated?.close(), plain?.close()]));
+
+  async function open(query, { host = isolated, before, ...options } = {}) {
+    page = await browser.newPage({ viewport: { width: 900, height: 560 }, ...options });
+    uncaught = [];
+    page.on("pageerror", (error) => uncaught.push(error.message));
+    if (before) await page.addInitScript(before);
+    await page.goto(`${host.origin}/page/?${query}`);
+  }
+
+  const stat = (name) => page.getAttribute(`[data-stat=${name}]`, "data-value");
+  const statOf = (name) => expect.poll(() => stat(name), patiently);
+  const countOf = (name) => expect.poll(async () => Number(await stat(name)), patiently);
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const field = () => look(page, "#field");
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  const openFiles = (...files) => page.setInputFiles("input[type=file]", files);
+  const openScenario = (scenario) => openFiles(file("mine.json", JSON.stringify(scenario)));
+
+  test("opens on clash, running", async () => {
+    await open("");
+    await countOf("tick").toBeGreaterThan(5);
+    expect(await stat("hash")).toBe("");
+    expect(await stat("tanks")).toBe("20000");
+    await page.keyboard.press("Space");
+    await statOf("hash").not.toBe("");
+    expect(await stat("hash")).toBe(await hashInNode(await loadScenario("clash"), Number(await stat("tick"))));
+    const { red, blue } = await field();
+    expect(Math.min(red, blue)).toBeGreaterThan(5000);
+  });
+
+  test.each([
+    { until: 0, threads: 1 },
+    { until: 240, threads: 2 },
+  ])("pauses at the tick in the address, on $threads threads, with the hash of a headless run", async ({ until, threads }) => {
+    await open(`scenario=clash&tanks=600&seed=7&until=${until}&threads=${threads}`);
+    const flags = ["run", "clash", "--tanks", "600", "--seed", "7", "--ticks", String(until), "--json"];
+    const { stdout } = await promisify(execFile)(process.execPath, ["dist/cli.js", ...flags]);
+    await statOf("hash").toBe(JSON.parse(stdout).hash);
+    expect([await stat("tick"), await stat("threads")]).toEqual([String(until), String(threads)]);
+    await press("Step");
+    await statOf("tick").toBe(String(until + 1));
+  });
+
+  test("pans, zooms and selects, and shows the same picture after a lost context", async () => {
+    await open(`${SMALL}&until=1`);
+    await statOf("tick").toBe("1");
+    const whole = await field();
+    await page.mouse.move(300, 280);
+    await page.mouse.down();
+    await page.mouse.move(360, 280);
+    await page.mouse.up();
+    expect((await field()).redX - whole.redX).toBeCloseTo(60, -1);
+    await page.mouse.wheel(0, 300);
+    await expect.poll(async () => (await field()).red, patiently).toBeLessThan(0.7 * whole.red);
+
+    const before = await field();
+    await page.evaluate(async () => {
+      const canvas = document.querySelector("#field");
+      const extension = canvas.getContext("webgl").getExtension("WEBGL_lose_context");
+      const next = (type) => new Promise((resolve) => canvas.addEventListener(type, () => setTimeout(resolve)));
+      await Promise.all([next("webglcontextlost"), extension.loseContext()]);
+      await Promise.all([next("webglcontextrestored"), extension.restoreContext()]);
+    });
+    await expect.poll(async () => (await field()).png.equals(before.png), patiently).toBe(true);
+
+    await page.mouse.click(before.redX, 280);
+    await expect.poll(() => page.textContent(".selection strong")).toMatch(/^red tank \d+$/);
+  });
+
+  test("runs on one thread without isolation, on a phone's screen, and says how to get more", async () => {
+    await open(`${SMALL}&until=30`, { host: plain, viewport: { width: 375, height: 667 } });
+    await statOf("tick").toBe("30");
+    expect(await stat("threads")).toBe("1");
+    expect(await page.textContent("#sidebar")).toContain("Cross-Origin-Embedder-Policy");
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+    expect((await field()).blue).toBeGreaterThan(500);
+  });
+
+  test("says so when there is no WebGL", async () => {
+    const before = () => {
+      HTMLCanvasElement.prototype.getContext = () => null;
+    };
+    await open(SMALL, { before });
+    expect(await page.getByRole("alert").textContent()).toContain("needs WebGL");
+  });
+
+  test("explains a bad address, and can still open a battle", async () => {
+    await open("scenario=clahs");
+    expect(await page.getByRole("alert").textContent()).toMatch(/no scenario "clahs".*clash/);
+    await page.goto(`${isolated.origin}/page/?scenario=${plain.origin}/scenario.json`);
+    expect(await page.getByRole("alert").textContent()).toContain("own site");
+    await page.goto(`${isolated.origin}/page/?tanks=lots`);
+    expect(await page.getByRole("alert").textContent()).toContain('not "lots"');
+    await openScenario(range);
+    await statOf("tanks").toBe("2");
+  });
+
+  test("shows an edit's problems by line, runs it once it is right, and keeps names as text", async () => {
+    await open(`${SMALL}&until=0`);
+    await statOf("tick").toBe("0");
+    await press("Edit");
+    const write = (group) => page.fill("textarea", `{ "map": { "size": [40, 40] },\n"teams": [\n${group}] }`);
+    await write('{ "groups": [{ "cuont": 3 }] }');
+    expect(await page.textContent(".problems")).toMatch(/line 3:.*cuont/);
+    await write('{ "groups": [{ "at": [[900, 5]] }] }');
+    await press("Run");
+    await expect.poll(() => page.textContent(".problems"), patiently).toMatch(/line 3:.*outside/);
+    expect(await stat("tanks")).toBe("200");
+    await write('{ "name": "<i>us</i>", "groups": [{ "count": 3 }] }');
+    await press("Run");
+    await statOf("tanks").toBe("3");
+    expect(await page.textContent(".team-name")).toBe("<i>us</i>");
+  });
+
+  test("puts armies on a bare map, and the brush adds to them", async () => {
+    await open(`${SMALL}&until=0`);
+    const rows = Array.from({ length: 40 }, (_, row) => (row < 8 ? "W" : ".").repeat(60));
+    await openFiles(file("lake.map", `type octile\nheight 40\nwidth 60\nmap\n${rows.join("\n")}\n`));
+    await statOf("tanks").toBe("112");
+    expect((await field()).water).toBeGreaterThan(30_000);
+    await page.locator(".tp-ckbv_w").click();
+    await page.mouse.click(310, 330);
+    await countOf("tanks").toBeGreaterThanOrEqual(150);
+  });
+
+  test("plays with keys and mouse, to the outcome", async () => {
+    await open(`${SMALL}&until=0`);
+    await openScenario(range);
+    await page.getByRole("button", { name: "Let go" }).waitFor();
+    await page.mouse.move(300, 450);
+    await page.keyboard.down("Space");
+    await countOf("missiles").toBeGreaterThan(1);
+    await page.keyboard.up("Space");
+    await page.mouse.click(300, 450, { button: "right" });
+    await expect.poll(() => page.textContent(".outcome strong"), patiently).toBe("red wins");
+    expect(await page.getByRole("button", { name: "Let go" }).isVisible()).toBe(false);
+  });
+
+  test("drives by key and by finger, while another finger aims and fires on release", async () => {
+    await open(`${SMALL}&until=0`, { hasTouch: true });
+    const [player] = range.teams;
+    const flagAhead = { name: "blue", flag: [47, 40], groups: [{ type: "dummy", at: [[110, 70]], behavior: "hold" }] };
+    const weapons = { shell: { base: "shell", speed: 2, fuel: 60 } };
+    await openScenario({ ...range, weapons, teams: [player, flagAhead], end: { capture: true } });
+    await page.getByRole("button", { name: "Let go" }).waitFor();
+    await page.keyboard.down("w");
+    await expect.poll(() => page.locator(".outcome").innerText(), patiently).toContain("flag captured");
+    await page.keyboard.up("w");
+
+    await press("Restart");
+    await page.getByRole("button", { name: "Let go" }).waitFor();
+    const screen = await page.context().newCDPSession(page);
+    const touch = (type, ...touchPoints) => screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const [gunner, driver] = [
+      { id: 1, x: 500, y: 150 },
+      { id: 2, x: 30, y: 300 },
+    ];
+    await touch("touchStart", gunner);
+    expect(await stat("missiles")).toBe("0");
+    await touch("touchStart", gunner, driver);
+    await touch("touchEnd", gunner);
+    await statOf("missiles").toBe("1");
+    await page.locator(".outcome").waitFor();
+  });
+});
