@@ -60,7 +60,7 @@ function putOn(battle: Battle, slot: i32, x: f64, y: f64): void {
 }
 
 /** Works out a tank's cached columns from its state. */
-function fillCaches(battle: Battle, slot: i32): void {
+export function fillCaches(battle: Battle, slot: i32): void {
   const tanks = battle.tanks;
   const types = battle.types;
   const radius = types.radius[tanks.type[slot]];

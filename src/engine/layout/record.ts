@@ -23,6 +23,8 @@ export interface Layout {
   readonly base?: Layout;
   /** Columns that are the battle's state: hashed, and moved with their row. */
   readonly state?: Scalars;
+  /** What a state column holds when an older snapshot lacks it; otherwise 0, or -1 for a `slot`. */
+  readonly defaults?: Readonly<Record<string, number>>;
   /** Columns that follow from the state: moved with their row, never hashed. */
   readonly cached?: Scalars;
   /** Columns that hold nothing from one use to the next, or whose rows never move. */

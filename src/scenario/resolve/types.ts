@@ -9,7 +9,7 @@ import { reachOf } from "./weapons.js";
 
 const carriedKinds: WeaponKind[] = ["shell", "seeker", "salvo"];
 
-const defaultTank: TankType = {
+export const defaultTank: TankType = {
   name: "default",
   health: 300,
   radius: 0.9,
