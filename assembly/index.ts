@@ -7,4 +7,5 @@ export { aim, drive, fire, giveOrder, strike } from "./setup/commands";
 export { countOrders, enlist, muster } from "./setup/enlist";
 export { beginPlacing, scatter, takePoints } from "./setup/placement";
 export { prepare } from "./setup/prepare";
+export { restore } from "./setup/restore";
 export { step } from "./step";

@@ -1,9 +1,11 @@
 /** The public library. */
 export * from "./engine/index.js";
+export * from "./lab/index.js";
 export {
   builtInScenarios,
   type GroupInput,
   InputError,
+  jsonSchema,
   limits,
   loadScenario,
   type Problem,

@@ -117,6 +117,19 @@ export type Command =
   | { type: "spawn"; team: string; group: GroupInput }
   | { type: "order"; tanks: ArrayLike<number>; behavior: Behavior; goal?: Point; waypoints?: Point[] };
 
+/** Looks at a battle between ticks, however its `step` calls are split. Recorders and samplers are watchers. */
+export interface Watcher {
+  /** The next tick at which to call `see`. It is read again after every call. */
+  readonly dueAt: number;
+  /** May read the battle and give it commands, but not step it. */
+  see(battle: Battle): void;
+  /** Is told the commands that are about to be carried out, at the start of the tick after `tick`. */
+  hear?(commands: readonly Command[], tick: number): void;
+}
+
+/** A battle that someone else steps. */
+export type BattleView = Omit<Battle, "step" | "run" | "command" | "watch" | "dispose">;
+
 export interface Battle {
   readonly threads: number;
   /** Ticks done. */
@@ -131,6 +144,10 @@ export interface Battle {
   readonly teams: TeamStats[];
   /** The names of the weapons. */
   readonly weapons: readonly string[];
+  /** The names of the tank types. */
+  readonly types: readonly string[];
+  /** The number of cells in the map. */
+  readonly cells: number;
   /** Runs that many ticks, 1 by default, and goes on past the outcome if asked. */
   step(ticks?: number): void;
   /** Runs at most that many ticks, and stops at the outcome. */
@@ -139,6 +156,10 @@ export interface Battle {
   hash(): string;
   /** Queues a command for the next tick. */
   command(command: Command): void;
+  /** The whole battle as bytes, for `restoreBattle`. With `queue: false`, queued commands are left out. */
+  snapshot(options?: { queue?: boolean }): Uint8Array<ArrayBuffer>;
+  /** Adds a watcher, and gives the function that removes it. */
+  watch(watcher: Watcher): () => void;
   lineOfSight(a: Point, b: Point): boolean;
   /** The shortest route between two points' cells, in world units, or `Infinity`. */
   pathLength(a: Point, b: Point): number;

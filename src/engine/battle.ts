@@ -1,17 +1,18 @@
 import * as z from "zod";
 import { parseWith, point, resolveScenario, type Scenario } from "../scenario/index.js";
-import type { Point } from "../scenario/setup.js";
-import type { Battle, BattleOptions, Command, Outcome } from "./api.js";
+import type { Point, Setup } from "../scenario/setup.js";
+import type { Battle, BattleOptions, Command, Outcome, Watcher } from "./api.js";
 import { Commander } from "./commands.js";
 import { takeFrame, takeScene } from "./frames.js";
 import { install } from "./install.js";
 import { endings } from "./layout/enums.js";
 import { countTanks } from "./placement.js";
 import { Readings, readTeams } from "./reading.js";
+import { type ByteSource, sourceOf } from "./snapshot/container.js";
+import { decodeImage, encodeImage } from "./snapshot/file.js";
+import { LAST_TICK } from "./snapshot/ranges.js";
+import { putTables, takeTables } from "./snapshot/transfer.js";
 import { createWorld, disposeWorld, MOST_THREADS, type World } from "./world.js";
-
-/** The tick counter, with a weapon's reload time added, must fit 31 bits. */
-const LAST_TICK = 2 ** 30;
 
 const optionsSchema = z.strictObject({
   threads: z.int().min(1).max(MOST_THREADS).optional(),
@@ -23,15 +24,19 @@ const pointsSchema = z.object({ a: point, b: point });
 /** Frees the memory and threads of battles that were dropped without `dispose`. */
 const forgotten = new FinalizationRegistry(disposeWorld);
 
-export async function createBattle(scenario: Scenario, options: BattleOptions = {}): Promise<Battle> {
-  const { threads, events = false } = parseWith(optionsSchema, options);
-  const setup = await resolveScenario(scenario);
-  const world = await createWorld(setup, countTanks(setup.groups), threads);
+/** Makes a world for a setup, and has `populate` put the tanks in it. */
+async function openBattle(
+  setup: Setup,
+  tanks: number,
+  { threads, events = false }: BattleOptions,
+  populate: (world: World, commander: Commander) => void,
+): Promise<Battle> {
+  const world = await createWorld(setup, tanks, threads);
   try {
     install(world);
     world.state.events.wanted = Number(events);
     const commander = new Commander(world);
-    commander.deployFirst(setup.groups);
+    populate(world, commander);
     return new KernelBattle(world, commander);
   } catch (error) {
     disposeWorld(world);
@@ -39,10 +44,35 @@ export async function createBattle(scenario: Scenario, options: BattleOptions = 
   }
 }
 
+export async function createBattle(scenario: Scenario, options: BattleOptions = {}): Promise<Battle> {
+  const checked = parseWith(optionsSchema, options);
+  const setup = await resolveScenario(scenario);
+  return openBattle(setup, countTanks(setup.groups), checked, (_, commander) => commander.deployFirst(setup.groups));
+}
+
+/** Carries on from `Battle.snapshot`. Bytes that are not a sound snapshot are refused with an `InputError`. */
+export async function restoreBattle(
+  snapshot: Uint8Array | ArrayBuffer | ByteSource,
+  options: BattleOptions = {},
+): Promise<Battle> {
+  const checked = parseWith(optionsSchema, options);
+  const { setup, tables, groups, queue } = decodeImage(sourceOf(snapshot));
+  return openBattle(setup, tables.tanks.id.length, checked, (world, commander) => {
+    putTables(world, tables);
+    commander.resume(groups);
+    world.kernel.restore(world.state.address);
+    for (const command of queue) commander.queue(command);
+  });
+}
+
 class KernelBattle implements Battle {
   readonly threads: number;
   readonly weapons: readonly string[];
+  readonly types: readonly string[];
+  readonly cells: number;
   readonly #readings = new Readings(() => this.#live.world);
+  readonly #watchers = new Set<Watcher>();
+  #isStepping = false;
   /** Or why the battle can no longer be used. */
   #parts: { world: World; commander: Commander } | string;
 
@@ -50,6 +80,8 @@ class KernelBattle implements Battle {
     this.#parts = { world, commander };
     this.threads = world.desks.length;
     this.weapons = world.setup.weapons.map((weapon) => weapon.name);
+    this.types = world.setup.types.map((type) => type.name);
+    this.cells = world.setup.ground.cells.length;
     forgotten.register(this, world, this);
   }
 
@@ -99,14 +131,31 @@ class KernelBattle implements Battle {
   }
 
   #advance(ticks: number, stopsAtOutcome: boolean): void {
-    const { world, commander } = this.#live;
-    const { state } = world;
+    const { state } = this.#live.world;
+    if (this.#isStepping) throw new Error("A watcher cannot step the battle that it is watching");
     if (!Number.isInteger(ticks) || ticks < 0 || ticks > LAST_TICK - state.tick) {
       throw new RangeError(`Ticks must be a whole number from 0 to ${LAST_TICK - state.tick}, not ${ticks}`);
     }
     this.#readings.forget();
     state.events.count = 0;
-    if (ticks === 0 || (stopsAtOutcome && this.outcome)) return;
+    const end = state.tick + ticks;
+    this.#isStepping = true;
+    try {
+      while (this.tick < end && !(stopsAtOutcome && this.outcome)) {
+        const stop = Math.min(end, ...[...this.#watchers].map((watcher) => watcher.dueAt));
+        this.#runKernel(Math.max(Math.ceil(stop - state.tick), 1), stopsAtOutcome);
+        for (const watcher of this.#watchers) if (watcher.dueAt <= this.tick) watcher.see(this);
+      }
+    } finally {
+      this.#isStepping = false;
+    }
+  }
+
+  #runKernel(ticks: number, stopsAtOutcome: boolean): void {
+    const { world, commander } = this.#live;
+    const { state } = world;
+    if (commander.queued.length > 0) for (const watcher of this.#watchers) watcher.hear?.(commander.queued, state.tick);
+    this.#readings.forget();
     try {
       commander.carryOut();
       world.kernel.step(state.address, ticks, stopsAtOutcome);
@@ -126,6 +175,17 @@ class KernelBattle implements Battle {
 
   command(command: Command): void {
     this.#live.commander.queue(command);
+  }
+
+  snapshot({ queue = true } = {}): Uint8Array<ArrayBuffer> {
+    const { world, commander } = this.#live;
+    const { groups, queued } = commander;
+    return encodeImage({ setup: world.setup, tables: takeTables(world), groups, queue: queue ? queued : [] });
+  }
+
+  watch(watcher: Watcher): () => void {
+    this.#watchers.add(watcher);
+    return () => void this.#watchers.delete(watcher);
   }
 
   lineOfSight(a: Point, b: Point): boolean {

@@ -1,28 +1,29 @@
 /** Checks commands when they are given, and carries them out at the start of the next tick. */
 import * as z from "zod";
 import { InputError, limits, parseWith, point, resolveGroup, resolveOrder, unknownName } from "../scenario/index.js";
+import { behaviors } from "../scenario/names.js";
+import { groupSchema, orderSchema } from "../scenario/schema/team.js";
 import type { Group, Path } from "../scenario/setup.js";
+import type { Command } from "./api.js";
 import { OrderBook } from "./orders.js";
 import { deploy, findPlaces } from "./placement.js";
+import type { Cohort } from "./snapshot/image.js";
 import type { World } from "./world.js";
 
 const id = z.int().min(0);
 const lever = z.number().min(-1).max(1);
 const ids = z.preprocess((value) => (ArrayBuffer.isView(value) ? Array.from(value as Int32Array) : value), z.array(id));
 
+/** Far enough to give any direction, and near enough that the barrel's arithmetic stays finite. */
+const FARTHEST_AIM = 1e9;
+
 const commandSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("drive"), tank: id, throttle: lever, turn: lever }),
   z.strictObject({ type: z.literal("aim"), tank: id, at: point }),
   z.strictObject({ type: z.literal("fire"), tank: id, weapon: z.string() }),
   z.strictObject({ type: z.literal("strike"), building: id, at: point }),
-  z.strictObject({ type: z.literal("spawn"), team: z.string(), group: z.unknown() }),
-  z.strictObject({
-    type: z.literal("order"),
-    tanks: ids,
-    behavior: z.unknown(),
-    goal: z.unknown().optional(),
-    waypoints: z.unknown().optional(),
-  }),
+  z.strictObject({ type: z.literal("spawn"), team: z.string(), group: groupSchema }),
+  orderSchema.extend({ type: z.literal("order"), tanks: ids, behavior: z.enum(behaviors) }),
 ]);
 
 type Checked<Type> = Extract<z.output<typeof commandSchema>, { type: Type }>;
@@ -35,7 +36,8 @@ function refuse(path: Path, message: string): never {
 export class Commander {
   readonly #orders: OrderBook;
   /** Every group so far, queued ones too, with the id of its first tank. */
-  readonly #groups: { first: number; team: number; type: number }[] = [];
+  readonly #groups: (Cohort & { first: number })[] = [];
+  #queued: Command[] = [];
   #tanks = 0;
   #spawns: Group[] = [];
   #actions: Action[] = [];
@@ -52,18 +54,33 @@ export class Commander {
     this.carryOut();
   }
 
+  /** Takes over the groups and orders of a snapshot whose tables are in place. */
+  resume(groups: readonly Cohort[]): void {
+    for (const group of groups) this.#addGroup(group);
+    this.#orders.adopt();
+  }
+
+  /** The groups that are on the map. */
+  get groups(): Cohort[] {
+    const deployed = this.#groups.slice(0, this.#groups.length - this.#spawns.length);
+    return deployed.map(({ team, type, count }) => ({ team, type, count }));
+  }
+
+  /** The commands for the next tick, as plain data. */
+  get queued(): readonly Command[] {
+    return this.#queued;
+  }
+
   queue(input: unknown): void {
-    const { kernel, state } = this.world;
-    const command = parseWith(commandSchema, input);
+    // What is carried out is what a file would give back: a copy that the caller cannot change, with 0 for -0.
+    const command: z.output<typeof commandSchema> = JSON.parse(JSON.stringify(parseWith(commandSchema, input)));
     if (command.type === "spawn") this.#spawn(command);
     else if (command.type === "order") this.#order(command);
     else if (command.type === "strike") this.#strike(command);
     else if (command.type === "fire") this.#fire(command);
     else if (command.type === "drive") this.#drive(command);
-    else {
-      this.#groupOf(command.tank, ["tank"]);
-      this.#actions.push(() => kernel.aim(state.address, command.tank, ...command.at));
-    }
+    else this.#aim(command);
+    this.#queued.push(command as Command);
   }
 
   /** Spawns go first, so that the other commands may name their tanks. */
@@ -76,11 +93,16 @@ export class Commander {
     if (this.#changesOrders) kernel.countOrders(state.address);
     if (hasSpawns) kernel.muster(state.address);
     this.#changesOrders = false;
+    this.#queued = [];
+  }
+
+  #addGroup({ team, type, count }: Cohort): void {
+    this.#groups.push({ first: this.#tanks, team, type, count });
+    this.#tanks += count;
   }
 
   #addSpawn(group: Group): void {
-    this.#groups.push({ first: this.#tanks, team: group.team, type: group.type });
-    this.#tanks += group.count;
+    this.#addGroup(group);
     this.#spawns.push(group);
     this.#changesOrders = true;
   }
@@ -104,6 +126,15 @@ export class Commander {
       const manual = this.#orders.numberOf({ behavior: "manual", stops: [] });
       kernel.drive(state.address, tank, throttle, turn, manual);
     });
+  }
+
+  #aim({ tank, at }: Checked<"aim">): void {
+    const { kernel, state } = this.world;
+    this.#groupOf(tank, ["tank"]);
+    if (at.some((coordinate) => Math.abs(coordinate) > FARTHEST_AIM)) {
+      refuse(["at"], `[${at.join(", ")}] is over the limit of ${FARTHEST_AIM} units from the origin`);
+    }
+    this.#actions.push(() => kernel.aim(state.address, tank, ...at));
   }
 
   #fire({ tank, weapon }: Checked<"fire">): void {
@@ -161,7 +192,7 @@ export class Commander {
     }
     const orders = [...byTeam].map(([team, members]) => ({
       members,
-      order: resolveOrder(work as Parameters<typeof resolveOrder>[0], setup, team, []),
+      order: resolveOrder(work, setup, team, []),
     }));
     this.#changesOrders = true;
     this.#actions.push(() => {

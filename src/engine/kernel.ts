@@ -2,6 +2,7 @@
 export interface Kernel {
   help(crew: number, thread: number): void;
   prepare(battle: number): void;
+  restore(battle: number): void;
   step(battle: number, ticks: number, stopsAtOutcome: boolean): void;
 
   beginPlacing(battle: number): void;

@@ -1,7 +1,10 @@
 /** Numbers the orders that tanks are given, and the routes that they need. Equal ones share a number. */
+import { type Behavior, behaviors } from "../scenario/names.js";
 import type { Order, Point } from "../scenario/setup.js";
 import { enums } from "./layout/enums.js";
 import type { World } from "./world.js";
+
+const keyOf = ({ behavior, stops }: Order) => `${behavior} ${stops.flat().map(Math.fround)}`;
 
 export class OrderBook {
   readonly #orders = new Map<string, number>();
@@ -10,8 +13,22 @@ export class OrderBook {
 
   constructor(private readonly world: World) {}
 
+  /** Takes in the orders and stops that a snapshot has put in the tables, and gives the stops their routes. */
+  adopt(): void {
+    const { orders, stops } = this.world.state;
+    const points = Array.from(stops.x, (x, stop): Point => [x, stops.y[stop] as number]);
+    for (const [stop, point] of points.entries()) {
+      const route = this.#routeTo(point);
+      stops.route[stop] = route;
+    }
+    for (const [order, first] of orders.firstStop.entries()) {
+      const behavior = behaviors[orders.behavior[order] as number] as Behavior;
+      this.#orders.set(keyOf({ behavior, stops: points.slice(first, first + (orders.stops[order] as number)) }), order);
+    }
+  }
+
   numberOf({ behavior, stops: points }: Order): number {
-    const key = `${behavior} ${points.flat().map(Math.fround)}`;
+    const key = keyOf({ behavior, stops: points });
     const known = this.#orders.get(key);
     if (known !== undefined) return known;
 

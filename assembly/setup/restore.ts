@@ -1,0 +1,42 @@
+// Works out everything that follows from a snapshot's state, once the host has checked it and written it in.
+import { Battle, Behavior, TankState } from "../generated/layout";
+import { indexBeacons } from "../routes/beacons";
+import { buildGrid } from "../spatial/binning";
+import { openCells } from "../spatial/ground";
+import { countOrders, fillCaches, muster } from "./enlist";
+
+/** The battle has been prepared with every building standing, and each tank's slot is its id. */
+export function restore(battle: Battle): void {
+  const refreshAt = battle.routes.refreshAt;
+  restoreTanks(battle);
+  restoreBuildings(battle);
+  for (let row = 0; row < battle.missiles.count; row++) battle.teams.missiles[battle.missiles.team[row]] += 1;
+  countOrders(battle);
+  muster(battle);
+  const anyAdvance = battle.orders.behaviors & (1 << (<u32>Behavior.advance));
+  if (anyAdvance || battle.routes.beacons.count > 0) indexBeacons(battle);
+  // Counting orders and mustering ask for a refresh at once, which the saved battle would not have made.
+  battle.routes.refreshAt = refreshAt;
+}
+
+function restoreTanks(battle: Battle): void {
+  const tanks = battle.tanks;
+  for (let id = 0; id < tanks.count; id++) {
+    battle.roster.slot[id] = id;
+    fillCaches(battle, id);
+    battle.orders.tanks[tanks.order[id]] += 1;
+    if (tanks.state[id] === TankState.dead) continue;
+    battle.teams.tanks[tanks.team[id]] += 1;
+    tanks.living++;
+  }
+}
+
+function restoreBuildings(battle: Battle): void {
+  const buildings = battle.buildings;
+  for (let id = 0; id < buildings.count; id++) {
+    if (buildings.state[id]) continue;
+    battle.teams.buildings[buildings.team[id]] -= 1;
+    openCells(battle.ground, buildings.left[id], buildings.right[id], buildings.top[id], buildings.bottom[id]);
+  }
+  buildGrid(battle, battle.buildingGrid, buildings, buildings.count);
+}

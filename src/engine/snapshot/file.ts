@@ -1,0 +1,133 @@
+/** Between an image and the bytes of a snapshot: a header that lists the columns, then a part for each column. */
+import * as z from "zod";
+import { limits, parseWith } from "../../scenario/index.js";
+import { integer } from "../../scenario/schema/fields.js";
+import { arrayOf, type Scalar, widthOf } from "../layout/record.js";
+import { RULES_VERSION } from "../rules-version.js";
+import { checkImage } from "./check.js";
+import { type ByteSource, framePart, joinBytes, preamble, readParts, refuse } from "./container.js";
+import { type Column, type Columns, columnNames, type Image, rowsOf, savedTables, type Tables } from "./image.js";
+import { packColumn, packJson, unpackColumn, unpackJson } from "./packing.js";
+import { restoreSetup, savedSetupSchema, saveSetup } from "./saved-setup.js";
+
+/** A battle with more state than this would not fit the kernel's memory beside its grids. */
+const MOST_STATE_BYTES = 2 ** 31;
+
+const count = integer(0, 2 ** 31 - 1);
+
+const columnSchema = z.object({
+  name: z.string(),
+  type: z.enum(Object.keys(arrayOf) as Scalar[]),
+  names: z.array(z.string()).optional(),
+});
+
+const headerSchema = z.object({
+  rules: count,
+  scenario: savedSetupSchema,
+  groups: z.array(z.strictObject({ team: count, type: count, count })),
+  queue: z.array(z.unknown()),
+  tables: z.array(z.object({ name: z.string(), rows: count, columns: z.array(columnSchema) })),
+});
+
+type Header = z.output<typeof headerSchema>;
+type Stored = z.output<typeof columnSchema> & { body: Uint8Array };
+
+export function encodeImage({ setup, tables, groups, queue }: Image): Uint8Array<ArrayBuffer> {
+  const tick = tables.battle.tick[0] ?? 0;
+  const parts: Uint8Array[] = [];
+  const listed = Object.entries(savedTables).map(([table, { state }]) => {
+    const values = tables[table] as Columns;
+    const columns = Object.entries(state).map(([name, type]) => {
+      parts.push(framePart("COLM", tick, packColumn(values[name] as Column, widthOf(type))));
+      return { name, type, names: columnNames[`${table}.${name}`] };
+    });
+    return { name: table, rows: rowsOf(values), columns };
+  });
+  const header = { rules: RULES_VERSION, scenario: saveSetup(setup), groups, queue, tables: listed };
+  return joinBytes([preamble("snapshot"), framePart("HEAD", tick, packJson(header)), ...parts]);
+}
+
+/** Before any column is unpacked, so that a small file cannot claim much memory. */
+function checkSizes({ scenario, groups, tables }: Header): void {
+  const cells = scenario.map.columns * scenario.map.rows;
+  const tanks = groups.reduce((sum, group) => sum + group.count, 0);
+  const buildings = scenario.teams.reduce((sum, team) => sum + team.buildings.length, 0);
+  if (tanks > limits.tanks) refuse(`the snapshot's ${tanks} tanks are over the limit of ${limits.tanks}`);
+  if (buildings > limits.buildings) {
+    refuse(`the snapshot's ${buildings} buildings are over the limit of ${limits.buildings}`);
+  }
+  const expected: Record<string, number[]> = {
+    battle: [1],
+    tanks: [tanks],
+    roster: [tanks],
+    buildings: [buildings],
+    teams: [scenario.teams.length],
+    "ground.cells": [cells],
+    "ground.heights": [0, cells],
+    "ground.layers": [0, cells],
+  };
+  let bytes = 0;
+  for (const [name, { state }] of Object.entries(savedTables)) {
+    const rows = tables.find((table) => table.name === name)?.rows ?? 0;
+    if (expected[name]?.includes(rows) === false) {
+      refuse(`the snapshot's table ${name} has ${rows} rows, where ${expected[name].join(" or ")} belong`);
+    }
+    for (const type of Object.values(state)) bytes += rows * widthOf(type);
+  }
+  if (bytes > MOST_STATE_BYTES) refuse(`the snapshot declares ${bytes} bytes, over the limit of ${MOST_STATE_BYTES}`);
+}
+
+/** Unpacks a column into today's type and numbering. */
+function readColumn(path: string, stored: Stored, rows: number, type: Scalar): Column {
+  const values = new arrayOf[stored.type](unpackColumn(stored.body, rows, widthOf(stored.type)));
+  const names = columnNames[path];
+  const numbers = names && stored.names?.map((name) => names.indexOf(name));
+  if (stored.type === type && (numbers ?? []).every((number, index) => number === index)) return values;
+
+  const converted = new arrayOf[type](rows);
+  for (let row = 0; row < rows; row++) {
+    const old = values[row] as number;
+    const value = numbers ? (numbers[old] ?? -1) : old;
+    converted[row] = value;
+    if ((numbers && value < 0) || (converted[row] !== value && type !== "f32")) {
+      refuse(`the snapshot's ${path} holds ${stored.names?.[old] ?? old}, which this release does not know`);
+    }
+  }
+  return converted;
+}
+
+/** Columns that this release does not know are passed over, and those that the file lacks take their default. */
+function readTables(header: Header, bodies: Uint8Array[]): Tables {
+  let next = 0;
+  const inFile = header.tables.map((table) => ({
+    ...table,
+    columns: table.columns.map((column): Stored => ({ ...column, body: bodies[next++] as Uint8Array })),
+  }));
+  if (next > bodies.length) refuse(`the snapshot is cut short: it holds ${bodies.length} of its ${next} columns`);
+  if (next < bodies.length) refuse("the snapshot is damaged: it holds more columns than it lists");
+
+  const tables = Object.entries(savedTables).map(([table, { state, defaults }]) => {
+    const { rows = 0, columns = [] } = inFile.find(({ name }) => name === table) ?? {};
+    const values = Object.entries(state).map(([name, type]) => {
+      const stored = columns.find((column) => column.name === name);
+      if (stored) return [name, readColumn(`${table}.${name}`, stored, rows, type)];
+      return [name, new arrayOf[type](rows).fill(defaults?.[name] ?? (type === "slot" ? -1 : 0))];
+    });
+    return [table, Object.fromEntries(values)];
+  });
+  return Object.fromEntries(tables);
+}
+
+/** Gives only an image that is safe for the kernel, and otherwise throws an `InputError`. */
+export function decodeImage(source: ByteSource): Image {
+  const [head, ...parts] = readParts(source, "snapshot");
+  if (!head) refuse("the snapshot is cut short: it ends in its header");
+  if (head.tag !== "HEAD") refuse("the snapshot is damaged: it does not start with its header");
+  const header = parseWith(headerSchema, unpackJson(head.body));
+  checkSizes(header);
+  const bodies = parts.filter(({ tag }) => tag === "COLM").map(({ body }) => body);
+  const state = { tables: readTables(header, bodies), groups: header.groups };
+  const image = { ...state, setup: restoreSetup(header.scenario, state), queue: header.queue };
+  checkImage(image);
+  return image;
+}

@@ -1,0 +1,2 @@
+/** The parts of a recording; see docs/formats.md. */
+export const Tag = { header: "HEAD", hash: "HASH", keyframe: "KEYF", commands: "CMDS", end: "DONE" } as const;
