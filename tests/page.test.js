@@ -72,15 +72,18 @@ describeInChromium("the page", () => {
   test.each([
     { until: 0, threads: 1 },
     { until: 240, threads: 2 },
-  ])("pauses at the tick in the address, on $threads threads, with the hash of a headless run", async ({ until, threads }) => {
-    await open(`scenario=clash&tanks=600&seed=7&until=${until}&threads=${threads}`);
-    const flags = ["run", "clash", "--tanks", "600", "--seed", "7", "--ticks", String(until), "--json"];
-    const { stdout } = await promisify(execFile)(process.execPath, ["dist/cli.js", ...flags]);
-    await statOf("hash").toBe(JSON.parse(stdout).hash);
-    expect([await stat("tick"), await stat("threads")]).toEqual([String(until), String(threads)]);
-    await press("Step");
-    await statOf("tick").toBe(String(until + 1));
-  });
+  ])(
+    "pauses at the tick in the address, on $threads threads, with the hash of a headless run",
+    async ({ until, threads }) => {
+      await open(`scenario=clash&tanks=600&seed=7&until=${until}&threads=${threads}`);
+      const flags = ["run", "clash", "--tanks", "600", "--seed", "7", "--ticks", String(until), "--json"];
+      const { stdout } = await promisify(execFile)(process.execPath, ["dist/cli.js", ...flags]);
+      await statOf("hash").toBe(JSON.parse(stdout).hash);
+      expect([await stat("tick"), await stat("threads")]).toEqual([String(until), String(threads)]);
+      await press("Step");
+      await statOf("tick").toBe(String(until + 1));
+    },
+  );
 
   test("pans, zooms and selects, and shows the same picture after a lost context", async () => {
     await open(`${SMALL}&until=1`);
@@ -125,6 +128,16 @@ describeInChromium("the page", () => {
     expect(await page.getByRole("alert").textContent()).toContain("needs WebGL");
   });
 
+  test("says so when the worker dies, and restarts", async () => {
+    await open(`${SMALL}&threads=1`);
+    await countOf("tick").toBeGreaterThan(0);
+    await page.workers()[0].evaluate(() => reportError(new Error("out of memory")));
+    expect(await page.getByRole("alert").textContent()).toContain("too little memory");
+    await press("Restart");
+    await page.getByRole("alert").waitFor({ state: "hidden" });
+    await countOf("tick").toBeGreaterThan(Number(await stat("tick")));
+  });
+
   test("explains a bad address, and can still open a battle", async () => {
     await open("scenario=clahs");
     expect(await page.getByRole("alert").textContent()).toMatch(/no scenario "clahs".*clash/);
@@ -162,6 +175,19 @@ describeInChromium("the page", () => {
     await page.locator(".tp-ckbv_w").click();
     await page.mouse.click(310, 330);
     await countOf("tanks").toBeGreaterThanOrEqual(150);
+  });
+
+  test("aims a silo by clicking", async () => {
+    await open(`${SMALL}&until=0`);
+    const silo = { name: "red", buildings: [{ type: "silo", at: [60, 40], manual: true }] };
+    await openScenario({ ...range, teams: [silo, range.teams[1]] });
+    await statOf("tanks").toBe("1");
+    await expect.poll(async () => (await field()).blue, patiently).toBeLessThan(200);
+    await page.click("#field");
+    await press("Aim");
+    expect(await stat("missiles")).toBe("0");
+    await page.mouse.click(40, 120);
+    await statOf("missiles").toBe("1");
   });
 
   test("plays with keys and mouse, to the outcome", async () => {

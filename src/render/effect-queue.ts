@@ -27,6 +27,7 @@ export class EffectQueue {
   readonly #drawFar: DrawSprites;
   #count = 0;
   #uploaded = 0;
+  #now = 0;
 
   constructor(gpu: Gpu, style: EffectStyle) {
     this.#gpu = gpu;
@@ -40,11 +41,13 @@ export class EffectQueue {
   }
 
   add(x: number, y: number, born: number, radius: number): void {
-    if (this.#count < this.#style.most) this.#values.set([x, y, born, radius], FLOATS * this.#count++);
+    const isOver = this.#now - born > this.#style.lifetime;
+    if (!isOver && this.#count < this.#style.most) this.#values.set([x, y, born, radius], FLOATS * this.#count++);
   }
 
-  /** Waits until a quarter are spent, because what is left has to be uploaded again. */
-  retire(now: number): void {
+  /** Spent effects are cleared only once they are a quarter of all, because what is left has to be uploaded again. */
+  advanceTo(now: number): void {
+    this.#now = now;
     const isSpent = (index: number) => now - (this.#values[index * FLOATS + 2] ?? 0) > this.#style.lifetime;
     let spent = this.#count >> 2;
     if (this.#count === 0 || !isSpent(spent)) return;

@@ -44,6 +44,9 @@ export class Painter {
         halfView: fromShot(({ camera }) => camera.viewport.map((pixels) => pixels / 2 / camera.zoom)),
         zoom: fromShot(({ camera }) => camera.zoom),
         pixel: fromShot(({ camera }) => camera.viewport[0] / gl.drawingBufferWidth / camera.zoom),
+        crowding: fromShot(
+          ({ frame, camera: { world, zoom } }) => frame.tanks.count / (world[0] * world[1] * zoom ** 2),
+        ),
         time: fromShot(({ time }) => time),
         lag: fromShot(({ blend = 1 }) => 1 - blend),
         tickRate: fromShot(({ scene }) => scene.tickRate),

@@ -16,7 +16,7 @@ const axis: uPlot.Axis = {
   font: "10px system-ui, sans-serif",
   grid: { stroke: "#262c32", width: 1 },
   ticks: { show: false },
-  gap: 3,
+  gap: 5,
 };
 
 export class StrengthChart {
@@ -47,16 +47,16 @@ export class StrengthChart {
       cursor: { show: false },
       scales: {
         x: { time: false, range: (_, _least, most) => [0, Math.max(most, LEAST_SPAN_SECONDS)] },
-        y: { range: (_, _least, most) => [0, Math.max(most, 1)] },
+        y: { range: (_, _least, most) => [0, 1.05 * Math.max(most, 1)] },
       },
       axes: [
         {
           ...axis,
-          size: 18,
+          size: 20,
           incrs: [5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600],
           values: (_, at) => at.map(formatTime),
         },
-        { ...axis, size: 34, space: 22, values: (_, at) => at.map((count) => (count % 1 ? "" : compact(count))) },
+        { ...axis, size: 38, space: 22, values: (_, at) => at.map((count) => (count % 1 ? "" : compact(count))) },
       ],
       series: [{}, ...colors.map((stroke) => ({ stroke, width: 1.5, points: { show: false } }))],
     };

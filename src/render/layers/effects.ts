@@ -41,7 +41,7 @@ export function effectLayer(gpu: Gpu, terrain: Terrain): Layer {
 
   return {
     draw(shot) {
-      for (const queue of queues) queue.retire(shot.time);
+      for (const queue of queues) queue.advanceTo(shot.time);
       if (shot.events && shot.events !== shown) add(shot.events, shot);
       shown = shot.events;
       for (const queue of queues) queue.draw(shot);

@@ -49,7 +49,7 @@ void main() {
   vec4 here = surfaceAt(cell);
   vec2 land = texture2D(relief, cell / cells).ra;
   float near = wetness(cell, vec2(1.4, 0.6));
-  float soft = max(0.04, 0.5 * feather);
+  float soft = clamp(0.5 * feather, 0.04, 0.35);
 
   vec3 color = mix(GRASS, DRY_GRASS, clamp(0.42 + 1.1 * broad.r + 0.2 * medium.r, 0.0, 1.0));
   color = mix(color, UPLAND, smoothstep(0.2, 1.1, land.x + 0.15 * broad.g));

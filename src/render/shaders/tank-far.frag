@@ -1,3 +1,5 @@
+uniform float crowding; // tanks a CSS pixel, over the whole map
+
 varying vec3 color;
 varying vec4 bearings;
 varying vec4 state;
@@ -21,5 +23,6 @@ void main() {
     }
   }
   if (art.a < 0.08) discard;
-  gl_FragColor = art;
+  // Where many share a pixel they are faint, so that an army shows its density and is not one flat shape.
+  gl_FragColor = art * clamp(0.35 / crowding, 0.22, 1.0);
 }
