@@ -1,0 +1,32 @@
+// Rewrites the pinned hashes, and raises the rules version if any has changed.
+// With --same-version it keeps the version: for one not yet released, or when only scenarios or pins were edited.
+import { readFileSync, writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import * as enfilade from "enfilade";
+import { fingerprintOf } from "../tests/support/fingerprint.js";
+import { hashPinned } from "../tests/support/pinned.js";
+
+const { values: options } = parseArgs({ options: { "same-version": { type: "boolean" } } });
+const pinsFile = new URL("../tests/fixtures/hashes.json", import.meta.url);
+const versionsFile = new URL("../src/engine/rules-versions.json", import.meta.url);
+const read = (file) => JSON.parse(readFileSync(file, "utf8"));
+
+const before = read(pinsFile);
+const pins = [];
+for (const scenario of Object.keys(enfilade.builtInScenarios)) {
+  const pin = before.find((old) => old.scenario === scenario) ?? { scenario, tanks: 600, ticks: 600 };
+  const hash = await hashPinned(enfilade, pin, 1);
+  if (hash !== pin.hash) console.log(`${scenario}: ${pin.hash ?? "new"} -> ${hash}`);
+  pins.push({ ...pin, hash });
+}
+writeFileSync(pinsFile, `${JSON.stringify(pins, null, 2)}\n`);
+
+const versions = read(versionsFile);
+if (versions.at(-1) === fingerprintOf(pins)) {
+  console.log(`Nothing has changed. The rules version is ${versions.length}.`);
+} else {
+  if (options["same-version"]) versions.pop();
+  versions.push(fingerprintOf(pins));
+  writeFileSync(versionsFile, `${JSON.stringify(versions, null, 2)}\n`);
+  console.log(`The rules version is ${versions.length}. Build again, so that recordings carry it.`);
+}
