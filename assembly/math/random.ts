@@ -10,6 +10,7 @@ export enum Purpose {
   unstack,
   siloTarget,
   blame,
+  nudge,
 }
 
 const GOLDEN: u32 = 0x9e3779b9;

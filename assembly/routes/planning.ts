@@ -2,8 +2,8 @@
 // point of its route that it can. Fields are only a cache: when they are worked out makes no difference to any plan.
 import { blockEnd, blocksOf, parallel } from "../core/parallel";
 import { Battle, Behavior, BLOCK, Cell, Desk, Plan, TankState } from "../generated/layout";
-import { clamp, lengthSquared } from "../math/geometry";
-import { columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
+import { clamp, lengthOf, lengthSquared } from "../math/geometry";
+import { awayX, awayY, cellAt, columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { nearestEnemy } from "../spatial/grid";
 import { noteChange } from "../spatial/ground";
 import { keepsClear } from "../spatial/rays";
@@ -12,7 +12,7 @@ import { dropBeacons, nearestBeacon } from "./beacons";
 import { serveRoutes } from "./fields";
 import { PITCH } from "./flood";
 import { sectorCount, spoilSectors } from "./graph";
-import { isHalted, ROUTED, stopOf } from "./travellers";
+import { isHalted, ROUTED, routeOf, stopOf } from "./travellers";
 
 const REPLAN_SECONDS: f32 = 0.4;
 
@@ -26,6 +26,7 @@ export function planRoutes(battle: Battle): void {
   const routes = battle.routes;
   if (battle.tick >= routes.refreshAt) refresh(battle);
   if (!(battle.orders.behaviors & ROUTED)) return;
+  routes.arrived.fillBytes(0, 0, routes.count);
   parallel(battle, blocksOf(battle.tanks.active), planDue);
   if (!routes.anyWanted) return;
   serveRoutes(battle);
@@ -71,6 +72,8 @@ function planDue(battle: Battle, block: i32, desk: Desk): void {
   let isBandDue = false;
   for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
     if (!((ROUTED >> <u32>tanks.behavior[slot]) & 1) || tanks.state[slot] === TankState.dead) continue;
+    if (tanks.state[slot] === TankState.arrived)
+      atomic.add<i32>(battle.routes.arrived.address(routeOf(battle, slot)), 1);
     if (isHalted(battle, slot)) {
       tanks.plan[slot] = Plan.none;
       continue;
@@ -157,9 +160,31 @@ function planTo(battle: Battle, slot: i32, goalX: f32, goalY: f32, route: i32, d
     // In the last cell it goes as near to the goal as its hull allows.
     const room: f32 = 0.5 * size - radius;
     steerFor(battle, slot, clamp<f32>(goalX, x - room, x + room), clamp<f32>(goalY, y - room, y + room), Plan.final);
-  } else if (last > 0) steerFor(battle, slot, x, y, Plan.passing);
+  } else if (last > 0) steerWide(battle, slot, x, y, desk.list[min(farthest + 2, last)]);
   // It stands on a ruin that routes do not know of yet.
   else steerFor(battle, slot, goalX, goalY, Plan.passing);
+}
+
+/** Steers past a point of the route by the tank's berth: outside the bend that follows, or else off the wall. */
+function steerWide(battle: Battle, slot: i32, x: f32, y: f32, onward: i32): void {
+  const tanks = battle.tanks;
+  const ground = battle.ground;
+  const dx = x - tanks.x[slot];
+  const dy = y - tanks.y[slot];
+  const around = <u32>ground.around.at[cellAt(ground, x, y)];
+  const bend = dx * (middleOf(ground, packedRow(onward)) - y) - dy * (middleOf(ground, packedColumn(onward)) - x);
+  const side = bend !== 0 ? -bend : dx * awayY(around) - dy * awayX(around);
+  const perLength = copysign<f32>(1, side) / (lengthOf(dx, dy) + <f32>1e-6);
+  const size = <f32>ground.cellSize;
+  for (let berth = tanks.berth[slot]; berth >= 0.5 * size; berth *= 0.5) {
+    const wideX = clamp<f32>(x - dy * perLength * berth, 0, <f32>ground.columns * size);
+    const wideY = clamp<f32>(y + dx * perLength * berth, 0, <f32>ground.rows * size);
+    const isOnRoute = keepsClear(ground, ground.solid.at, x, y, wideX, wideY, CLEARANCE * tanks.radius[slot]);
+    if (!isOnRoute || !canDrive(battle, slot, wideX, wideY)) continue;
+    steerFor(battle, slot, wideX, wideY, Plan.passing);
+    return;
+  }
+  steerFor(battle, slot, x, y, Plan.passing);
 }
 
 /** Bisects the traced cells. The next one will always do. */

@@ -177,7 +177,6 @@ function fillBand(battle: Battle, band: i32, desk: Desk): void {
   const xs = units.x;
   const ys = units.y;
   const teams = units.team;
-  const states = units.state;
   const entryX = grid.x;
   const entryY = grid.y;
   const tags = grid.tag;
@@ -193,7 +192,7 @@ function fillBand(battle: Battle, band: i32, desk: Desk): void {
       starts[row * columns + column + 1] = entry + 1;
       entryX[entry] = xs[slot];
       entryY[entry] = ys[slot];
-      tags[entry] = tagOf(slot, states[slot], team);
+      tags[entry] = tagOf(slot, team);
       spans[row * spansPerRow + (column >> SPAN_SHIFT)] |= (<u16>1) << (<u16>team);
     }
   }

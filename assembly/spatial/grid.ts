@@ -13,16 +13,12 @@ export const NOWHERE: f32 = 1e15;
 /** More than f32 rounding can add to a reach. */
 export const MARGIN: f32 = 0.01;
 
-export function tagOf(slot: i32, state: i32, team: i32): i32 {
-  return (slot << 8) | (state << 4) | team;
+export function tagOf(slot: i32, team: i32): i32 {
+  return (slot << 4) | team;
 }
 
 export function slotOf(tag: i32): i32 {
-  return tag >>> 8;
-}
-
-export function stateOf(tag: i32): i32 {
-  return (tag >> 4) & 15;
+  return tag >>> 4;
 }
 
 export function teamOf(tag: i32): i32 {
@@ -30,7 +26,7 @@ export function teamOf(tag: i32): i32 {
 }
 
 export function slotsOf(tags: v128): v128 {
-  return i32x4.shr_u(tags, 8);
+  return i32x4.shr_u(tags, 4);
 }
 
 export function onTeam(tags: v128, team: v128): v128 {

@@ -9,6 +9,7 @@ import {
   all,
   allInts,
   any,
+  atMost,
   below,
   bitsOf,
   both,
@@ -26,6 +27,7 @@ import {
   unless,
 } from "../math/lanes";
 import { Purpose, randomSigned, stream } from "../math/random";
+import { awayX, awayY, cellAt } from "../spatial/cells";
 import { MARGIN, slotOf, slotsOf } from "../spatial/grid";
 
 /** The share of an overlap that each of the two gives way in a tick. Half would set a packed crowd ringing. */
@@ -125,7 +127,10 @@ function push(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
       const overlap = both(most(sub(div(radii, gap), all(1)), all(0)), unless(isNear, isStacked));
       sumX = addFixed(sumX, mul(dx, overlap), all(parts));
       sumY = addFixed(sumY, mul(dy, overlap), all(parts));
-      deepest = most(deepest, mul(dot(dx, dy, tanks.headX.splat(slot), tanks.headY.splat(slot)), overlap));
+      // Of two that press on each other only the one behind gives way, or both would stall in a doorway.
+      const ahead = dot(dx, dy, tanks.headX.splat(slot), tanks.headY.splat(slot));
+      const isBehind = atMost(all(0), add(ahead, dot(dx, dy, tanks.headX.gather(others), tanks.headY.gather(others))));
+      deepest = most(deepest, both(mul(ahead, overlap), isBehind));
       if (!any(isStacked)) continue;
 
       for (let lanes = bitsOf(isStacked); lanes !== 0; lanes &= lanes - 1) {
@@ -143,6 +148,18 @@ function push(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   tanks.pushX[slot] = -towardX * share;
   tanks.pushY[slot] = -towardY * share;
   desk.squeeze[lane] = mostLane(deepest) / radius;
+  leaveWall(battle, slot, lengthOf(towardX, towardY));
+}
+
+/** Hulls pressed to a wall stand in an exact line, and would only ever push along it. A slight nudge breaks the line. */
+function leaveWall(battle: Battle, slot: i32, pressure: f32): void {
+  const tanks = battle.tanks;
+  const around = <u32>battle.ground.around.at[cellAt(battle.ground, tanks.x[slot], tanks.y[slot])];
+  if (around === 0) return;
+  const nudge =
+    abs<f32>(randomSigned(stream(battle.seed, Purpose.nudge, battle.tick), tanks.id[slot])) * min<f32>(pressure, 0.01);
+  tanks.pushX[slot] += awayX(around) * nudge;
+  tanks.pushY[slot] += awayY(around) * nudge;
 }
 
 /** For two tanks on one point: a random direction from the first to the second, and its opposite the other way. */

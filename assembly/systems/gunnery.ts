@@ -8,7 +8,7 @@ import { allInts, any, bitsOf, both, either, equalInts, firstLanes, unless } fro
 import { BUILDING_RADIUS } from "../spatial/buildings";
 import { openSide } from "../spatial/corners";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../spatial/grid";
-import { CLEAR, findBlocker } from "../spatial/rays";
+import { CLEAR, sightBlocker } from "../spatial/rays";
 
 /** How far a seeker's rail is from the hull's centre, in radii. */
 const RAIL: f32 = 0.5;
@@ -171,17 +171,21 @@ function launchAlongBarrel(battle: Battle, slot: i32, mount: i32, weapon: i32, r
   const rail: i8 = (tanks.rails[slot] >> <u8>mount) & 1 ? 1 : -1;
   tanks.rails[slot] ^= (<u8>1) << (<u8>mount);
   missiles.rail[row] = rail;
-  const offset = <f32>rail * RAIL * tanks.radius[slot];
-  const x = tanks.x[slot] - alongY * offset;
-  const y = tanks.y[slot] + alongX * offset;
+  const offsetX = -alongY * <f32>rail * RAIL * tanks.radius[slot];
+  const offsetY = alongX * <f32>rail * RAIL * tanks.radius[slot];
 
-  // The hull's centre sees a target that a rail may not; that rail's seeker leaves from the centre.
-  const isBlind =
-    tanks.aim[slot] === Aim.tank &&
-    findBlocker(battle.ground, x, y, tanks.aimX[slot], tanks.aimY[slot], false) !== CLEAR;
-  if (isBlind) return;
-  missiles.x[row] = x;
-  missiles.y[row] = y;
+  // The hull's centre may see a target that a rail does not. Then the seeker leaves from the other, or from the centre.
+  const side: f32 = !isBlind(battle, slot, offsetX, offsetY) ? 1 : isBlind(battle, slot, -offsetX, -offsetY) ? 0 : -1;
+  missiles.x[row] += side * offsetX;
+  missiles.y[row] += side * offsetY;
+}
+
+function isBlind(battle: Battle, slot: i32, offsetX: f32, offsetY: f32): bool {
+  const tanks = battle.tanks;
+  const target = tanks.target[slot];
+  if (target < 0) return false;
+  const x = tanks.x[slot] + offsetX;
+  return sightBlocker(battle.ground, x, tanks.y[slot] + offsetY, tanks.x[target], tanks.y[target]) !== CLEAR;
 }
 
 function launchSalvo(battle: Battle, slot: i32, weapon: i32, firstRow: i32, firstId: i32): i32 {

@@ -30,7 +30,7 @@ import {
   sub,
   unless,
 } from "../math/lanes";
-import { binColumn, binRow, MARGIN, mayHaveEnemy, NOWHERE, onTeam, slotOf, teamsIn } from "../spatial/grid";
+import { binColumn, binRow, MARGIN, mayHaveEnemy, NOWHERE, onTeam, slotOf, slotsOf, teamsIn } from "../spatial/grid";
 import { hullBetween } from "../spatial/hulls";
 import { CLEAR, sightBlocker } from "../spatial/rays";
 import { inShade, shadeOf } from "../spatial/shade";
@@ -202,7 +202,7 @@ function scan(battle: Battle, slot: i32, lane: i32, desk: Desk): i32 {
       const dy = sub(entryY.lanes(entry), y);
       const tag = tags.lanes(entry);
       const isInView = both(atMost(squared(dx, dy), bound), inCone(dx, dy, lookX, lookY, coneCos, coneSin));
-      const isKnown = either(onTeam(tag, team), i32x4.eq(i32x4.shr_u(tag, 8), hint));
+      const isKnown = either(onTeam(tag, team), i32x4.eq(slotsOf(tag), hint));
       const candidates = unless(isInView, isKnown);
       if (any(candidates)) {
         list[listed++] = (entry << 4) | bitsOf(candidates);

@@ -3,7 +3,7 @@ import { blockEnd, blocksOf, parallel } from "../core/parallel";
 import { AnyColumn, Column, Table } from "../core/table";
 import { Battle, BLOCK, Desk, TankState } from "../generated/layout";
 import { buildGrid } from "../spatial/binning";
-import { slotOf } from "../spatial/grid";
+import { slotOf, tagOf, teamOf } from "../spatial/grid";
 
 const SORT_EVERY = 64;
 
@@ -33,7 +33,7 @@ function takeGridOrder(battle: Battle, block: i32, _desk: Desk): void {
   const tags = battle.tankGrid.tag;
   for (let entry = block * BLOCK, end = blockEnd(block, battle.tanks.living); entry < end; entry++) {
     battle.sources.at[entry] = slotOf(tags[entry]);
-    tags[entry] = (entry << 8) | (tags[entry] & 0xff);
+    tags[entry] = tagOf(entry, teamOf(tags[entry]));
   }
 }
 

@@ -48,7 +48,7 @@ export function findPlaces({ setup, state, kernel }: World, groups: readonly Gro
 
 function tooMany({ count, path }: Group, area: Area, room: number): InputError {
   const message =
-    `${count} tanks do not fit the area [${area.join(", ")}]: at most ${room} fit, ` +
+    `${count} tanks do not fit the area [${area.map((value) => Number(value.toFixed(2))).join(", ")}]: at most ${room} fit, ` +
     "one to each free cell of its largest piece of connected ground";
   return new InputError([{ path: [...path, "count"], message }]);
 }

@@ -26,8 +26,8 @@ import { binColumn, binRow, MARGIN, onTeam, runEnd, runStart, slotsOf } from "..
 /** Each friend adds at most 1 to a sum, in these parts; that leaves room for half a million friends. */
 const PARTS: f32 = 4096;
 
-/** Friends repel within this share of the flock's radius. */
-const PERSONAL_SPACE: f32 = 0.5;
+/** Friends repel within this many hull radii. */
+const PERSONAL_SPACE: f32 = 4;
 
 const WALL_WEIGHT: f32 = 2;
 
@@ -104,7 +104,7 @@ function followFriends(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
 
       const parts = both(all(PARTS), isFriend);
       const perGap = div(all(1), root(most(gapSquared, all(1e-12))));
-      const repulsion = mul(most(sub(perGap, all(1 / PERSONAL_SPACE)), all(0)), parts);
+      const repulsion = mul(most(sub(perGap, all(radius / (PERSONAL_SPACE * tanks.radius[slot]))), all(0)), parts);
       friends = i32x4.sub(friends, isFriend);
       towardX = addFixed(towardX, dx, parts);
       towardY = addFixed(towardY, dy, parts);
@@ -121,11 +121,15 @@ function followFriends(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
     desk.wantY[lane] = tanks.headY[slot];
     return;
   }
+
+  // Alignment always pulls with its full weight, and separation with no more than its own.
+  const meanX = <f32>sumOfInts(alongX) + PARTS * tanks.headX[slot];
+  const meanY = <f32>sumOfInts(alongY) + PARTS * tanks.headY[slot];
+  const pressX = <f32>sumOfInts(crowdX);
+  const pressY = <f32>sumOfInts(crowdY);
   const cohesion = types.flockCohesion[type] / (count * PARTS);
-  const alignment = types.flockAlignment[type] / (count * PARTS);
-  const separation = types.flockSeparation[type] / PARTS;
-  desk.wantX[lane] =
-    <f32>sumOfInts(towardX) * cohesion + <f32>sumOfInts(alongX) * alignment - <f32>sumOfInts(crowdX) * separation;
-  desk.wantY[lane] =
-    <f32>sumOfInts(towardY) * cohesion + <f32>sumOfInts(alongY) * alignment - <f32>sumOfInts(crowdY) * separation;
+  const alignment = types.flockAlignment[type] / (lengthOf(meanX, meanY) + 1);
+  const separation = types.flockSeparation[type] / (lengthOf(pressX, pressY) + PARTS);
+  desk.wantX[lane] = <f32>sumOfInts(towardX) * cohesion + meanX * alignment - pressX * separation;
+  desk.wantY[lane] = <f32>sumOfInts(towardY) * cohesion + meanY * alignment - pressY * separation;
 }

@@ -11,10 +11,10 @@ import { travel } from "./travel";
 import { wander } from "./wander";
 
 /** A tank pressed this deep into one ahead, in radii, stops driving. Without that, deep crowds would crush their front. */
-const FULL_SQUEEZE: f32 = 0.25;
+const FULL_SQUEEZE: f32 = 0.3;
 
 /** A blocked tank slips to its right by this share of its drive, so that two which meet head on get past. */
-const VEER: f32 = 0.3;
+const VEER: f32 = 0.02;
 
 export function decide(battle: Battle, block: i32, desk: Desk): void {
   const tanks = battle.tanks;

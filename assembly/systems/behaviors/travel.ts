@@ -1,11 +1,15 @@
 // Drives to the steering point that route planning chose: the work of `advance`, `goal` and `patrol`.
 import { Battle, Behavior, Desk, Plan, TankState } from "../../generated/layout";
-import { lengthOf, lengthSquared } from "../../math/geometry";
+import { clamp, lengthOf } from "../../math/geometry";
 import { routeOf } from "../../routes/travellers";
-import { binColumn, binRow, runEnd, runStart, slotOf, stateOf } from "../../spatial/grid";
 
 /** Near enough to a point to be on it, in units. */
 const ON_THE_SPOT: f32 = 0.1;
+
+/** A berth grows and shrinks by these shares of what the tank could drive, up to this many radii. */
+const BERTH_GAIN: f32 = 0.5;
+const BERTH_LOSS: f32 = 0.15;
+const WIDEST_BERTH: f32 = 24;
 
 export function travel(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   const tanks = battle.tanks;
@@ -13,6 +17,7 @@ export function travel(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   const dy = tanks.steerY[slot] - tanks.y[slot];
   const distance = lengthOf(dx, dy);
   const behavior = tanks.behavior[slot];
+  widenBerth(battle, slot, desk.squeeze[lane]);
   if (behavior === Behavior.goal && restsAtGoal(battle, slot, distance, desk.squeeze[lane] > 0)) return;
   if (behavior === Behavior.patrol) passWaypoint(battle, slot, distance, desk.squeeze[lane] > 0);
   if (distance <= ON_THE_SPOT) return;
@@ -32,53 +37,37 @@ export function travel(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   tanks.drive[slot] = select<f32>(drive, ahead, drive < ahead);
 }
 
-/** The radius that all tanks bound for the same place would fill. */
-function crowdRadius(battle: Battle, slot: i32): f32 {
-  const crowd = <f32>battle.routes.crowd[routeOf(battle, slot)];
-  return battle.tanks.radius[slot] * (1 + 1.2 * sqrt<f32>(crowd));
+/** The radius that a crowd of tanks like this one fills, loosely. */
+function crowdRadius(battle: Battle, slot: i32, crowd: i32): f32 {
+  return battle.tanks.radius[slot] * (1 + 1.35 * sqrt<f32>(<f32>crowd));
 }
 
-/** A tank has arrived when it is on its goal, or is held up by those that have. It goes back if pushed well away. */
+/** A tank has arrived when it is on its goal, or is held up among those that have. It goes back if pushed well away. */
 function restsAtGoal(battle: Battle, slot: i32, distance: f32, isHeldUp: bool): bool {
   const tanks = battle.tanks;
-  let hasArrived = false;
-  if (tanks.plan[slot] === Plan.final) {
-    if (tanks.state[slot] === TankState.arrived) hasArrived = distance <= 1.1 * crowdRadius(battle, slot);
-    else if (distance <= ON_THE_SPOT) hasArrived = true;
-    else
-      hasArrived =
-        isHeldUp &&
-        distance <= crowdRadius(battle, slot) &&
-        (distance <= tanks.radius[slot] || touchesArrived(battle, slot));
-  }
+  const hadArrived = tanks.state[slot] === TankState.arrived;
+  const near = crowdRadius(battle, slot, battle.routes.arrived[routeOf(battle, slot)] - <i32>hadArrived);
+  const isThere = distance <= ON_THE_SPOT || (isHeldUp && distance <= near);
+  const staysThere = hadArrived && distance <= 1.15 * near;
+  const hasArrived = tanks.plan[slot] === Plan.final && (isThere || staysThere);
   tanks.state[slot] = hasArrived ? TankState.arrived : TankState.travelling;
   return hasArrived;
 }
 
-/** It reads states from the grid, as they were before this phase. */
-function touchesArrived(battle: Battle, slot: i32): bool {
+/** A tank that is held up steers ever wider of its route, so that a crowd uses the whole width of a street. */
+function widenBerth(battle: Battle, slot: i32, squeeze: f32): void {
   const tanks = battle.tanks;
-  const grid = battle.tankGrid;
-  const x = tanks.x[slot];
-  const y = tanks.y[slot];
-  const reach = tanks.radius[slot] + tanks.maxRadius;
-  for (let row = binRow(grid, y - 2 * reach), last = binRow(grid, y + 2 * reach); row <= last; row++) {
-    const end = runEnd(grid, row, binColumn(grid, x + 2 * reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - 2 * reach)); entry < end; entry++) {
-      const tag = grid.tag[entry];
-      if (stateOf(tag) !== TankState.arrived || lengthSquared(grid.x[entry] - x, grid.y[entry] - y) > reach * reach)
-        continue;
-      if (routeOf(battle, slotOf(tag)) === routeOf(battle, slot)) return true;
-    }
-  }
-  return false;
+  const step = battle.types.step[tanks.type[slot]];
+  const berth = tanks.berth[slot] + step * (squeeze > 0.05 ? BERTH_GAIN : -BERTH_LOSS);
+  tanks.berth[slot] = clamp<f32>(berth, 0, WIDEST_BERTH * tanks.radius[slot]);
 }
 
 function passWaypoint(battle: Battle, slot: i32, distance: f32, isHeldUp: bool): void {
   const tanks = battle.tanks;
   if (tanks.plan[slot] !== Plan.final) return;
   const isThere = distance <= max<f32>(tanks.radius[slot], ON_THE_SPOT);
-  if (!isThere && !(isHeldUp && distance <= crowdRadius(battle, slot))) return;
+  if (!isThere && !(isHeldUp && distance <= crowdRadius(battle, slot, battle.routes.crowd[routeOf(battle, slot)])))
+    return;
   tanks.leg[slot] = (tanks.leg[slot] + 1) % battle.orders.stops[tanks.order[slot]];
   tanks.plan[slot] = Plan.none;
 }

@@ -41,7 +41,7 @@ export const Ground = {
 
 export const Grid = {
   name: "Grid",
-  /** The units in bin order. A tag holds the unit's slot, state and team. */
+  /** The units in bin order. A tag holds the unit's slot and team. */
   columns: { x: "f32", y: "f32", tag: "i32" },
   fields: {
     units: "u32",
@@ -92,6 +92,8 @@ export const Routes = {
     goal: "i32",
     /** Tanks whose orders lead here. */
     crowd: "i32",
+    /** Tanks that had arrived here when this tick began. */
+    arrived: "i32",
     wanted: "u8",
     /** Names the route's present field, or is 0 when it has none. */
     stamp: "i32",

@@ -32,6 +32,8 @@ export const Tanks = {
     drive: "f32",
     /** A wanderer's present rate of turn, in radians a tick. */
     drift: "f32",
+    /** How wide it steers of its route, in units, for having been held up lately. */
+    berth: "f32",
     plan: "u8",
     steerX: "f32",
     steerY: "f32",
