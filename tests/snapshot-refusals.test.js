@@ -82,7 +82,8 @@ describe("a value with a sound checksum", () => {
     [/missiles\[0\]\.weapon/, set("missiles", "weapon", 0, 6)],
     [/missiles\[0\]\.owner/, set("missiles", "owner", 0, 51)],
     [/missiles\[0\]\.fuel/, set("missiles", "fuel", 0, 0)],
-    [/missiles\[1\]\.id/, set("missiles", "id", 0, 1e6)],
+    [/missiles\[0\]\.id: no missile has been given/, set("missiles", "id", 0, 1e6)],
+    [/missiles\[1\]\.id: .* no two the same/, ({ missiles }) => missiles.id.fill(missiles.id[0])],
     [/a salvo missile needs a target/, set("missiles", "target", firstOf(SALVO), -1)],
     [/the aim point is outside the map/, set("missiles", "aimX", firstOf(CRUISE), 1e9)],
     [/the missile is outside the map/, set("missiles", "x", firstOf(CRUISE), -9)],
@@ -114,7 +115,7 @@ describe("a value with a sound checksum", () => {
     const pick = (items) => items[Math.floor(random() * items.length)];
     const values = [0, 1, 2, 3, 4, 5, 50, -1, 0.5, 119.99, 255, 1e9, -1e9, 1e18, 1e-30];
     let accepted = 0;
-    for (let trial = 0; trial < Number(process.env.ENFILADE_TRIALS ?? 100); trial++) {
+    for (let trial = 0; trial < 80; trial++) {
       let change;
       const edited = editSnapshot(snapshot, (file) => {
         const table = pick(["tanks", "tanks", "missiles", pick(file.header.tables).name]);

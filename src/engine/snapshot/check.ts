@@ -8,6 +8,8 @@ import { type Column, type Image, rowsOf } from "./image.js";
 import { checkRanges, extentOf, type Range, refuseValue } from "./ranges.js";
 
 const NEVER_LOADED = 2 ** 31 - 1;
+/** Missile ids wrap round, so only those just ahead of the next one are known not to have been given out. */
+const IDS_AHEAD = 2 ** 24;
 
 const at = (column: Column, row: number) => column[row] as number;
 const isWithin = (value: number, range: Range) => value >= range[0] && value <= range[1];
@@ -116,7 +118,7 @@ function checkHulls({ setup, tables: { tanks, buildings } }: Image): void {
   }
 }
 
-function checkMissiles({ setup, tables: { missiles, tanks } }: Image): void {
+function checkMissiles({ setup, tables: { missiles, tanks, battle } }: Image): void {
   const extent = extentOf(setup.ground);
   const isOnMap = (x: number, y: number) => isWithin(x, extent.x) && isWithin(y, extent.y);
   for (let row = 0; row < missiles.id.length; row++) {
@@ -130,6 +132,9 @@ function checkMissiles({ setup, tables: { missiles, tanks } }: Image): void {
         : setup.types[tanks.type[owner] ?? -1]?.weapons.includes(weapon);
     if (row > 0 && at(missiles.id, row) <= at(missiles.id, row - 1)) {
       refuseValue("missiles", row, "id", "missiles must be in the order of their ids, with no two the same");
+    }
+    if (((at(missiles.id, row) - at(battle.nextMissile, 0)) & 0x7fffffff) < IDS_AHEAD) {
+      refuseValue("missiles", row, "id", "no missile has been given this id yet");
     }
     if (!isOwned) refuseValue("missiles", row, "owner", "there is no such owner with this weapon");
     if (at(missiles.fuel, row) < 1 || at(missiles.fuel, row) > fuelTicks) {
