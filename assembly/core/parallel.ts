@@ -1,6 +1,7 @@
 // Runs a job over blocks of work on every thread. A job writes only what its block owns, and no result may depend
 // on which thread took which block.
 import { Battle, BLOCK, Crew, Desk } from "../generated/layout";
+import { now } from "./host";
 
 export type Job = (battle: Battle, block: i32, desk: Desk) => void;
 
@@ -21,6 +22,13 @@ export function deskOf(battle: Battle, thread: i32): Desk {
 }
 
 export function parallel(battle: Battle, blocks: i32, job: Job): void {
+  const isTimed = battle.timed && blocks >= 8;
+  const start = isTimed ? now() : 0;
+  share(battle, blocks, job);
+  if (isTimed) battle.sharedMs += now() - start;
+}
+
+function share(battle: Battle, blocks: i32, job: Job): void {
   if (battle.crew === 0 || blocks < 2) {
     const desk = deskOf(battle, 0);
     for (let block = 0; block < blocks; block++) job(battle, block, desk);

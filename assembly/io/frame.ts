@@ -32,7 +32,7 @@ export function packMissiles(battle: Battle): void {
       missiles.team[row],
       battle.weapons.kind[weapon],
       battle.weapons.fuel[weapon] - missiles.fuel[row],
-      0,
+      <u32>(missiles.vz[row] < 0),
     );
   }
 }

@@ -19,6 +19,9 @@ const REPLAN_SECONDS: f32 = 0.4;
 /** Within this distance an advancing tank goes by where the enemy is now, not by its beacon. */
 const CLOSE_QUARTERS: f32 = 48;
 
+/** The tangent of the angle within which a distant enemy counts as straight ahead. */
+const ON_COURSE: f32 = 0.3;
+
 /** A straight drive must keep this far from blocked cells, in radii. A hull slides round what it then grazes. */
 const CLEARANCE: f32 = 0.7;
 
@@ -124,6 +127,19 @@ function planAdvance(battle: Battle, slot: i32, desk: Desk): void {
     if (enemy >= 0 && (battle.buildings.count === 0 || nearestEnemy(battle.buildingGrid, x, y, team, gap) < 0)) {
       goalX = tanks.x[enemy];
       goalY = tanks.y[enemy];
+    }
+  }
+
+  // An army that all steered for the same few points of a distant front would fall into lanes, so a tank that is
+  // heading about right keeps its course.
+  const ahead = (goalX - x) * tanks.headX[slot] + (goalY - y) * tanks.headY[slot];
+  const aside = abs<f32>((goalX - x) * tanks.headY[slot] - (goalY - y) * tanks.headX[slot]);
+  if (ahead > CLOSE_QUARTERS && aside < ON_COURSE * ahead && aside < CLOSE_QUARTERS) {
+    const courseX = clamp<f32>(x + ahead * tanks.headX[slot], 0, <f32>(ground.columns * ground.cellSize));
+    const courseY = clamp<f32>(y + ahead * tanks.headY[slot], 0, <f32>(ground.rows * ground.cellSize));
+    if (!ground.hasObstacles || (canDrive(battle, slot, goalX, goalY) && canDrive(battle, slot, courseX, courseY))) {
+      steerFor(battle, slot, courseX, courseY, Plan.final);
+      return;
     }
   }
   planTo(battle, slot, goalX, goalY, team, desk);

@@ -11,12 +11,21 @@ function runnerUp(battle: Battle): number {
   return battle.teams.map(({ alive }) => alive).sort((a, b) => b - a)[1] ?? 0;
 }
 
-function draw(battle: Battle, share: number, ticksPerSecond: number): void {
+/** Draws the bar, if standard error is a terminal. */
+export function showProgress(share: number, text: string): void {
+  if (!process.stderr.isTTY) return;
   const bar = "█".repeat(Math.floor(Math.max(0, share) * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
-  const alive = battle.teams.reduce((sum, team) => sum + team.alive, 0);
-  const line = `${bar} tick ${battle.tick}, ${counted(alive, "tank")}, ${ticksPerSecond.toFixed(0)} ticks/s`;
   // A line that wraps can't be drawn over.
-  process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+  process.stderr.write(CLEAR_LINE + `${bar} ${text}`.slice(0, (process.stderr.columns || 80) - 1));
+}
+
+export function clearProgress(): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+}
+
+function draw(battle: Battle, share: number, ticksPerSecond: number): void {
+  const alive = battle.teams.reduce((sum, team) => sum + team.alive, 0);
+  showProgress(share, `tick ${battle.tick}, ${counted(alive, "tank")}, ${ticksPerSecond.toFixed(0)} ticks/s`);
 }
 
 /** Runs to the outcome or to `lastTick`, whichever is first. The bar shows only on a terminal. */
@@ -36,6 +45,6 @@ export function runWithProgress(battle: Battle, lastTick: number): void {
       stride = Math.min(2 * stride, Math.ceil((stride * REDRAW_MILLISECONDS) / elapsed));
     }
   } finally {
-    process.stderr.write(CLEAR_LINE);
+    clearProgress();
   }
 }

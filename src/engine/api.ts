@@ -9,6 +9,19 @@ export interface BattleOptions {
   threads?: number;
   /** Keeps the events of each `step` for `Battle.events`. */
   events?: boolean;
+  /** Times each phase of the tick for `Battle.profile`. */
+  profile?: boolean;
+}
+
+/** Totals since the battle was made or restored. The times are 0 without the option `profile`. */
+export interface Profile {
+  phaseMs: Record<"sense" | "route" | "decide" | "move" | "index" | "fire" | "fly" | "damage", number>;
+  /** The part of those times spent in jobs that eight threads could share. */
+  sharedMs: number;
+  /** Sight rays cast, enemies weighed against the best so far, and missiles flown for a tick. */
+  counters: { rays: number; candidates: number; missiles: number };
+  /** The memory in use now: all of it, and the parts that grow with tanks and with missiles. */
+  bytes: { total: number; tanks: number; missiles: number };
 }
 
 export interface Outcome {
@@ -142,6 +155,7 @@ export interface Battle {
   /** Needs the option `events`. */
   readonly events: Events;
   readonly teams: TeamStats[];
+  readonly profile: Profile;
   /** The names of the weapons. */
   readonly weapons: readonly string[];
   /** The names of the tank types. */

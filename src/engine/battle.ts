@@ -7,6 +7,7 @@ import { takeFrame, takeScene } from "./frames.js";
 import { install } from "./install.js";
 import { endings } from "./layout/enums.js";
 import { countTanks } from "./placement.js";
+import { readProfile } from "./profile.js";
 import { Readings, readTeams } from "./reading.js";
 import { type ByteSource, sourceOf } from "./snapshot/container.js";
 import { decodeImage, encodeImage } from "./snapshot/file.js";
@@ -17,6 +18,7 @@ import { createWorld, disposeWorld, MOST_THREADS, type World } from "./world.js"
 const optionsSchema = z.strictObject({
   threads: z.int().min(1).max(MOST_THREADS).optional(),
   events: z.boolean().optional(),
+  profile: z.boolean().optional(),
 });
 
 const pointsSchema = z.object({ a: point, b: point });
@@ -28,13 +30,14 @@ const forgotten = new FinalizationRegistry(disposeWorld);
 async function openBattle(
   setup: Setup,
   tanks: number,
-  { threads, events = false }: BattleOptions,
+  { threads, events = false, profile = false }: BattleOptions,
   populate: (world: World, commander: Commander) => void,
 ): Promise<Battle> {
   const world = await createWorld(setup, tanks, threads);
   try {
     install(world);
     world.state.events.wanted = Number(events);
+    world.state.timed = Number(profile);
     const commander = new Commander(world);
     populate(world, commander);
     return new KernelBattle(world, commander);
@@ -120,6 +123,10 @@ class KernelBattle implements Battle {
 
   get teams() {
     return readTeams(this.#live.world);
+  }
+
+  get profile() {
+    return readProfile(this.#live.world);
   }
 
   step(ticks = 1): void {

@@ -37,7 +37,7 @@ export interface TankSprites extends Sprites {
 export interface MissileSprites extends Sprites {
   /** Height above the ground. */
   height: Float32Array;
-  /** Team; the position of its kind in `weaponKinds`; ticks flown, up to 255; unused. */
+  /** Team; the position of its kind in `weaponKinds`; ticks flown, up to 255; 1 while it loses height. */
   look: Uint8Array;
 }
 

@@ -1,3 +1,7 @@
+export { type BenchChange, compareBench, parseBenchReport } from "./bench/compare.js";
+export type { BenchReport, BenchResult } from "./bench/report.js";
+export { type BenchOptions, runBench } from "./bench/suite.js";
+export { type WorkloadName, workloads as benchWorkloads } from "./bench/workloads.js";
 export { sortEvents } from "./metrics/events.js";
 export { Sampler, sampleBattle } from "./metrics/sampler.js";
 export { type CsvTable, metricsCsv, traceCsv } from "./metrics/tables.js";

@@ -27,6 +27,7 @@ export const Battle = {
     crew: "u32",
     /** Whether to time the phases. */
     timed: "u8",
+    sharedMs: "f64",
     /** What a job needs to know beyond its block. */
     jobTable: "u32",
     jobColumn: "u32",

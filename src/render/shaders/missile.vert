@@ -31,8 +31,8 @@ void main() {
   form = vec4(kind, 0, 0, 0);
 #else
   vec2 velocity = motion / MOTION_STEPS * tickRate;
-  // Only a nuke flies straight up or down, and it is going up while it is young or near the top.
-  if (motion == vec2(0)) velocity = vec2(0, look.z < 255.0 || height > 250.0 ? -60.0 : 60.0) * LIFT;
+  // Only a nuke flies straight up or down.
+  if (motion == vec2(0)) velocity = vec2(0, look.w > 0.0 ? 60.0 : -60.0) * LIFT;
   float speed = length(velocity);
   vec2 forward = velocity / speed;
   float flown = speed * max(look.z - lag, 0.0) / tickRate;

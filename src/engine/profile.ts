@@ -1,0 +1,29 @@
+/** Where a battle's time and memory go. */
+import type { Profile } from "./api.js";
+import { phases } from "./layout/enums.js";
+import type { World } from "./world.js";
+
+export function readProfile({ state, store, desks }: World): Profile {
+  const count = (name: "rays" | "candidates" | "flights") => desks.reduce((sum, desk) => sum + desk[name], 0);
+  const bytesOf = (...tables: { address: number }[]) => tables.reduce((sum, table) => sum + store.bytesOf(table), 0);
+  const grid = state.tankGrid;
+  return {
+    phaseMs: Object.fromEntries(phases.map((phase, index) => [phase, state.timings.at[index]])) as Profile["phaseMs"],
+    sharedMs: state.sharedMs,
+    counters: { rays: count("rays"), candidates: count("candidates"), missiles: count("flights") },
+    bytes: {
+      total: store.bytesOf(),
+      tanks: bytesOf(
+        state.tanks,
+        state.roster,
+        state.spare,
+        state.sources,
+        state.firing,
+        grid,
+        grid.starts,
+        grid.spans,
+      ),
+      missiles: bytesOf(state.missiles),
+    },
+  };
+}
