@@ -56,6 +56,23 @@ describe("the pins", () => {
 });
 
 describe("Node", () => {
+  test("gives ten seeds ten battles, and each again when it is run alone", async () => {
+    const scenario = enfilade.scaleScenario(await enfilade.loadScenario("melee"), 40);
+    const endOf = (battle) => {
+      battle.step(60);
+      const end = String(battle.tanks.x);
+      battle.dispose();
+      return end;
+    };
+    const seeds = Array.from({ length: 10 }, (_, seed) => seed);
+    const together = await Promise.all(seeds.map((seed) => enfilade.createBattle({ ...scenario, seed })));
+    const ends = together.map(endOf);
+    expect(new Set(ends).size).toBe(10);
+    for (const seed of seeds.toReversed()) {
+      expect(endOf(await enfilade.createBattle({ ...scenario, seed }))).toBe(ends[seed]);
+    }
+  });
+
   test.each(pins)("gives $scenario its pinned hash on 1, 3 and 4 threads", async (pin) => {
     for (const threads of [1, 3, 4]) expect(await hashPinned(enfilade, pin, threads), REPIN).toBe(pin.hash);
   });

@@ -4,6 +4,8 @@ import { version } from "../../package.json";
 import { builtInScenarios, InputError } from "../scenario/index.js";
 import { addBench } from "./bench.js";
 import { addCheck } from "./check.js";
+import { addDiff } from "./diff.js";
+import { addReplay } from "./replay.js";
 import { addRun } from "./run.js";
 import { complain, table } from "./terminal.js";
 import { addView } from "./view.js";
@@ -22,7 +24,7 @@ const program = new Command("enfilade")
   )
   .addHelpText("afterAll", `\nA scenario is a file, a URL or one of these names:\n${scenarios}`);
 
-for (const addCommand of [addView, addRun, addCheck, addBench]) addCommand(program);
+for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addBench]) addCommand(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : FAILURE));

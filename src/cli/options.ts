@@ -1,5 +1,6 @@
 /** The options that several commands share. */
 import { InvalidArgumentError, Option } from "commander";
+import { MOST_THREADS } from "../engine/world.js";
 import { limits } from "../scenario/index.js";
 
 /** A parser for an option's value. */
@@ -20,5 +21,11 @@ export function seedOption(): Option {
 export function tanksOption(): Option {
   return new Option("--tanks <count>", "scale the scenario, and its ground, to this many tanks").argParser(
     wholeNumber(1, limits.tanks),
+  );
+}
+
+export function threadsOption(): Option {
+  return new Option("--threads <count>", "default: chosen from the cores and the battle's size").argParser(
+    wholeNumber(1, MOST_THREADS),
   );
 }

@@ -1,5 +1,5 @@
 /** Runs a battle with a progress bar on standard error. */
-import type { Battle } from "../engine/api.js";
+import type { Battle, BattleView } from "../engine/api.js";
 import { counted } from "./terminal.js";
 
 const BAR_WIDTH = 24;
@@ -23,7 +23,7 @@ export function clearProgress(): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
 }
 
-function draw(battle: Battle, share: number, ticksPerSecond: number): void {
+function draw(battle: BattleView, share: number, ticksPerSecond: number): void {
   const alive = battle.teams.reduce((sum, team) => sum + team.alive, 0);
   showProgress(share, `tick ${battle.tick}, ${counted(alive, "tank")}, ${ticksPerSecond.toFixed(0)} ticks/s`);
 }
@@ -47,4 +47,21 @@ export function runWithProgress(battle: Battle, lastTick: number): void {
   } finally {
     clearProgress();
   }
+}
+
+/** For work that runs the ticks between two known ones, and calls `show` as often as it likes. */
+export async function withProgress(
+  firstTick: number,
+  lastTick: number,
+  work: (show: (battle: BattleView) => void) => Promise<void>,
+): Promise<void> {
+  let drawn = { at: performance.now(), tick: firstTick };
+  const show = (battle: BattleView) => {
+    const { tick } = battle;
+    const elapsed = performance.now() - drawn.at;
+    if (elapsed < REDRAW_MILLISECONDS) return;
+    draw(battle, (tick - firstTick) / (lastTick - firstTick), (1000 * (tick - drawn.tick)) / elapsed);
+    drawn = { at: performance.now(), tick };
+  };
+  await work(show).finally(clearProgress);
 }

@@ -1,42 +1,85 @@
 import type { Command } from "commander";
-import { MOST_THREADS } from "../engine/world.js";
-import { createBattle } from "../index.js";
-import { defaultEnd, limits } from "../scenario/index.js";
-import { seedOption, tanksOption, wholeNumber } from "./options.js";
+import { type Battle, createBattle, recordBattle, restoreBattle, sampleBattle } from "../index.js";
+import { builtInScenarios, defaultEnd, limits } from "../scenario/index.js";
+import { seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
+import { addOutputOptions, checkOutputs, type OutputOptions, openTables, saveSnapshot } from "./outputs.js";
 import { runWithProgress } from "./progress.js";
-import { summarize, summaryJson, summaryText } from "./summary.js";
+import { blaming, refuseFile, savedKindOf, withFile } from "./saved-files.js";
+import { followScript } from "./scripted.js";
+import { type Summary, summarize, summaryJson, summaryText } from "./summary.js";
 import { type Tweaks, withScenario } from "./with-scenario.js";
+import { openStream } from "./writing.js";
 
-interface RunOptions extends Tweaks {
+interface RunOptions extends Tweaks, OutputOptions {
   ticks?: number;
   threads?: number;
+  commands?: string;
+  keyframeEvery?: number;
   json?: boolean;
 }
 
-async function run(source: string, { ticks = limits.ticks, threads, json, ...tweaks }: RunOptions): Promise<void> {
-  const summary = await withScenario(source, tweaks, async (scenario) => {
-    const battle = await createBattle(scenario, { threads });
-    try {
-      const started = performance.now();
-      runWithProgress(battle, Math.min(ticks, scenario.end?.ticks ?? defaultEnd.ticks));
-      return summarize(battle, Math.round(performance.now() - started) / 1000);
-    } finally {
-      battle.dispose();
-    }
-  });
-  console.log(json ? summaryJson(summary) : summaryText(summary));
+async function fight(battle: Battle, lastTick: number, options: RunOptions): Promise<Summary> {
+  const { commands, record, keyframeEvery, every, force = false } = options;
+  try {
+    if (commands) await followScript(battle, commands, lastTick);
+    const started = performance.now();
+    const addSample = openTables(options);
+    const sampling = addSample && sampleBattle(battle, every, addSample);
+    const recorder = record ? recordBattle(battle, openStream(record, force), { keyframeEvery }) : null;
+    runWithProgress(battle, lastTick);
+    sampling?.finish();
+    recorder?.finish();
+    saveSnapshot(battle, options);
+    return summarize(battle, started);
+  } finally {
+    battle.dispose();
+  }
+}
+
+function begin(source: string, options: RunOptions): Promise<Summary> {
+  const { ticks = limits.ticks, threads } = options;
+  return withScenario(source, options, async (scenario) =>
+    fight(await createBattle(scenario, { threads }), Math.min(ticks, scenario.end?.ticks ?? defaultEnd.ticks), options),
+  );
+}
+
+async function resume(path: string, options: RunOptions): Promise<Summary> {
+  const { ticks = limits.ticks, threads, seed, tanks } = options;
+  if (seed !== undefined || tanks !== undefined) refuseFile(path, "--seed and --tanks cannot change a snapshot");
+  const battle = await withFile(path, (source) => blaming(path, () => restoreBattle(source, { threads })));
+  const { tick } = battle;
+  if (ticks >= tick) return fight(battle, ticks, options);
+  battle.dispose();
+  refuseFile(path, `it was saved at tick ${tick}, which is past --ticks ${ticks}`);
+}
+
+async function run(source: string, options: RunOptions): Promise<void> {
+  const isBuiltIn = Object.hasOwn(builtInScenarios, source);
+  const kind = isBuiltIn ? null : await savedKindOf(source);
+  if (kind === "recording") refuseFile(source, "this is a recording; play it with `enfilade replay`");
+  checkOutputs(options, [...(isBuiltIn ? [] : [source]), ...(options.commands ? [options.commands] : [])]);
+  const summary = await (kind === "snapshot" ? resume : begin)(source, options);
+  console.log(options.json ? summaryJson(summary) : summaryText(summary));
 }
 
 export function addRun(program: Command): void {
-  program
+  const command = program
     .command("run")
     .description("fight a battle headless, and print how it ended")
-    .argument("<scenario>", "a file, a URL or a built-in name")
+    .argument("<scenario>", "a file, a URL or a built-in name; or a snapshot to carry on from")
     .option("--ticks <count>", "stop at this tick if the battle is still on", wholeNumber(0, limits.ticks))
     .addOption(seedOption())
     .addOption(tanksOption())
-    .option("--threads <count>", "default: chosen from the cores and the battle's size", wholeNumber(1, MOST_THREADS))
+    .addOption(threadsOption())
+    .option("--commands <file>", "give the commands in this JSON list, each at its tick")
+    .option("--record <file>", "write a recording")
+    .option("--keyframe-every <ticks>", "how far apart its keyframes are", wholeNumber(1, limits.ticks));
+  addOutputOptions(command)
     .option("--json", "print one JSON object and nothing else")
-    .addHelpText("after", "\nExample:\n  enfilade run clash --tanks 100000 --ticks 600 --json")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  enfilade run clash --tanks 100000 --ticks 600 --json\n" +
+        "  enfilade run siege --record siege.recording --csv siege.csv",
+    )
     .action(run);
 }

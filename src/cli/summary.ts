@@ -1,5 +1,5 @@
 /** How a run ended, for programs and for people. */
-import type { Battle, Outcome, TeamStats } from "../engine/api.js";
+import type { BattleView, Outcome, TeamStats } from "../engine/api.js";
 import { printable } from "../scenario/index.js";
 import { counted, table } from "./terminal.js";
 
@@ -13,7 +13,9 @@ export interface Summary {
   seconds: number;
 }
 
-export function summarize(battle: Battle, seconds: number): Summary {
+/** `started` is a reading of `performance.now()`. */
+export function summarize(battle: BattleView, started: number): Summary {
+  const seconds = Math.round(performance.now() - started) / 1000;
   const { tick, outcome, teams, threads } = battle;
   return { tick, hash: battle.hash(), outcome, teams, threads, seconds };
 }

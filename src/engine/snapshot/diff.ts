@@ -57,7 +57,7 @@ function diffData(table: string, a: unknown, b: unknown, path: Path = []): Found
   return undefined;
 }
 
-function diffImages(a: Image, b: Image): Found {
+function findDifference(a: Image, b: Image): Found {
   const inTable = (table: string) => diffTable(table, a.tables[table] as Columns, b.tables[table] as Columns);
   if (a.tables.battle.tick[0] !== b.tables.battle.tick[0]) return inTable("battle");
   for (const table of Object.keys(savedTables)) {
@@ -68,9 +68,12 @@ function diffImages(a: Image, b: Image): Found {
   return diffData("scenario", first, second) ?? diffData("queue", a.queue, b.queue);
 }
 
+export function diffImages(a: Image, b: Image): Difference | null {
+  const found = findDifference(a, b);
+  return found ? { tick: a.tables.battle.tick[0] as number, ...found } : null;
+}
+
 /** The lowest unit that differs and its first column that does, tanks first; or null if the two are the same. */
 export function diffSnapshots(a: Uint8Array | ByteSource, b: Uint8Array | ByteSource): Difference | null {
-  const first = decodeImage(sourceOf(a));
-  const found = diffImages(first, decodeImage(sourceOf(b)));
-  return found ? { tick: first.tables.battle.tick[0] as number, ...found } : null;
+  return diffImages(decodeImage(sourceOf(a)), decodeImage(sourceOf(b)));
 }

@@ -1,0 +1,61 @@
+/** The files that both `run` and `replay` can write. */
+import type { Command } from "commander";
+import type { BattleView } from "../engine/api.js";
+import { type CsvTable, metricsCsv, traceCsv } from "../lab/index.js";
+import { limits } from "../scenario/index.js";
+import { wholeNumber } from "./options.js";
+import { checkTargets, openStream, writeWhole } from "./writing.js";
+
+export interface OutputOptions {
+  csv?: string;
+  trace?: string;
+  every: number;
+  save?: string;
+  record?: string;
+  force?: boolean;
+}
+
+/** Characters that are gathered for one write. */
+const BATCH = 1 << 20;
+
+export function addOutputOptions(command: Command): Command {
+  return command
+    .option("--csv <file>", "write a row for each team and sample")
+    .option("--trace <file>", "write a row for each tank, missile and sample")
+    .option("--every <ticks>", "how far apart samples are", wholeNumber(1, limits.ticks), 60)
+    .option("--save <file>", "write a snapshot of the last tick")
+    .option("--force", "replace files that already exist");
+}
+
+export function checkOutputs({ csv, trace, record, save, force = false }: OutputOptions, inputs: string[]): void {
+  const streams = [csv, trace, record].flatMap((path) => (path === undefined ? [] : [{ path, isStream: true }]));
+  checkTargets(save === undefined ? streams : [...streams, { path: save, isStream: false }], inputs, force);
+}
+
+function openTable(path: string, table: CsvTable, force: boolean): (battle: BattleView) => void {
+  const write = openStream(path, force);
+  write(table.header);
+  return (battle) => {
+    let batch = "";
+    for (const row of table.rows(battle)) {
+      batch += row;
+      if (batch.length < BATCH) continue;
+      write(batch);
+      batch = "";
+    }
+    write(batch);
+  };
+}
+
+/** Gives the function that adds a sample to the CSV files, or null if none is asked for. */
+export function openTables({ csv, trace, force = false }: OutputOptions): ((battle: BattleView) => void) | null {
+  const tables = [csv && openTable(csv, metricsCsv, force), trace && openTable(trace, traceCsv, force)];
+  if (!csv && !trace) return null;
+  return (battle) => {
+    for (const addSample of tables) if (addSample) addSample(battle);
+  };
+}
+
+export function saveSnapshot(battle: BattleView, { save, force = false }: OutputOptions): void {
+  if (save) writeWhole(save, battle.snapshot(), force);
+}

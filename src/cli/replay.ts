@@ -1,0 +1,95 @@
+import type { Command } from "commander";
+import { type Playback, playRecording, RULES_VERSION, Sampler } from "../index.js";
+import { limits } from "../scenario/index.js";
+import { threadsOption, wholeNumber } from "./options.js";
+import { addOutputOptions, checkOutputs, type OutputOptions, openTables, saveSnapshot } from "./outputs.js";
+import { withProgress } from "./progress.js";
+import { blaming, refuseFile, withFile } from "./saved-files.js";
+import { summarize, summaryJson, summaryText } from "./summary.js";
+import { complain } from "./terminal.js";
+
+interface ReplayOptions extends OutputOptions {
+  from?: number;
+  ticks?: number;
+  threads?: number;
+  json?: boolean;
+}
+
+async function play(path: string, playback: Playback, options: ReplayOptions): Promise<void> {
+  const { firstTick, lastTick } = playback.recording;
+  const { from = firstTick, ticks = lastTick } = options;
+  const outside = [from, ticks].find((tick) => tick < firstTick || tick > lastTick);
+  if (outside !== undefined) refuseFile(path, `it holds ticks ${firstTick} to ${lastTick}, and not ${outside}`);
+  if (from > ticks) refuseFile(path, `--from ${from} is past --ticks ${ticks}`);
+
+  await playback.seek(from);
+  const addSample = openTables(options);
+  const sampler = addSample && new Sampler(options.every, addSample);
+  await withProgress(from, ticks, async (show) => {
+    sampler?.see(playback.battle);
+    while (playback.tick < ticks) {
+      await playback.play(Math.min(ticks, sampler?.dueAt ?? ticks), show);
+      sampler?.see(playback.battle);
+    }
+  });
+  saveSnapshot(playback.battle, options);
+}
+
+/** On standard error, so that it is seen with --json too. */
+function warn({ recording, hasOtherRules, mismatch }: Playback): void {
+  if (recording.isCutShort) complain(`the recording was cut short; it is whole up to tick ${recording.lastTick}`);
+  if (hasOtherRules) {
+    const versions = `version ${recording.rules} of the rules, and this release has ${RULES_VERSION}`;
+    complain(`it was recorded under ${versions}; keyframes are exact, and the ticks between are approximate`);
+  }
+  if (mismatch) {
+    const { tick, recorded, found } = mismatch;
+    complain(`the first hash that differs is at tick ${tick}: recorded ${recorded}, replayed ${found}`);
+  }
+}
+
+function report(playback: Playback, started: number, json = false): void {
+  const { battle, recording, hashesChecked, mismatch, hasOtherRules, isApproximate } = playback;
+  const { firstTick, lastTick, rules, isCutShort } = recording;
+  const summary = summarize(battle, started);
+  const replay = { firstTick, lastTick, rules, isCutShort, hasOtherRules, isApproximate, hashesChecked, mismatch };
+  const verdict = `Hashes checked: ${hashesChecked}, ${mismatch ? "not all" : "all"} as recorded.`;
+  console.log(json ? summaryJson({ ...summary, ...replay }) : `${summaryText(summary)}\n${verdict}`);
+  warn(playback);
+  // Under other rules, other hashes are to be expected.
+  if (mismatch && !hasOtherRules) process.exitCode = 1;
+}
+
+function replay(path: string, options: ReplayOptions): Promise<void> {
+  checkOutputs(options, [path]);
+  return withFile(path, (source) =>
+    blaming(path, async () => {
+      const playback = await playRecording(source, { threads: options.threads });
+      try {
+        const started = performance.now();
+        await play(path, playback, options);
+        report(playback, started, options.json);
+      } finally {
+        playback.dispose();
+      }
+    }),
+  );
+}
+
+export function addReplay(program: Command): void {
+  const command = program
+    .command("replay")
+    .description("play a recording headless, and check its hashes")
+    .argument("<file>", "a recording")
+    .option("--from <tick>", "seek to this tick first", wholeNumber(0, limits.ticks))
+    .option("--ticks <count>", "stop at this tick", wholeNumber(0, limits.ticks))
+    .addOption(threadsOption());
+  addOutputOptions(command)
+    .option("--json", "print one JSON object and nothing else")
+    .addHelpText(
+      "after",
+      "\nExample, to fork at tick 900:\n  enfilade replay siege.recording --from 900 --ticks 900 --save fork.snapshot\n" +
+        "  enfilade run fork.snapshot --commands retreat.json",
+    )
+    .action(replay);
+}
