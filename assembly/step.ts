@@ -1,7 +1,9 @@
 // The tick.
+
+import { deskOf, enter } from "./core/enter";
 import { logEvent } from "./core/events";
 import { now } from "./core/host";
-import { blocksOf, deskOf, parallel } from "./core/parallel";
+import { blocksOf, parallel } from "./core/parallel";
 import { Battle, Desk, Ending, EventKind, Phase } from "./generated/layout";
 import { planRoutes } from "./routes/planning";
 import { buildGrid } from "./spatial/binning";
@@ -14,10 +16,11 @@ import { fireGuns } from "./systems/gunnery";
 import { move } from "./systems/movement";
 import { judge } from "./systems/outcome";
 import { look } from "./systems/sight";
-import { indexTanks, sortTanksWhenDue } from "./systems/storage";
+import { indexTanks, sortMissilesWhenDue, sortTanksWhenDue } from "./systems/storage";
 import { chooseTargets } from "./systems/targeting";
 
 export function step(battle: Battle, ticks: i32, stopsAtOutcome: bool): void {
+  enter(battle);
   for (; ticks > 0 && !(stopsAtOutcome && battle.ending !== Ending.none); ticks--) {
     phase(battle, Phase.sense, sense);
     phase(battle, Phase.route, planRoutes);
@@ -42,14 +45,12 @@ function sense(battle: Battle): void {
   parallel(battle, blocksOf(battle.tanks.active), (battle: Battle, block: i32, desk: Desk): void => {
     look(battle, block, desk);
     chooseTargets(battle, block, desk);
+    findContacts(battle, block, desk);
   });
 }
 
 function decideAll(battle: Battle): void {
-  parallel(battle, blocksOf(battle.tanks.active), (battle: Battle, block: i32, desk: Desk): void => {
-    findContacts(battle, block, desk);
-    decide(battle, block, desk);
-  });
+  parallel(battle, blocksOf(battle.tanks.active), decide);
 }
 
 function moveAll(battle: Battle): void {
@@ -65,12 +66,13 @@ function moveAll(battle: Battle): void {
 function index(battle: Battle): void {
   indexTanks(battle);
   sortTanksWhenDue(battle);
+  sortMissilesWhenDue(battle);
 }
 
 function fire(battle: Battle): void {
   const missiles = battle.missiles;
   const before = missiles.count;
-  if (battle.buildings.hasAirDefense) buildGrid(battle, battle.threatGrid, missiles, before);
+  if (battle.buildings.hasAirDefense) buildGrid(battle, battle.threatGrid, missiles.base, before);
   fireGuns(battle);
   fireBatteries(battle);
   for (let row = before; row < missiles.count; row++) {

@@ -10,16 +10,23 @@ function accessors(name, type, offset) {
   ];
 }
 
+const pointerOf = (layout, column) => `${layout.name}_${column}`;
+
+function columnGetter(layout, { name, type, offset }) {
+  const column = `Column<${kernelType(type)}>`;
+  const stored = `load<usize>(${SELF}, ${offset})`;
+  const pointer = pointerOf(layout, name);
+  const body = layout.isHot
+    ? `if (!ASC_NO_ASSERT) assert(${pointer} === ${stored}); return changetype<${column}>(${pointer});`
+    : `return changetype<${column}>(${stored});`;
+  return `@inline get ${name}(): ${column} { ${body} }`;
+}
+
 function classOf(layout, offsetsOf) {
   const { fields, columns, parts } = offsetsOf(layout);
-  const isTable = columns.length > 0;
-  const inherited = layout.base ? offsetsOf(layout.base).columns.length : 0;
   const firstColumn = columns[0]?.offset ?? 0;
   const members = [
-    ...columns.slice(inherited).map(({ name, type, offset }) => {
-      const column = `Column<${kernelType(type)}>`;
-      return `@inline get ${name}(): ${column} { return changetype<${column}>(load<usize>(${SELF}, ${offset})); }`;
-    }),
+    ...columns.map((column) => columnGetter(layout, column)),
     ...fields
       .filter(({ offset }) => offset >= firstColumn)
       .flatMap(({ name, type, offset }) => [
@@ -30,9 +37,31 @@ function classOf(layout, offsetsOf) {
       ({ name, layout: part, offset }) =>
         `@inline get ${name}(): ${part.name} { return changetype<${part.name}>(${SELF} + ${offset}); }`,
     ),
+    ...(layout.base
+      ? [`@inline get base(): ${layout.base.name} { return changetype<${layout.base.name}>(this); }`]
+      : []),
   ];
-  const base = isTable ? ` extends ${layout.base?.name ?? "Table"}` : "";
-  return `@unmanaged export class ${layout.name}${base} {\n${members.map((line) => `  ${line}\n`).join("")}}`;
+  const table = columns.length > 0 ? " extends Table" : "";
+  return `@unmanaged export class ${layout.name}${table} {\n${members.map((line) => `  ${line}\n`).join("")}}`;
+}
+
+/** The globals for the hot tables in a record, and a function that points them at one such record. */
+function pointersOf(root, offsetsOf) {
+  const columnsIn = (layout, start) => [
+    ...(layout.isHot ? offsetsOf(layout).columns : []).map(({ name, offset }) => [
+      pointerOf(layout, name),
+      start + offset,
+    ]),
+    ...offsetsOf(layout).parts.flatMap((part) => columnsIn(part.layout, start + part.offset)),
+  ];
+  const pointers = columnsIn(root, 0);
+  if (pointers.length === 0) return [];
+  return [
+    ...pointers.map(([name]) => `let ${name}: usize = 0;`),
+    `export function pointAt${root.name}(record: ${root.name}): void {`,
+    ...pointers.map(([name, offset]) => `  ${name} = load<usize>(changetype<usize>(record), ${offset});`),
+    "}",
+  ];
 }
 
 export function bindings({ roots, enums, constants, offsetsOf }) {
@@ -50,6 +79,7 @@ export function bindings({ roots, enums, constants, offsetsOf }) {
       const members = Object.entries(values).map(([key, value]) => `export const ${key}: u8 = ${value};`);
       return `export namespace ${name} { ${members.join(" ")} }`;
     }),
+    ...roots.flatMap((root) => pointersOf(root, offsetsOf)),
     ...[...layouts.values()].map((layout) => classOf(layout, offsetsOf)),
     "",
   ].join("\n");

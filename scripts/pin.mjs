@@ -1,14 +1,18 @@
 // Rewrites the pinned hashes, and raises the rules version if any has changed.
 // With --same-version it keeps the version: for one not yet released, or when only scenarios or pins were edited.
+// With --million it also pins the benchmark at a million tanks, which takes a minute more.
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import * as enfilade from "enfilade";
 import { fingerprintOf } from "../tests/support/fingerprint.js";
 import { hashPinned } from "../tests/support/pinned.js";
 
-const { values: options } = parseArgs({ options: { "same-version": { type: "boolean" } } });
+const { values: options } = parseArgs({
+  options: { "same-version": { type: "boolean" }, million: { type: "boolean" } },
+});
 const pinsFile = new URL("../tests/fixtures/hashes.json", import.meta.url);
 const versionsFile = new URL("../src/engine/rules-versions.json", import.meta.url);
+const benchFile = new URL("../src/lab/bench/pins.json", import.meta.url);
 const read = (file) => JSON.parse(readFileSync(file, "utf8"));
 
 const before = read(pinsFile);
@@ -20,6 +24,21 @@ for (const scenario of Object.keys(enfilade.builtInScenarios)) {
   pins.push({ ...pin, hash });
 }
 writeFileSync(pinsFile, `${JSON.stringify(pins, null, 2)}\n`);
+
+const benchPins = {};
+for (const [workload, { sizes }] of Object.entries(enfilade.benchWorkloads)) {
+  const tanks = [1000, ...sizes, ...(options.million && sizes.length > 1 ? [1_000_000] : [])];
+  const { results } = await enfilade.runBench({
+    workloads: [workload],
+    tanks,
+    threads: [2],
+    rounds: 1,
+    script: false,
+    limit: false,
+  });
+  for (const result of results) benchPins[`${workload} ${result.tanks}`] = result.hash;
+}
+writeFileSync(benchFile, `${JSON.stringify(benchPins, null, 2)}\n`);
 
 const versions = read(versionsFile);
 if (versions.at(-1) === fingerprintOf(pins)) {

@@ -33,6 +33,7 @@ export function startMissile(
   missiles.team[row] = team;
   missiles.state[row] = Flight.low;
   missiles.weapon[row] = <u16>weapon;
+  missiles.kind[row] = battle.weapons.kind[weapon];
   missiles.owner[row] = owner;
   missiles.fuel[row] = battle.weapons.fuel[weapon];
   missiles.target[row] = -1;

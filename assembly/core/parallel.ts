@@ -1,6 +1,7 @@
 // Runs a job over blocks of work on every thread. A job writes only what its block owns, and no result may depend
 // on which thread took which block.
 import { Battle, BLOCK, Crew, Desk } from "../generated/layout";
+import { deskOf, enter } from "./enter";
 import { now } from "./host";
 
 export type Job = (battle: Battle, block: i32, desk: Desk) => void;
@@ -15,10 +16,6 @@ export function blocksOf(units: i32): i32 {
 /** The end of a block, among that many units. */
 export function blockEnd(block: i32, units: i32): i32 {
   return min((block + 1) * BLOCK, units);
-}
-
-export function deskOf(battle: Battle, thread: i32): Desk {
-  return changetype<Desk>(<usize>battle.desks.at[thread]);
 }
 
 export function parallel(battle: Battle, blocks: i32, job: Job): void {
@@ -71,6 +68,7 @@ function work(crew: Crew, thread: i32): void {
     const battle = changetype<Battle>(<usize>crew.battle);
     const job = changetype<Job>(<usize>crew.job);
     const first = crew.blocks - unclaimed;
+    if (thread > 0) enter(battle, thread);
     for (let block = first; block < first + claim; block++) job(battle, block, deskOf(battle, thread));
     const wasLast = atomic.sub<i32>(crew.unfinishedAddress, claim) === claim;
     if (wasLast && atomic.load<i32>(crew.leaderAsleepAddress)) atomic.notify(crew.unfinishedAddress, 1);

@@ -1,4 +1,5 @@
 // Typed views of the memory that the host lays out. The offsets here are those of src/engine/layout/record.ts.
+import { reenter } from "./enter";
 import { grow } from "./host";
 
 /** An array at an address. A build with assertions checks every index. */
@@ -33,13 +34,16 @@ export class Column<T> {
 
   @inline
   setLanes(row: i32, lanes: v128): void {
-    v128.store(this.address(row), lanes);
+    if (sizeof<T>() === 1) {
+      const halves = i16x8.narrow_i32x4_u(lanes, lanes);
+      v128.store32_lane(this.address(row), i8x16.narrow_i16x8_u(halves, halves), 0);
+    } else v128.store(this.address(row), lanes);
   }
 
   /** One row in all four lanes. */
   @inline
   splat(row: i32): v128 {
-    return v128.load32_splat(this.address(row));
+    return sizeof<T>() === 4 ? v128.load32_splat(this.address(row)) : i32x4.splat(<i32>this[row]);
   }
 
   /** The rows that the four lanes name. */
@@ -51,6 +55,12 @@ export class Column<T> {
     const d = this.address(i32x4.extract_lane(rows, 3));
     if (sizeof<T>() === 1) return i32x4(load<u8>(a), load<u8>(b), load<u8>(c), load<u8>(d));
     return v128.load32_lane(d, v128.load32_lane(c, v128.load32_lane(b, v128.load32_zero(a), 1), 2), 3);
+  }
+
+  /** As `gather`, for a column of rules. Most hold one value throughout, and then need no gathering. */
+  @inline
+  lookUp(rows: v128): v128 {
+    return changetype<AnyColumn>(this).isUniform ? this.splat(0) : this.gather(rows);
   }
 
   @inline
@@ -70,6 +80,18 @@ export class AnyColumn {
   @inline
   get holdsSlots(): bool {
     return load<u32>(changetype<usize>(this) - 12) !== 0;
+  }
+
+  @inline
+  get isUniform(): bool {
+    return load<u32>(changetype<usize>(this) - 16) !== 0;
+  }
+
+  /** Notes for `lookUp` whether that many rows are all the same. They must not change afterwards. */
+  noteUniformity(rows: i32): void {
+    let row = 1;
+    while (row < rows && this.bits(row) === this.bits(0)) row++;
+    store<u32>(changetype<usize>(this) - 16, <u32>(row >= rows));
   }
 
   @inline
@@ -111,7 +133,9 @@ export class Table {
   /** Makes room for that many rows. Columns read from the table before this call are stale after it. */
   @inline
   reserve(rows: i32): void {
-    if (rows > this.capacity) grow(changetype<usize>(this), rows);
+    if (rows <= this.capacity) return;
+    grow(changetype<usize>(this), rows);
+    reenter();
   }
 
   @inline

@@ -1,17 +1,20 @@
 // Packs units for drawing, in tile order; src/engine/frame-types.ts describes the result.
+
 import { mounted, readyAt } from "../core/arms";
+import { enter } from "../core/enter";
 import { Battle, MOTION_STEPS, Sprites, Units, WEAPON_MOUNTS } from "../generated/layout";
 import { TURN } from "../math/angles";
 import { clamp } from "../math/geometry";
 import { heightAt } from "../spatial/cells";
 
 export function packTanks(battle: Battle): void {
+  enter(battle);
   const tanks = battle.tanks;
   const sprites = battle.sprites;
   const perHalfCell: f32 = 2 * battle.ground.perCell;
-  countByTile(sprites, tanks);
+  countByTile(sprites, tanks.base);
   for (let slot = 0; slot < tanks.count; slot++) {
-    const sprite = place(battle, tanks, slot, tanks.vx[slot], tanks.vy[slot]);
+    const sprite = place(battle, tanks.base, slot, tanks.vx[slot], tanks.vy[slot]);
     const health = <u32>ceil<f64>((255 * tanks.health[slot]) / battle.types.health[tanks.type[slot]]);
     const radius = <u32>ceil<f32>(255 * tanks.radius[slot] * perHalfCell);
     sprites.pose[sprite] = turnsOf(tanks.heading[slot]) | (turnsOf(tanks.barrel[slot]) << 16);
@@ -20,11 +23,12 @@ export function packTanks(battle: Battle): void {
 }
 
 export function packMissiles(battle: Battle): void {
+  enter(battle);
   const missiles = battle.missiles;
   const sprites = battle.sprites;
-  countByTile(sprites, missiles);
+  countByTile(sprites, missiles.base);
   for (let row = 0; row < missiles.count; row++) {
-    const sprite = place(battle, missiles, row, missiles.vx[row], missiles.vy[row]);
+    const sprite = place(battle, missiles.base, row, missiles.vx[row], missiles.vy[row]);
     const weapon = <i32>missiles.weapon[row];
     const height = max<f32>(missiles.z[row] - heightAt(battle.ground, missiles.x[row], missiles.y[row]), 0);
     sprites.pose[sprite] = reinterpret<u32>(height);

@@ -1,6 +1,7 @@
 // A digest of the whole state. Rows are hashed one by one and summed, so their order in storage makes no difference.
+import { enter } from "../core/enter";
 import { Table } from "../core/table";
-import { Battle, Units } from "../generated/layout";
+import { Battle } from "../generated/layout";
 
 function fold(hash: u64, value: u64): u64 {
   hash = (hash ^ value) * 0xbf58476d1ce4e5b9;
@@ -10,7 +11,7 @@ function fold(hash: u64, value: u64): u64 {
 
 /** With `isOrdered`, a row's position is part of it. */
 function hashRows(battle: Battle, table: Table, isOrdered: bool): u64 {
-  const tanks: Units = battle.tanks;
+  const tanks = battle.tanks;
   let sum = <u64>table.count;
   for (let row = 0; row < table.count; row++) {
     let hash: u64 = isOrdered ? row : 0;
@@ -36,6 +37,7 @@ function hashList(list: Table): u64 {
 }
 
 export function hash(battle: Battle): u64 {
+  enter(battle);
   let hash = fold(battle.seed, battle.tick);
   hash = fold(fold(fold(hash, battle.ending), battle.winner), battle.endedAt);
   hash = fold(fold(hash, battle.missiles.nextId), battle.routes.refreshAt);

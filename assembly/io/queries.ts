@@ -1,4 +1,5 @@
 // Questions about the map, for any two points.
+import { enter } from "../core/enter";
 import { Battle } from "../generated/layout";
 import { pathLength as cellsBetween } from "../routes/path-length";
 import { CLEAR, findBlocker } from "../spatial/rays";
@@ -13,12 +14,14 @@ function indexOf(battle: Battle, coordinate: f64, count: i32): i32 {
 }
 
 export function lineOfSight(battle: Battle, ax: f64, ay: f64, bx: f64, by: f64): bool {
+  enter(battle);
   return (
     isOnMap(battle, ax, ay) && isOnMap(battle, bx, by) && findBlocker(battle.ground, ax, ay, bx, by, false) === CLEAR
   );
 }
 
 export function pathLength(battle: Battle, ax: f64, ay: f64, bx: f64, by: f64): f64 {
+  enter(battle);
   if (!isOnMap(battle, ax, ay) || !isOnMap(battle, bx, by)) return Infinity;
   const columns = battle.ground.columns;
   const rows = battle.ground.rows;

@@ -145,3 +145,47 @@ export function sumOfInts(a: v128): i32 {
 export function addFixed(sum: v128, value: v128, scale: v128): v128 {
   return i32x4.add(sum, i32x4.trunc_sat_f32x4_s(mul(value, scale)));
 }
+
+/** Each of the four lanes, in all four. */
+export function lane0(a: v128): v128 {
+  return v128.shuffle<i32>(a, a, 0, 0, 0, 0);
+}
+
+export function lane1(a: v128): v128 {
+  return v128.shuffle<i32>(a, a, 1, 1, 1, 1);
+}
+
+export function lane2(a: v128): v128 {
+  return v128.shuffle<i32>(a, a, 2, 2, 2, 2);
+}
+
+export function lane3(a: v128): v128 {
+  return v128.shuffle<i32>(a, a, 3, 3, 3, 3);
+}
+
+/** The least unsigned integer in each of `a`, `b`, `c` and `d`, in one lane each. */
+export function leastOfEach(a: v128, b: v128, c: v128, d: v128): v128 {
+  const ab = i32x4.min_u(evens(a, b), odds(a, b));
+  const cd = i32x4.min_u(evens(c, d), odds(c, d));
+  return i32x4.min_u(evens(ab, cd), odds(ab, cd));
+}
+
+/** A mask whose four lanes tell whether any bit is set in `a`, `b`, `c` and `d`. */
+export function anyInEach(a: v128, b: v128, c: v128, d: v128): v128 {
+  const ab = either(evens(a, b), odds(a, b));
+  const cd = either(evens(c, d), odds(c, d));
+  return i32x4.ne(either(evens(ab, cd), odds(ab, cd)), allInts(0));
+}
+
+function evens(a: v128, b: v128): v128 {
+  return v128.shuffle<i32>(a, b, 0, 2, 4, 6);
+}
+
+function odds(a: v128, b: v128): v128 {
+  return v128.shuffle<i32>(a, b, 1, 3, 5, 7);
+}
+
+/** The numbers from `first` to `first + 3`. */
+export function counting(first: i32): v128 {
+  return i32x4.add(allInts(first), i32x4(0, 1, 2, 3));
+}

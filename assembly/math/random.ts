@@ -14,10 +14,13 @@ export enum Purpose {
 }
 
 const GOLDEN: u32 = 0x9e3779b9;
+const FIRST_MIXER: u32 = 0x7feb352d;
+const SECOND_MIXER: u32 = 0x846ca68b;
+const PER_BITS: f32 = 1.0 / 2147483648.0;
 
 function mix(value: u32): u32 {
-  value = (value ^ (value >> 16)) * 0x7feb352d;
-  value = (value ^ (value >> 15)) * 0x846ca68b;
+  value = (value ^ (value >> 16)) * FIRST_MIXER;
+  value = (value ^ (value >> 15)) * SECOND_MIXER;
   return value ^ (value >> 16);
 }
 
@@ -37,5 +40,13 @@ export function randomBelow(from: u32, unit: i32, count: i32): i32 {
 
 /** From -1 to 1. */
 export function randomSigned(from: u32, unit: i32): f32 {
-  return <f32>(<i32>randomBits(from, unit)) * <f32>(1.0 / 2147483648.0);
+  return <f32>(<i32>randomBits(from, unit)) * PER_BITS;
+}
+
+/** As `randomSigned`, for four units. */
+export function randomLanes(from: u32, units: v128): v128 {
+  let value = i32x4.add(i32x4.splat(from), i32x4.mul(units, i32x4.splat(GOLDEN)));
+  value = i32x4.mul(v128.xor(value, i32x4.shr_u(value, 16)), i32x4.splat(FIRST_MIXER));
+  value = i32x4.mul(v128.xor(value, i32x4.shr_u(value, 15)), i32x4.splat(SECOND_MIXER));
+  return f32x4.mul(f32x4.convert_i32x4_s(v128.xor(value, i32x4.shr_u(value, 16))), f32x4.splat(PER_BITS));
 }

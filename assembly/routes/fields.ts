@@ -2,7 +2,8 @@
 //
 // Every open cell also counts as an end of the route, at a cost beyond any real path that grows steeply with its
 // straight distance from the goal. So where the goal is cut off, the same field leads to the nearest point to it.
-import { deskOf, parallel } from "../core/parallel";
+import { deskOf } from "../core/enter";
+import { parallel } from "../core/parallel";
 import { Battle, Desk } from "../generated/layout";
 import { lengthOf } from "../math/geometry";
 import { allInts } from "../math/lanes";

@@ -1,5 +1,5 @@
 // The exact shortest route between two cells, by A*. Steps are counted, not summed, so the result is rounded once.
-import { deskOf } from "../core/parallel";
+import { deskOf } from "../core/enter";
 import { Battle } from "../generated/layout";
 import { Side, sideX, sideY, stopsTanks } from "../spatial/cells";
 import { empty, offer, takeLeast } from "./heap";

@@ -1,8 +1,25 @@
 // Gives each travelling tank a point to steer for: its goal, if it can drive straight there, or else the farthest
 // point of its route that it can. Fields are only a cache: when they are worked out makes no difference to any plan.
+
+import { listLanes } from "../core/lists";
 import { blockEnd, blocksOf, parallel } from "../core/parallel";
 import { Battle, Behavior, BLOCK, Cell, Desk, Plan, TankState } from "../generated/layout";
 import { clamp, lengthOf, lengthSquared } from "../math/geometry";
+import {
+  all,
+  allInts,
+  any,
+  below,
+  both,
+  choose,
+  div,
+  either,
+  equalInts,
+  mul,
+  squared,
+  sub,
+  unless,
+} from "../math/lanes";
 import { awayX, awayY, cellAt, columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { nearestEnemy } from "../spatial/grid";
 import { noteChange } from "../spatial/ground";
@@ -12,7 +29,7 @@ import { dropBeacons, nearestBeacon } from "./beacons";
 import { serveRoutes } from "./fields";
 import { PITCH } from "./flood";
 import { sectorCount, spoilSectors } from "./graph";
-import { isHalted, ROUTED, routeOf, stopOf } from "./travellers";
+import { haltedLanes, ROUTED, routeOf, stopOf, travellingLanes } from "./travellers";
 
 const REPLAN_SECONDS: f32 = 0.4;
 
@@ -68,27 +85,36 @@ function clearRuins(battle: Battle): bool {
 /** Rows of sectors take turns to plan, so that tanks which need the same arrows need them together. */
 function planDue(battle: Battle, block: i32, desk: Desk): void {
   const tanks = battle.tanks;
-  const period = max(<i32>(REPLAN_SECONDS * battle.tickRate), 1);
-  const bandsPerUnit = battle.ground.perCell / <f32>PITCH;
-  const nearEnough = <f32>(0.25 * battle.ground.cellSize * battle.ground.cellSize);
-  let band = -1;
-  let isBandDue = false;
-  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
-    if (!((ROUTED >> <u32>tanks.behavior[slot]) & 1) || tanks.state[slot] === TankState.dead) continue;
-    if (tanks.state[slot] === TankState.arrived)
+  const plans = tanks.plan;
+  const period = max<f32>(floor<f32>(REPLAN_SECONDS * battle.tickRate), 1);
+  const turn = all(<f32>(battle.tick % <i32>period));
+  const bandsPerUnit = all(battle.ground.perCell / <f32>PITCH);
+  const nearEnough = all(<f32>(0.25 * battle.ground.cellSize * battle.ground.cellSize));
+  let due = 0;
+  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot += 4) {
+    const state = tanks.state.lanes(slot);
+    const isRouted = either(travellingLanes(battle, slot), equalInts(state, TankState.flocking));
+    if (!any(isRouted)) continue;
+    if (any(equalInts(state, TankState.arrived))) countArrivals(battle, slot);
+    const isHalted = inline.always(haltedLanes(battle, slot));
+    const kind = choose(isHalted, allInts(Plan.none), plans.lanes(slot));
+    plans.setLanes(slot, kind);
+
+    const y = tanks.y.lanes(slot);
+    const band = f32x4.floor(mul(y, bandsPerUnit));
+    const isTurn = f32x4.eq(sub(band, mul(f32x4.floor(div(band, all(period))), all(period))), turn);
+    const gapSquared = squared(sub(tanks.steerX.lanes(slot), tanks.x.lanes(slot)), sub(tanks.steerY.lanes(slot), y));
+    const isPast = both(below(gapSquared, nearEnough), equalInts(kind, Plan.passing));
+    const isDue = both(either(isTurn, either(isPast, equalInts(kind, Plan.none))), unless(isRouted, isHalted));
+    if (any(isDue)) due = listLanes(desk.leads, due, slot, isDue);
+  }
+  for (let index = 0; index < due; index++) plan(battle, desk.leads[index], desk);
+}
+
+function countArrivals(battle: Battle, first: i32): void {
+  for (let slot = first; slot < first + 4; slot++) {
+    if (battle.tanks.state[slot] === TankState.arrived)
       atomic.add<i32>(battle.routes.arrived.address(routeOf(battle, slot)), 1);
-    if (isHalted(battle, slot)) {
-      tanks.plan[slot] = Plan.none;
-      continue;
-    }
-    const y = tanks.y[slot];
-    if (<i32>(y * bandsPerUnit) !== band) {
-      band = <i32>(y * bandsPerUnit);
-      isBandDue = band % period === battle.tick % period;
-    }
-    const kind = tanks.plan[slot];
-    const isThere = lengthSquared(tanks.steerX[slot] - tanks.x[slot], tanks.steerY[slot] - y) < nearEnough;
-    if (isBandDue || kind === Plan.none || (isThere && kind === Plan.passing)) plan(battle, slot, desk);
   }
 }
 

@@ -1,5 +1,6 @@
 // Which tanks are on their way somewhere, and by which route.
-import { Aim, Battle, Behavior } from "../generated/layout";
+import { Aim, Battle, Behavior, TankState } from "../generated/layout";
+import { allInts, both, equalInts } from "../math/lanes";
 
 /** A bit for each behaviour that follows routes; `flock` does only when it has a goal. */
 export const ROUTED: u32 =
@@ -8,13 +9,18 @@ export const ROUTED: u32 =
   (1 << (<u32>Behavior.patrol)) |
   (1 << (<u32>Behavior.flock));
 
-const NEVER_HALTS: u32 = (1 << (<u32>Behavior.chase)) | (1 << (<u32>Behavior.evade)) | (1 << (<u32>Behavior.flock));
-
-/** Whether a tank has stopped to attack. */
-export function isHalted(battle: Battle, slot: i32): bool {
+/** Of the four tanks from `slot` on, those that have stopped to attack. Behaviours from `chase` on never do. */
+export function haltedLanes(battle: Battle, slot: i32): v128 {
   const tanks = battle.tanks;
-  if (tanks.aim[slot] < Aim.tank || battle.types.fireOnTheMove[tanks.type[slot]]) return false;
-  return !((NEVER_HALTS >> <u32>tanks.behavior[slot]) & 1);
+  const isAttacking = i32x4.ge_s(tanks.aim.lanes(slot), allInts(Aim.tank));
+  const mayHalt = i32x4.lt_s(tanks.behavior.lanes(slot), allInts(Behavior.chase));
+  return both(both(isAttacking, mayHalt), equalInts(battle.types.fireOnTheMove.lookUp(tanks.type.lanes(slot)), 0));
+}
+
+/** Of the four tanks from `slot` on, the living ones whose behaviour is `advance`, `goal` or `patrol`. */
+export function travellingLanes(battle: Battle, slot: i32): v128 {
+  const state = battle.tanks.state.lanes(slot);
+  return both(i32x4.ge_s(state, allInts(TankState.advancing)), i32x4.le_s(state, allInts(TankState.patrolling)));
 }
 
 /** The goal or waypoint that a tank is bound for, or -1. */

@@ -1,5 +1,7 @@
 // Commands, by tank id. The host has checked them; those for the dead do nothing.
+
 import { mounted, readyAt } from "../core/arms";
+import { enter } from "../core/enter";
 import { Aim, Battle, Behavior, TankState, WEAPON_MOUNTS } from "../generated/layout";
 import { reassign } from "./enlist";
 
@@ -10,6 +12,7 @@ function livingSlot(battle: Battle, id: i32): i32 {
 
 /** Driving a tank takes it over: it gets the order `manual`. */
 export function drive(battle: Battle, id: i32, throttle: f32, turn: f32, manual: i32): void {
+  enter(battle);
   const tanks = battle.tanks;
   const slot = livingSlot(battle, id);
   if (slot < 0) return;
@@ -19,6 +22,7 @@ export function drive(battle: Battle, id: i32, throttle: f32, turn: f32, manual:
 }
 
 export function aim(battle: Battle, id: i32, x: f32, y: f32): void {
+  enter(battle);
   const slot = livingSlot(battle, id);
   if (slot < 0) return;
   battle.tanks.aim[slot] = Aim.point;
@@ -28,6 +32,7 @@ export function aim(battle: Battle, id: i32, x: f32, y: f32): void {
 
 /** Pulls the trigger of the first loaded mount that carries the weapon. */
 export function fire(battle: Battle, id: i32, weapon: i32): void {
+  enter(battle);
   const tanks = battle.tanks;
   const slot = livingSlot(battle, id);
   if (slot < 0) return;
@@ -40,6 +45,7 @@ export function fire(battle: Battle, id: i32, weapon: i32): void {
 }
 
 export function strike(battle: Battle, id: i32, x: f32, y: f32): void {
+  enter(battle);
   battle.buildings.trigger[id] = 1;
   battle.buildings.aimX[id] = x;
   battle.buildings.aimY[id] = y;
@@ -47,6 +53,7 @@ export function strike(battle: Battle, id: i32, x: f32, y: f32): void {
 
 /** Gives an order to the tanks whose ids are the input. */
 export function giveOrder(battle: Battle, order: i32): void {
+  enter(battle);
   for (let index = 0; index < battle.input.count; index++) {
     const slot = livingSlot(battle, <i32>battle.input.at[index]);
     if (slot >= 0) reassign(battle, slot, order);

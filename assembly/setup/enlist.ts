@@ -1,10 +1,12 @@
 // Adds tanks, and gives them work.
+
 import { mounted, readyAt } from "../core/arms";
+import { enter } from "../core/enter";
 import { Aim, Battle, Behavior, Plan, TankState, WEAPON_MOUNTS } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
 import { Purpose, randomSigned, stream } from "../math/random";
-import { columnAt, middleOf, rowAt } from "../spatial/cells";
+import { aroundAt, columnAt, middleOf, rowAt } from "../spatial/cells";
 import { indexTanks } from "../systems/storage";
 
 /** Adds a tank on each of `count` points of the input, from point `first` on. A NaN heading faces every way. */
@@ -18,6 +20,7 @@ export function enlist(
   order: i32,
   heading: f32,
 ): void {
+  enter(battle);
   const tanks = battle.tanks;
   const types = battle.types;
   const start = tanks.count;
@@ -67,6 +70,7 @@ export function fillCaches(battle: Battle, slot: i32): void {
   tanks.headX[slot] = cosine(tanks.heading[slot]);
   tanks.headY[slot] = sine(tanks.heading[slot]);
   tanks.radius[slot] = radius;
+  tanks.around[slot] = aroundAt(battle.ground, tanks.x[slot], tanks.y[slot]);
   tanks.behavior[slot] = battle.orders.behavior[tanks.order[slot]];
   if (tanks.maxRadius > 0 && radius !== tanks.maxRadius) tanks.mixedRadii = 1;
   tanks.maxRadius = max<f32>(tanks.maxRadius, radius);
@@ -75,6 +79,7 @@ export function fillCaches(battle: Battle, slot: i32): void {
 
 /** After tanks have been added: they join the tick and the grid, and advancing tanks learn of them at once. */
 export function muster(battle: Battle): void {
+  enter(battle);
   battle.tanks.active = battle.tanks.count;
   battle.tanks.sortAt = battle.tick;
   battle.routes.refreshAt = battle.tick;
@@ -127,6 +132,7 @@ function nearestStop(battle: Battle, slot: i32, order: i32): i32 {
 
 /** After tanks have been given work: which behaviours are in use, and how many tanks each route has. */
 export function countOrders(battle: Battle): void {
+  enter(battle);
   const orders = battle.orders;
   const before = orders.behaviors;
   orders.behaviors = 0;

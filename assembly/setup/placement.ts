@@ -1,4 +1,5 @@
 // Places a group by the seed: one tank to a free cell at most, on the region with the largest share of its area.
+import { enter } from "../core/enter";
 import { Battle, Ground, TankState } from "../generated/layout";
 import { clamp } from "../math/geometry";
 import { Purpose, randomBelow, randomSigned, stream } from "../math/random";
@@ -7,6 +8,7 @@ import { labelRegions } from "./regions";
 
 /** Starts a round of placing, with the cells under living tanks taken. */
 export function beginPlacing(battle: Battle): void {
+  enter(battle);
   const tanks = battle.tanks;
   const taken = battle.ground.taken;
   taken.resize(battle.ground.cells.count);
@@ -29,6 +31,7 @@ function takeCells(ground: Ground, x: f32, y: f32, radius: f32): void {
 
 /** Takes the cells under hulls on `count` points of the input, from point `first` on. */
 export function takePoints(battle: Battle, first: i32, count: i32, radius: f32): void {
+  enter(battle);
   const points = battle.input.at;
   for (let point = first; point < first + count; point++) {
     takeCells(battle.ground, <f32>points[2 * point], <f32>points[2 * point + 1], radius);
@@ -50,6 +53,7 @@ export function scatter(
   width: f64,
   height: f64,
 ): i32 {
+  enter(battle);
   const ground = battle.ground;
   const left = middlesBefore(ground, x, ground.columns);
   const right = middlesBefore(ground, x + width, ground.columns) - 1;

@@ -1,5 +1,6 @@
 // Works out everything that follows from what the host has written.
-import { deskOf } from "../core/parallel";
+import { deskOf, enter } from "../core/enter";
+import { Table } from "../core/table";
 import { Battle, BuildingKind, Cell } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { equipForFloods } from "../routes/fields";
@@ -12,7 +13,10 @@ const CONE_SLACK: f32 = 1e-6;
 
 /** Once the rules, the map and the buildings are there, and before any tank is. */
 export function prepare(battle: Battle): void {
+  enter(battle);
   prepareTypes(battle);
+  noteUniformColumns(battle.types);
+  noteUniformColumns(battle.weapons);
   raiseBuildings(battle);
   prepareGround(battle);
   battle.routes.graph.columns = (battle.ground.columns - 1) / PITCH + 1;
@@ -26,8 +30,13 @@ function prepareTypes(battle: Battle): void {
     const half = min<f32>(types.halfCone[type] + CONE_SLACK, HALF_TURN);
     types.coneCos[type] = cosine(half);
     types.coneSin[type] = abs<f32>(sine(half));
+    types.anyBlockedByTanks |= types.blockedByTanks[type];
     types.anyBarrelSight |= types.looksAlongBarrel[type];
   }
+}
+
+function noteUniformColumns(rules: Table): void {
+  for (let index = 0; index < rules.movedColumns; index++) rules.column(index).noteUniformity(rules.count);
 }
 
 function raiseBuildings(battle: Battle): void {
@@ -45,5 +54,5 @@ function raiseBuildings(battle: Battle): void {
       ground.cells.at.fillBytes(Cell.building, first + buildings.left[id], first + buildings.right[id] + 1);
     }
   }
-  buildGrid(battle, battle.buildingGrid, buildings, buildings.count);
+  buildGrid(battle, battle.buildingGrid, buildings.base, buildings.count);
 }

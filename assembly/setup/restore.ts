@@ -1,4 +1,5 @@
 // Works out everything that follows from a snapshot's state, once the host has checked it and written it in.
+import { enter } from "../core/enter";
 import { Battle, Behavior, TankState } from "../generated/layout";
 import { indexBeacons } from "../routes/beacons";
 import { buildGrid } from "../spatial/binning";
@@ -7,10 +8,15 @@ import { countOrders, fillCaches, muster } from "./enlist";
 
 /** The battle has been prepared with every building standing, and each tank's slot is its id. */
 export function restore(battle: Battle): void {
+  enter(battle);
   const refreshAt = battle.routes.refreshAt;
-  restoreTanks(battle);
   restoreBuildings(battle);
-  for (let row = 0; row < battle.missiles.count; row++) battle.teams.missiles[battle.missiles.team[row]] += 1;
+  restoreTanks(battle);
+  const missiles = battle.missiles;
+  for (let row = 0; row < missiles.count; row++) {
+    missiles.kind[row] = battle.weapons.kind[missiles.weapon[row]];
+    battle.teams.missiles[missiles.team[row]] += 1;
+  }
   countOrders(battle);
   muster(battle);
   const anyAdvance = battle.orders.behaviors & (1 << (<u32>Behavior.advance));
@@ -38,5 +44,5 @@ function restoreBuildings(battle: Battle): void {
     battle.teams.buildings[buildings.team[id]] -= 1;
     openCells(battle.ground, buildings.left[id], buildings.right[id], buildings.top[id], buildings.bottom[id]);
   }
-  buildGrid(battle, battle.buildingGrid, buildings, buildings.count);
+  buildGrid(battle, battle.buildingGrid, buildings.base, buildings.count);
 }

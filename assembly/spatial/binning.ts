@@ -19,7 +19,7 @@ import {
   sub,
   unless,
 } from "../math/lanes";
-import { binRow, NOWHERE, SPAN_SHIFT, tagOf, unitsOf } from "./grid";
+import { binColumns, binRow, binRows, NOWHERE, TILE_COLUMNS, TILE_ROWS, tagOf, tilesOf, unitsOf } from "./grid";
 
 /** Bins follow the density, so that a grid's cost follows its units and not the map. */
 const BINS_PER_UNIT: f32 = 2;
@@ -107,53 +107,61 @@ function shape(grid: Grid, threads: i32): void {
   grid.perHeight = 1 / (binWidth * ASPECT);
   grid.columns = <i32>(width * grid.perWidth) + 1;
   grid.rows = <i32>(height * grid.perHeight) + 1;
-  grid.spansPerRow = (grid.columns >> SPAN_SHIFT) + 1;
+  grid.tilesPerRow = (grid.columns >> TILE_COLUMNS) + 1;
 
   const bands = threads > 1 ? min(threads * BANDS_PER_THREAD, bounds.count / 8 + 1) : 1;
-  grid.bandRows = (grid.rows + bands - 1) / bands;
+  grid.bandRows = tileRowsOver((grid.rows + bands - 1) / bands) << TILE_ROWS;
   grid.bands.resize((grid.rows + grid.bandRows - 1) / grid.bandRows);
   grid.resize(count);
   grid.starts.resize(grid.columns * grid.rows + 1);
-  grid.spans.resize(grid.spansPerRow * grid.rows);
+  grid.tiles.resize(grid.tilesPerRow * tileRowsOver(grid.rows));
 }
 
-/** Writes the row and column of each unit of a block to the desk; the row is -1 outside the band. */
-function locate(grid: Grid, block: i32, firstRow: i32, endRow: i32, desk: Desk): bool {
+function tileRowsOver(rows: i32): i32 {
+  return ((rows - 1) >> TILE_ROWS) + 1;
+}
+
+/**
+ * Writes to the desk, for each unit of a block, its tile and the place after its bin in `starts`; that place is 0 for a
+ * unit outside the band. It gives the number of units to look at.
+ */
+function locate(grid: Grid, block: i32, firstRow: i32, endRow: i32, desk: Desk): i32 {
   const bounds = grid.bounds;
-  if (bounds.units[block] === 0) return false;
-  if (binRow(grid, bounds.bottom[block]) < firstRow || binRow(grid, bounds.top[block]) >= endRow) return false;
+  if (bounds.units[block] === 0) return 0;
+  if (binRow(grid, bounds.bottom[block]) < firstRow || binRow(grid, bounds.top[block]) >= endRow) return 0;
   const units = unitsOf(grid);
+  const xs = units.x;
+  const ys = units.y;
+  const places = desk.left;
+  const tiles = desk.top;
+  const columns = allInts(grid.columns);
   const first = block * BLOCK;
-  for (let slot = first, end = blockEnd(block, grid.unitCount); slot < end; slot += 4) {
-    const column = indexOf(
-      mul(sub(units.x.lanes(slot), all(grid.originX)), all(grid.perWidth)),
-      allInts(grid.columns - 1),
-    );
-    const row = indexOf(mul(sub(units.y.lanes(slot), all(grid.originY)), all(grid.perHeight)), allInts(grid.rows - 1));
+  const end = blockEnd(block, grid.unitCount);
+  for (let slot = first; slot < end; slot += 4) {
+    const column = binColumns(grid, xs.lanes(slot));
+    const row = binRows(grid, ys.lanes(slot));
     const inBand = both(i32x4.ge_s(row, allInts(firstRow)), i32x4.lt_s(row, allInts(endRow)));
-    desk.left.setLanes(slot - first, column);
-    desk.top.setLanes(slot - first, choose(both(inBand, presentLanes(units, slot, end)), row, allInts(-1)));
+    const place = i32x4.add(i32x4.mul(row, columns), i32x4.add(column, allInts(1)));
+    places.setLanes(slot - first, both(place, both(inBand, presentLanes(units, slot, end))));
+    tiles.setLanes(slot - first, tilesOf(grid, column, row));
   }
-  return true;
+  return end - first;
 }
 
 /** Counts each bin's units one place on in `starts`, where filling will leave the start of the next bin. */
 function countBand(battle: Battle, band: i32, desk: Desk): void {
   const grid = jobGrid(battle);
   const starts = grid.starts.at;
-  const columns = grid.columns;
-  const unitRows = desk.top;
-  const unitColumns = desk.left;
+  const places = desk.left;
   const firstRow = band * grid.bandRows;
   const endRow = min(firstRow + grid.bandRows, grid.rows);
-  starts.fillBytes(0, firstRow * columns + 1, endRow * columns + 1);
+  starts.fillBytes(0, firstRow * grid.columns + 1, endRow * grid.columns + 1);
   let total = 0;
   for (let block = 0; block < grid.bounds.count; block++) {
-    if (!locate(grid, block, firstRow, endRow, desk)) continue;
-    for (let unit = 0, size = blockEnd(block, grid.unitCount) - block * BLOCK; unit < size; unit++) {
-      const row = unitRows[unit];
-      if (row < 0) continue;
-      starts[row * columns + unitColumns[unit] + 1] += 1;
+    for (let unit = 0, size = locate(grid, block, firstRow, endRow, desk); unit < size; unit++) {
+      const place = places[unit];
+      if (place === 0) continue;
+      starts[place] += 1;
       total++;
     }
   }
@@ -164,16 +172,14 @@ function fillBand(battle: Battle, band: i32, desk: Desk): void {
   const grid = jobGrid(battle);
   const units = unitsOf(grid);
   const starts = grid.starts.at;
-  const spans = grid.spans.at;
-  const columns = grid.columns;
-  const spansPerRow = grid.spansPerRow;
+  const tiles = grid.tiles.at;
   const firstRow = band * grid.bandRows;
   const endRow = min(firstRow + grid.bandRows, grid.rows);
-  spans.fillBytes(0, firstRow * spansPerRow, endRow * spansPerRow);
-  countsToStarts(grid, firstRow * columns + 1, endRow * columns + 1, grid.bands.at[band]);
+  tiles.fillBytes(0, (firstRow >> TILE_ROWS) * grid.tilesPerRow, tileRowsOver(endRow) * grid.tilesPerRow);
+  countsToStarts(grid, firstRow * grid.columns + 1, endRow * grid.columns + 1, grid.bands.at[band]);
 
-  const unitRows = desk.top;
-  const unitColumns = desk.left;
+  const places = desk.left;
+  const unitTiles = desk.top;
   const xs = units.x;
   const ys = units.y;
   const teams = units.team;
@@ -181,19 +187,17 @@ function fillBand(battle: Battle, band: i32, desk: Desk): void {
   const entryY = grid.y;
   const tags = grid.tag;
   for (let block = 0; block < grid.bounds.count; block++) {
-    if (!locate(grid, block, firstRow, endRow, desk)) continue;
-    const first = block * BLOCK;
-    for (let slot = first, end = blockEnd(block, grid.unitCount); slot < end; slot++) {
-      const row = unitRows[slot - first];
-      if (row < 0) continue;
-      const column = unitColumns[slot - first];
+    for (let unit = 0, size = locate(grid, block, firstRow, endRow, desk); unit < size; unit++) {
+      const place = places[unit];
+      if (place === 0) continue;
+      const slot = block * BLOCK + unit;
       const team = <i32>teams[slot];
-      const entry = starts[row * columns + column + 1];
-      starts[row * columns + column + 1] = entry + 1;
+      const entry = starts[place];
+      starts[place] = entry + 1;
       entryX[entry] = xs[slot];
       entryY[entry] = ys[slot];
       tags[entry] = tagOf(slot, team);
-      spans[row * spansPerRow + (column >> SPAN_SHIFT)] |= (<u16>1) << (<u16>team);
+      tiles[unitTiles[unit]] |= (<u16>1) << (<u16>team);
     }
   }
 }

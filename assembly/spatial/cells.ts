@@ -1,6 +1,7 @@
 // Points, cells and their neighbours.
 import { Ground } from "../generated/layout";
 import { clamp } from "../math/geometry";
+import { allInts, both } from "../math/lanes";
 import { isSet } from "./strips";
 
 /** The bits of `ground.around`: a column of three neighbours on the left, two in the middle, three on the right. */
@@ -13,6 +14,11 @@ export namespace Side {
   export const upRight: u32 = 32;
   export const right: u32 = 64;
   export const downRight: u32 = 128;
+
+  export const lefts: u32 = upLeft | left | downLeft;
+  export const rights: u32 = upRight | right | downRight;
+  export const ups: u32 = upLeft | up | upRight;
+  export const downs: u32 = downLeft | down | downRight;
 }
 
 /** The offsets of the neighbour whose bit in `Side` is the `side`th. */
@@ -64,11 +70,21 @@ export function heightAt(ground: Ground, x: f32, y: f32): f32 {
 
 /** Which way is away from the blocked neighbours in `around`; 0 where they balance. */
 export function awayX(around: u32): f32 {
-  const left = popcnt(around & (Side.upLeft | Side.left | Side.downLeft));
-  return <f32>(<i32>left - <i32>popcnt(around & (Side.upRight | Side.right | Side.downRight)));
+  return <f32>(<i32>popcnt(around & Side.lefts) - <i32>popcnt(around & Side.rights));
 }
 
 export function awayY(around: u32): f32 {
-  const up = popcnt(around & (Side.upLeft | Side.up | Side.upRight));
-  return <f32>(<i32>up - <i32>popcnt(around & (Side.downLeft | Side.down | Side.downRight)));
+  return <f32>(<i32>popcnt(around & Side.ups) - <i32>popcnt(around & Side.downs));
+}
+
+/** The same for four cells, along the axis that runs from the `low` sides to the `high`. */
+export function awayAlong(around: v128, low: u32, high: u32): v128 {
+  return f32x4.convert_i32x4_s(
+    i32x4.sub(i8x16.popcnt(both(around, allInts(low))), i8x16.popcnt(both(around, allInts(high)))),
+  );
+}
+
+/** The blocked neighbours of the cell under a point. */
+export function aroundAt(ground: Ground, x: f32, y: f32): u8 {
+  return ground.around.at[cellAt(ground, x, y)];
 }

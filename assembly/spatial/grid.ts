@@ -2,10 +2,11 @@
 // Their order within a bin means nothing: every search breaks ties by id, and every sum is in integers.
 import { Grid, Units } from "../generated/layout";
 import { clamp, lengthSquared } from "../math/geometry";
-import { all, allInts, any, atMost, bitsOf, both, either, squared, sub } from "../math/lanes";
+import { add, all, allInts, any, atMost, bitsOf, both, either, indexOf, mul, squared, sub } from "../math/lanes";
 
-/** A span is 2 ** SPAN_SHIFT bins of one row. */
-export const SPAN_SHIFT = 3;
+/** A tile is 2 ** TILE_COLUMNS by 2 ** TILE_ROWS bins. */
+export const TILE_COLUMNS = 3;
+export const TILE_ROWS = 2;
 
 /** Where no search reaches. Entries past the last, and those of the newly dead, stand here. */
 export const NOWHERE: f32 = 1e15;
@@ -45,6 +46,28 @@ export function binRow(grid: Grid, y: f32): i32 {
   return clamp<i32>(<i32>((y - grid.originY) * grid.perHeight), 0, grid.rows - 1);
 }
 
+/** As `binColumn` and `binRow`, for four coordinates. */
+export function binColumns(grid: Grid, x: v128): v128 {
+  return indexOf(mul(sub(x, all(grid.originX)), all(grid.perWidth)), allInts(grid.columns - 1));
+}
+
+export function binRows(grid: Grid, y: v128): v128 {
+  return indexOf(mul(sub(y, all(grid.originY)), all(grid.perHeight)), allInts(grid.rows - 1));
+}
+
+export function tilesOf(grid: Grid, column: v128, row: v128): v128 {
+  return i32x4.add(
+    i32x4.mul(i32x4.shr_u(row, TILE_ROWS), allInts(grid.tilesPerRow)),
+    i32x4.shr_u(column, TILE_COLUMNS),
+  );
+}
+
+/** The bins within `reach` of a point: the first and last column, and the first and last row, in four lanes. */
+export function boxRound(grid: Grid, x: f32, y: f32, reach: f32): v128 {
+  const sides = add(f32x4(x, x, y, y), mul(all(reach + MARGIN), f32x4(-1, 1, -1, 1)));
+  return v128.shuffle<i32>(binColumns(grid, sides), binRows(grid, sides), 0, 1, 6, 7);
+}
+
 /** The first entry in a row at or after a column. */
 export function runStart(grid: Grid, row: i32, left: i32): i32 {
   return grid.starts.at[row * grid.columns + left];
@@ -57,21 +80,43 @@ export function runEnd(grid: Grid, row: i32, right: i32): i32 {
 
 /** A bit for each team that may have a unit in the box of bins. */
 export function teamsIn(grid: Grid, left: i32, right: i32, top: i32, bottom: i32): u32 {
-  const spans = grid.spans.at;
-  const firstSpan = left >> SPAN_SHIFT;
-  const count = (right >> SPAN_SHIFT) - firstSpan + 1;
+  const tiles = grid.tiles.at;
+  const stride = grid.tilesPerRow;
+  const count = (right >> TILE_COLUMNS) - (left >> TILE_COLUMNS) + 1;
+  const first = (top >> TILE_ROWS) * stride + (left >> TILE_COLUMNS);
+  const last = (bottom >> TILE_ROWS) * stride + (left >> TILE_COLUMNS);
   let teams = allInts(0);
   for (let done = 0; done < count; done += 8) {
     let inColumn = allInts(0);
-    for (let row = top; row <= bottom; row++) {
-      inColumn = either(inColumn, v128.load(spans.address(row * grid.spansPerRow + firstSpan + done)));
-    }
+    for (let tile = first; tile <= last; tile += stride)
+      inColumn = either(inColumn, v128.load(tiles.address(tile + done)));
     const wanted = i16x8.lt_s(i16x8(0, 1, 2, 3, 4, 5, 6, 7), i16x8.splat(<i16>(count - done)));
     teams = either(teams, both(inColumn, wanted));
   }
   let folded = <u64>(i64x2.extract_lane(teams, 0) | i64x2.extract_lane(teams, 1));
   folded |= folded >> 32;
   return <u32>(folded | (folded >> 16)) & 0xffff;
+}
+
+/**
+ * Narrows a range of columns to the tiles, round one row, that hold an enemy of the team. It gives the first column in
+ * its low half and the one after the last in its high half; or 0 if there is no enemy.
+ */
+export function enemyColumns(grid: Grid, row: i32, left: i32, right: i32, team: i32): i32 {
+  const tiles = grid.tiles.at;
+  const firstTile = (row >> TILE_ROWS) * grid.tilesPerRow;
+  const enemies = ~((<u16>1) << (<u16>team));
+  let low = left >> TILE_COLUMNS;
+  let high = right >> TILE_COLUMNS;
+  while (low <= high && !(tiles[firstTile + low] & enemies)) low++;
+  if (low > high) return 0;
+  while (!(tiles[firstTile + high] & enemies)) high--;
+  return max(left, low << TILE_COLUMNS) | (min(right + 1, (high + 1) << TILE_COLUMNS) << 16);
+}
+
+/** The last row of the tiles that a row runs through. */
+export function lastRowOfTile(row: i32): i32 {
+  return row | ((1 << TILE_ROWS) - 1);
 }
 
 /** False only when there is surely no enemy of the team within `reach` of the point. */
@@ -85,11 +130,11 @@ export function mayHaveEnemy(grid: Grid, x: f32, y: f32, reach: f32, team: i32):
 /** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. Walls make no difference. */
 export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
   if (!mayHaveEnemy(grid, x, y, range, team)) return -1;
-  let reach = min<f32>(1.5 / grid.perHeight, range);
+  let reach = min<f32>(2 / grid.perHeight, range);
   while (true) {
     const found = nearestEnemyWithin(grid, x, y, team, reach);
     if (found >= 0 || reach >= range) return found;
-    reach = min<f32>(2 * reach, range);
+    reach = reach * 3 < range ? 2 * reach : range;
   }
 }
 
@@ -100,10 +145,13 @@ function nearestEnemyWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): 
   let best = -1;
   let bound = reach * reach;
   for (let row = binRow(grid, y - reach - MARGIN), last = binRow(grid, y + reach + MARGIN); row <= last; row++) {
-    const start = runStart(grid, row, left);
-    const end = runEnd(grid, row, right);
-    if (end - start > 16 && !(teamsIn(grid, left, right, row, row) & ~(1 << team))) continue;
-    for (let entry = start; entry < end; entry += 4) {
+    const columns = inline.always(enemyColumns(grid, row, left, right, team));
+    if (columns === 0) {
+      row = lastRowOfTile(row);
+      continue;
+    }
+    const end = runStart(grid, row, columns >> 16);
+    for (let entry = runStart(grid, row, columns & 0xffff); entry < end; entry += 4) {
       const distances = squared(sub(grid.x.lanes(entry), all(x)), sub(grid.y.lanes(entry), all(y)));
       const nearer = v128.andnot(atMost(distances, all(bound)), onTeam(grid.tag.lanes(entry), allInts(team)));
       if (!any(nearer)) continue;

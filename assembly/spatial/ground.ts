@@ -1,7 +1,7 @@
 // Builds the map's bitmaps from its cells, and keeps them up as the ground changes.
 import { parallel } from "../core/parallel";
 import { Battle, Cell, Desk, Ground, PATCH } from "../generated/layout";
-import { stripCount, unset, wordIndex } from "./strips";
+import { MAX_SPAN, stripCount, unset, wordIndex } from "./strips";
 
 /** Rows a job: a cache line's worth of each strip. */
 const BAND = 16;
@@ -10,7 +10,8 @@ export function prepareGround(battle: Battle): void {
   const ground = battle.ground;
   ground.perCell = <f32>(1 / ground.cellSize);
   ground.stripRows = ground.rows + 2;
-  const words = stripCount(ground) * ground.stripRows;
+  // Four rays read as many rows as the tallest of them needs, so the last strip has a margin.
+  const words = stripCount(ground) * ground.stripRows + <i32>MAX_SPAN;
   ground.opaque.resize(words);
   ground.solid.resize(words);
   ground.opaque.at.fillBytes(0xff, 0, words);

@@ -34,17 +34,6 @@ function nearsAny(ground: Ground, strips: Strips, ax: f32, ay: f32, bx: f32, by:
   return any(hits);
 }
 
-/** A cell that blocks sight between two points inside the map, or CLEAR. The same verdict both ways. */
-export function sightBlocker(ground: Ground, ax: f32, ay: f32, bx: f32, by: f32): i32 {
-  const scale = ground.perCell;
-  const isShort = abs<f32>(bx - ax) * scale <= MAX_SPAN;
-  const opaque = ground.opaque.at;
-  if (isShort && !inline.always(nearsAny(ground, opaque, ax * scale, ay * scale, bx * scale, by * scale, SLACK))) {
-    return CLEAR;
-  }
-  return findBlocker(ground, ax, ay, bx, by, false);
-}
-
 /** Whether a segment inside the map keeps `margin` units, at most half a cell, from every set cell. */
 export function keepsClear(ground: Ground, strips: Strips, ax: f32, ay: f32, bx: f32, by: f32, margin: f32): bool {
   const scale = ground.perCell;
@@ -70,13 +59,14 @@ export function keepsClear(ground: Ground, strips: Strips, ax: f32, ay: f32, bx:
  */
 export function findBlocker(ground: Ground, ax: f64, ay: f64, bx: f64, by: f64, nearest: bool): i32 {
   const size = ground.cellSize;
-  const startX = ax / size;
-  const startY = ay / size;
-  const spanX = (bx - ax) / size;
-  const spanY = (by - ay) / size;
+  const perCell = <f64>ground.perCell;
+  const startX = ax * perCell;
+  const startY = ay * perCell;
+  const spanX = (bx - ax) * perCell;
+  const spanY = (by - ay) * perCell;
   const inside = min<f64>(shareInside(startX, spanX, ground.columns), shareInside(startY, spanY, ground.rows));
-  const pieces = <i32>((max<f64>(abs<f64>(spanX), abs<f64>(spanY)) * inside) / MAX_SPAN) + 1;
-  const share = inside / pieces;
+  const pieces = <i32>(max<f64>(abs<f64>(spanX), abs<f64>(spanY)) * inside * (1.0 / MAX_SPAN)) + 1;
+  const share = pieces === 1 ? inside : inside / pieces;
 
   let blocker = CLEAR;
   let earliest: f64 = Infinity;
@@ -95,6 +85,7 @@ export function findBlocker(ground: Ground, ax: f64, ay: f64, bx: f64, by: f64, 
       const rowTop = sub(f32x4(0, 1, 2, 3), all(<f32>(topY - row)));
       const covered = inline.always(coverage(rowTop, left, slope, all(<f32>height), all(SLACK)));
       const hits = both(covered, ground.opaque.at.lanes(wordIndex(ground, strip, row - 1)));
+      if (!any(hits)) continue;
       for (let half = 0; half < 2; half++) {
         let bits = half ? i64x2.extract_lane(hits, 1) : i64x2.extract_lane(hits, 0);
         for (; bits !== 0; bits &= bits - 1) {

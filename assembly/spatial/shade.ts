@@ -2,7 +2,7 @@
 // one, and rules out all those in its shade at once, with no rays. A shade is only ever a shortcut: it rules out
 // nothing that a ray would not.
 import { Ground } from "../generated/layout";
-import { add, all, atMost, both, cross, dot, magnitude, mul, sub } from "../math/lanes";
+import { add, all, atMost, both, cross, dot, lane0, lane1, lane2, lane3, magnitude, mul, sub } from "../math/lanes";
 import { packedColumn, packedRow } from "./cells";
 import { isSet, SLACK } from "./strips";
 
@@ -39,18 +39,24 @@ export function shadeOf(ground: Ground, cell: i32, dx: f32, dy: f32): u32 {
     : packRun(column - left, row, width, false);
 }
 
-/** The lanes whose segments from (x, y) by (dx, dy) surely cross the run. */
-export function inShade(ground: Ground, shade: u32, x: f32, y: f32, dx: v128, dy: v128): v128 {
-  const half = <f32>ground.cellSize * 0.5;
+/** A run's middle as seen from (x, y), and its half width and height less a safe margin. The run 0 is off the map. */
+export function shadeBox(ground: Ground, shade: u32, x: f32, y: f32): v128 {
   const length = <i32>((shade >> 26) & 31);
   const width = select<i32>(1, length, <i32>shade < 0);
   const height = select<i32>(length, 1, <i32>shade < 0);
   const column = <i32>(shade & 8191) - 1;
   const row = <i32>((shade >> 13) & 8191) - 1;
-  const middleX = all(<f32>(column * 2 + width) * half - x);
-  const middleY = all(<f32>(row * 2 + height) * half - y);
-  const halfX = all((<f32>width - 2 * SLACK) * half);
-  const halfY = all((<f32>height - 2 * SLACK) * half);
+  const halfCells = f32x4.convert_i32x4_s(i32x4(column * 2 + width, row * 2 + height, width, height));
+  const size = <f32>ground.cellSize;
+  return sub(mul(halfCells, all(size * 0.5)), f32x4(x, y, SLACK * size, SLACK * size));
+}
+
+/** The lanes whose segments from the origin by (dx, dy) surely cross a `shadeBox`. */
+export function inShade(box: v128, dx: v128, dy: v128): v128 {
+  const middleX = lane0(box);
+  const middleY = lane1(box);
+  const halfX = lane2(box);
+  const halfY = lane3(box);
 
   // No axis separates them: not x, not y, and not the segment's normal.
   const midwayX = mul(dx, all(0.5));

@@ -33,7 +33,7 @@ export function unset(ground: Ground, strips: Strips, column: i32, row: i32): vo
 }
 
 /** 2 to the power of the integer nearest to each lane, built straight into the exponent. */
-function powersOfTwo(exponent: v128): v128 {
+export function powersOfTwo(exponent: v128): v128 {
   return i32x4.shl(add(exponent, all(8388608 + 127)), 23);
 }
 

@@ -1,8 +1,10 @@
 // Pushes overlapping hulls apart, and measures how hard each tank presses on those ahead of it.
+
+import { listLanes } from "../core/lists";
 import { blockEnd } from "../core/parallel";
 import { Battle, BLOCK, Desk, TankState } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
-import { lengthOf } from "../math/geometry";
+import { lengthOf, lengthSquared } from "../math/geometry";
 import {
   add,
   addFixed,
@@ -11,12 +13,13 @@ import {
   any,
   atMost,
   below,
-  bitsOf,
   both,
+  counting,
   div,
   dot,
+  either,
+  equalInts,
   firstLanes,
-  indexOf,
   most,
   mostLane,
   mul,
@@ -27,8 +30,9 @@ import {
   unless,
 } from "../math/lanes";
 import { Purpose, randomSigned, stream } from "../math/random";
-import { awayX, awayY, cellAt } from "../spatial/cells";
-import { MARGIN, slotOf, slotsOf } from "../spatial/grid";
+import { awayX, awayY } from "../spatial/cells";
+import { nearestSquared } from "../spatial/crowding";
+import { boxRound, runEnd, runStart, slotOf, slotsOf } from "../spatial/grid";
 
 /** The share of an overlap that each of the two gives way in a tick. Half would set a packed crowd ringing. */
 const YIELD: f32 = 0.3;
@@ -41,120 +45,112 @@ const SAME_POINT: f32 = 1e-12;
 
 export function findContacts(battle: Battle, block: i32, desk: Desk): void {
   const tanks = battle.tanks;
-  const grid = battle.tankGrid;
   const first = block * BLOCK;
   const end = blockEnd(block, tanks.active);
-  const reach = all(2 * tanks.maxRadius + MARGIN);
+  const reach = all(2 * tanks.maxRadius);
+  let touching = 0;
   for (let slot = first; slot < end; slot += 4) {
-    const x = sub(tanks.x.lanes(slot), all(grid.originX));
-    const y = sub(tanks.y.lanes(slot), all(grid.originY));
-    const lane = slot - first;
-    desk.left.setLanes(lane, indexOf(mul(sub(x, reach), all(grid.perWidth)), allInts(grid.columns - 1)));
-    desk.right.setLanes(lane, indexOf(mul(add(x, reach), all(grid.perWidth)), allInts(grid.columns - 1)));
-    desk.top.setLanes(lane, indexOf(mul(sub(y, reach), all(grid.perHeight)), allInts(grid.rows - 1)));
-    desk.bottom.setLanes(lane, indexOf(mul(add(y, reach), all(grid.perHeight)), allInts(grid.rows - 1)));
+    const gapSquared = inline.always(
+      nearestSquared(battle.tankGrid, tanks.x.lanes(slot), tanks.y.lanes(slot), reach, counting(slot)),
+    );
+    const isAlive = unless(firstLanes(end - slot), equalInts(tanks.state.lanes(slot), TankState.dead));
+    touching = inline.always(listLanes(desk.list, touching, slot, both(below(gapSquared, mul(reach, reach)), isAlive)));
     tanks.pushX.setLanes(slot, all(0));
     tanks.pushY.setLanes(slot, all(0));
-    desk.squeeze.setLanes(lane, all(0));
+    tanks.squeeze.setLanes(slot, all(0));
   }
-
-  const touching = desk.list;
-  const count = listTouching(battle, first, end, desk);
-  for (let index = 0; index < count; index++) {
-    const lane = touching[index];
-    if (tanks.state[first + lane] !== TankState.dead) push(battle, first + lane, lane, desk);
-  }
+  push(battle, touching, desk);
 }
 
-/** Lists the tanks that may touch another. It looks at the first and last row of each box, and lists any taller box. */
-function listTouching(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
+/** Works out the push and the squeeze of each of the first `count` tanks on the desk's list. */
+function push(battle: Battle, count: i32, desk: Desk): void {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const starts = grid.starts.at;
   const entryX = grid.x;
   const entryY = grid.y;
+  const tags = grid.tag;
   const columns = grid.columns;
-  const reachSquared = all(4 * tanks.maxRadius * tanks.maxRadius);
-  let count = 0;
-  for (let lane = 0; lane < end - first; lane++) {
-    const top = desk.top[lane];
-    const bottom = desk.bottom[lane];
-    const upper = starts[top * columns + desk.left[lane]];
-    const upperSize = starts[top * columns + desk.right[lane] + 1] - upper;
-    const lower = starts[bottom * columns + desk.left[lane]];
-    const lowerSize = starts[bottom * columns + desk.right[lane] + 1] - lower;
-    const x = tanks.x.splat(first + lane);
-    const y = tanks.y.splat(first + lane);
-    const nearAbove = below(squared(sub(entryX.lanes(upper), x), sub(entryY.lanes(upper), y)), reachSquared);
-    const nearBelow = below(squared(sub(entryX.lanes(lower), x), sub(entryY.lanes(lower), y)), reachSquared);
+  const headXs = tanks.headX;
+  const headYs = tanks.headY;
+  const maxRadius = tanks.maxRadius;
+  const mixedRadii = tanks.mixedRadii;
+  const parts = PARTS / maxRadius;
 
-    // Each tank finds itself: once, or twice when both rows are one.
-    const found = -sumOfInts(i32x4.add(nearAbove, nearBelow)) - <i32>(top === bottom);
-    desk.list[count] = lane;
-    count += <i32>(found > 1) | <i32>(upperSize > 4) | <i32>(lowerSize > 4) | <i32>(bottom - top > 1);
-  }
-  return count;
-}
+  for (let index = 0; index < count; index++) {
+    const slot = desk.list[index];
+    const x = tanks.x.splat(slot);
+    const y = tanks.y.splat(slot);
+    const headX = headXs.splat(slot);
+    const headY = headYs.splat(slot);
+    const radius = tanks.radius[slot];
+    const farthest = all(radius + maxRadius);
+    const box = inline.always(boxRound(grid, tanks.x[slot], tanks.y[slot], radius + maxRadius));
+    const left = i32x4.extract_lane(box, 0);
+    const right = i32x4.extract_lane(box, 1) + 1;
+    let sumX = allInts(0);
+    let sumY = sumX;
+    let deepest = sumX;
+    let stacked = sumX;
 
-function push(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
-  const tanks = battle.tanks;
-  const grid = battle.tankGrid;
-  const x = tanks.x.splat(slot);
-  const y = tanks.y.splat(slot);
-  const radius = tanks.radius[slot];
-  const farthest = all(radius + tanks.maxRadius);
-  const parts = PARTS / tanks.maxRadius;
-  let sumX = allInts(0);
-  let sumY = allInts(0);
-  let deepest = all(0);
-  let isTouching = false;
+    for (let row = i32x4.extract_lane(box, 2), last = i32x4.extract_lane(box, 3); row <= last; row++) {
+      const end = starts[row * columns + right];
+      for (let entry = starts[row * columns + left]; entry < end; entry += 4) {
+        const dx = sub(entryX.lanes(entry), x);
+        const dy = sub(entryY.lanes(entry), y);
+        const gapSquared = squared(dx, dy);
+        const others = slotsOf(tags.lanes(entry));
+        const isOther = unless(firstLanes(end - entry), equalInts(others, slot));
+        const isNear = both(below(gapSquared, mul(farthest, farthest)), isOther);
+        if (!any(isNear)) continue;
+        const isStacked = both(below(gapSquared, all(SAME_POINT)), isNear);
+        const radii = mixedRadii ? add(tanks.radius.gather(others), all(radius)) : farthest;
+        const overlap = both(most(sub(div(radii, root(gapSquared)), all(1)), all(0)), unless(isNear, isStacked));
+        sumX = addFixed(sumX, mul(dx, overlap), all(parts));
+        sumY = addFixed(sumY, mul(dy, overlap), all(parts));
+        stacked = either(stacked, isStacked);
 
-  for (let row = desk.top[lane], last = desk.bottom[lane]; row <= last; row++) {
-    const end = grid.starts.at[row * grid.columns + desk.right[lane] + 1];
-    for (let entry = grid.starts.at[row * grid.columns + desk.left[lane]]; entry < end; entry += 4) {
-      const dx = sub(grid.x.lanes(entry), x);
-      const dy = sub(grid.y.lanes(entry), y);
-      const gapSquared = squared(dx, dy);
-      const others = slotsOf(grid.tag.lanes(entry));
-      const isOther = unless(firstLanes(end - entry), i32x4.eq(others, allInts(slot)));
-      const isNear = both(below(gapSquared, mul(farthest, farthest)), isOther);
-      if (!any(isNear)) continue;
-
-      isTouching = true;
-      const radii = tanks.mixedRadii ? add(tanks.radius.gather(others), all(radius)) : farthest;
-      const isStacked = both(below(gapSquared, all(SAME_POINT)), isNear);
-      const gap = root(most(gapSquared, all(SAME_POINT)));
-      const overlap = both(most(sub(div(radii, gap), all(1)), all(0)), unless(isNear, isStacked));
-      sumX = addFixed(sumX, mul(dx, overlap), all(parts));
-      sumY = addFixed(sumY, mul(dy, overlap), all(parts));
-      // Of two that press on each other only the one behind gives way, or both would stall in a doorway.
-      const ahead = dot(dx, dy, tanks.headX.splat(slot), tanks.headY.splat(slot));
-      const isBehind = atMost(all(0), add(ahead, dot(dx, dy, tanks.headX.gather(others), tanks.headY.gather(others))));
-      deepest = most(deepest, both(mul(ahead, overlap), isBehind));
-      if (!any(isStacked)) continue;
-
-      for (let lanes = bitsOf(isStacked); lanes !== 0; lanes &= lanes - 1) {
-        const angle = partingAngle(battle, slot, slotOf(grid.tag[entry + ctz(lanes)]));
-        sumX = i32x4.add(sumX, i32x4(<i32>(cosine(angle) * PARTS), 0, 0, 0));
-        sumY = i32x4.add(sumY, i32x4(<i32>(sine(angle) * PARTS), 0, 0, 0));
+        // Of two that press on each other only the one behind gives way, or both would stall in a doorway.
+        const ahead = dot(dx, dy, headX, headY);
+        const isBehind = atMost(all(0), add(ahead, dot(dx, dy, headXs.gather(others), headYs.gather(others))));
+        deepest = most(deepest, both(mul(ahead, overlap), isBehind));
       }
     }
-  }
-  if (!isTouching) return;
 
-  const towardX = <f32>sumOfInts(sumX) / parts;
-  const towardY = <f32>sumOfInts(sumY) / parts;
-  const share = min<f32>(YIELD, (0.5 * radius) / (lengthOf(towardX, towardY) + <f32>1e-9));
-  tanks.pushX[slot] = -towardX * share;
-  tanks.pushY[slot] = -towardY * share;
-  desk.squeeze[lane] = mostLane(deepest) / radius;
-  leaveWall(battle, slot, lengthOf(towardX, towardY));
+    let toward = i32x4(sumOfInts(sumX), sumOfInts(sumY), 0, 0);
+    if (any(stacked)) toward = i32x4.add(toward, partFromStack(battle, slot, box));
+    const towardX = <f32>i32x4.extract_lane(toward, 0) / parts;
+    const towardY = <f32>i32x4.extract_lane(toward, 1) / parts;
+    const pressure = lengthOf(towardX, towardY);
+    const share = min<f32>(YIELD, (0.5 * radius) / (pressure + <f32>1e-9));
+    tanks.pushX[slot] = -towardX * share;
+    tanks.pushY[slot] = -towardY * share;
+    tanks.squeeze[slot] = mostLane(deepest) / radius;
+    inline.always(leaveWall(battle, slot, pressure));
+  }
+}
+
+/** The sum, in its first two lanes, of the directions to the tanks that are on this one's very point. */
+function partFromStack(battle: Battle, slot: i32, box: v128): v128 {
+  const grid = battle.tankGrid;
+  let sum = allInts(0);
+  for (let row = i32x4.extract_lane(box, 2); row <= i32x4.extract_lane(box, 3); row++) {
+    const end = runEnd(grid, row, i32x4.extract_lane(box, 1));
+    for (let entry = runStart(grid, row, i32x4.extract_lane(box, 0)); entry < end; entry++) {
+      const other = slotOf(grid.tag[entry]);
+      const gapSquared = lengthSquared(grid.x[entry] - battle.tanks.x[slot], grid.y[entry] - battle.tanks.y[slot]);
+      if (other === slot || gapSquared >= SAME_POINT) continue;
+      const angle = partingAngle(battle, slot, other);
+      sum = i32x4.add(sum, i32x4(<i32>(cosine(angle) * PARTS), <i32>(sine(angle) * PARTS), 0, 0));
+    }
+  }
+  return sum;
 }
 
 /** Hulls pressed to a wall stand in an exact line, and would only ever push along it. A slight nudge breaks the line. */
 function leaveWall(battle: Battle, slot: i32, pressure: f32): void {
   const tanks = battle.tanks;
-  const around = <u32>battle.ground.around.at[cellAt(battle.ground, tanks.x[slot], tanks.y[slot])];
+  const around = <u32>tanks.around[slot];
   if (around === 0) return;
   const nudge =
     abs<f32>(randomSigned(stream(battle.seed, Purpose.nudge, battle.tick), tanks.id[slot])) * min<f32>(pressure, 0.01);

@@ -1,6 +1,7 @@
 // Tanks fire in three steps: all count their shots, the pool grows, and all write their missiles.
 import { idAfter, mounted, readyAt, startMissile } from "../core/arms";
 import { blockEnd, blocksOf, parallel } from "../core/parallel";
+import { Column } from "../core/table";
 import { Aim, Battle, BLOCK, Desk, TankState, WEAPON_MOUNTS, WeaponKind } from "../generated/layout";
 import { cosine, sine, TURN } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
@@ -8,10 +9,15 @@ import { allInts, any, bitsOf, both, either, equalInts, firstLanes, unless } fro
 import { BUILDING_RADIUS } from "../spatial/buildings";
 import { openSide } from "../spatial/corners";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../spatial/grid";
-import { CLEAR, sightBlocker } from "../spatial/rays";
+import { CLEAR, findBlocker } from "../spatial/rays";
 
 /** How far a seeker's rail is from the hull's centre, in radii. */
 const RAIL: f32 = 0.5;
+
+/** For each tank that fires: how many missiles it launches, and then the id of the first. */
+function shotsById(battle: Battle): Column<i32> {
+  return battle.tanks.scratch;
+}
 
 export function fireGuns(battle: Battle): void {
   const blocks = battle.blocks;
@@ -53,7 +59,7 @@ function pullTriggers(battle: Battle, block: i32, _desk: Desk): void {
       const shooter = slot + ctz(lanes);
       const shots = countShots(battle, shooter);
       if (shots === 0) continue;
-      battle.roster.shots[tanks.id[shooter]] = shots;
+      shotsById(battle)[tanks.id[shooter]] = shots;
       tanks.shooters[first + listed++] = <u8>(shooter - first);
       total += shots;
     }
@@ -124,7 +130,7 @@ function numberMissiles(battle: Battle, blocks: i32): void {
       firing[id >> 5] |= 1 << (id & 31);
     }
   }
-  const shots = battle.roster.shots;
+  const shots = shotsById(battle);
   let next = battle.missiles.nextId;
   for (let word = 0, words = battle.firing.count; word < words; word++) {
     for (let bits = firing[word]; bits !== 0; bits &= bits - 1) {
@@ -144,7 +150,7 @@ function launch(battle: Battle, block: i32, _desk: Desk): void {
   for (let index = 0; index < battle.blocks.listed[block]; index++) {
     const slot = block * BLOCK + tanks.shooters[block * BLOCK + index];
     const firstRow = row;
-    const firstId = battle.roster.shots[tanks.id[slot]];
+    const firstId = shotsById(battle)[tanks.id[slot]];
     for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
       if (!((tanks.trigger[slot] >> <u8>mount) & 1)) continue;
       const weapon = mounted(battle.types, mount)[tanks.type[slot]];
@@ -185,7 +191,7 @@ function isBlind(battle: Battle, slot: i32, offsetX: f32, offsetY: f32): bool {
   const target = tanks.target[slot];
   if (target < 0) return false;
   const x = tanks.x[slot] + offsetX;
-  return sightBlocker(battle.ground, x, tanks.y[slot] + offsetY, tanks.x[target], tanks.y[target]) !== CLEAR;
+  return findBlocker(battle.ground, x, tanks.y[slot] + offsetY, tanks.x[target], tanks.y[target], false) !== CLEAR;
 }
 
 function launchSalvo(battle: Battle, slot: i32, weapon: i32, firstRow: i32, firstId: i32): i32 {

@@ -1,4 +1,6 @@
 // Turns and moves hulls, and swings barrels, four tanks at a time.
+
+import { listLanes } from "../core/lists";
 import { blockEnd } from "../core/parallel";
 import { Aim, Battle, BLOCK, Desk, TankState } from "../generated/layout";
 import { bearings, cosines, sines, wrap } from "../math/angles";
@@ -7,13 +9,13 @@ import {
   all,
   allInts,
   any,
+  atMost,
   below,
-  bitsOf,
+  both,
   choose,
   div,
   either,
   equalInts,
-  indexOf,
   least,
   magnitude,
   most,
@@ -26,39 +28,59 @@ import {
   unless,
   within,
 } from "../math/lanes";
+import { aroundAt, Side } from "../spatial/cells";
+import { SLACK } from "../spatial/strips";
 import { slide } from "../spatial/walls";
 
 export function move(battle: Battle, block: i32, desk: Desk): void {
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
-  for (let slot = first; slot < end; slot += 4) turnHulls(battle, slot);
+  turnHulls(battle, first, end);
   const nearWalls = driveHulls(battle, first, end, desk);
   for (let index = 0; index < nearWalls; index++) slideAlongWalls(battle, first, desk.list[index], desk);
   noteLongestStep(battle, first, end, desk);
-  for (let slot = first; slot < end; slot += 4) swingBarrels(battle, slot);
+  findBarrelErrors(battle, first, end, desk);
+  swingBarrels(battle, first, end, desk);
 }
 
 function limit(value: v128, size: v128): v128 {
   return within(value, negate(size), size);
 }
 
-function turnHulls(battle: Battle, slot: i32): void {
+function turnHulls(battle: Battle, first: i32, end: i32): void {
   const tanks = battle.tanks;
-  const wanted = tanks.turn.lanes(slot);
-  if (!any(wanted)) return;
-  const turn = limit(wanted, battle.types.turnStep.gather(tanks.type.lanes(slot)));
-  const heading = wrap(add(tanks.heading.lanes(slot), turn));
-
-  // Lanes that do not turn keep their very bits, whoever shares their vector.
-  const kept = choose(equalInts(wanted, 0), tanks.heading.lanes(slot), heading);
-  tanks.heading.setLanes(slot, kept);
-  tanks.headX.setLanes(slot, inline.always(cosines(kept)));
-  tanks.headY.setLanes(slot, inline.always(sines(kept)));
+  const turns = tanks.turn;
+  const types = tanks.type;
+  const headings = tanks.heading;
+  const headXs = tanks.headX;
+  const headYs = tanks.headY;
+  const turnSteps = battle.types.turnStep;
+  for (let slot = first; slot < end; slot += 4) {
+    const wanted = turns.lanes(slot);
+    if (!any(wanted)) continue;
+    const before = headings.lanes(slot);
+    // Lanes that do not turn keep their very bits, whoever shares their vector.
+    const heading = choose(
+      equalInts(wanted, 0),
+      before,
+      wrap(add(before, limit(wanted, turnSteps.lookUp(types.lanes(slot))))),
+    );
+    const headX = inline.always(cosines(heading));
+    const headY = inline.always(sines(heading));
+    headings.setLanes(slot, heading);
+    headXs.setLanes(slot, headX);
+    headYs.setLanes(slot, headY);
+  }
 }
 
 /** Adding 0 turns -0 into 0: the sign of a zero push depends on which tanks share a vector. */
 function stepAlong(head: v128, drive: v128, push: v128, cellSize: v128): v128 {
   return limit(add(add(mul(head, drive), push), all(0)), cellSize);
+}
+
+/** The neighbours along one axis that are out of reach of a hull which is that far across its cell. */
+function sidesBeyond(across: v128, reach: v128, low: u32, high: u32): v128 {
+  return either(both(below(reach, across), allInts(low)), both(below(add(across, reach), all(1)), allInts(high)));
 }
 
 /** Moves every hull as if there were no walls, and lists those that may have met one. */
@@ -88,15 +110,20 @@ function driveHulls(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
     desk.wantX.setLanes(slot - first, x);
     desk.wantY.setLanes(slot - first, y);
 
-    const column = indexOf(mul(x, perCell), allInts(ground.columns - 1));
-    const row = indexOf(mul(y, perCell), allInts(ground.rows - 1));
-    const around = ground.around.at.gather(i32x4.add(i32x4.mul(row, allInts(ground.columns)), column));
-    const isFast = below(mul(cellSize, all(0.5)), most(magnitude(stepX), magnitude(stepY)));
-    const near = bitsOf(unless(either(v128.not(equalInts(around, 0)), isFast), isDead));
-    for (let lane = 0; lane < 4; lane++) {
-      desk.list[listed] = slot - first + lane;
-      listed += (near >> lane) & 1;
-    }
+    // A hull that keeps to its cell can have met only the neighbours that it now reaches into.
+    const column = f32x4.floor(mul(x, perCell));
+    const row = f32x4.floor(mul(y, perCell));
+    const acrossX = sub(mul(toX, perCell), column);
+    const acrossY = sub(mul(toY, perCell), row);
+    const keepsCell = both(atMost(all(0), least(acrossX, acrossY)), below(most(acrossX, acrossY), all(1)));
+    const reach = add(mul(tanks.radius.lanes(slot), perCell), all(SLACK));
+    const unreached = either(
+      sidesBeyond(acrossX, reach, Side.lefts, Side.rights),
+      sidesBeyond(acrossY, reach, Side.ups, Side.downs),
+    );
+    const isFree = both(keepsCell, equalInts(unless(tanks.around.lanes(slot), unreached), 0));
+    const mayTouch = v128.not(either(isFree, isDead));
+    listed = inline.always(listLanes(desk.list, listed, slot - first, mayTouch));
   }
   return listed;
 }
@@ -110,6 +137,7 @@ function slideAlongWalls(battle: Battle, first: i32, lane: i32, desk: Desk): voi
   const end = slide(battle.ground, fromX, fromY, tanks.x[slot], tanks.y[slot], tanks.radius[slot]);
   const x = f32x4.extract_lane(end, 0);
   const y = f32x4.extract_lane(end, 1);
+  tanks.around[slot] = aroundAt(battle.ground, x, y);
   if (x !== tanks.x[slot]) {
     tanks.x[slot] = x;
     tanks.carryX[slot] = 0;
@@ -140,24 +168,48 @@ function stoppingSpeed(distance: v128, force: v128): v128 {
   return add(div(distance, add(ticks, all(1))), mul(mul(force, ticks), all(0.5)));
 }
 
-function swingBarrels(battle: Battle, slot: i32): void {
+/** Leaves in the desk's `bound` how far each barrel is from where it should point. */
+function findBarrelErrors(battle: Battle, first: i32, end: i32, desk: Desk): void {
   const tanks = battle.tanks;
-  const type = tanks.type.lanes(slot);
-  const followsHull = equalInts(tanks.aim.lanes(slot), Aim.hull);
-  let wanted = tanks.heading.lanes(slot);
-  if (!i32x4.all_true(followsHull)) {
-    const dx = sub(tanks.aimX.lanes(slot), tanks.x.lanes(slot));
-    const dy = sub(tanks.aimY.lanes(slot), tanks.y.lanes(slot));
-    wanted = choose(followsHull, wanted, inline.always(bearings(dx, dy)));
+  const aims = tanks.aim;
+  const aimXs = tanks.aimX;
+  const aimYs = tanks.aimY;
+  const xs = tanks.x;
+  const ys = tanks.y;
+  const headings = tanks.heading;
+  const barrels = tanks.barrel;
+  const errors = desk.bound;
+  for (let slot = first; slot < end; slot += 4) {
+    const followsHull = equalInts(aims.lanes(slot), Aim.hull);
+    let wanted = headings.lanes(slot);
+    if (!i32x4.all_true(followsHull)) {
+      const bearing = inline.always(
+        bearings(sub(aimXs.lanes(slot), xs.lanes(slot)), sub(aimYs.lanes(slot), ys.lanes(slot))),
+      );
+      wanted = choose(followsHull, wanted, bearing);
+    }
+    errors.setLanes(slot - first, wrap(sub(wanted, barrels.lanes(slot))));
   }
+}
 
-  const barrel = tanks.barrel.lanes(slot);
-  const error = wrap(sub(wanted, barrel));
-  const force = battle.types.barrelForce.gather(type);
-  const speed = least(stoppingSpeed(magnitude(error), force), battle.types.barrelStep.gather(type));
-  const before = tanks.spin.lanes(slot);
-  const isDead = equalInts(tanks.state.lanes(slot), TankState.dead);
-  const spin = unless(within(v128.or(speed, signOf(error)), sub(before, force), add(before, force)), isDead);
-  tanks.spin.setLanes(slot, spin);
-  tanks.barrel.setLanes(slot, choose(isDead, barrel, wrap(add(barrel, spin))));
+function swingBarrels(battle: Battle, first: i32, end: i32, desk: Desk): void {
+  const tanks = battle.tanks;
+  const types = tanks.type;
+  const states = tanks.state;
+  const barrels = tanks.barrel;
+  const spins = tanks.spin;
+  const forces = battle.types.barrelForce;
+  const steps = battle.types.barrelStep;
+  const errors = desk.bound;
+  for (let slot = first; slot < end; slot += 4) {
+    const error = errors.lanes(slot - first);
+    const force = forces.lookUp(types.lanes(slot));
+    const speed = least(stoppingSpeed(magnitude(error), force), steps.lookUp(types.lanes(slot)));
+    const before = spins.lanes(slot);
+    const barrel = barrels.lanes(slot);
+    const isDead = equalInts(states.lanes(slot), TankState.dead);
+    const spin = unless(within(v128.or(speed, signOf(error)), sub(before, force), add(before, force)), isDead);
+    spins.setLanes(slot, spin);
+    barrels.setLanes(slot, choose(isDead, barrel, wrap(add(barrel, spin))));
+  }
 }

@@ -3,12 +3,17 @@ import { blockEnd, blocksOf, parallel } from "../core/parallel";
 import { AnyColumn, Column, Table } from "../core/table";
 import { Battle, BLOCK, Desk, TankState } from "../generated/layout";
 import { buildGrid } from "../spatial/binning";
-import { slotOf, tagOf, teamOf } from "../spatial/grid";
+import { binColumns, binRows, runEnd, runStart, slotOf, tagOf, teamOf, tilesOf } from "../spatial/grid";
+
+/** In bins. */
+const PATCH_ROWS = 8;
+const PATCH_COLUMNS = 16;
 
 const SORT_EVERY = 64;
+const MISSILE_SORT_EVERY = 8;
 
 export function indexTanks(battle: Battle): void {
-  buildGrid(battle, battle.tankGrid, battle.tanks, battle.tanks.active);
+  buildGrid(battle, battle.tankGrid, battle.tanks.base, battle.tanks.active);
 }
 
 /** Stores the tanks in the order of their fresh grid. The dead must have been through a tick's sensing since they died. */
@@ -16,7 +21,7 @@ export function sortTanksWhenDue(battle: Battle): void {
   const tanks = battle.tanks;
   if (battle.tick < tanks.sortAt && tanks.living >= tanks.active / 2) return;
   battle.sources.resize(tanks.active);
-  parallel(battle, blocksOf(tanks.living), takeGridOrder);
+  parallel(battle, (battle.tankGrid.rows + PATCH_ROWS - 1) / PATCH_ROWS, takeGridOrder);
   for (let slot = 0, next = tanks.living; next < tanks.active; slot++) {
     if (tanks.state[slot] === TankState.dead) battle.sources.at[next++] = slot;
   }
@@ -29,47 +34,97 @@ export function sortTanksWhenDue(battle: Battle): void {
   tanks.sortAt = battle.tick + (battle.tick === 0 ? SORT_EVERY / 2 + 1 : SORT_EVERY);
 }
 
-function takeGridOrder(battle: Battle, block: i32, _desk: Desk): void {
-  const tags = battle.tankGrid.tag;
-  for (let entry = block * BLOCK, end = blockEnd(block, battle.tanks.living); entry < end; entry++) {
-    battle.sources.at[entry] = slotOf(tags[entry]);
-    tags[entry] = tagOf(entry, teamOf(tags[entry]));
+/** Missiles are sorted only by tile, which is enough to keep what they read in the cache. */
+export function sortMissilesWhenDue(battle: Battle): void {
+  const missiles = battle.missiles;
+  if (battle.tick % MISSILE_SORT_EVERY !== MISSILE_SORT_EVERY - 1 || missiles.count < 8 * BLOCK) return;
+  const tiles = battle.tankGrid.tiles.count;
+  battle.sources.resize(missiles.count);
+  battle.spare.resize(missiles.count);
+  battle.tileStarts.resize(tiles + 1);
+  parallel(battle, blocksOf(missiles.count), findMissileTiles);
+  const tileOf = changetype<Column<i32>>(battle.spare.at);
+  const sources = battle.sources.at;
+  const starts = battle.tileStarts.at;
+  starts.fillBytes(0, 0, tiles + 1);
+  for (let row = 0, count = missiles.count; row < count; row++) starts[tileOf[row] + 1] += 1;
+  for (let tile = 1; tile < tiles; tile++) starts[tile] += starts[tile - 1];
+  for (let row = 0, count = missiles.count; row < count; row++) {
+    const place = starts[tileOf[row]];
+    starts[tileOf[row]] = place + 1;
+    sources[place] = row;
+  }
+  reorder(battle, missiles);
+}
+
+function findMissileTiles(battle: Battle, block: i32, _desk: Desk): void {
+  const missiles = battle.missiles;
+  const grid = battle.tankGrid;
+  for (let row = block * BLOCK, end = blockEnd(block, missiles.count); row < end; row += 4) {
+    const tiles = tilesOf(grid, binColumns(grid, missiles.x.lanes(row)), binRows(grid, missiles.y.lanes(row)));
+    changetype<Column<i32>>(battle.spare.at).setLanes(row, tiles);
   }
 }
 
-/** Puts a table's first rows in the order of `battle.sources`, a column at a time by way of the spare one. */
+/** Orders a band of the grid's rows patch by patch, so that a block of tanks stands together and shares its neighbours. */
+function takeGridOrder(battle: Battle, band: i32, _desk: Desk): void {
+  const grid = battle.tankGrid;
+  const tags = grid.tag;
+  const sources = battle.sources.at;
+  const top = band * PATCH_ROWS;
+  let slot = runStart(grid, top, 0);
+  for (let left = 0; left < grid.columns; left += PATCH_COLUMNS) {
+    const right = min(left + PATCH_COLUMNS, grid.columns) - 1;
+    for (let row = top; row < min(top + PATCH_ROWS, grid.rows); row++) {
+      for (let entry = runStart(grid, row, left), end = runEnd(grid, row, right); entry < end; entry++) {
+        sources[slot] = slotOf(tags[entry]);
+        tags[entry] = tagOf(slot++, teamOf(tags[entry]));
+      }
+    }
+  }
+}
+
+/** Puts a table's first rows in the order of `battle.sources`, by way of the spare column, four bytes at a time. */
 function reorder(battle: Battle, table: Table): void {
   const blocks = blocksOf(battle.sources.count);
   battle.spare.resize(battle.sources.count);
   for (let index = 0; index < table.movedColumns; index++) {
-    battle.jobColumn = <u32>changetype<usize>(table.column(index));
-    parallel(battle, blocks, gatherBlock);
-    parallel(battle, blocks, returnBlock);
+    const column = table.column(index);
+    battle.jobColumn = <u32>changetype<usize>(column);
+    for (battle.jobOffset = 0; <usize>battle.jobOffset < column.width; battle.jobOffset += 4) {
+      parallel(battle, blocks, gatherBlock);
+      parallel(battle, blocks, returnBlock);
+    }
   }
 }
 
 function gatherBlock(battle: Battle, block: i32, _desk: Desk): void {
   const width = changetype<AnyColumn>(<usize>battle.jobColumn).width;
-  if (width === 4) gatherRows<u32>(battle, block);
-  else if (width === 1) gatherRows<u8>(battle, block);
-  else if (width === 2) gatherRows<u16>(battle, block);
-  else gatherRows<u64>(battle, block);
+  if (width === 1) gatherRows<u8>(battle, block, width);
+  else if (width === 2) gatherRows<u16>(battle, block, width);
+  else gatherRows<u32>(battle, block, width);
 }
 
-function gatherRows<T>(battle: Battle, block: i32): void {
-  const column = changetype<Column<T>>(<usize>battle.jobColumn);
+function gatherRows<T>(battle: Battle, block: i32, width: usize): void {
+  const start = <usize>(battle.jobColumn + battle.jobOffset);
   const spare = changetype<Column<T>>(battle.spare.at);
   const sources = battle.sources.at;
-  for (let row = block * BLOCK, end = blockEnd(block, battle.sources.count); row < end; row++)
-    spare[row] = column[sources[row]];
+  for (let row = block * BLOCK, end = blockEnd(block, battle.sources.count); row < end; row++) {
+    spare[row] = load<T>(start + <usize>sources[row] * width);
+  }
 }
 
 function returnBlock(battle: Battle, block: i32, _desk: Desk): void {
   const column = changetype<AnyColumn>(<usize>battle.jobColumn);
   const first = block * BLOCK;
+  const end = blockEnd(block, battle.sources.count);
+  if (column.width === 8) {
+    for (let row = first; row < end; row++) store<u32>(column.address(row) + battle.jobOffset, battle.spare.at[row]);
+    return;
+  }
   const from = changetype<usize>(battle.spare.at) + <usize>first * column.width;
   const to = column.address(first);
-  const bytes = <usize>(blockEnd(block, battle.sources.count) - first) * column.width;
+  const bytes = <usize>(end - first) * column.width;
   let done: usize = 0;
   for (; done + 16 <= bytes; done += 16) v128.store(to + done, v128.load(from + done));
   for (; done < bytes; done++) store<u8>(to + done, load<u8>(from + done));

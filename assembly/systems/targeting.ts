@@ -1,81 +1,137 @@
 // Attack mode: keeps or takes a target, and sets the point that the barrel follows.
+
+import { listLanes } from "../core/lists";
 import { blockEnd } from "../core/parallel";
 import { Aim, Battle, Behavior, BLOCK, Desk, TankState } from "../generated/layout";
 import { leadTime, lengthOf, lengthSquared } from "../math/geometry";
+import {
+  allInts,
+  any,
+  atMost,
+  both,
+  choose,
+  either,
+  equalInts,
+  magnitude,
+  mul,
+  squared,
+  sub,
+  unless,
+} from "../math/lanes";
 import { buildingReach, covers } from "../spatial/buildings";
 import { LEAN } from "../spatial/corners";
 import { binColumn, binRow, mayHaveEnemy, runEnd, runStart, slotOf, teamOf } from "../spatial/grid";
 import { hullBetween } from "../spatial/hulls";
-import { CLEAR, entryTime, findBlocker, sightBlocker } from "../spatial/rays";
+import { CLEAR, entryTime, findBlocker } from "../spatial/rays";
+import { keepVisible, locateOthers } from "../spatial/visibility";
 
 export function chooseTargets(battle: Battle, block: i32, desk: Desk): void {
   const tanks = battle.tanks;
-  const targets = tanks.target;
-  const sees = tanks.sees;
-  const aims = tanks.aim;
-  const hasBuildings = battle.buildings.count > 0;
-  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
-    const held = targets[slot];
-    const seen = sees[slot];
-    if ((held & seen) < 0 && !hasBuildings) continue;
+  const first = block * BLOCK;
+  const end = blockEnd(block, tanks.active);
+  if (isAnyEngaged(battle, first, end)) {
+    locateOthers(battle, tanks.target, first, 0, end - first, desk);
+    keepInRange(battle, first, end, desk);
+    keepVisible(battle, tanks.target, tanks.targetMemo, first, 0, end - first, desk);
+    const adjusting = takeAim(battle, first, end, desk);
+    for (let index = 0; index < adjusting; index++) adjustAim(battle, desk.list[index]);
+  }
+  if (battle.buildings.count === 0) return;
+  for (let slot = first; slot < end; slot++) {
+    if (tanks.aim[slot] === Aim.building) tanks.aim[slot] = Aim.hull;
     const canAttack = tanks.state[slot] !== TankState.dead && tanks.behavior[slot] !== Behavior.manual;
-    let target = -1;
-    if (canAttack) {
-      if (held >= 0 && isInRange(battle, slot, held) && (held === seen || isStillInSight(battle, slot, held, desk))) {
-        target = held;
-      } else if (seen >= 0 && isInRange(battle, slot, seen)) {
-        target = seen;
-      }
-    }
-    if (target !== held) {
-      targets[slot] = target;
-      tanks.lean[slot] = 0;
-    }
-    if (target >= 0) aimAtTank(battle, slot, target);
-    else if (aims[slot] !== Aim.point) aims[slot] = Aim.hull;
-    if (target < 0 && canAttack && hasBuildings) aimAtBuilding(battle, slot, desk);
+    if (canAttack && tanks.target[slot] < 0) aimAtBuilding(battle, slot, desk);
   }
 }
 
-function isInRange(battle: Battle, slot: i32, other: i32): bool {
-  const tanks = battle.tanks;
-  const range = battle.types.attackRange[tanks.type[slot]];
-  return lengthSquared(tanks.x[other] - tanks.x[slot], tanks.y[other] - tanks.y[slot]) <= range * abs<f32>(range);
+function isAnyEngaged(battle: Battle, first: i32, end: i32): bool {
+  const targets = battle.tanks.target;
+  const sees = battle.tanks.sees;
+  let none = allInts(-1);
+  for (let slot = first; slot < end; slot += 4) none = both(none, both(targets.lanes(slot), sees.lanes(slot)));
+  return any(v128.not(none));
 }
 
-function isStillInSight(battle: Battle, slot: i32, other: i32, desk: Desk): bool {
+/** Of the four tanks from `slot` on, those that may attack something at these points. */
+function mayAttack(battle: Battle, slot: i32, x: v128, y: v128): v128 {
   const tanks = battle.tanks;
-  if (tanks.state[other] === TankState.dead) return false;
-  const toX = tanks.x[other];
-  const toY = tanks.y[other];
-  desk.rays++;
-  if (sightBlocker(battle.ground, tanks.x[slot], tanks.y[slot], toX, toY) !== CLEAR) return false;
-  return !battle.types.blockedByTanks[tanks.type[slot]] || !hullBetween(battle, desk, slot, other, toX, toY);
+  const range = battle.types.attackRange.lookUp(tanks.type.lanes(slot));
+  const gapSquared = squared(sub(x, tanks.x.lanes(slot)), sub(y, tanks.y.lanes(slot)));
+  const isIdle = either(
+    equalInts(tanks.state.lanes(slot), TankState.dead),
+    equalInts(tanks.state.lanes(slot), TankState.manual),
+  );
+  // An unarmed tank's range is negative.
+  return unless(atMost(gapSquared, mul(range, magnitude(range))), isIdle);
 }
 
-function aimAtTank(battle: Battle, slot: i32, target: i32): void {
+/** A target in range needs no ray if it is also the tank seen. The desk's `best` marks those. */
+function keepInRange(battle: Battle, first: i32, end: i32, desk: Desk): void {
+  for (let slot = first; slot < end; slot += 4) {
+    const lane = slot - first;
+    const isNear = both(
+      desk.asked.lanes(lane),
+      inline.always(mayAttack(battle, slot, desk.toX.lanes(lane), desk.toY.lanes(lane))),
+    );
+    const isSeen = i32x4.eq(battle.tanks.target.lanes(slot), battle.tanks.sees.lanes(slot));
+    desk.best.setLanes(lane, both(isNear, isSeen));
+    desk.asked.setLanes(lane, unless(isNear, isSeen));
+  }
+}
+
+/** Aims each attacker at its target's centre, and lists those that should aim elsewhere. */
+function takeAim(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
   const tanks = battle.tanks;
-  let aimX = tanks.x[target];
-  let aimY = tanks.y[target];
-  const dx = aimX - tanks.x[slot];
-  const dy = aimY - tanks.y[slot];
+  let adjusting = 0;
+  for (let slot = first; slot < end; slot += 4) {
+    const held = tanks.target.lanes(slot);
+    const seen = tanks.sees.lanes(slot);
+    const keeps = either(desk.best.lanes(slot - first), desk.asked.lanes(slot - first));
+    let aimX = desk.toX.lanes(slot - first);
+    let aimY = desk.toY.lanes(slot - first);
+    let attacks = keeps;
+    if (any(unless(v128.not(both(held, seen)), keeps))) {
+      const next = i32x4.max_s(seen, allInts(0));
+      aimX = choose(keeps, aimX, tanks.x.gather(next));
+      aimY = choose(keeps, aimY, tanks.y.gather(next));
+      attacks = either(keeps, unless(inline.always(mayAttack(battle, slot, aimX, aimY)), equalInts(seen, -1)));
+      tanks.target.setLanes(slot, choose(keeps, held, choose(attacks, seen, allInts(-1))));
+      tanks.lean.setLanes(slot, both(tanks.lean.lanes(slot), keeps));
+      const aim = tanks.aim.lanes(slot);
+      tanks.aim.setLanes(
+        slot,
+        choose(attacks, allInts(Aim.tank), choose(equalInts(aim, Aim.tank), allInts(Aim.hull), aim)),
+      );
+    }
+    tanks.aimX.setLanes(slot, choose(attacks, aimX, tanks.aimX.lanes(slot)));
+    tanks.aimY.setLanes(slot, choose(attacks, aimY, tanks.aimY.lanes(slot)));
+    const leadSpeed = battle.types.leadSpeed.lookUp(tanks.type.lanes(slot));
+    const aimsOff = unless(attacks, equalInts(either(tanks.lean.lanes(slot), leadSpeed), 0));
+    if (any(aimsOff)) adjusting = inline.always(listLanes(desk.list, adjusting, slot, aimsOff));
+  }
+  return adjusting;
+}
+
+/** Leads a moving target, and leans away from a corner. */
+function adjustAim(battle: Battle, slot: i32): void {
+  const tanks = battle.tanks;
+  const target = tanks.target[slot];
+  const dx = tanks.aimX[slot] - tanks.x[slot];
+  const dy = tanks.aimY[slot] - tanks.y[slot];
   const shotSpeed = battle.types.leadSpeed[tanks.type[slot]];
   if (shotSpeed > 0) {
     const vx = tanks.vx[target];
     const vy = tanks.vy[target];
     const ahead = leadTime(lengthSquared(dx, dy), dx * vx + dy * vy, lengthSquared(vx, vy), shotSpeed);
-    aimX += vx * ahead;
-    aimY += vy * ahead;
+    tanks.aimX[slot] += vx * ahead;
+    tanks.aimY[slot] += vy * ahead;
   }
   const lean = tanks.lean[slot];
   if (lean !== 0) {
     const shift = (<f32>lean * LEAN * tanks.radius[target]) / (lengthOf(dx, dy) + <f32>1e-6);
-    aimX -= dy * shift;
-    aimY += dx * shift;
+    tanks.aimX[slot] -= dy * shift;
+    tanks.aimY[slot] += dx * shift;
   }
-  tanks.aim[slot] = Aim.tank;
-  tanks.aimX[slot] = aimX;
-  tanks.aimY[slot] = aimY;
 }
 
 /** Aims at the nearest enemy building whose wall a shot at its centre would reach, if there is one. */

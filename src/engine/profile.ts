@@ -21,7 +21,7 @@ export function readProfile({ state, store, desks }: World): Profile {
         state.firing,
         grid,
         grid.starts,
-        grid.spans,
+        grid.tiles,
       ),
       missiles: bytesOf(state.missiles),
     },

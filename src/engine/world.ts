@@ -40,7 +40,7 @@ export async function createWorld(setup: Setup, tanks: number, askedThreads: num
   const store = new Store(machine);
   const state = store.create(Battle);
   const desks = Array.from({ length: threads }, () => store.create(Desk));
-  for (const desk of desks) desk.resize(constants.BLOCK);
+  for (const table of desks.flatMap((desk) => [desk, desk.fitted])) table.resize(constants.BLOCK);
   state.desks.resize(threads);
   state.desks.at.set(desks.map((desk) => desk.address));
   state.crew = machine.crew?.address ?? 0;

@@ -1,5 +1,6 @@
 /** The closed sets of names in a scenario. A name's position is its number in the kernel. */
 
+/** Those that halt to attack come before `chase`. */
 export const behaviors = ["advance", "hold", "goal", "patrol", "wander", "chase", "evade", "flock", "manual"] as const;
 export const weaponKinds = ["shell", "seeker", "salvo", "cruise", "nuke", "interceptor"] as const;
 export const guidanceLaws = ["pursuit", "lead", "proportional"] as const;

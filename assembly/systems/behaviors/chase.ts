@@ -2,9 +2,8 @@
 import { Battle, Desk, TankState } from "../../generated/layout";
 import { lengthOf } from "../../math/geometry";
 import { nearestEnemy } from "../../spatial/grid";
-import { wander } from "./wander";
 
-export function chase(battle: Battle, slot: i32, lane: i32, desk: Desk, wandering: u32): void {
+export function chase(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   const tanks = battle.tanks;
   const types = battle.types;
   const type = <i32>tanks.type[slot];
@@ -24,7 +23,6 @@ export function chase(battle: Battle, slot: i32, lane: i32, desk: Desk, wanderin
   const quarry = nearestEnemy(battle.tankGrid, x, y, tanks.team[slot], max<f32>(loseAt, 0));
   if (quarry < 0) {
     tanks.state[slot] = TankState.wander;
-    wander(battle, slot, wandering);
     return;
   }
   const dx = tanks.x[quarry] - x;
@@ -43,7 +41,7 @@ export function chase(battle: Battle, slot: i32, lane: i32, desk: Desk, wanderin
   if (turning - lengthOf(ahead, aside - turning) <= max<f32>(catchAt, tanks.radius[slot])) tanks.drive[slot] = step;
 }
 
-export function evade(battle: Battle, slot: i32, lane: i32, desk: Desk, wandering: u32): void {
+export function evade(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   const tanks = battle.tanks;
   const types = battle.types;
   const type = <i32>tanks.type[slot];
@@ -59,6 +57,5 @@ export function evade(battle: Battle, slot: i32, lane: i32, desk: Desk, wanderin
     tanks.drive[slot] = types.step[type];
   } else {
     tanks.state[slot] = TankState.wander;
-    wander(battle, slot, wandering);
   }
 }

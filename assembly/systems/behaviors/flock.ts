@@ -1,15 +1,15 @@
 // Steers by the weighted sum of separation, alignment, cohesion and the way to a goal, turned by noise.
 import { Battle, Desk, Plan } from "../../generated/layout";
-import { cosine, HALF_TURN, sine } from "../../math/angles";
+import { cosines, HALF_TURN, sines } from "../../math/angles";
 import { lengthOf } from "../../math/geometry";
 import {
   addFixed,
   all,
   allInts,
-  any,
   atMost,
   both,
   div,
+  first,
   firstLanes,
   most,
   mul,
@@ -20,7 +20,7 @@ import {
   unless,
 } from "../../math/lanes";
 import { Purpose, randomSigned, stream } from "../../math/random";
-import { awayX, awayY, cellAt } from "../../spatial/cells";
+import { awayX, awayY } from "../../spatial/cells";
 import { binColumn, binRow, MARGIN, onTeam, runEnd, runStart, slotsOf } from "../../spatial/grid";
 
 /** Each friend adds at most 1 to a sum, in these parts; that leaves room for half a million friends. */
@@ -53,12 +53,12 @@ export function flock(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   const id = tanks.id[slot];
   const second = (battle.tick + id) / max(<i32>battle.tickRate, 1);
   const error = types.flockNoise[type] * HALF_TURN * randomSigned(stream(battle.seed, Purpose.flock, second), id);
-  const errorCos = cosine(error);
-  const errorSin = sine(error);
+  const errorCos = first(inline.always(cosines(all(error))));
+  const errorSin = first(inline.always(sines(all(error))));
   let turnedX = wantX * errorCos - wantY * errorSin;
   let turnedY = wantX * errorSin + wantY * errorCos;
 
-  const around = <u32>battle.ground.around.at[cellAt(battle.ground, x, y)];
+  const around = <u32>tanks.around[slot];
   if (around !== 0) {
     const weight = (WALL_WEIGHT * lengthOf(turnedX, turnedY)) / 3;
     turnedX += awayX(around) * weight;
@@ -87,24 +87,25 @@ function followFriends(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   let crowdX = friends;
   let crowdY = friends;
 
+  const entryX = grid.x;
+  const entryY = grid.y;
+  const entryTags = grid.tag;
+  const team = tanks.team.splat(slot);
+  const perSpace = all(radius / (PERSONAL_SPACE * tanks.radius[slot]));
   const left = binColumn(grid, x - radius - MARGIN);
   const right = binColumn(grid, x + radius + MARGIN);
   for (let row = binRow(grid, y - radius - MARGIN), last = binRow(grid, y + radius + MARGIN); row <= last; row++) {
     for (let entry = runStart(grid, row, left), end = runEnd(grid, row, right); entry < end; entry += 4) {
-      const dx = mul(sub(grid.x.lanes(entry), all(x)), all(perRadius));
-      const dy = mul(sub(grid.y.lanes(entry), all(y)), all(perRadius));
-      const tags = grid.tag.lanes(entry);
+      const dx = mul(sub(entryX.lanes(entry), all(x)), all(perRadius));
+      const dy = mul(sub(entryY.lanes(entry), all(y)), all(perRadius));
+      const tags = entryTags.lanes(entry);
       const gapSquared = squared(dx, dy);
       const isNear = both(atMost(gapSquared, all(1)), firstLanes(end - entry));
-      const isFriend = unless(
-        both(isNear, onTeam(tags, allInts(tanks.team[slot]))),
-        i32x4.eq(slotsOf(tags), allInts(slot)),
-      );
-      if (!any(isFriend)) continue;
+      const isFriend = unless(both(isNear, onTeam(tags, team)), i32x4.eq(slotsOf(tags), allInts(slot)));
 
       const parts = both(all(PARTS), isFriend);
       const perGap = div(all(1), root(most(gapSquared, all(1e-12))));
-      const repulsion = mul(most(sub(perGap, all(radius / (PERSONAL_SPACE * tanks.radius[slot]))), all(0)), parts);
+      const repulsion = mul(most(sub(perGap, perSpace), all(0)), parts);
       friends = i32x4.sub(friends, isFriend);
       towardX = addFixed(towardX, dx, parts);
       towardY = addFixed(towardY, dy, parts);

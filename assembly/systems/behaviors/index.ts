@@ -1,10 +1,27 @@
 // Decides what each hull does. A behaviour sets `drive`, and either `turn` or a direction on the desk to steer for.
+
+import { listLanes } from "../../core/lists";
 import { blockEnd } from "../../core/parallel";
 import { Battle, Behavior, BLOCK, Desk, TankState } from "../../generated/layout";
 import { bearings } from "../../math/angles";
-import { add, all, any, below, both, choose, cross, dot, equalInts, mul, squared, sub, within } from "../../math/lanes";
-import { Purpose, stream } from "../../math/random";
-import { isHalted } from "../../routes/travellers";
+import {
+  add,
+  all,
+  allInts,
+  any,
+  below,
+  both,
+  choose,
+  cross,
+  dot,
+  equalInts,
+  mul,
+  squared,
+  sub,
+  unless,
+  within,
+} from "../../math/lanes";
+import { haltedLanes, ROUTED } from "../../routes/travellers";
 import { chase, evade } from "./chase";
 import { flock } from "./flock";
 import { travel } from "./travel";
@@ -17,33 +34,48 @@ const FULL_SQUEEZE: f32 = 0.3;
 const VEER: f32 = 0.02;
 
 export function decide(battle: Battle, block: i32, desk: Desk): void {
-  const tanks = battle.tanks;
   const first = block * BLOCK;
-  const end = blockEnd(block, tanks.active);
-  const wandering = stream(battle.seed, Purpose.wander, battle.tick);
-  desk.wantX.fillBytes(0, 0, BLOCK);
-  desk.wantY.fillBytes(0, 0, BLOCK);
-
-  for (let slot = first; slot < end; slot++) {
-    const behavior = tanks.behavior[slot];
-    const lane = slot - first;
-    if (behavior === Behavior.manual || tanks.state[slot] === TankState.dead) continue;
-    tanks.turn[slot] = 0;
-    tanks.drive[slot] = 0;
-    if (isHalted(battle, slot)) {
-      desk.wantX[lane] = tanks.aimX[slot] - tanks.x[slot];
-      desk.wantY[lane] = tanks.aimY[slot] - tanks.y[slot];
-    } else if (behavior === Behavior.wander) inline.always(wander(battle, slot, wandering));
-    else if (behavior === Behavior.chase) chase(battle, slot, lane, desk, wandering);
-    else if (behavior === Behavior.evade) evade(battle, slot, lane, desk, wandering);
-    else if (behavior === Behavior.flock) flock(battle, slot, lane, desk);
-    else if (behavior !== Behavior.hold) travel(battle, slot, lane, desk);
+  const end = blockEnd(block, battle.tanks.active);
+  const social = haltOrList(battle, first, end, desk);
+  for (let index = 0; index < social; index++) {
+    const lane = desk.list[index];
+    const behavior = battle.tanks.behavior[first + lane];
+    if (behavior === Behavior.flock) flock(battle, first + lane, lane, desk);
+    else if (behavior === Behavior.chase) chase(battle, first + lane, lane, desk);
+    else evade(battle, first + lane, lane, desk);
   }
-
+  wander(battle, first, end);
+  if (battle.orders.behaviors & ROUTED) travel(battle, first, end, desk);
   for (let slot = first; slot < end; slot += 4) {
-    steer(battle, slot, slot - first, desk);
-    giveWay(battle, slot, slot - first, desk);
+    inline.always(steer(battle, slot, slot - first, desk));
+    inline.always(giveWay(battle, slot));
   }
+}
+
+/** Stops all but manual tanks, turns the halted to their aim, and lists those that go by their neighbours. */
+function haltOrList(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
+  const tanks = battle.tanks;
+  const turns = tanks.turn;
+  const drives = tanks.drive;
+  let listed = 0;
+  for (let slot = first; slot < end; slot += 4) {
+    const behavior = tanks.behavior.lanes(slot);
+    const isManual = equalInts(behavior, Behavior.manual);
+    turns.setLanes(slot, both(turns.lanes(slot), isManual));
+    drives.setLanes(slot, both(drives.lanes(slot), isManual));
+    const isHalted = inline.always(haltedLanes(battle, slot));
+    desk.wantX.setLanes(slot - first, both(sub(tanks.aimX.lanes(slot), tanks.x.lanes(slot)), isHalted));
+    desk.wantY.setLanes(slot - first, both(sub(tanks.aimY.lanes(slot), tanks.y.lanes(slot)), isHalted));
+    const isSocial = unless(i32x4.ge_s(behavior, allInts(Behavior.chase)), isManual);
+    if (any(isSocial))
+      listed = listLanes(
+        desk.list,
+        listed,
+        slot - first,
+        unless(isSocial, equalInts(tanks.state.lanes(slot), TankState.dead)),
+      );
+  }
+  return listed;
 }
 
 function steer(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
@@ -58,9 +90,9 @@ function steer(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   tanks.turn.setLanes(slot, choose(isSteering, error, tanks.turn.lanes(slot)));
 }
 
-function giveWay(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
+function giveWay(battle: Battle, slot: i32): void {
   const tanks = battle.tanks;
-  const squeeze = desk.squeeze.lanes(lane);
+  const squeeze = tanks.squeeze.lanes(slot);
   if (!any(squeeze)) return;
   const isOwnDriver = v128.not(equalInts(tanks.behavior.lanes(slot), Behavior.manual));
   const drive = tanks.drive.lanes(slot);

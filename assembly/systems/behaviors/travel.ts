@@ -1,7 +1,29 @@
 // Drives to the steering point that route planning chose: the work of `advance`, `goal` and `patrol`.
 import { Battle, Behavior, Desk, Plan, TankState } from "../../generated/layout";
-import { clamp, lengthOf } from "../../math/geometry";
-import { routeOf } from "../../routes/travellers";
+import { lengthOf } from "../../math/geometry";
+import {
+  add,
+  all,
+  any,
+  below,
+  bitsOf,
+  both,
+  choose,
+  cross,
+  div,
+  dot,
+  either,
+  equalInts,
+  least,
+  magnitude,
+  mul,
+  root,
+  squared,
+  sub,
+  unless,
+  within,
+} from "../../math/lanes";
+import { haltedLanes, routeOf, travellingLanes } from "../../routes/travellers";
 
 /** Near enough to a point to be on it, in units. */
 const ON_THE_SPOT: f32 = 0.1;
@@ -11,30 +33,60 @@ const BERTH_GAIN: f32 = 0.5;
 const BERTH_LOSS: f32 = 0.15;
 const WIDEST_BERTH: f32 = 24;
 
-export function travel(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
+/** A squeeze that widens a berth. */
+const HELD_UP: f32 = 0.05;
+
+export function travel(battle: Battle, first: i32, end: i32, desk: Desk): void {
   const tanks = battle.tanks;
-  const dx = tanks.steerX[slot] - tanks.x[slot];
-  const dy = tanks.steerY[slot] - tanks.y[slot];
-  const distance = lengthOf(dx, dy);
-  const behavior = tanks.behavior[slot];
-  widenBerth(battle, slot, desk.squeeze[lane]);
-  if (behavior === Behavior.goal && restsAtGoal(battle, slot, distance, desk.squeeze[lane] > 0)) return;
-  if (behavior === Behavior.patrol) passWaypoint(battle, slot, distance, desk.squeeze[lane] > 0);
-  if (distance <= ON_THE_SPOT) return;
+  for (let slot = first; slot < end; slot += 4) {
+    const isTravelling = travellingLanes(battle, slot);
+    if (!any(isTravelling)) continue;
+    const lane = slot - first;
+    const type = tanks.type.lanes(slot);
+    const step = battle.types.step.lookUp(type);
+    const travels = unless(isTravelling, inline.always(haltedLanes(battle, slot)));
+    const dx = sub(tanks.steerX.lanes(slot), tanks.x.lanes(slot));
+    const dy = sub(tanks.steerY.lanes(slot), tanks.y.lanes(slot));
+    const distance = root(squared(dx, dy));
+    inline.always(widenBerths(battle, slot, travels, step, tanks.squeeze.lanes(slot)));
 
-  desk.wantX[lane] = dx;
-  desk.wantY[lane] = dy;
-  const type = <i32>tanks.type[slot];
-  const ahead = dx * tanks.headX[slot] + dy * tanks.headY[slot];
-  const aside = abs<f32>(dx * tanks.headY[slot] - dy * tanks.headX[slot]);
-  if (ahead <= 0) return;
+    // A stop can be reached only at the end of a route.
+    const state = tanks.state.lanes(slot);
+    const mayBeThere = unless(equalInts(tanks.plan.lanes(slot), Plan.final), equalInts(state, TankState.advancing));
+    for (
+      let lanes = bitsOf(both(either(mayBeThere, equalInts(state, TankState.arrived)), travels));
+      lanes !== 0;
+      lanes &= lanes - 1
+    ) {
+      checkArrival(battle, slot + ctz(lanes));
+    }
+    const steers = unless(
+      both(travels, below(all(ON_THE_SPOT), distance)),
+      equalInts(tanks.state.lanes(slot), TankState.arrived),
+    );
+    desk.wantX.setLanes(lane, choose(steers, dx, desk.wantX.lanes(lane)));
+    desk.wantY.setLanes(lane, choose(steers, dy, desk.wantY.lanes(lane)));
 
-  // It slows for a sharp turn, and to what keeps the point outside its turning circle.
-  const straightness = ahead / distance;
-  let drive = battle.types.step[type] * straightness * straightness * straightness;
-  const tightest: f32 = 0.5 * battle.types.turnStep[type] * distance * distance;
-  if (drive * aside > tightest && tightest > 0) drive = tightest / aside;
-  tanks.drive[slot] = select<f32>(drive, ahead, drive < ahead);
+    // It slows for a sharp turn, and to what keeps the point outside its turning circle.
+    const headX = tanks.headX.lanes(slot);
+    const headY = tanks.headY.lanes(slot);
+    const ahead = dot(dx, dy, headX, headY);
+    const straightness = div(ahead, distance);
+    const cruising = mul(mul(mul(step, straightness), straightness), straightness);
+    const tightest = mul(mul(mul(all(0.5), battle.types.turnStep.lookUp(type)), distance), distance);
+    const aside = magnitude(cross(dx, dy, headX, headY));
+    const isTight = both(below(tightest, mul(cruising, aside)), below(all(0), tightest));
+    const drive = least(ahead, choose(isTight, div(tightest, aside), cruising));
+    tanks.drive.setLanes(slot, choose(both(steers, below(all(0), ahead)), drive, tanks.drive.lanes(slot)));
+  }
+}
+
+function checkArrival(battle: Battle, slot: i32): void {
+  const tanks = battle.tanks;
+  const isHeldUp = tanks.squeeze[slot] > 0;
+  const distance = lengthOf(tanks.steerX[slot] - tanks.x[slot], tanks.steerY[slot] - tanks.y[slot]);
+  if (tanks.behavior[slot] === Behavior.goal) restAtGoal(battle, slot, distance, isHeldUp);
+  else passWaypoint(battle, slot, distance, isHeldUp);
 }
 
 /** The radius that a crowd of tanks like this one fills, loosely. */
@@ -43,7 +95,7 @@ function crowdRadius(battle: Battle, slot: i32, crowd: i32): f32 {
 }
 
 /** A tank has arrived when it is on its goal, or is held up among those that have. It goes back if pushed well away. */
-function restsAtGoal(battle: Battle, slot: i32, distance: f32, isHeldUp: bool): bool {
+function restAtGoal(battle: Battle, slot: i32, distance: f32, isHeldUp: bool): void {
   const tanks = battle.tanks;
   const hadArrived = tanks.state[slot] === TankState.arrived;
   const near = crowdRadius(battle, slot, battle.routes.arrived[routeOf(battle, slot)] - <i32>hadArrived);
@@ -51,20 +103,21 @@ function restsAtGoal(battle: Battle, slot: i32, distance: f32, isHeldUp: bool): 
   const staysThere = hadArrived && distance <= 1.15 * near;
   const hasArrived = tanks.plan[slot] === Plan.final && (isThere || staysThere);
   tanks.state[slot] = hasArrived ? TankState.arrived : TankState.travelling;
-  return hasArrived;
 }
 
 /** A tank that is held up steers ever wider of its route, so that a crowd uses the whole width of a street. */
-function widenBerth(battle: Battle, slot: i32, squeeze: f32): void {
+function widenBerths(battle: Battle, slot: i32, travels: v128, step: v128, squeeze: v128): void {
   const tanks = battle.tanks;
-  const step = battle.types.step[tanks.type[slot]];
-  const berth = tanks.berth[slot] + step * (squeeze > 0.05 ? BERTH_GAIN : -BERTH_LOSS);
-  tanks.berth[slot] = clamp<f32>(berth, 0, WIDEST_BERTH * tanks.radius[slot]);
+  const before = tanks.berth.lanes(slot);
+  const berth = add(before, mul(step, choose(below(all(HELD_UP), squeeze), all(BERTH_GAIN), all(-BERTH_LOSS))));
+  tanks.berth.setLanes(
+    slot,
+    choose(travels, within(berth, all(0), mul(all(WIDEST_BERTH), tanks.radius.lanes(slot))), before),
+  );
 }
 
 function passWaypoint(battle: Battle, slot: i32, distance: f32, isHeldUp: bool): void {
   const tanks = battle.tanks;
-  if (tanks.plan[slot] !== Plan.final) return;
   const isThere = distance <= max<f32>(tanks.radius[slot], ON_THE_SPOT);
   if (!isThere && !(isHeldUp && distance <= crowdRadius(battle, slot, battle.routes.crowd[routeOf(battle, slot)])))
     return;

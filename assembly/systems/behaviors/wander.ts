@@ -1,6 +1,8 @@
-import { Battle } from "../../generated/layout";
-import { randomSigned } from "../../math/random";
-import { awayX, awayY, cellAt } from "../../spatial/cells";
+import { Battle, TankState } from "../../generated/layout";
+import { add, all, any, below, choose, cross, dot, equalInts, mul, signOf, unless } from "../../math/lanes";
+import { Purpose, randomLanes, stream } from "../../math/random";
+import { haltedLanes } from "../../routes/travellers";
+import { awayAlong, Side } from "../../spatial/cells";
 
 const PACE: f32 = 0.25;
 
@@ -8,23 +10,36 @@ const PACE: f32 = 0.25;
 const FADE: f32 = 3;
 const RESTLESSNESS: f32 = 0.8;
 
-export function wander(battle: Battle, slot: i32, random: u32): void {
+/** Drives the tanks whose state is `wander`, whatever their behaviour, unless they have halted. */
+export function wander(battle: Battle, first: i32, end: i32): void {
   const tanks = battle.tanks;
-  const type = <i32>tanks.type[slot];
-  const fade = select<f32>(FADE * battle.tickLength, 1, FADE * battle.tickLength < 1);
+  const types = battle.types;
+  const states = tanks.state;
+  const drifts = tanks.drift;
+  const turns = tanks.turn;
+  const drives = tanks.drive;
+  const random = stream(battle.seed, Purpose.wander, battle.tick);
+  const fade = min<f32>(FADE * battle.tickLength, 1);
   const kick = RESTLESSNESS * battle.tickLength * sqrt<f32>(3 * fade * (2 - fade));
-  let drift = tanks.drift[slot] * (1 - fade) + kick * randomSigned(random, tanks.id[slot]);
+  for (let slot = first; slot < end; slot += 4) {
+    const isWandering = equalInts(states.lanes(slot), TankState.wander);
+    if (!any(isWandering)) continue;
+    const type = tanks.type.lanes(slot);
+    const wanders = unless(isWandering, inline.always(haltedLanes(battle, slot)));
+    const noise = inline.always(randomLanes(random, tanks.id.lanes(slot)));
+    const drifted = add(mul(drifts.lanes(slot), all(1 - fade)), mul(all(kick), noise));
 
-  const around = <u32>battle.ground.around.at[cellAt(battle.ground, tanks.x[slot], tanks.y[slot])];
-  if (around !== 0) {
-    const outX = awayX(around);
-    const outY = awayY(around);
-    const headX = tanks.headX[slot];
-    const headY = tanks.headY[slot];
-    if (headX * outX + headY * outY < 0)
-      drift = copysign<f32>(battle.types.turnStep[type], headX * outY - headY * outX);
+    // It turns away from a wall, or else from a tank that it has run into.
+    const around = tanks.around.lanes(slot);
+    const isInTheOpen = equalInts(around, 0);
+    const outX = choose(isInTheOpen, tanks.pushX.lanes(slot), awayAlong(around, Side.lefts, Side.rights));
+    const outY = choose(isInTheOpen, tanks.pushY.lanes(slot), awayAlong(around, Side.ups, Side.downs));
+    const headX = tanks.headX.lanes(slot);
+    const headY = tanks.headY.lanes(slot);
+    const turnAway = v128.or(types.turnStep.lookUp(type), signOf(cross(headX, headY, outX, outY)));
+    const drift = choose(below(dot(headX, headY, outX, outY), all(0)), turnAway, drifted);
+    drifts.setLanes(slot, choose(wanders, drift, drifts.lanes(slot)));
+    turns.setLanes(slot, choose(wanders, drift, turns.lanes(slot)));
+    drives.setLanes(slot, choose(wanders, mul(all(PACE), types.step.lookUp(type)), drives.lanes(slot)));
   }
-  tanks.drift[slot] = drift;
-  tanks.turn[slot] = drift;
-  tanks.drive[slot] = PACE * battle.types.step[type];
 }

@@ -1,9 +1,10 @@
 // Settles the missiles that ended in this tick. All damage is summed before anyone dies, in whole numbers, so the
 // order of the missiles makes no difference.
 import { logEvent, logEventAt } from "../../core/events";
-import { blocksOf } from "../../core/parallel";
-import { Battle, BLOCK, EventKind, Fate, TankState } from "../../generated/layout";
+import { blockEnd, blocksOf, parallel } from "../../core/parallel";
+import { Battle, BLOCK, Desk, EventKind, Fate, TankState } from "../../generated/layout";
 import { Purpose, randomBits, stream } from "../../math/random";
+import { aroundAt } from "../../spatial/cells";
 import { strikeOut } from "../../spatial/grid";
 import { openCells } from "../../spatial/ground";
 import { explode } from "./blast";
@@ -75,8 +76,17 @@ function removeCasualties(battle: Battle): void {
     else raze(battle, ~victim, hits.missile[hit]);
     hasRuins = hasRuins || victim < 0;
   }
-  // A remembered run of wall may have been part of a building.
-  if (hasRuins) battle.tanks.shade.fillBytes(0, 0, battle.tanks.active);
+  if (hasRuins) parallel(battle, blocksOf(battle.tanks.active), forgetWalls);
+}
+
+/** What tanks remember of the walls round them may have been part of a building. */
+function forgetWalls(battle: Battle, block: i32, _desk: Desk): void {
+  const tanks = battle.tanks;
+  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
+    tanks.shade[slot] = 0;
+    tanks.olderShade[slot] = 0;
+    if (tanks.around[slot] !== 0) tanks.around[slot] = aroundAt(battle.ground, tanks.x[slot], tanks.y[slot]);
+  }
 }
 
 function kill(battle: Battle, slot: i32, missile: i32): void {

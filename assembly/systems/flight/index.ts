@@ -1,11 +1,14 @@
 // Flies every missile for a tick, and lists those that ended. Their damage is done afterwards.
+
+import { listLanes } from "../../core/lists";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, BLOCK, Desk, Fate, WeaponKind } from "../../generated/layout";
+import { allInts, any, both, choose, equalInts, firstLanes, unless } from "../../math/lanes";
 import { flyCruise, flyNuke } from "./bombers";
 import { flyInterceptor } from "./interceptor";
+import { flyLow } from "./low";
 import { flySalvo } from "./salvo";
-import { guideSeeker } from "./seeker";
-import { sweep } from "./sweep";
+import { guideSeekers } from "./seeker";
 
 export function fly(battle: Battle): void {
   const blocks = blocksOf(battle.missiles.count);
@@ -18,7 +21,7 @@ export function fly(battle: Battle): void {
 function flyInterceptors(battle: Battle, block: i32, _desk: Desk): void {
   const missiles = battle.missiles;
   for (let row = block * BLOCK, end = blockEnd(block, missiles.count); row < end; row++) {
-    if (battle.weapons.kind[missiles.weapon[row]] === WeaponKind.interceptor) flyInterceptor(battle, row);
+    if (missiles.kind[row] === WeaponKind.interceptor) flyInterceptor(battle, row);
   }
 }
 
@@ -26,27 +29,39 @@ function flyOthers(battle: Battle, block: i32, desk: Desk): void {
   const missiles = battle.missiles;
   const first = block * BLOCK;
   const end = blockEnd(block, missiles.count);
-  let low = 0;
-  for (let row = first; row < end; row++) {
-    const kind = battle.weapons.kind[missiles.weapon[row]];
-    desk.list[low] = row;
-    low += <i32>(kind <= WeaponKind.seeker);
-    if (kind === WeaponKind.shell || missiles.fate[row] !== Fate.flying) continue;
-    if (kind === WeaponKind.seeker) guideSeeker(battle, row);
-    else if (kind === WeaponKind.salvo) flySalvo(battle, row);
-    else if (kind === WeaponKind.cruise) flyCruise(battle, row);
-    else if (kind === WeaponKind.nuke) flyNuke(battle, row);
+  guideSeekers(battle, first, end, desk);
+  flyLow(battle, first, end, desk);
+  for (let row = first; row < end; row += 4) {
+    if (!any(i32x4.gt_s(missiles.kind.lanes(row), allInts(WeaponKind.seeker)))) continue;
+    for (let high = row; high < min(row + 4, end); high++) flyHigh(battle, high);
   }
-  for (let index = 0; index < low; index++) sweep(battle, desk.list[index]);
-
-  let ended = 0;
-  for (let row = first; row < end; row++) {
-    const fuel = missiles.fuel[row] - 1;
-    missiles.fuel[row] = fuel;
-    if (fuel === 0 && missiles.fate[row] === Fate.flying) missiles.fate[row] = Fate.burst;
-    missiles.ended[first + ended] = <u8>(row - first);
-    ended += <i32>(missiles.fate[row] !== Fate.flying);
-  }
-  battle.blocks.listed[block] = ended;
+  burnFuel(battle, block, desk);
   desk.flights += end - first;
+}
+
+function flyHigh(battle: Battle, row: i32): void {
+  const kind = battle.missiles.kind[row];
+  if (battle.missiles.fate[row] !== Fate.flying) return;
+  if (kind === WeaponKind.salvo) flySalvo(battle, row);
+  else if (kind === WeaponKind.cruise) flyCruise(battle, row);
+  else if (kind === WeaponKind.nuke) flyNuke(battle, row);
+}
+
+/** Bursts the missiles that run out, and lists all that have ended. */
+function burnFuel(battle: Battle, block: i32, desk: Desk): void {
+  const missiles = battle.missiles;
+  const first = block * BLOCK;
+  let ended = 0;
+  for (let row = first, end = blockEnd(block, missiles.count); row < end; row += 4) {
+    const fuel = i32x4.sub(missiles.fuel.lanes(row), allInts(1));
+    const before = missiles.fate.lanes(row);
+    const fate = choose(both(equalInts(fuel, 0), equalInts(before, Fate.flying)), allInts(Fate.burst), before);
+    missiles.fuel.setLanes(row, fuel);
+    missiles.fate.setLanes(row, fate);
+    ended = inline.always(
+      listLanes(desk.list, ended, row - first, unless(firstLanes(end - row), equalInts(fate, Fate.flying))),
+    );
+  }
+  for (let index = 0; index < ended; index++) missiles.ended[first + index] = <u8>desk.list[index];
+  battle.blocks.listed[block] = ended;
 }

@@ -3,12 +3,11 @@ import { Battle, Fate } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
 import { all, any, atMost, bitsOf, squared, sub } from "../../math/lanes";
 import { buildingOn } from "../../spatial/buildings";
-import { cellAt } from "../../spatial/cells";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 import { strikeTime } from "../../spatial/hulls";
 import { CLEAR, entryTime, findBlocker } from "../../spatial/rays";
 
-export function sweep(battle: Battle, row: i32): void {
+export function sweep(battle: Battle, row: i32, isNearWall: bool): void {
   const missiles = battle.missiles;
   const ground = battle.ground;
   const x = missiles.x[row];
@@ -18,8 +17,7 @@ export function sweep(battle: Battle, row: i32): void {
 
   let wall = CLEAR;
   let time: f32 = 1;
-  const isShort = lengthSquared(moveX, moveY) * ground.perCell * ground.perCell < 0.9;
-  if (!isShort || ground.around.at[cellAt(ground, x, y)] !== 0) {
+  if (isNearWall) {
     wall = findBlocker(ground, x, y, x + moveX, y + moveY, true);
     if (wall !== CLEAR) time = <f32>entryTime(ground.cellSize, wall, x, y, x + moveX, y + moveY);
   }

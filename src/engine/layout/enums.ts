@@ -2,7 +2,7 @@
 import { behaviors, buildingKinds, Cell, guidanceLaws, numbered, weaponKinds } from "../../scenario/names.js";
 import { MOTION_STEPS } from "../frame-types.js";
 
-/** A tank's work. Attack mode leaves it unchanged. */
+/** A tank's work. Attack mode leaves it unchanged. The kernel counts on the four kinds of travel standing together. */
 export const TankState = numbered([
   "dead",
   "holding",

@@ -31,6 +31,7 @@ export const Battle = {
     /** What a job needs to know beyond its block. */
     jobTable: "u32",
     jobColumn: "u32",
+    jobOffset: "u32",
   },
   parts: {
     tanks: Tanks,
@@ -56,8 +57,9 @@ export const Battle = {
     hits: { name: "Hits", columns: { victim: "i32", missile: "i32" } },
     /** For sorting: the row that each new row comes from. */
     sources: listOf("i32"),
+    tileStarts: listOf("i32"),
     /** Room for one column of any table, on its way to a new order or to the host. */
-    spare: listOf("f64"),
+    spare: listOf("u32"),
     /** Numbers from the host for one call. */
     input: listOf("f64"),
     events: Events,

@@ -19,8 +19,10 @@ export type Scalars = Readonly<Record<string, Scalar>>;
 /** A record at an address. One with columns is a table: all its columns have `capacity` rows, `count` in use. */
 export interface Layout {
   readonly name: string;
-  /** The kernel class that it extends; its first columns must be that class's columns. */
+  /** A layout that it can also be read as, since its first columns are that one's. */
   readonly base?: Layout;
+  /** The kernel keeps its columns' addresses at hand; see assembly/core/enter.ts. A battle or desk has only one. */
+  readonly isHot?: boolean;
   /** Columns that are the battle's state: hashed, and moved with their row. */
   readonly state?: Scalars;
   /** What a state column holds when an older snapshot lacks it; otherwise 0, or -1 for a `slot`. */
@@ -37,7 +39,10 @@ export interface Layout {
 /** Every table starts with these, and then the addresses of its columns. */
 export const tableHeader = { count: "i32", capacity: "i32", stateColumns: "i32", movedColumns: "i32" } as const;
 
-/** Before its first row a column holds its length in rows, its width in bytes and whether it is of type `slot`. */
+/**
+ * Before its first row a column holds its length in rows, its width in bytes and whether it is of type `slot`.
+ * The word before those is the kernel's own.
+ */
 export const columnHeader = { rows: -4, width: -8, holdsSlots: -12 } as const;
 
 /** Rows past a column's capacity that are safe to touch, so that SIMD loops need no scalar tail. */

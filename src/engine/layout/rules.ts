@@ -3,7 +3,8 @@ import type { Layout } from "./record.js";
 
 export const Types = {
   name: "Types",
-  columns: {
+  isHot: true,
+  cached: {
     health: "f64",
     radius: "f32",
     step: "f32",
@@ -37,12 +38,13 @@ export const Types = {
     flockGoal: "f32",
     flockNoise: "f32",
   },
-  fields: { maxSightRange: "f32", anyBarrelSight: "u8" },
+  fields: { maxSightRange: "f32", anyBarrelSight: "u8", anyBlockedByTanks: "u8" },
 } as const satisfies Layout;
 
 export const Weapons = {
   name: "Weapons",
-  columns: {
+  isHot: true,
+  cached: {
     kind: "u8",
     /** Units a second, like a missile's velocity. */
     speed: "f32",

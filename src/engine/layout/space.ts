@@ -53,13 +53,13 @@ export const Grid = {
     columns: "i32",
     rows: "i32",
     bandRows: "i32",
-    spansPerRow: "i32",
+    tilesPerRow: "i32",
   },
   parts: {
     /** Where each bin's units start. */
     starts: listOf("i32"),
-    /** For each span of bins in a row, a bit for each team in it. */
-    spans: listOf("u16"),
+    /** For each tile of bins, a bit for each team in it. */
+    tiles: listOf("u16"),
     /** The box round each block of units. */
     bounds: { name: "Bounds", columns: { left: "f32", right: "f32", top: "f32", bottom: "f32", units: "i32" } },
     /** How many units each band of rows holds, and then where its first goes. */

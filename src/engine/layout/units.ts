@@ -10,6 +10,7 @@ export const Units = {
 /** Stored by slot, in map order. */
 export const Tanks = {
   name: "Tanks",
+  isHot: true,
   base: Units,
   state: {
     ...Units.state,
@@ -58,14 +59,23 @@ export const Tanks = {
     headY: "f32",
     radius: "f32",
     behavior: "u8",
-    /** The run of wall that last hid an enemy from it; see spatial/shade.ts. */
+    /** The blocked neighbours of its cell. */
+    around: "u8",
+    /** The two runs of wall that last hid an enemy from it; see spatial/shade.ts. */
     shade: "u32",
+    olderShade: "u32",
+    /** What is known of the ways to the tank seen and to the target; see spatial/visibility.ts. */
+    seesMemo: "i32",
+    targetMemo: "i32",
   },
   columns: {
     pushX: "f32",
     pushY: "f32",
+    /** How deep it is pressed into a tank ahead of it, as a share of its radius. */
+    squeeze: "f32",
     /** For each block, the offsets of the tanks that fire in this tick. */
     shooters: "u8",
+    /** Lent to one phase at a time. */
     scratch: "i32",
   },
   fields: {
@@ -84,15 +94,12 @@ export const Tanks = {
 export const Roster = {
   name: "Roster",
   state: { group: "i32" },
-  columns: {
-    slot: "i32",
-    /** While firing: how many missiles it launches, and then the id of the first. */
-    shots: "i32",
-  },
+  columns: { slot: "i32" },
 } as const satisfies Layout;
 
 export const Missiles = {
   name: "Missiles",
+  isHot: true,
   base: Units,
   state: {
     /** `state` is a `Flight`. */
@@ -114,7 +121,7 @@ export const Missiles = {
     /** The rail that it left from: -1 left, 1 right. */
     rail: "i8",
   },
-  cached: { fate: "u8" },
+  cached: { fate: "u8", kind: "u8" },
   columns: {
     /** For each block, the offsets of the missiles that ended in this tick. */
     ended: "u8",

@@ -29,20 +29,28 @@ export const Crew = {
 /** One thread's own space. Its columns have a row for each unit of the block at hand. */
 export const Desk = {
   name: "Desk",
+  isHot: true,
   columns: {
+    /** A search: where it looks, the best found so far and its squared distance, and its box of bins. */
     lookX: "f32",
     lookY: "f32",
-    hint: "i32",
+    coneCos: "f32",
+    coneSin: "f32",
+    best: "i32",
     bound: "f32",
     left: "i32",
     right: "i32",
     top: "i32",
     bottom: "i32",
+    /** A ray: where it ends, and whether it is wanted. */
+    toX: "f32",
+    toY: "f32",
+    asked: "i32",
     wantX: "f32",
     wantY: "f32",
-    /** How deep a tank is pressed into one ahead of it, as a share of its radius. */
-    squeeze: "f32",
+    /** Units of the block that need more work, and what that work has turned up. */
     list: "i32",
+    leads: "i32",
   },
   fields: {
     /** Work counters. */
@@ -53,6 +61,12 @@ export const Desk = {
     lastHull: "i32",
   },
   parts: {
+    /** Each ray as it lies in its strip; see spatial/ray-batch.ts. */
+    fitted: {
+      name: "FittedRays",
+      isHot: true,
+      columns: { word: "i32", rows: "f32", middle: "f32", slope: "f32", half: "f32", low: "f32", high: "f32" },
+    },
     /** A sector's cells with a border round them, four distances a cell. */
     flood: listOf("u32"),
     open: listOf("u8"),

@@ -47,8 +47,8 @@ const accessors = {
   slot: "Int32",
 } as const;
 
-/** The rows of a table grow by at least this factor, so that growing costs a constant for each row. */
-const GROWTH = 1.5;
+/** A table grows by at least this share, so that growing costs a constant for each row and little room stands idle. */
+const GROWTH = 1 / 16;
 
 class RecordView {
   declare count: number;
@@ -109,8 +109,8 @@ function viewClassOf(layout: Layout): typeof RecordView {
 
 export class Store {
   readonly #records: Block[] = [];
-  /** By the table's address, the block that holds its columns. */
-  readonly #tables = new Map<number, Block>();
+  /** By the table's address, a block for each of its columns. */
+  readonly #tables = new Map<number, Block[]>();
 
   constructor(readonly machine: Machine) {}
 
@@ -122,15 +122,19 @@ export class Store {
 
   /** The bytes that a table's columns take, or with no table, those of the whole store. */
   bytesOf(table?: { address: number }): number {
-    if (table) return this.#tables.get(table.address)?.size ?? 0;
-    return [...this.#records, ...this.#tables.values()].reduce((sum, block) => sum + block.size, 0);
+    const blocks = table ? (this.#tables.get(table.address) ?? []) : this.#blocks();
+    return blocks.reduce((sum, block) => sum + block.size, 0);
   }
 
   dispose(): void {
+    for (const block of this.#blocks().sort((a, b) => b.address - a.address)) this.machine.free(block);
     for (const address of this.#tables.keys()) this.machine.growers.delete(address);
-    const blocks = [...this.#records.splice(0), ...this.#tables.values()];
-    for (const block of blocks.sort((a, b) => b.address - a.address)) this.machine.free(block);
+    this.#records.length = 0;
     this.#tables.clear();
+  }
+
+  #blocks(): Block[] {
+    return [...this.#records, ...[...this.#tables.values()].flat()];
   }
 
   #open(layout: Layout, address: number): RecordView {
@@ -140,7 +144,7 @@ export class Store {
       view.stateColumns = Object.keys(layout.state ?? {}).length;
       view.movedColumns = view.stateColumns + Object.keys(layout.cached ?? {}).length;
       this.machine.growers.set(address, (rows) =>
-        this.#rehouse(layout, view, Math.max(rows, Math.ceil(view.capacity * GROWTH))),
+        this.#rehouse(layout, view, Math.max(rows, Math.ceil(view.capacity * (1 + GROWTH)) + 16)),
       );
       this.#rehouse(layout, view, 0);
     }
@@ -148,31 +152,28 @@ export class Store {
     return view;
   }
 
-  /** Moves a table's columns to a new block with room for that many rows. */
+  /** Gives a table room for that many rows. Its columns move one by one, so each can reuse the room that others left. */
   #rehouse(layout: Layout, table: RecordView, capacity: number): void {
     const { machine } = this;
-    const { columns } = offsetsOf(layout);
     const rows = capacity + SPARE_ROWS;
-    // An odd number of cache lines each, so that the same row of every column does not fall in one cache set.
-    const sizeOf = (type: Scalar) => roundUp(rows * widthOf(type), 2 * ALIGNMENT) + ALIGNMENT;
-    const block = machine.allocate(columns.reduce((sum, { type }) => sum + sizeOf(type), 0));
-    const old = this.#tables.get(table.address);
-
-    let next = block.address + ALIGNMENT;
-    for (const { type, offset } of columns) {
-      const { data } = machine;
+    const blocks = this.#tables.get(table.address) ?? [];
+    this.#tables.set(table.address, blocks);
+    for (const [index, { type, offset }] of offsetsOf(layout).columns.entries()) {
+      // An odd number of cache lines, so that the same row of every column does not fall in one cache set.
+      const block = machine.allocate(roundUp(rows * widthOf(type), 2 * ALIGNMENT) + ALIGNMENT);
+      const start = block.address + ALIGNMENT;
+      const old = blocks[index];
       if (old) {
-        const kept = machine.bytes(data.getUint32(table.address + offset, true), table.count * widthOf(type));
-        machine.bytes(next, kept.length).set(kept);
+        const kept = machine.bytes(old.address + ALIGNMENT, table.count * widthOf(type));
+        machine.bytes(start, kept.length).set(kept);
+        machine.free(old);
       }
-      data.setUint32(next + columnHeader.rows, rows, true);
-      data.setUint32(next + columnHeader.width, widthOf(type), true);
-      data.setUint32(next + columnHeader.holdsSlots, Number(type === "slot"), true);
-      data.setUint32(table.address + offset, next, true);
-      next += sizeOf(type);
+      blocks[index] = block;
+      machine.data.setUint32(start + columnHeader.rows, rows, true);
+      machine.data.setUint32(start + columnHeader.width, widthOf(type), true);
+      machine.data.setUint32(start + columnHeader.holdsSlots, Number(type === "slot"), true);
+      machine.data.setUint32(table.address + offset, start, true);
     }
     table.capacity = capacity;
-    this.#tables.set(table.address, block);
-    if (old) machine.free(old);
   }
 }
