@@ -3,6 +3,7 @@ import type { GroupInput } from "../scenario/index.js";
 import type { Behavior } from "../scenario/names.js";
 import type { Point } from "../scenario/setup.js";
 import type { Frame, Scene } from "./frame-types.js";
+import type { Policy } from "./policies/api.js";
 
 export interface BattleOptions {
   /** By default, chosen from the cores and the size of the battle. */
@@ -11,6 +12,8 @@ export interface BattleOptions {
   events?: boolean;
   /** Times each phase of the tick for `Battle.profile`. */
   profile?: boolean;
+  /** By the names that the scenario gives them; a name that it does not give is by default a team's. */
+  policies?: Record<string, Policy>;
 }
 
 /** Totals since the battle was made or restored. The times are 0 without the option `profile`. */

@@ -7,6 +7,7 @@ import { takeFrame, takeScene } from "./frames.js";
 import { install } from "./install.js";
 import { endings } from "./layout/enums.js";
 import { countTanks } from "./placement.js";
+import { policySchema } from "./policies/check.js";
 import { readProfile } from "./profile.js";
 import { Readings, readTeams } from "./reading.js";
 import { type ByteSource, sourceOf } from "./snapshot/container.js";
@@ -19,6 +20,7 @@ const optionsSchema = z.strictObject({
   threads: z.int().min(1).max(MOST_THREADS).optional(),
   events: z.boolean().optional(),
   profile: z.boolean().optional(),
+  policies: z.record(z.string(), policySchema).optional(),
 });
 
 const pointsSchema = z.object({ a: point, b: point });

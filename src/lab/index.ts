@@ -5,6 +5,7 @@ export { type WorkloadName, workloads as benchWorkloads } from "./bench/workload
 export { sortEvents } from "./metrics/events.js";
 export { Sampler, sampleBattle } from "./metrics/sampler.js";
 export { type CsvTable, metricsCsv, traceCsv } from "./metrics/tables.js";
+export { compilePolicy, loadPolicy } from "./policies/compile.js";
 export { diffRecordings, type RecordingDifference } from "./recording/diff.js";
 export { type Mismatch, type Playback, playRecording } from "./recording/playback.js";
 export { openRecording, type Recording } from "./recording/reader.js";

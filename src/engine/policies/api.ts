@@ -1,0 +1,123 @@
+/** What a policy sees and says. Every array has a row for each unit, in the order of `ids`. */
+
+/** Only what is declared is computed. */
+export interface Observe {
+  /** The nearest enemy tanks: for a tank those that it sees, and for a missile those within its `lockRange`. */
+  enemies?: number;
+  /** The nearest friendly tanks within `sight.range`; for a missile, friendly seekers within its `lockRange`. */
+  friends?: number;
+  /** The nearest enemy missile that is closing in. */
+  missile?: boolean;
+  /** Distances to what stops a tank, along this many rays spread evenly from the heading on. */
+  rays?: number;
+  /** The direction of the route to the tank's goal or, with no goal, to the enemy. */
+  route?: boolean;
+  /** Numbers in a radio message. */
+  radio?: number;
+}
+
+/**
+ * The `size` nearest of some kind, nearest first. Unit `i` has places `i * size` to `(i + 1) * size - 1`.
+ * An empty place has `present` 0, `id` and `target` -1, and 0 elsewhere.
+ */
+export interface Neighbours {
+  readonly size: number;
+  readonly present: Uint8Array;
+  readonly id: Int32Array;
+  /** A tank's type, or a missile's weapon. */
+  readonly type: Uint16Array;
+  /** From the observer, along the world's axes. */
+  readonly dx: Float32Array;
+  readonly dy: Float32Array;
+  readonly distance: Float32Array;
+  readonly vx: Float32Array;
+  readonly vy: Float32Array;
+  /** For a missile, the damage that it does. */
+  readonly health: Float32Array;
+  /** The tank that a friend attacks or a missile homes on; -1 for an enemy tank. */
+  readonly target: Int32Array;
+}
+
+/** The observers themselves. */
+export interface Selves {
+  readonly team: Uint8Array;
+  /** A tank's type, or a missile's weapon. */
+  readonly type: Uint16Array;
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+  readonly vx: Float32Array;
+  readonly vy: Float32Array;
+  /** World angles in radians. A missile's are both the direction of its flight. */
+  readonly heading: Float32Array;
+  readonly barrel: Float32Array;
+  /** For a missile, the damage that it does. */
+  readonly health: Float32Array;
+  /** Seconds until a tank's first weapon is loaded, or of a missile's flight left. */
+  readonly timer: Float32Array;
+}
+
+export interface Observations {
+  readonly self: Selves;
+  readonly enemies: Neighbours;
+  readonly friends: Neighbours;
+  /** Of size 1: the tank that it attacks or homes on. */
+  readonly target: Neighbours;
+  /** Of size 1 if declared. */
+  readonly missile: Neighbours;
+  /** `observe.rays` for each tank, none longer than `sight.range`. */
+  readonly rays: Float32Array;
+  /** A unit vector as x and y for each tank, or 0 and 0 at the goal. */
+  readonly route: Float32Array;
+  /** `observe.radio` for each place in `friends`: what that friend last said, if it is within its `radio.range`. */
+  readonly radio: Float32Array;
+  /** For each place in `friends`, 1 if its message came through. */
+  readonly heard: Uint8Array;
+}
+
+/** They start each decision at 0, but for those noted, and hold until the next. */
+export interface Orders {
+  /** From -1 to 1; negative reverses. */
+  readonly throttle: Float32Array;
+  /** From -1 to 1; positive raises the heading. */
+  readonly turn: Float32Array;
+  /** The world angle for the barrel, in radians. It starts as the barrel's present angle. */
+  readonly aim: Float32Array;
+  /** A bit for each weapon that is to fire whenever it is loaded: 1 is the first, and 7 all three. */
+  readonly fire: Uint8Array;
+  /** 1 hands the gun to the built-in rules, which then pick a target, aim and fire. */
+  readonly autoGun: Uint8Array;
+  /** 1 hands a tank's driving, or a missile's steering, to the built-in rules. */
+  readonly autoDrive: Uint8Array;
+  /** The id of an enemy tank for the built-in gun to attack or a missile to home on. It starts as -1: no change. */
+  readonly target: Int32Array;
+  /** A missile's acceleration in units/s², cut down to its `steer`. */
+  readonly ax: Float32Array;
+  readonly ay: Float32Array;
+  /** `observe.radio` numbers for each tank. */
+  readonly radio: Float32Array;
+}
+
+export interface Decision<Params = Record<string, number>> {
+  readonly count: number;
+  /** The living units under this policy, by rising id. */
+  readonly ids: Int32Array;
+  readonly tick: number;
+  readonly obs: Observations;
+  /** `memory` floats for each unit, 0 at its start. */
+  readonly memory: Float32Array;
+  readonly orders: Orders;
+  readonly params: Params;
+  /** From 0 up to 1, fixed by the seed, the tick, unit `i`'s id and `draw`. */
+  random(i: number, draw?: number): number;
+}
+
+export interface Policy<Params = Record<string, number>> {
+  params?: Params;
+  observe?: Observe;
+  /** Floats a unit, kept by the engine. */
+  memory?: number;
+  /** Ticks between decisions; 1 by default. */
+  every?: number;
+  /** Decides for all its units at once. The arrays are good only during the call. */
+  decide(decision: Decision<Params>): void;
+}

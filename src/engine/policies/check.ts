@@ -1,0 +1,30 @@
+import * as z from "zod";
+import type { Policy } from "./api.js";
+
+export const policyLimits = { neighbours: 32, rays: 64, radio: 16, memory: 256 } as const;
+
+const upTo = (most: number) => z.int().min(0).max(most).default(0);
+
+export const policySchema = z.strictObject({
+  params: z.custom<Record<string, number>>((value) => typeof value === "object", "expected an object").default({}),
+  observe: z
+    .strictObject({
+      enemies: upTo(policyLimits.neighbours),
+      friends: upTo(policyLimits.neighbours),
+      missile: z.boolean().default(false),
+      rays: upTo(policyLimits.rays),
+      route: z.boolean().default(false),
+      radio: upTo(policyLimits.radio),
+    })
+    .refine(({ radio, friends }) => radio === 0 || friends > 0, {
+      path: ["radio"],
+      message: "messages come with the friends who sent them, so `friends` must be at least 1",
+    })
+    .prefault({}),
+  memory: upTo(policyLimits.memory),
+  every: z.int().min(1).default(1),
+  decide: z.custom<Policy["decide"]>((value) => typeof value === "function", "expected a function"),
+});
+
+/** A policy with every default filled in. */
+export type CheckedPolicy = z.output<typeof policySchema>;
