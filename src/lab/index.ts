@@ -2,6 +2,7 @@ export { type BenchChange, compareBench, parseBenchReport } from "./bench/compar
 export type { BenchReport, BenchResult } from "./bench/report.js";
 export { type BenchOptions, runBench } from "./bench/suite.js";
 export { type WorkloadName, workloads as benchWorkloads } from "./bench/workloads.js";
+export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "./link.js";
 export { sortEvents } from "./metrics/events.js";
 export { Sampler, sampleBattle } from "./metrics/sampler.js";
 export { type CsvTable, metricsCsv, traceCsv } from "./metrics/tables.js";

@@ -1,0 +1,86 @@
+/** A battle and a tick as the fragment of the page's address. It holds only data, and names no other file. */
+import { buf as crc32 } from "crc-32";
+import { strFromU8, strToU8 } from "fflate";
+import * as z from "zod";
+import type { Command } from "../engine/api.js";
+import { joinBytes, refuse, viewOf } from "../engine/snapshot/container.js";
+import { packJson, unpackJson } from "../engine/snapshot/packing.js";
+import { limits, parseScenario, type Scenario } from "../scenario/index.js";
+import { readBytes } from "../scenario/input/files.js";
+
+/** The commands given at a tick, for the next. */
+export type TimedCommands = [tick: number, commands: Command[]];
+
+export interface BattleLink {
+  scenario: Scenario;
+  tick: number;
+  commands: TimedCommands[];
+}
+
+const PREFIX = "#battle=";
+const CHECKSUM_BYTES = 4;
+const MOST_UNPACKED_BYTES = 8_000_000;
+/** Browsers refuse longer addresses. */
+const MOST_CHARACTERS = 1_000_000;
+const EMBEDDED = "data:;base64,";
+
+const tickSchema = z.int().min(0).max(limits.ticks);
+const linkSchema = z.object({
+  scenario: z.record(z.string(), z.unknown()),
+  tick: tickSchema,
+  commands: z.array(z.tuple([tickSchema, z.array(z.unknown())])),
+});
+
+const toBase64 = (bytes: Uint8Array) => btoa(strFromU8(bytes, true));
+const unpackedSize = (packed: Uint8Array) => viewOf(packed).getUint32(0, true);
+const namesFile = ({ map }: Scenario) => map?.file !== undefined && !map.file.startsWith(EMBEDDED);
+
+/** A copy that needs no other file: the one that `map.file` names is read, and put there as a `data:` address. */
+export async function embedMap(scenario: Scenario): Promise<Scenario> {
+  if (!scenario.map?.file || !namesFile(scenario)) return scenario;
+  const bytes = await readBytes(scenario.map.file, ["map", "file"]);
+  return { ...scenario, map: { ...scenario.map, file: EMBEDDED + toBase64(bytes) } };
+}
+
+/** What to add to the page's address, `#` included, to open that battle paused at that tick. */
+export function linkFragment(scenario: Scenario, tick = 0, commands: TimedCommands[] = []): string {
+  if (namesFile(scenario)) refuse("a link cannot name a map file; pass the scenario through embedMap first");
+  const packed = packJson({ scenario, tick, commands });
+  const checksum = new Uint8Array(CHECKSUM_BYTES);
+  viewOf(checksum).setInt32(0, crc32(packed), true);
+  const base64 = toBase64(joinBytes([checksum, packed]));
+  if (unpackedSize(packed) > MOST_UNPACKED_BYTES || base64.length > MOST_CHARACTERS) {
+    refuse("This battle is too large for a link. Save a snapshot or a recording instead.");
+  }
+  return PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function orDamaged<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch {
+    refuse("This link is damaged. It may have been cut short when it was copied.");
+  }
+}
+
+function checkedBytes(text: string): Uint8Array {
+  const bytes = strToU8(atob(text.replaceAll("-", "+").replaceAll("_", "/")), true);
+  const packed = bytes.subarray(CHECKSUM_BYTES);
+  if (viewOf(bytes).getInt32(0, true) !== crc32(packed)) throw new Error("The checksum differs.");
+  return packed;
+}
+
+/** Null for a fragment that is not a battle's. One that is damaged, huge or names a file throws an `InputError`. */
+export function readLinkFragment(fragment: string): BattleLink | null {
+  if (!fragment.startsWith(PREFIX)) return null;
+  const packed = orDamaged(() => checkedBytes(fragment.slice(PREFIX.length)));
+  if (orDamaged(() => unpackedSize(packed)) > MOST_UNPACKED_BYTES) {
+    refuse(`This link unpacks to more than the limit of ${MOST_UNPACKED_BYTES / 1e6} MB.`);
+  }
+  const link = orDamaged(() => linkSchema.parse(unpackJson(packed)));
+  const text = orDamaged(() => JSON.stringify(link.scenario));
+  const scenario = parseScenario(text, "link");
+  if (namesFile(scenario)) refuse("This link names a map file, and links may not fetch files.");
+  // Each command is checked by the battle when its tick comes.
+  return { scenario, tick: link.tick, commands: link.commands as TimedCommands[] };
+}
