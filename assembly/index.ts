@@ -1,6 +1,7 @@
 export { help } from "./core/parallel";
 export { packMissiles, packTanks } from "./io/frame";
 export { hash } from "./io/hash";
+export { inspectCone, inspectRings, inspectRoute, inspectSight } from "./io/inspect";
 export { lineOfSight, pathLength } from "./io/queries";
 export { readFuel, readHealth, readTanks, readTargets, sumHealth } from "./io/read";
 export { aim, drive, fire, giveOrder, strike } from "./setup/commands";

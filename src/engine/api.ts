@@ -3,6 +3,7 @@ import type { GroupInput } from "../scenario/index.js";
 import type { Behavior } from "../scenario/names.js";
 import type { Point } from "../scenario/setup.js";
 import type { Frame, Scene } from "./frame-types.js";
+import type { MissileInspection, TankInspection } from "./inspect.js";
 import type { Policy } from "./policies/api.js";
 
 export interface BattleOptions {
@@ -180,6 +181,10 @@ export interface Battle {
   lineOfSight(a: Point, b: Point): boolean;
   /** The shortest route between two points' cells, in world units, or `Infinity`. */
   pathLength(a: Point, b: Point): number;
+  /** What a tank is doing and, given an enemy's id, why it does or does not see that one. */
+  inspectTank(id: number, enemy?: number): TankInspection;
+  /** Null for a missile that is not in flight. */
+  inspectMissile(id: number): MissileInspection | null;
   scene(): Scene;
   /** Packs the state for drawing, with the ground that has changed since `sinceTick`. */
   frame(sinceTick: number): Frame;

@@ -4,6 +4,7 @@ import type { Point, Setup } from "../scenario/setup.js";
 import type { Battle, BattleOptions, Command, Outcome, Watcher } from "./api.js";
 import { Commander } from "./commands.js";
 import { takeFrame, takeScene } from "./frames.js";
+import { inspectMissile, inspectTank } from "./inspect.js";
 import { install } from "./install.js";
 import { endings } from "./layout/enums.js";
 import { countTanks } from "./placement.js";
@@ -207,6 +208,14 @@ class KernelBattle implements Battle {
     const { kernel, state } = this.#live.world;
     parseWith(pointsSchema, { a, b });
     return kernel.pathLength(state.address, ...a, ...b);
+  }
+
+  inspectTank(id: number, enemy?: number) {
+    return inspectTank(this.#live.world, id, enemy);
+  }
+
+  inspectMissile(id: number) {
+    return inspectMissile(this.#live.world, id);
   }
 
   scene() {

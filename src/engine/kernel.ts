@@ -30,6 +30,10 @@ export interface Kernel {
   hash(battle: number): bigint;
   lineOfSight(battle: number, ax: number, ay: number, bx: number, by: number): number;
   pathLength(battle: number, ax: number, ay: number, bx: number, by: number): number;
+  inspectCone(battle: number, tank: number): void;
+  inspectRings(battle: number, tank: number): void;
+  inspectRoute(battle: number, tank: number): void;
+  inspectSight(battle: number, tank: number, other: number): number;
   readTanks(battle: number, column: number): void;
   readHealth(battle: number): void;
   readTargets(battle: number): void;

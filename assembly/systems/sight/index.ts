@@ -23,9 +23,9 @@ import {
   sub,
   unless,
 } from "../../math/lanes";
+import { extent, inCone } from "../../spatial/cone";
 import { binColumn, binColumns, binRow, binRows, MARGIN, mayHaveEnemy, NOWHERE, teamsIn } from "../../spatial/grid";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
-import { extent, inCone } from "./cone";
 import { search, sift } from "./scan";
 
 /** With nothing to bound it, a search starts at this reach and doubles. */

@@ -23,10 +23,10 @@ import {
   sub,
   unless,
 } from "../../math/lanes";
+import { inCone } from "../../spatial/cone";
 import { enemyColumns, lastRowOfTile, onTeam, slotOf, slotsOf } from "../../spatial/grid";
 import { inShade, shadeBox } from "../../spatial/shade";
 import { isVisible } from "../../spatial/visibility";
-import { inCone } from "./cone";
 
 /** Adds to the desk's list, of that length, the lanes whose searches may find something new; gives the new length. */
 export function sift(battle: Battle, first: i32, from: i32, to: i32, length: i32, desk: Desk): i32 {

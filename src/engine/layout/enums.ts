@@ -39,6 +39,8 @@ export const enums = {
   Fate: numbered(["flying", "burst", "hitTank", "hitBuilding", "exploded", "intercepted", "shotDown"]),
   /** What a tank's steering point is: not yet chosen, waiting for a route, on the way, or the end of the way. */
   Plan: numbered(["none", "waiting", "passing", "final"]),
+  /** Whether a tank can see another, or the first test of sight that fails. */
+  Sighting: numbered(["visible", "dead", "friend", "range", "angle", "cell", "hull"]),
   /** What a tank's barrel follows: the hull, a commanded point, or what it attacks. */
   Aim: numbered(["hull", "point", "tank", "building"]),
 };

@@ -1,5 +1,5 @@
 // View cones, given by the direction looked in and the cosine and sine of half their angle.
-import { all, atMost, choose, cross, dot, magnitude, most, mul } from "../../math/lanes";
+import { all, atMost, choose, cross, dot, magnitude, most, mul } from "../math/lanes";
 
 /** The sine of (half the cone less the angle to the point) is not negative. Unlike a cosine, this is sharp at any width. */
 export function inCone(dx: v128, dy: v128, lookX: v128, lookY: v128, coneCos: v128, coneSin: v128): v128 {
