@@ -1,5 +1,5 @@
 /** The page's address, which says what battle to open. */
-import { builtInScenarios } from "enfilade/browser";
+import { builtInScenarios, readLinkFragment, type WorkerBenchOptions } from "enfilade/browser";
 import type { Choice } from "./choice.js";
 
 export const DEFAULT_SCENARIO = "clash";
@@ -18,6 +18,30 @@ function checkSource(source: string): void {
   }
 }
 
+export function readLink(): Choice | null {
+  const link = readLinkFragment(location.hash);
+  if (!link) return null;
+  const { scenario, tick, commands } = link;
+  return { source: "linked", own: scenario, until: tick, script: { lastTick: tick, commands } };
+}
+
+/** The options of `?bench`, or null without it. The suite itself refuses wrong values. */
+export function readBenchAddress(): WorkerBenchOptions | null {
+  const query = new URLSearchParams(location.search);
+  const names = query.get("bench");
+  if (names === null) return null;
+  const numbers = (name: string) => query.get(name)?.split(",").map(Number);
+  const isOn = (name: string) => !["0", "false"].includes(query.get(name) ?? "");
+  return {
+    workloads: ["", "1", "all"].includes(names) ? undefined : (names.split(",") as WorkerBenchOptions["workloads"]),
+    tanks: numbers("tanks"),
+    threads: numbers("threads"),
+    rounds: numbers("rounds")?.[0],
+    script: isOn("script"),
+    limit: isOn("limit"),
+  };
+}
+
 export function readAddress(): Choice {
   const query = new URLSearchParams(location.search);
   const choice: Choice = { source: query.get("scenario") || DEFAULT_SCENARIO };
@@ -33,14 +57,15 @@ export function readAddress(): Choice {
   return choice;
 }
 
-/** An edited or dropped scenario has no address, so it leaves the plain one. */
+/** An edited or dropped scenario has no address, so it leaves the plain one. A link stays while its battle does. */
 export function writeAddress(choice: Choice): void {
   const query = new URLSearchParams();
-  if (!choice.own) {
+  if (!choice.own && !choice.saved) {
     query.set("scenario", choice.source);
     for (const name of NUMBERS) if (choice[name] !== undefined) query.set(name, String(choice[name]));
   }
   const address = new URL(location.href);
   address.search = query.toString();
+  if (!choice.script) address.hash = "";
   if (address.href !== location.href) history.replaceState(null, "", address);
 }

@@ -1,11 +1,15 @@
-import { builtInScenarios, loadScenario, type Scenario, scaleScenario } from "enfilade/browser";
+import { builtInScenarios, loadScenario, type Scenario, type StartOptions, scaleScenario } from "enfilade/browser";
 
 /** Which battle to fight. What is left out is the scenario's own. */
 export interface Choice {
-  /** A built-in name or a path; with `own`, only a label. */
+  /** A built-in name or a path; with `own` or `saved`, only a label. */
   source: string;
   /** A scenario that was edited or dropped on the page. */
   own?: Scenario;
+  /** A snapshot or recording, in place of a scenario. */
+  saved?: File;
+  /** A link's commands. */
+  script?: StartOptions["script"];
   tanks?: number;
   seed?: number;
   threads?: number;

@@ -1,10 +1,12 @@
 /** Makes a battle of files from the user's device. They are read in the page and sent nowhere. */
-import { type Area, Cell, parseScenario, resolveScenario, type Scenario } from "enfilade/browser";
+import { type Area, Cell, fileKindOf, parseScenario, resolveScenario, type Scenario } from "enfilade/browser";
 import type { Choice } from "./choice.js";
 
 const SCENARIO_FILE = /\.jsonc?$/i;
 const MAP_FILE = /\.(map|png)$/i;
-export const FILE_TYPES = ".json,.jsonc,.map,.png";
+/** Snapshots and recordings are known by their first bytes, whatever their names. */
+const SIGNATURE_BYTES = 8;
+export const FILE_TYPES = ".json,.jsonc,.map,.png,.snapshot,.recording";
 
 /** The armies that are put on a bare map take one open cell in this many, up to a size that any device can run. */
 const OPEN_CELLS_A_TANK = 12;
@@ -41,17 +43,21 @@ async function battleOn(file: File): Promise<Scenario> {
   return { map, teams };
 }
 
-/** A scenario, a map or heightmap, or a scenario together with the map that it names. */
+/** A snapshot, a recording, a scenario, a map or heightmap, or a scenario together with the map that it names. */
 export async function choiceFromFiles(files: File[]): Promise<Choice> {
+  for (const file of files) {
+    if (fileKindOf(await file.slice(0, SIGNATURE_BYTES).arrayBuffer())) return { source: file.name, saved: file };
+  }
   const scenarioFile = files.find(({ name }) => SCENARIO_FILE.test(name));
   const mapFiles = files.filter(({ name }) => MAP_FILE.test(name));
   if (!scenarioFile) {
     if (mapFiles[0]) return { source: mapFiles[0].name, own: await battleOn(mapFiles[0]) };
-    throw new Error(`${files[0]?.name} is not a scenario (.json), a Moving AI map (.map) or a heightmap (.png).`);
+    const kinds = "a scenario (.json), a Moving AI map (.map), a heightmap (.png), a snapshot or a recording";
+    throw new Error(`${files[0]?.name} is not ${kinds}.`);
   }
 
   const own = parseScenario(await scenarioFile.text(), scenarioFile.name);
-  if (own.map?.file) {
+  if (own.map?.file && !own.map.file.startsWith("data:")) {
     const wanted = own.map.file.split(/[/\\]/).at(-1);
     const mapFile = mapFiles.find(({ name }) => name === wanted);
     if (!mapFile) throw new Error(`${scenarioFile.name} needs the map ${wanted}. Open the two files together.`);

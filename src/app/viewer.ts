@@ -19,25 +19,30 @@ const EDGE = 0.01;
 /** The battle on show. */
 export interface Session {
   choice: Choice;
-  scenario: Scenario;
+  /** Null for a snapshot or recording. */
+  scenario: Scenario | null;
   battle: LiveBattle;
   /** A CSS colour for each team. */
   colors: string[];
 }
 
 /** What the left button and a finger do on the battlefield. */
-export type Tool = "look" | "brush" | "drive" | "strike";
+export type Tool = "look" | "brush" | "drive" | "strike" | "ask";
 
 /** What the panels share. They listen to it and call it, and know nothing of each other. */
 export class Viewer {
   readonly canvas: HTMLCanvasElement;
   readonly renderer: Renderer;
   session: Session | null = null;
+  /** Treats every frame as new, for timing the drawing of a paused battle. */
+  redrawsAlways = false;
 
   /** The battle that is being loaded. */
   readonly loading = new Watched<Choice | null>(null);
   readonly tool = new Watched<Tool>("look");
   readonly selected = new Watched<UnitRef | null>(null);
+  /** The tank that the inspector asks whether the selected one can see. */
+  readonly enemy = new Watched<number | null>(null);
   readonly following = new Watched(false);
   /** Seconds of battle a second. It carries over from battle to battle. */
   readonly speed = new Watched(1);
@@ -58,7 +63,7 @@ export class Viewer {
     this.renderer = renderer;
     this.tool.listen((tool) => {
       canvas.dataset.tool = tool;
-      renderer.controls.primaryPans = tool === "look" || tool === "strike";
+      renderer.controls.primaryPans = tool !== "brush" && tool !== "drive";
     });
     this.speed.listen((speed) => this.control((battle) => battle.setSpeed(speed)));
     requestAnimationFrame(() => this.#animate());
@@ -74,8 +79,11 @@ export class Viewer {
     // It may be dead, which is a good reason to open another.
     waiting?.pause().catch(() => {});
     try {
-      const scenario = await chosenScenario(choice);
-      const battle = await startBattle(scenario, {
+      const source = choice.saved ?? (await chosenScenario(choice));
+      const scenario = source instanceof File ? null : source;
+      const battle = await startBattle(source, {
+        script: choice.script,
+        profile: true,
         threads: choice.threads,
         until: choice.until,
         speed: choice.until === undefined ? this.speed.value : Infinity,
@@ -99,7 +107,8 @@ export class Viewer {
 
   /** Opens the same battle again, with some changes. */
   reopen(changes: Partial<Choice> = {}): void {
-    if (this.session) this.attempt(this.open({ ...this.session.choice, until: undefined, ...changes }));
+    const afresh = { until: undefined, script: undefined };
+    if (this.session) this.attempt(this.open({ ...this.session.choice, ...afresh, ...changes }));
   }
 
   /** Does something to the battle on show, if there is one. */
@@ -148,6 +157,7 @@ export class Viewer {
     if (!this.session) return;
     const started = performance.now();
     const picture = this.session.battle.read();
+    if (this.redrawsAlways) picture.frame = { ...picture.frame };
     try {
       this.drawing.emit(picture);
       const changed = this.renderer.draw(picture);

@@ -1,12 +1,16 @@
 import { type Remote, wrap } from "comlink";
 import type { Command } from "../engine/api.js";
 import type { Frame, Scene } from "../engine/frame-types.js";
+import type { MissileInspection, TankInspection } from "../engine/inspect.js";
+import type { TimedCommands } from "../lab/link.js";
 import type { Picture } from "../render/picture.js";
-import { locateError, type Scenario } from "../scenario/index.js";
+import { locateError } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { EventBacklog, NO_EVENTS, type RecentEvents } from "./event-backlog.js";
-import type { BattleStatus, Report, StartOptions, Update } from "./messages.js";
+import type { BattleSource, BattleStatus, Report, StartOptions, Update } from "./messages.js";
 import type { Runner } from "./runner.js";
+import type { SavedKind } from "./saving.js";
+import type { WorkerSide } from "./worker.js";
 import BattleWorker from "./worker.js?worker&inline";
 
 export interface LiveBattleOptions extends StartOptions {
@@ -38,18 +42,21 @@ function checkTicks(name: string, ticks: number): void {
 /** A battle that runs in workers. Its methods settle once the worker has obeyed and `status` shows it. */
 export class LiveBattle {
   // The worker has sent these three and the first frame by the time that `start` hands the battle out.
+  /** Another object after a jump in time, as the ground may then be another. */
   scene!: Scene;
   threads!: number;
   status!: BattleStatus;
   #frame!: Frame;
   readonly #worker: Worker = new BattleWorker({ name: "enfilade" });
-  readonly #runner: Remote<Runner> = wrap(this.#worker);
+  readonly #runner: Remote<Runner> = wrap<WorkerSide>(this.#worker).runner;
   readonly #options: LiveBattleOptions;
   readonly #events = new EventBacklog();
   /** Calls that await an answer, which a worker that has gone will never give. */
   readonly #waiting = new Set<(error: unknown) => void>();
   #ended: Error | null = null;
-  #unread = false;
+  #isOpen = false;
+  /** The serial number of the latest frame, until it has been read. */
+  #unread: number | null = null;
   #arrivedAt = 0;
 
   private constructor(options: LiveBattleOptions) {
@@ -65,19 +72,21 @@ export class LiveBattle {
     options.signal?.addEventListener("abort", () => this.dispose(), { once: true });
   }
 
-  static async start(scenario: Scenario, options: LiveBattleOptions): Promise<LiveBattle> {
-    const { threads, speed = 1, paused, until, signal } = options;
-    checkSpeed(speed);
-    checkTicks("until", until ?? 0);
+  static async start(source: BattleSource, options: LiveBattleOptions): Promise<LiveBattle> {
+    const { onStatus, onError, signal, ...start } = options;
+    checkSpeed(start.speed ?? 1);
+    checkTicks("until", start.until ?? 0);
+    checkTicks("historyBytes", start.historyBytes ?? 0);
     signal?.throwIfAborted();
     carryErrors();
     const battle = new LiveBattle(options);
     try {
-      const opened = await battle.#call((runner) => runner.open(scenario, { threads, speed, paused, until }));
-      return Object.assign(battle, opened);
+      battle.threads = await battle.#call((runner) => runner.open(source, start));
+      battle.#isOpen = true;
+      return battle;
     } catch (error) {
       battle.dispose();
-      throw locateError(error, scenario);
+      throw locateError(error, source);
     }
   }
 
@@ -86,11 +95,11 @@ export class LiveBattle {
    * only when this one has been read, so a slow or hidden page costs it nothing.
    */
   read(): LivePicture {
-    const events = this.#unread ? this.#events.take() : NO_EVENTS;
-    if (this.#unread && !this.#ended) {
-      this.#runner.acknowledge(this.#frame.tick).catch((error: Error) => this.#fail(error.message));
+    const events = this.#unread === null ? NO_EVENTS : this.#events.take();
+    if (this.#unread !== null && !this.#ended) {
+      this.#runner.acknowledge(this.#unread).catch((error: Error) => this.#fail(error.message));
     }
-    this.#unread = false;
+    this.#unread = null;
     const { paused, speed, tickMilliseconds } = this.status;
     const tickLasts = Math.max(1000 / (this.scene.tickRate * speed), tickMilliseconds, 1);
     const blend = paused ? 1 : Math.min(1, (performance.now() - this.#arrivedAt) / tickLasts);
@@ -122,6 +131,36 @@ export class LiveBattle {
     await this.#call((runner) => runner.setSpeed(speed));
   }
 
+  /** Pauses at that tick, or at the nearest on the timeline. A newer seek takes over, and both then settle together. */
+  async seek(tick: number): Promise<void> {
+    checkTicks("tick", tick);
+    await this.#call((runner) => runner.seek(tick));
+  }
+
+  /** Forgets what came after the present tick, later commands included. A command given in the past does so too. */
+  fork(): Promise<void> {
+    return this.#call((runner) => runner.fork());
+  }
+
+  /** Every command on the timeline, by tick. */
+  commands(): Promise<TimedCommands[]> {
+    return this.#call((runner) => runner.commands());
+  }
+
+  /** A file of the battle as far as its present tick. */
+  save(kind: SavedKind): Promise<Blob> {
+    return this.#call((runner) => runner.save(kind));
+  }
+
+  /** As the library's, but null for a tank that does not exist at this tick. */
+  inspectTank(id: number, enemy?: number): Promise<TankInspection | null> {
+    return this.#call<TankInspection | null>((runner) => runner.inspectTank(id, enemy));
+  }
+
+  inspectMissile(id: number): Promise<MissileInspection | null> {
+    return this.#call<MissileInspection | null>((runner) => runner.inspectMissile(id));
+  }
+
   /** Ends the workers. Calls that still await an answer reject with an `AbortError`. */
   dispose(): void {
     this.#end(new DOMException("The battle was disposed.", "AbortError"));
@@ -140,20 +179,24 @@ export class LiveBattle {
     if (this.#ended) return;
     this.status = status;
     if (news) {
+      if (news.scene) {
+        this.scene = news.scene;
+        this.#events.take();
+      }
       this.#frame = news.frame;
       this.#events.add(news.events);
-      this.#unread = true;
+      this.#unread = news.serial;
       this.#arrivedAt = performance.now();
     }
-    if (this.scene) this.#options.onStatus?.(status);
+    if (this.#isOpen) this.#options.onStatus?.(status);
   }
 
   #fail(reason: string): void {
     if (this.#ended) return;
     const error = new Error(`The battle has stopped: ${reason}`);
     this.#end(error);
-    // Until there is a scene, the error is `start`'s to throw.
-    if (this.scene) (this.#options.onError ?? reportError)(error);
+    // Until then, the error is `start`'s to throw.
+    if (this.#isOpen) (this.#options.onError ?? reportError)(error);
   }
 
   #end(reason: Error): void {
@@ -167,6 +210,6 @@ export class LiveBattle {
 }
 
 /** Runs a battle in workers, paced to the clock. Settles when its first frame is ready. */
-export function startBattle(scenario: Scenario, options: LiveBattleOptions = {}): Promise<LiveBattle> {
-  return LiveBattle.start(scenario, options);
+export function startBattle(source: BattleSource, options: LiveBattleOptions = {}): Promise<LiveBattle> {
+  return LiveBattle.start(source, options);
 }

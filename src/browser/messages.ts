@@ -1,17 +1,28 @@
 /** What passes between a page and its battle's worker. */
-import type { Outcome, TeamStats } from "../engine/api.js";
-import type { Frame } from "../engine/frame-types.js";
+import type { Outcome, Profile, TeamStats } from "../engine/api.js";
+import type { Frame, Scene } from "../engine/frame-types.js";
+import type { TimedCommands } from "../lab/link.js";
+import type { Scenario } from "../scenario/index.js";
 import type { RecentEvents } from "./event-backlog.js";
+
+/** A scenario, or the file or bytes of a snapshot or recording. */
+export type BattleSource = Scenario | Blob | Uint8Array;
 
 export interface StartOptions {
   /** By default, chosen from the cores and the size of the battle. More than 1 needs cross-origin isolation. */
   threads?: number;
   /** Seconds of battle a second: 1 by default, and `Infinity` for flat out. */
   speed?: number;
-  /** Starts paused at tick 0. */
+  /** Starts paused. */
   paused?: boolean;
   /** Pauses on reaching this tick. */
   until?: number;
+  /** Commands to give at their ticks. The battle plays like a recording that ends at `lastTick`. */
+  script?: { lastTick: number; commands: TimedCommands[] };
+  /** The most memory for the keyframes that make seeking fast; 128 MB by default. */
+  historyBytes?: number;
+  /** Times each phase of the tick, for `status.phaseMilliseconds`. */
+  profile?: boolean;
 }
 
 export interface BattleStatus {
@@ -23,14 +34,35 @@ export interface BattleStatus {
   hash: string | null;
   outcome: Outcome | null;
   teams: TeamStats[];
-  /** What a tick has lately taken to compute. */
+  timeline: {
+    /** The ticks that `seek` can reach. */
+    firstTick: number;
+    lastTick: number;
+    /** The tick that a seek is on its way to. */
+    seeking: number | null;
+    /** A recording is being fought by other rules than it was made with, so this tick may not be what happened. */
+    isApproximate: boolean;
+  };
+  /** What a tick has lately taken to compute; and each phase, given the option `profile`. */
   tickMilliseconds: number;
+  phaseMilliseconds: Partial<Profile["phaseMs"]>;
+  /** The battle's memory, and beside that the timeline's keyframes. */
+  bytes: Profile["bytes"] & { history: number };
+}
+
+export interface News {
+  /** Counts the frames sent. */
+  serial: number;
+  /** With the first frame, and with the first after a jump in time. */
+  scene?: Scene;
+  frame: Frame;
+  events: RecentEvents;
 }
 
 export interface Update {
   status: BattleStatus;
   /** Left out until the page has read the last one, unless the battle has paused. */
-  news?: { frame: Frame; events: RecentEvents };
+  news?: News;
 }
 
 /** Sent unasked, beside Comlink's calls and in order with their answers. */

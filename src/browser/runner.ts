@@ -1,70 +1,83 @@
-import { transfer } from "comlink";
-import type { Battle, Command } from "../engine/api.js";
-import type { Scene } from "../engine/frame-types.js";
-import { createBattle } from "../engine/index.js";
-import type { Scenario } from "../scenario/index.js";
+import type { Command } from "../engine/api.js";
+import { breathe } from "../lab/bench/rounds.js";
+import type { TimedCommands } from "../lab/link.js";
 import { EventBacklog } from "./event-backlog.js";
-import { type BattleStatus, buffersOf, type Report, type StartOptions } from "./messages.js";
+import type { BattleSource, BattleStatus, News, Report, StartOptions } from "./messages.js";
+import { originOf } from "./origin.js";
 import { Pacer } from "./pacer.js";
+import { type SavedKind, saveAs } from "./saving.js";
+import { TickCosts } from "./tick-costs.js";
+import { Timeline } from "./timeline.js";
 
 /** While nobody reads frames, the status alone is sent this often. */
 const STATUS_MILLISECONDS = 200;
-/** The newest tick's share in the running average of tick times. */
-const SMOOTHING = 0.15;
+/** A seek stops this often to tell how far it is, and to hear of a newer one. */
+const SEEK_SLICE_MILLISECONDS = 50;
 
 /** The worker's side of a live battle. */
 export class Runner {
   readonly #send: (report: Report) => void;
   readonly #events = new EventBacklog();
+  readonly #costs = new TickCosts();
   readonly #pacer = new Pacer({
     tick: () => this.#tick(),
     rest: () => this.#offer(),
-    fail: (error) => this.#send({ failure: error instanceof Error ? error.message : String(error) }),
+    fail: (error) => this.#fail(error),
   });
-  #opened: Battle | null = null;
+  #opened: Timeline | null = null;
+  #options: StartOptions = {};
   #tickRate = 60;
   #speed = 1;
-  #until: number | undefined;
-  #tickMilliseconds = 0;
   #reportedAt = 0;
-  /** The ticks of the newest frame sent and of the newest frame read. Only one frame is ever unread while running. */
-  #sentTick = -1;
+  #seek: { tick: number; done: Promise<void> } | null = null;
+  /** Whether the battle runs on once the seek is done. */
+  #resumesAfterSeek = false;
+  /** The tick of the scene that the page has; null once the battle is another object, whose ground may differ. */
+  #sceneTick: number | null = null;
+  /** The newest frame sent, and the tick of the newest one read. Only one frame is ever unread while running. */
+  #sent = { serial: 0, tick: -1 };
   #readTick = -1;
 
   constructor(send: (report: Report) => void) {
     this.#send = send;
   }
 
-  get #battle(): Battle {
+  get #timeline(): Timeline {
     if (!this.#opened) throw new Error("The battle is not open.");
     return this.#opened;
   }
 
-  async open(scenario: Scenario, { threads, speed = 1, paused, until }: StartOptions) {
-    const battle = await createBattle(scenario, { threads, events: true });
-    const scene: Scene = battle.scene();
-    this.#opened = battle;
-    this.#tickRate = scene.tickRate;
+  /** Gives the number of threads. */
+  async open(source: BattleSource, options: StartOptions): Promise<number> {
+    const { threads, profile, speed = 1, paused, until } = options;
+    this.#opened = await Timeline.open(originOf(source), { threads, profile, events: true }, options);
+    const { battle } = this.#opened;
+    this.#options = options;
     this.#speed = speed;
-    this.#until = until;
-    if (paused || until === 0 || battle.outcome) this.pause();
-    else this.resume();
-    return transfer({ scene, threads: battle.threads }, buffersOf(scene));
+    this.#report(true);
+    if (!paused && until !== battle.tick && !battle.outcome) this.resume();
+    return battle.threads;
   }
 
-  pause(): void {
+  async pause(): Promise<void> {
     this.#pacer.stop();
-    this.#report(true);
+    if (this.#seek) await this.seek(this.#timeline.battle.tick);
+    else this.#report(true);
   }
 
   resume(): void {
-    this.#pacer.run(this.#tickRate * this.#speed);
-    this.#report(this.#sentTick < 0);
+    if (this.#seek) this.#resumesAfterSeek = true;
+    else this.#pacer.run(this.#tickRate * this.#speed);
+    this.#report(false);
   }
 
-  step(ticks: number): void {
+  async step(ticks: number): Promise<void> {
+    await this.#seek?.done;
     this.#pacer.stop();
-    for (let done = 0; done < ticks; done++) this.#advance();
+    for (let done = 0; done < ticks; done++) {
+      this.#advance();
+      if (this.#timeline.needsCorrecting) await this.seek(this.#timeline.battle.tick);
+    }
     this.#report(true);
   }
 
@@ -74,14 +87,56 @@ export class Runner {
     else this.#report(false);
   }
 
-  command(command: Command): void {
-    this.#battle.command(command);
+  /** A newer seek takes over from one that is under way. */
+  seek(wanted: number): Promise<void> {
+    const { firstTick, lastTick } = this.#timeline.history;
+    const tick = Math.min(Math.max(wanted, firstTick), lastTick);
+    this.#pacer.stop();
+    this.#resumesAfterSeek = false;
+    this.#seek = { tick, done: this.#seek?.done ?? breathe().then(() => this.#travel()) };
+    return this.#seek.done;
   }
 
-  /** The page has read the frame of that tick, and has room for another. */
-  acknowledge(tick: number): void {
-    this.#readTick = tick;
-    this.#offer();
+  async fork(): Promise<void> {
+    await this.#seek?.done;
+    this.#timeline.fork();
+    this.#report(false);
+  }
+
+  async command(command: Command): Promise<void> {
+    if (this.#seek) await this.#seek.done;
+    const forks = this.#timeline.isInThePast;
+    this.#timeline.command(command);
+    if (forks) this.#report(false);
+  }
+
+  commands(): TimedCommands[] {
+    return [...this.#timeline.history.commands] as TimedCommands[];
+  }
+
+  async save(kind: SavedKind): Promise<Blob> {
+    await this.#seek?.done;
+    return saveAs(kind, this.#timeline);
+  }
+
+  async inspectTank(id: number, enemy?: number) {
+    await this.#seek?.done;
+    const { battle } = this.#timeline;
+    // A tank may be selected that, at this tick, has yet to be spawned.
+    const exists = (tank = -1) => tank >= 0 && tank < battle.tanks.count;
+    return exists(id) ? battle.inspectTank(id, exists(enemy) ? enemy : undefined) : null;
+  }
+
+  async inspectMissile(id: number) {
+    await this.#seek?.done;
+    return this.#timeline.battle.inspectMissile(id);
+  }
+
+  /** The page has read that frame, and has room for another. */
+  acknowledge(serial: number): void {
+    if (serial !== this.#sent.serial || this.#sceneTick === null) return;
+    this.#readTick = this.#sent.tick;
+    if (!this.#seek) this.#offer();
   }
 
   close(): void {
@@ -90,41 +145,97 @@ export class Runner {
     this.#opened = null;
   }
 
+  #fail(error: unknown): void {
+    this.#send({ failure: error instanceof Error ? error.message : String(error) });
+  }
+
   #advance(): void {
-    const started = performance.now();
-    this.#battle.step();
-    const took = performance.now() - started;
-    this.#tickMilliseconds += (took - this.#tickMilliseconds) * Math.max(SMOOTHING, 1 / this.#battle.tick);
-    this.#events.add(this.#battle.events);
+    const took = this.#timeline.advance();
+    const { battle } = this.#timeline;
+    this.#costs.add(took, this.#options.profile ? battle.profile.phaseMs : undefined);
+    if (!this.#seek) this.#events.add(battle.events);
   }
 
   #tick(): void {
-    const wasOver = this.#battle.outcome !== null;
+    const timeline = this.#timeline;
     this.#advance();
-    if (this.#battle.tick === this.#until || (this.#battle.outcome && !wasOver)) this.pause();
+    const { tick, outcome } = timeline.battle;
+    const isOver = outcome?.tick === tick && !timeline.isInThePast;
+    const stops = isOver || tick === this.#options.until || tick === timeline.recordedEnd;
+    if (tick === this.#options.until) this.#options.until = undefined;
+    if (timeline.needsCorrecting) {
+      this.seek(tick);
+      this.#resumesAfterSeek = !stops;
+    } else if (stops) {
+      this.#pacer.stop();
+      this.#report(true);
+    }
+  }
+
+  async #travel(): Promise<void> {
+    try {
+      const timeline = this.#timeline;
+      const remaining = () => (this.#seek?.tick ?? 0) - timeline.battle.tick;
+      while (remaining() !== 0 || timeline.needsCorrecting) {
+        this.#report(false);
+        if (await timeline.jumpToward(timeline.battle.tick + remaining())) {
+          this.#sceneTick = null;
+          this.#costs.restart();
+        }
+        const sliceEnd = performance.now() + SEEK_SLICE_MILLISECONDS;
+        while (remaining() > 0 && performance.now() < sliceEnd) this.#advance();
+        if (remaining() !== 0) await breathe();
+      }
+      this.#seek = null;
+      this.#events.take();
+      if (this.#resumesAfterSeek) this.#pacer.run(this.#tickRate * this.#speed);
+      this.#report(true);
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   #offer(): void {
-    if (this.#readTick === this.#sentTick && this.#battle.tick !== this.#sentTick) this.#report(true);
+    const { tick } = this.#timeline.battle;
+    if (this.#readTick === this.#sent.tick && tick !== this.#sent.tick) this.#report(true);
     else if (this.#pacer.running && performance.now() - this.#reportedAt > STATUS_MILLISECONDS) this.#report(false);
   }
 
+  #packNews(): News | undefined {
+    const { battle } = this.#timeline;
+    const scene = this.#sceneTick === null ? battle.scene() : undefined;
+    if (scene) {
+      this.#sceneTick = scene.tick;
+      this.#tickRate = scene.tickRate;
+      this.#readTick = -1;
+    } else if (battle.tick === this.#sent.tick) return undefined;
+    this.#sent = { serial: this.#sent.serial + 1, tick: battle.tick };
+    // The ground's changes reach back to the last frame read, so this frame can replace one that is still unread.
+    const frame = battle.frame(Math.max(this.#sceneTick ?? 0, this.#readTick));
+    return { serial: this.#sent.serial, scene, frame, events: this.#events.take() };
+  }
+
   #report(withFrame: boolean): void {
-    const battle = this.#battle;
-    const paused = !this.#pacer.running;
+    const { battle, history, isApproximate } = this.#timeline;
+    const paused = !this.#pacer.running && !(this.#seek && this.#resumesAfterSeek);
     const status: BattleStatus = {
       tick: battle.tick,
       paused,
       speed: this.#speed,
-      hash: paused ? battle.hash() : null,
+      hash: paused && !this.#seek ? battle.hash() : null,
       outcome: battle.outcome,
       teams: battle.teams,
-      tickMilliseconds: this.#tickMilliseconds,
+      timeline: {
+        firstTick: history.firstTick,
+        lastTick: history.lastTick,
+        seeking: this.#seek?.tick ?? null,
+        isApproximate,
+      },
+      tickMilliseconds: this.#costs.milliseconds,
+      phaseMilliseconds: this.#costs.phases,
+      bytes: { ...battle.profile.bytes, history: history.bytes },
     };
-    // The ground's changes reach back to the last frame read, so this frame can replace one that is still unread.
-    const frame = withFrame && battle.tick !== this.#sentTick && battle.frame(Math.max(0, this.#readTick));
-    if (frame) this.#sentTick = battle.tick;
     this.#reportedAt = performance.now();
-    this.#send({ update: { status, news: frame ? { frame, events: this.#events.take() } : undefined } });
+    this.#send({ update: { status, news: withFrame ? this.#packNews() : undefined } });
   }
 }

@@ -1,7 +1,17 @@
-import { expose } from "comlink";
+import { expose, proxy } from "comlink";
+import { type BenchOptions, runBench } from "../lab/bench/suite.js";
 import { carryErrors } from "./errors.js";
 import { buffersOf } from "./messages.js";
 import { Runner } from "./runner.js";
 
+/** One script does both jobs, so that the kernel is embedded once. */
+const side = {
+  runner: proxy(new Runner((report) => postMessage(report, { transfer: buffersOf(report) }))),
+  bench: (options: BenchOptions, onProgress: (share: number, what: string) => void) =>
+    runBench({ ...options, onProgress }),
+};
+
+export type WorkerSide = typeof side;
+
 carryErrors();
-expose(new Runner((report) => postMessage(report, { transfer: buffersOf(report) })));
+expose(side);

@@ -1,5 +1,5 @@
-import type { Command } from "enfilade/browser";
-import { firstManualTank, weaponsOf, workOf } from "../roster.js";
+import type { Command, TankInspection } from "enfilade/browser";
+import { firstManualTank } from "../roster.js";
 import type { Session, Viewer } from "../viewer.js";
 import type { Intent, Trigger } from "./intent.js";
 import { keysAndMouse } from "./keys-and-mouse.js";
@@ -8,11 +8,18 @@ import { touch } from "./touch.js";
 /** CSS pixels a unit. Taking over a tank from farther out comes in to this. */
 const DRIVING_ZOOM = 8;
 
+/** The fields of an `order` command that give a tank its present work. A patrol resumes at its next waypoint. */
+function workOf({ behavior, stops, leg }: TankInspection) {
+  if (behavior === "patrol") return { behavior, waypoints: [...stops.slice(leg), ...stops.slice(0, leg)] };
+  return { behavior, goal: stops[leg] };
+}
+
 /** Turns what the player wants into commands, which are the only way that input reaches a battle. */
 class Driver {
   readonly #viewer: Viewer;
   readonly #session: Session;
   readonly #tank: number;
+  readonly #work: ReturnType<typeof workOf>;
   readonly #weapons: Partial<Record<Trigger, string>> = {};
   readonly #listening = new AbortController();
   readonly #intents: Intent[];
@@ -20,12 +27,13 @@ class Driver {
   readonly #standing = new Map<string, string>();
   #firedAt = -1;
 
-  constructor(viewer: Viewer, session: Session, tank: number) {
+  constructor(viewer: Viewer, session: Session, inspection: TankInspection) {
+    const { id: tank, weapons: carried } = inspection;
+    this.#work = workOf(inspection);
     this.#viewer = viewer;
     this.#session = session;
     this.#tank = tank;
     this.#intents = [keysAndMouse, touch].map((follow) => follow(viewer.canvas, this.#listening.signal));
-    const carried = weaponsOf(session.scenario, tank);
     const ofKind = (wanted: Trigger) =>
       carried.find((name) =>
         session.battle.scene.weapons.some((weapon) => weapon.name === name && weapon.kind === wanted),
@@ -53,12 +61,12 @@ class Driver {
     }
   }
 
-  /** Sends the tank back to the work that its scenario gave it. */
+  /** Sends the tank back to the work that it had. */
   letGo(): void {
     this.#listening.abort();
     if (this.#session.battle.status.outcome) return;
     this.#hold({ type: "drive", tank: this.#tank, throttle: 0, turn: 0 });
-    this.#viewer.command({ type: "order", tanks: [this.#tank], ...workOf(this.#session.scenario, this.#tank) });
+    this.#viewer.command({ type: "order", tanks: [this.#tank], ...this.#work });
   }
 
   #hold(command: Command): void {
@@ -76,8 +84,14 @@ export function driving(viewer: Viewer): void {
   tool.listen((name) => {
     driver?.letGo();
     driver = null;
-    if (name !== "drive" || !viewer.session || !selected.value) return;
-    driver = new Driver(viewer, viewer.session, selected.value.id);
+    const { session } = viewer;
+    const unit = selected.value;
+    if (name !== "drive" || !session || !unit) return;
+    viewer.control(async (battle) => {
+      const tank = await battle.inspectTank(unit.id);
+      if (tank && !driver && tool.value === "drive" && selected.value === unit)
+        driver = new Driver(viewer, session, tank);
+    });
     following.value = true;
     renderer.camera.zoom = Math.max(renderer.camera.zoom, DRIVING_ZOOM);
   });
@@ -85,7 +99,7 @@ export function driving(viewer: Viewer): void {
   // After the first draw, which frames the map. A link to a tick is for looking at, and gets no commands.
   let player: number | null = null;
   viewer.opened.listen(({ scenario, choice }) => {
-    player = choice.until === undefined ? firstManualTank(scenario) : null;
+    player = scenario && choice.until === undefined ? firstManualTank(scenario) : null;
   });
   viewer.drawn.listen(({ picture }) => {
     if (player !== null) {

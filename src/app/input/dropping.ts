@@ -16,7 +16,8 @@ export function dropping(viewer: Viewer): void {
     // Or picking the same file again would not count as a change.
     picker.value = "";
   });
-  const title = "A scenario, a Moving AI map or a PNG heightmap. You can also drop them on the page.";
+  const title =
+    "A scenario, a Moving AI map, a PNG heightmap, a snapshot or a recording. You can also drop them on the page.";
   required("#toolbar").append(
     button("Open…", () => picker.click(), title),
     picker,

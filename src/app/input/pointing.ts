@@ -2,13 +2,18 @@ import type { Point } from "enfilade/browser";
 import { isForOthers } from "../dom.js";
 import type { Viewer } from "../viewer.js";
 
-/** A click selects a unit, or aims the selected silo. Escape puts the tool down, and then clears the selection. */
+/** A click selects a unit, picks the enemy to ask about, or aims a silo. Escape puts the tool down, and then clears the selection. */
 export function pointing(viewer: Viewer): void {
   const { renderer, tool, selected } = viewer;
-  viewer.canvas.addEventListener("click", ({ offsetX, offsetY }) => {
+  viewer.canvas.addEventListener("click", ({ offsetX, offsetY, shiftKey }) => {
     if (renderer.controls.dragged) return;
     const screen: Point = [offsetX, offsetY];
-    if (tool.value === "look") selected.value = renderer.unitAt(screen);
+    const unit = renderer.unitAt(screen);
+    if (tool.value === "ask" || (tool.value === "look" && shiftKey && selected.value?.kind === "tank")) {
+      if (unit?.kind !== "tank") return;
+      viewer.enemy.value = unit.id;
+      tool.value = "look";
+    } else if (tool.value === "look") selected.value = unit;
     else if (tool.value === "strike" && selected.value) {
       viewer.command({ type: "strike", building: selected.value.id, at: viewer.pointOnMap(screen) });
     }

@@ -78,13 +78,19 @@ export function editor(viewer: Viewer): void {
   const actions = element("div", { className: "row" }, runButton, button("Close", toggle));
   const sheet = element("section", { className: "editor", hidden: true }, text, list, actions);
   required("#stage").append(sheet);
-  required("#toolbar").append(button("Edit", toggle, "Edit the scenario as text"));
+  const edit = button("Edit", toggle, "Edit the scenario as text");
+  required("#toolbar").append(edit);
 
   text.addEventListener("input", check);
   text.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run();
   });
   viewer.opened.listen(({ scenario }) => {
+    edit.disabled = !scenario;
+    if (!scenario) {
+      sheet.hidden = true;
+      return;
+    }
     // A restart must not throw away what is being typed.
     if (JSON.stringify(scenario) === JSON.stringify(written)) return;
     written = scenario;

@@ -19,6 +19,7 @@ export function outcome(viewer: Viewer): void {
     card.hidden = !outcome;
     if (!outcome || !viewer.session) return;
     const { colors, battle } = viewer.session;
+    again.hidden = !viewer.session.scenario;
     setText(headline, outcome.winner === null ? "Draw" : `${outcome.winner} wins`);
     headline.style.color = colors[teams.findIndex(({ name }) => name === outcome.winner)] ?? "";
     setText(detail, `${reasonFor(outcome)} at ${formatTime(outcome.tick / battle.scene.tickRate)}`);

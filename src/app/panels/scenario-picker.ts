@@ -18,8 +18,8 @@ export function scenarioPicker(viewer: Viewer): void {
     viewer.attempt(viewer.open({ source: picker.value, threads: viewer.session?.choice.threads }));
     picker.blur();
   });
-  viewer.opened.listen(({ choice: { source, own } }) => {
-    const builtIn = own ? undefined : descriptions.get(source);
+  viewer.opened.listen(({ choice: { source, own, saved } }) => {
+    const builtIn = own || saved ? undefined : descriptions.get(source);
     other.text = source;
     picker.value = builtIn === undefined ? "" : source;
     description.textContent = description.title = builtIn ?? "";

@@ -7,6 +7,7 @@ const RING_RADIUS = { tank: 1.9, missile: 1.5, building: 3.6 };
 const HINTS = {
   look: "",
   brush: "",
+  ask: "Click an enemy.",
   strike: "Click the target.",
   drive: matchMedia("(pointer: coarse)").matches
     ? "Left edge: forward. Left half: back. Slide to steer. Right half: hold to aim, lift to fire."

@@ -19,8 +19,14 @@ export function settings(viewer: Viewer): void {
 
   const size = folder.addBinding(values, "tanks", { label: "Tanks", options: [] }) as unknown as {
     options: { text: string; value: number }[];
+    hidden: boolean;
   };
-  folder.addBinding(values, "seed", { label: "Seed", min: 0, step: 1, format: (seed: number) => seed.toFixed(0) });
+  const seed = folder.addBinding(values, "seed", {
+    label: "Seed",
+    min: 0,
+    step: 1,
+    format: (seed: number) => seed.toFixed(0),
+  });
   folder.addBinding(values, "threads", {
     label: "Threads",
     options: [{ text: "automatic", value: AUTOMATIC }, ...counts],
@@ -36,12 +42,13 @@ export function settings(viewer: Viewer): void {
   viewer.loading.listen((choice) => {
     if (choice || !viewer.session) return;
     const { scenario, choice: shown } = viewer.session;
-    const tanks = tankCount(scenario);
+    const tanks = scenario ? tankCount(scenario) : 0;
+    size.hidden = seed.hidden = !scenario;
     isShowing = true;
     size.options = [...new Set([tanks, ...SIZES])]
       .sort((a, b) => a - b)
       .map((value) => ({ text: formatCount(value), value }));
-    Object.assign(values, { tanks, seed: scenario.seed ?? 1, threads: shown.threads ?? AUTOMATIC });
+    Object.assign(values, { tanks, seed: scenario?.seed ?? 1, threads: shown.threads ?? AUTOMATIC });
     folder.refresh();
     isShowing = false;
   });

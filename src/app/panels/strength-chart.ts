@@ -1,6 +1,6 @@
 import type { BattleStatus } from "enfilade/browser";
 import uPlot from "uplot";
-import "uplot/dist/uPlot.min.css";
+import { chartAxis, compact } from "../chart-style.js";
 import { formatTime } from "../dom.js";
 import { atMostEvery } from "../signal.js";
 
@@ -9,15 +9,6 @@ const HEIGHT = 112;
 const MOST_SAMPLES = 512;
 const FIRST_SPACING_SECONDS = 0.1;
 const LEAST_SPAN_SECONDS = 10;
-
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
-const axis: uPlot.Axis = {
-  stroke: "#98a2ab",
-  font: "10px system-ui, sans-serif",
-  grid: { stroke: "#262c32", width: 1 },
-  ticks: { show: false },
-  gap: 5,
-};
 
 export class StrengthChart {
   readonly #host: HTMLElement;
@@ -51,12 +42,12 @@ export class StrengthChart {
       },
       axes: [
         {
-          ...axis,
+          ...chartAxis,
           size: 20,
           incrs: [5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600],
           values: (_, at) => at.map(formatTime),
         },
-        { ...axis, size: 38, space: 22, values: (_, at) => at.map((count) => (count % 1 ? "" : compact(count))) },
+        { ...chartAxis, size: 38, space: 22, values: (_, at) => at.map((count) => (count % 1 ? "" : compact(count))) },
       ],
       series: [{}, ...colors.map((stroke) => ({ stroke, width: 1.5, points: { show: false } }))],
     };
@@ -66,6 +57,8 @@ export class StrengthChart {
 
   record({ tick, teams, paused }: BattleStatus): void {
     const seconds = tick / this.#tickRate;
+    // After a step back in time, the chart ends there.
+    while ((this.#samples.at(-1)?.[0] ?? 0) > seconds) this.#samples.pop();
     this.#latest = [seconds, ...teams.map(({ alive }) => alive)];
     if (seconds - (this.#samples.at(-1)?.[0] ?? -Infinity) >= this.#spacing) this.#samples.push(this.#latest);
     if (this.#samples.length >= MOST_SAMPLES) {

@@ -34,6 +34,6 @@ export function strength(viewer: Viewer): void {
   });
   viewer.statusChanged.listen((status) => {
     for (const [index, team] of status.teams.entries()) rows[index]?.update(team);
-    chart.record(status);
+    if (status.timeline.seeking === null) chart.record(status);
   });
 }

@@ -1,0 +1,51 @@
+import { button, element, formatTime, required, setText } from "../dom.js";
+import type { Viewer } from "../viewer.js";
+
+const APPROXIMATE = "This release fights the recording differently, so only its keyframes are exact.";
+
+/** A slider over the battle's past. Playing on from there repeats what happened, unless the user forks. */
+export function timeline(viewer: Viewer): void {
+  const slider = element("input", { type: "range", ariaLabel: "Timeline", step: "1", min: "0", max: "0" });
+  const time = element("span", { className: "muted" });
+  const note = element("span", { className: "problem", title: APPROXIMATE, hidden: true }, "approximate");
+  const progress = element("progress", { ariaLabel: "Seeking", hidden: true });
+  const forkHere = () =>
+    viewer.control(async (battle) => {
+      await battle.fork();
+      await battle.resume();
+    });
+  const fork = button("Fork", forkHere, "Forget what came after this tick, and fight on from here");
+  required("#timeline").append(slider, progress, note, time, fork);
+
+  /** The slider is the user's while it is held, and until the battle has followed it. */
+  let isHeld = false;
+  let seeks = 0;
+  slider.addEventListener("pointerdown", () => {
+    isHeld = true;
+  });
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, () => {
+      if (isHeld) slider.blur();
+      isHeld = false;
+    });
+  }
+  slider.addEventListener("input", () => {
+    // Any other tool would give commands, and those fork the past.
+    viewer.tool.value = "look";
+    viewer.control((battle) => {
+      seeks++;
+      return battle.seek(slider.valueAsNumber).finally(() => seeks--);
+    });
+  });
+
+  viewer.statusChanged.listen(({ tick, timeline: { firstTick, lastTick, seeking, isApproximate } }) => {
+    const clock = (at: number) => formatTime(at / (viewer.session?.battle.scene.tickRate ?? 1));
+    if (!isHeld) Object.assign(slider, { min: firstTick, max: lastTick });
+    if (!isHeld && seeks === 0) slider.valueAsNumber = tick;
+    setText(time, `${clock(seeking ?? tick)} / ${clock(lastTick)}`);
+    progress.hidden = seeking === null;
+    if (seeking !== null) Object.assign(progress, { max: seeking || 1, value: tick <= seeking ? tick : 0 });
+    note.hidden = !isApproximate;
+    fork.disabled = tick >= lastTick || seeking !== null;
+  });
+}

@@ -1,0 +1,81 @@
+import uPlot from "uplot";
+import { chartAxis, compact } from "../chart-style.js";
+import { button, element, formatCount, required } from "../dom.js";
+import type { Viewer } from "../viewer.js";
+import { BUDGET_MILLISECONDS, holds, type Rung, ramp, type Side } from "./ramp.js";
+
+const COLORS = { simulation: "#ffc857", drawing: "#5ab8ff" };
+const SIDES = Object.keys(COLORS) as Side[];
+
+function verdict(rungs: Rung[], side: Side): string {
+  const held = rungs.findLast((rung) => holds(rung, side));
+  const failed = rungs.find((rung) => !holds(rung, side));
+  if (!held) return failed ? `under 60 a second even at ${formatCount(failed.tanks)} tanks` : "not yet measured";
+  const rest = failed ? `, but not at ${formatCount(failed.tanks)}` : ", the largest tried";
+  return `holds 60 a second at ${formatCount(held.tanks)} tanks${rest}`;
+}
+
+function chartIn(host: HTMLElement): uPlot {
+  const powersOfTen = (unit: string) => (_: uPlot, at: (number | null)[]) =>
+    at.map((value) => (value && Number.isInteger(Math.log10(value)) ? compact(value) + unit : ""));
+  const options: uPlot.Options = {
+    width: Math.min(440, innerWidth - 60),
+    height: 220,
+    padding: [10, 16, 0, 0],
+    legend: { show: false },
+    cursor: { show: false },
+    scales: { x: { time: false, distr: 3, range: [1e3, 2e6] }, y: { distr: 3, range: [0.1, 1000] } },
+    axes: [
+      { ...chartAxis, size: 22, values: powersOfTen(" tanks") },
+      { ...chartAxis, size: 48, values: powersOfTen(" ms") },
+    ],
+    series: [
+      {},
+      ...SIDES.map((side) => ({ stroke: COLORS[side], width: 2, points: { show: true, fill: COLORS[side] } })),
+      { stroke: "#e6e9ec", dash: [4, 4], points: { show: false } },
+    ],
+  };
+  return new uPlot(options, [[], [], [], []], host);
+}
+
+/** Runs the ramp under a card that shows its progress and result, and then goes back to the battle that was on show. */
+export async function showRamp(viewer: Viewer): Promise<void> {
+  const before = viewer.session?.choice;
+  const stopping = new AbortController();
+  const lines = SIDES.map((side) => ({ side, line: element("p") }));
+  const plot = element("div");
+  const key = element("p", { className: "muted" }, "A tick and a frame of melee. The dashed line is 60 a second.");
+  const stop = button("Stop", () => stopping.abort());
+  const card = element("section", { className: "card stress", ariaLabel: "Ramp" });
+  card.append(...lines.map(({ line }) => line), plot, key, stop);
+  required("#stage").append(card);
+  const chart = chartIn(plot);
+
+  const rungs: Rung[] = [];
+  const show = () => {
+    for (const { side, line } of lines) {
+      line.textContent = `${side === "drawing" ? "Drawing" : "Simulation"}: ${verdict(rungs, side)}`;
+      line.style.color = COLORS[side];
+    }
+    // The last column has no measurements, and carries the dashed line across the chart.
+    const times = SIDES.map((side) => [...rungs.map((rung) => rung[side]), null]);
+    const sizes = [...rungs.map(({ tanks }) => tanks), 2e6];
+    chart.setData([sizes, ...times, sizes.map(() => BUDGET_MILLISECONDS)]);
+  };
+  show();
+  try {
+    for await (const rung of ramp(viewer, stopping.signal)) {
+      rungs.push(rung);
+      show();
+    }
+  } finally {
+    stop.replaceWith(
+      button("Close", () => {
+        chart.destroy();
+        card.remove();
+      }),
+    );
+  }
+  const shown = viewer.session?.choice;
+  if (before && !viewer.loading.value && shown?.source === "melee" && shown.until === 0) await viewer.open(before);
+}

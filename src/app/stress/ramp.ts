@@ -1,0 +1,75 @@
+/** Fights ever larger melees on the page, to find where simulation and drawing each fall below 60 a second. */
+import type { LiveBattle } from "enfilade/browser";
+import type { Viewer } from "../viewer.js";
+
+const SIZES = [1, 2, 5, 10, 20, 35, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500].map(
+  (thousands) => 1000 * thousands,
+);
+
+export const BUDGET_MILLISECONDS = 1000 / 60;
+/** A screen that shows every frame at 60 Hz still measures a little over the budget. */
+const FRAME_ALLOWANCE = 1.08;
+
+const WARM_TICKS = 60;
+/** A whole reload, route refresh and sort of storage fall within this many. */
+const TIMED_TICKS = 64;
+const WARM_FRAMES = 3;
+const TIMED_FRAMES = 30;
+const LONGEST_DRAWING_MILLISECONDS = 1500;
+
+/** Milliseconds a tick and a frame. Each is null once it has failed at a smaller size. */
+export interface Rung {
+  tanks: number;
+  simulation: number | null;
+  drawing: number | null;
+}
+
+export type Side = "simulation" | "drawing";
+
+export function holds(rung: Rung, side: Side): boolean {
+  return (rung[side] ?? Infinity) <= BUDGET_MILLISECONDS * (side === "drawing" ? FRAME_ALLOWANCE : 1);
+}
+
+/** No frame is sent during a `step`, so drawing takes nothing from it. */
+async function timeTicks(battle: LiveBattle): Promise<number> {
+  await battle.step(WARM_TICKS);
+  const started = performance.now();
+  await battle.step(TIMED_TICKS);
+  return (performance.now() - started) / TIMED_TICKS;
+}
+
+/** The battle stands still, and its frame is handed over as a new one each time, so that all of it is uploaded again. */
+async function timeFrames(viewer: Viewer): Promise<number> {
+  const nextFrame = () => new Promise(requestAnimationFrame);
+  viewer.renderer.camera.fit();
+  viewer.redrawsAlways = true;
+  try {
+    for (let frame = 0; frame < WARM_FRAMES; frame++) await nextFrame();
+    const started = performance.now();
+    let frames = 0;
+    for (; frames < TIMED_FRAMES && performance.now() - started < LONGEST_DRAWING_MILLISECONDS; frames++) {
+      await nextFrame();
+    }
+    return (performance.now() - started) / frames;
+  } finally {
+    viewer.redrawsAlways = false;
+  }
+}
+
+/** Ends when both have failed, or when the user opens another battle. */
+export async function* ramp(viewer: Viewer, signal: AbortSignal): AsyncGenerator<Rung> {
+  const threads = viewer.session?.choice.threads;
+  let last: Rung = { tanks: 0, simulation: 0, drawing: 0 };
+  for (const tanks of SIZES) {
+    if (signal.aborted || !(holds(last, "simulation") || holds(last, "drawing"))) return;
+    const choice = { source: "melee", tanks, threads, until: 0 };
+    const isOnShow = () => viewer.session?.choice === choice && !viewer.loading.value && !signal.aborted;
+    await viewer.open(choice);
+    if (!viewer.session || !isOnShow()) return;
+    const simulation = holds(last, "simulation") ? await timeTicks(viewer.session.battle) : null;
+    const drawing = holds(last, "drawing") ? await timeFrames(viewer) : null;
+    if (!isOnShow()) return;
+    last = { tanks, simulation, drawing };
+    yield last;
+  }
+}

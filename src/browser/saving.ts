@@ -1,0 +1,72 @@
+/** The files that a live battle can be saved as. Each shows it as far as its present tick. */
+import { encode } from "fast-png";
+import { strToU8 } from "fflate";
+import { framePart, preamble } from "../engine/snapshot/container.js";
+import { packJson } from "../engine/snapshot/packing.js";
+import { Tag } from "../lab/recording/tags.js";
+import { Cell } from "../scenario/names.js";
+import type { Ground } from "../scenario/setup.js";
+import type { Timeline } from "./timeline.js";
+
+/** What a scenario takes a heightmap to mean, unless it says otherwise. */
+const HEIGHT_SCALE = 32;
+const SEA_LEVEL = 4;
+const WHITE = 0xffff;
+
+type Pieces = (Uint8Array | string)[];
+
+/** Buildings belong to the scenario, so their cells are written as ground. */
+function movingAiMap({ columns, rows, cells }: Ground): Pieces {
+  const [wall, water, ground] = strToU8("@W.");
+  const glyphs = cells.map((cell) => (cell === Cell.wall ? wall : cell === Cell.water ? water : ground) as number);
+  const lines = Array.from({ length: rows }, (_, row) => [glyphs.subarray(row * columns, (row + 1) * columns), "\n"]);
+  return [`type octile\nheight ${rows}\nwidth ${columns}\nmap\n`, ...lines.flat()];
+}
+
+/** Ground that is too high for white is lowered in proportion. */
+function heightmap({ columns, rows, cells, heights }: Ground): Pieces {
+  const room = HEIGHT_SCALE - SEA_LEVEL;
+  const squeeze = room / (heights?.reduce((peak, height) => Math.max(peak, height), room) ?? room);
+  const data = Uint16Array.from(cells, (cell, index) => {
+    const height = Math.max(heights?.[index] ?? 0, 0) * squeeze;
+    return cell === Cell.water ? 0 : Math.min(WHITE, Math.ceil(((height + SEA_LEVEL) / HEIGHT_SCALE) * WHITE));
+  });
+  return [encode({ width: columns, height: rows, data, depth: 16, channels: 1 })];
+}
+
+async function recording(timeline: Timeline): Promise<Pieces> {
+  // The battle may run on during the wait below, so all that is read from it comes first.
+  const { battle, history } = timeline;
+  const { tick: end } = battle;
+  const before = <Value>(entries: Iterable<[number, Value]>) => [...entries].filter(([tick]) => tick < end);
+  const part = (tag: string, tick: number, body: Uint8Array) => ({ tick, bytes: framePart(tag, tick, body) });
+  const parts = [
+    ...before(history.hashes).map(([tick, hash]) => part(Tag.hash, tick, strToU8(hash))),
+    ...history.keyframeTicks
+      .filter((tick) => tick > history.firstTick && tick < end)
+      .map((tick) => part(Tag.keyframe, tick, history.keyframeAt(tick) as Uint8Array)),
+    ...before(history.commands).map(([tick, commands]) => part(Tag.commands, tick, packJson(commands))),
+    part(Tag.hash, end, strToU8(battle.hash())),
+    part(Tag.keyframe, end, battle.snapshot({ queue: false })),
+    part(Tag.end, end, new Uint8Array()),
+  ];
+  if (end > history.firstTick) parts.unshift(part(Tag.keyframe, history.firstTick, await timeline.firstKeyframe()));
+  parts.unshift(part(Tag.header, history.firstTick, packJson({ rules: history.rules })));
+  return [preamble("recording"), ...parts.sort((a, b) => a.tick - b.tick).map(({ bytes }) => bytes)];
+}
+
+const writers = {
+  map: ({ battle }) => movingAiMap(battle.scene().ground),
+  heightmap: ({ battle }) => heightmap(battle.scene().ground),
+  snapshot: ({ battle }) => [battle.snapshot()],
+  recording,
+  metrics: ({ battle, history }) => [history.csv(battle)],
+} satisfies Record<string, (timeline: Timeline) => Pieces | Promise<Pieces>>;
+
+export type SavedKind = keyof typeof writers;
+
+export async function saveAs(kind: SavedKind, timeline: Timeline): Promise<Blob> {
+  if (!Object.hasOwn(writers, kind))
+    throw new RangeError(`Cannot save "${kind}". Choose one of: ${Object.keys(writers)}.`);
+  return new Blob((await writers[kind](timeline)) as BlobPart[]);
+}
