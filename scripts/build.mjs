@@ -49,6 +49,7 @@ const parts = {
   browser: () => bundle("browser", "src/browser/index.ts"),
   async command() {
     await bundle("cli", "src/cli/main.ts", [/^node:/, "commander"]);
+    await bundle("sweep-worker", "src/cli/sweep-worker.ts", [/^node:/]);
     chmodSync("dist/cli.js", 0o755);
   },
   page: () =>

@@ -7,6 +7,7 @@ import { addCheck } from "./check.js";
 import { addDiff } from "./diff.js";
 import { addReplay } from "./replay.js";
 import { addRun } from "./run.js";
+import { addSweep } from "./sweep.js";
 import { complain, table } from "./terminal.js";
 import { addView } from "./view.js";
 
@@ -24,7 +25,7 @@ const program = new Command("enfilade")
   )
   .addHelpText("afterAll", `\nA scenario is a file, a URL or one of these names:\n${scenarios}`);
 
-for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addBench]) addCommand(program);
+for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addSweep, addBench]) addCommand(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : FAILURE));

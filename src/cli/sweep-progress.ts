@@ -1,0 +1,30 @@
+/** How far a sweep has come: a bar on a terminal, and a line now and then in a log. */
+import { showProgress } from "./progress.js";
+import { counted } from "./terminal.js";
+
+const [BAR_MILLISECONDS, LOG_MILLISECONDS] = [100, 30_000];
+
+export function durationText(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  return seconds < 90 * 60 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** Gives the function to call as each of the `missing` runs ends. */
+export function trackSweep(total: number, missing: number): (hasFailed: boolean) => void {
+  const started = performance.now();
+  let [ended, failed, shownAt] = [0, 0, started];
+  const share = () => (total - missing + ended) / total;
+  const count = () => `${(total - missing + ended).toLocaleString("en-US")} of ${counted(total, "run")}`;
+  showProgress(share(), count());
+  return (hasFailed) => {
+    ended++;
+    if (hasFailed) failed++;
+    const now = performance.now();
+    if (now - shownAt < (process.stderr.isTTY ? BAR_MILLISECONDS : LOG_MILLISECONDS)) return;
+    shownAt = now;
+    const left = durationText((((now - started) / ended) * (missing - ended)) / 1000);
+    const text = `${count()}${failed > 0 ? `, ${failed} failed` : ""}, ${left} left`;
+    if (process.stderr.isTTY) showProgress(share(), text);
+    else console.error(text);
+  };
+}

@@ -1,0 +1,24 @@
+/** A thread of `enfilade sweep`. It is built on its own, as dist/sweep-worker.js. */
+import { parentPort, workerData } from "node:worker_threads";
+import { fight, inspectCode } from "../lab/sweep/fight.js";
+import { messageOf } from "../lab/sweep/own-metrics.js";
+import { InputError } from "../scenario/index.js";
+import type { Answer, Job, WorkerData } from "./sweep-hand.js";
+
+const { brief, pulse } = workerData as WorkerData;
+
+function beat(tick: number): void {
+  Atomics.store(pulse.tick, 0, tick);
+  Atomics.add(pulse.beats, 0, 1);
+}
+
+async function answer(job: Job): Promise<Answer<unknown>> {
+  beat(0);
+  try {
+    return { value: await ("run" in job ? fight(brief, job.run, beat) : inspectCode(brief, job.inspect, beat)) };
+  } catch (error) {
+    return { error: messageOf(error), problems: error instanceof InputError ? error.problems : undefined };
+  }
+}
+
+parentPort?.on("message", async (job: Job) => parentPort?.postMessage(await answer(job)));

@@ -1,0 +1,96 @@
+/** Checks a design, and reads the files that it names, before anything is written. */
+import { createHash } from "node:crypto";
+import { resolve } from "node:path";
+import { RULES_VERSION } from "../../engine/index.js";
+import { InputError, locateError, resolveScenario, type Scenario, unknownName } from "../../scenario/index.js";
+import { decodeText, readBytes } from "../../scenario/input/files.js";
+import {
+  cellAt,
+  checkSize,
+  type Design,
+  type Experiment,
+  pathsOf,
+  type Run,
+  refuse,
+  SWEEP_FORMAT,
+  valuesOf,
+  valueText,
+} from "./experiment.js";
+import type { Brief } from "./fight.js";
+import { columnsOf, spelling, teamFigures } from "./rows.js";
+import { type Setting, settingOf, teamNamesOf } from "./setting.js";
+
+export type Sample = Omit<Run, "number">;
+
+export interface Prepared extends Brief {
+  files: Experiment["files"];
+  samples: Sample[];
+}
+
+/** Every value once, with the other axes at their first. A fault that takes two values together is left to its rows. */
+function samplesOf({ axes, firstSeed: seed, swap }: Design): Sample[] {
+  const cellWith = (axis: number, level: number) =>
+    cellAt(
+      axes,
+      axes.map((_, other) => (other === axis ? level : 0)),
+    );
+  const cells = new Set([0, ...axes.flatMap(({ levels }, axis) => levels.map((_, level) => cellWith(axis, level)))]);
+  return [...cells].flatMap((cell) => (swap ? [false, true] : [false]).map((swapped) => ({ cell, seed, swapped })));
+}
+
+/** A path to a type that no group has would make a new one, and every cell would be the same battle. */
+function checkIsUsed(path: string, { scenario: { types = {} } }: Design, varied: Scenario[]): void {
+  const [section, name = "", field] = path.split(".");
+  if (section !== "types" || field === undefined || name === "default" || Object.hasOwn(types, name)) return;
+  if (varied.some(({ teams }) => teams.some(({ groups }) => groups?.some(({ type }) => type === name)))) return;
+  refuse(`--vary ${path}`, unknownName("type", name, [...new Set(["default", ...Object.keys(types)])]));
+}
+
+async function checkedSetting(design: Design, sample: Sample): Promise<Setting> {
+  try {
+    const setting = settingOf(design, sample);
+    await resolveScenario(setting.scenario);
+    const namesOf = (scenario: Scenario) => JSON.stringify(teamNamesOf(scenario).sort());
+    if (namesOf(setting.scenario) !== namesOf(design.scenario)) refuse("--vary", "every cell needs the same teams");
+    return setting;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (design.axes.length === 0 && !sample.swapped) throw locateError(error, design.scenario);
+    const values = valuesOf(design.axes, sample.cell).map(valueText);
+    const given = pathsOf(design.axes).map((path, index) => `${path}=${values[index]}`);
+    const place = `with ${[...given, ...(sample.swapped ? ["sides swapped"] : [])].join(", ")}`;
+    throw new InputError(error.problems.map((problem) => ({ place, ...problem })));
+  }
+}
+
+export async function prepare(design: Design): Promise<Prepared> {
+  checkSize(design, "sweep");
+  const samples = samplesOf(design);
+  const settings: Setting[] = [];
+  for (const sample of samples) settings.push(await checkedSetting(design, sample));
+  const scenarios = settings.map(({ scenario }) => scenario);
+  for (const path of pathsOf(design.axes)) checkIsUsed(path, design, scenarios);
+
+  const code = new Set(settings.flatMap(({ policies }) => [...policies.values()].map(({ file }) => file)));
+  if (design.metrics !== null) code.add(design.metrics);
+  const maps = scenarios.flatMap(({ map }) => map?.file ?? []);
+  const sources = new Map<string, string>();
+  const files: [string, Experiment["files"][string]][] = [];
+  for (const name of new Set([...code, ...maps])) {
+    const bytes = await readBytes(name, []);
+    if (code.has(name)) sources.set(name, decodeText(bytes, name, []));
+    const address = /^[a-z]{2,}:/i.test(name) ? name : resolve(name);
+    files.push([name, { address, sha256: createHash("sha256").update(bytes).digest("hex") }]);
+  }
+  return { design, sources, samples, files: Object.fromEntries(files) };
+}
+
+export function experimentOf({ design, files }: Prepared, ownColumns: string[]): Experiment {
+  const teams = teamNamesOf(design.scenario);
+  const figures = [...teams.flatMap((team) => teamFigures.map((figure) => `${team}.${figure}`)), ...ownColumns];
+  const experiment: Experiment = { format: SWEEP_FORMAT, rules: RULES_VERSION, ...design, files, teams, figures };
+  const columns = columnsOf(experiment).map(spelling);
+  const twice = columns.find((name, index) => columns.indexOf(name) < index);
+  if (twice !== undefined) refuse("sweep", `two columns would be called "${twice}"; rename the metric or the team`);
+  return experiment;
+}

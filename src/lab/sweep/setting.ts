@@ -1,0 +1,91 @@
+/** From a run of an experiment to the scenario and policies that it fights with. */
+import { parseWith, type Scenario, scaleScenario, unknownName } from "../../scenario/index.js";
+import { scenarioSchema } from "../../scenario/schema/scenario.js";
+import { type Design, pathsOf, type Run, refuse, type Value, valuesOf, valueText } from "./experiment.js";
+import { swapSides } from "./swap.js";
+
+/** As the value of `policies.NAME`, leaves those units to the built-in rules. */
+const NO_POLICY = "none";
+
+export interface PolicyChoice {
+  file: string;
+  params: Record<string, number>;
+}
+
+export interface Setting {
+  scenario: Scenario;
+  policies: Map<string, PolicyChoice>;
+}
+
+type Branch = Record<string | number, unknown>;
+
+/** `policies.red` names a file, and `policies.red.params.keepAway` one of its parameters. */
+export function policyPathOf(path: string): { holder: string; param?: string } | undefined {
+  const [, holder, param] = /^policies\.(.+?)(?:\.params\.(.+))?$/.exec(path) ?? [];
+  return holder === undefined ? undefined : { holder, param };
+}
+
+export function teamNamesOf({ teams }: Scenario): string[] {
+  return teams.map(({ name }, index) => name ?? `team${index + 1}`);
+}
+
+function indexIn(list: unknown[], key: string, scenario: Scenario, place: string): number {
+  const names = list === scenario.teams ? teamNamesOf(scenario) : [];
+  if (names.includes(key)) return names.indexOf(key);
+  if (/^\d+$/.test(key) && Number(key) < list.length) return Number(key);
+  if (names.length > 0) refuse(place, unknownName("team", key, names));
+  refuse(place, `"${key}" is not a place in a list of ${list.length}; they count from 0`);
+}
+
+/** Objects on the way are made if need be, since most values of a scenario are left to their defaults. */
+function setValue(scenario: Scenario, path: string, value: Value): void {
+  const place = `--vary ${path}`;
+  const keys = path.split(".");
+  let branch = scenario as Branch;
+  for (const [depth, name] of keys.entries()) {
+    if (name === "" || name === "__proto__") refuse(place, `"${name}" cannot be part of a path`);
+    const key = Array.isArray(branch) ? indexIn(branch, name, scenario, place) : name;
+    if (depth === keys.length - 1) {
+      branch[key] = structuredClone(value);
+      return;
+    }
+    if (!Object.hasOwn(branch, key)) branch[key] = {};
+    if (typeof branch[key] !== "object" || branch[key] === null) {
+      refuse(place, `${keys.slice(0, depth + 1).join(".")} is a single value, with nothing inside`);
+    }
+    branch = branch[key] as Branch;
+  }
+}
+
+function policiesOf(design: Design, varied: Map<string, Value>): Map<string, PolicyChoice> {
+  const files = new Map(Object.entries(design.policies));
+  const params: { holder: string; param: string; value: number }[] = [];
+  for (const [path, value] of varied) {
+    const { holder, param } = policyPathOf(path) ?? {};
+    if (holder === undefined) continue;
+    if (param === undefined && typeof value === "string") files.set(holder, value);
+    else if (param !== undefined && typeof value === "number") params.push({ holder, param, value });
+    else {
+      const wanted = param ? "a number" : `a file or "${NO_POLICY}"; a parameter is policies.NAME.params.PARAM`;
+      refuse(`--vary ${path}`, `found ${valueText(value)}, but expected ${wanted}`);
+    }
+  }
+  const paramsOf = (name: string) =>
+    Object.fromEntries(params.filter(({ holder }) => holder === name).map(({ param, value }) => [param, value]));
+  const chosen = [...files].filter(([, file]) => file !== NO_POLICY);
+  return new Map(chosen.map(([holder, file]) => [holder, { file, params: paramsOf(holder) }]));
+}
+
+/** It is scaled first and swapped last, so a varied count is exact and a team's values go with the team. */
+export function settingOf(design: Design, { cell, seed, swapped }: Omit<Run, "number">): Setting {
+  const values = valuesOf(design.axes, cell);
+  const varied = new Map(pathsOf(design.axes).map((path, index) => [path, values[index] as Value]));
+  const tanks = (varied.has("tanks") ? varied.get("tanks") : (design.tanks ?? undefined)) as number | undefined;
+  const scenario = structuredClone(tanks === undefined ? design.scenario : scaleScenario(design.scenario, tanks));
+  for (const [path, value] of varied) if (path !== "tanks" && !policyPathOf(path)) setValue(scenario, path, value);
+  scenario.seed = seed;
+  return {
+    scenario: swapped ? swapSides(parseWith(scenarioSchema, scenario)) : scenario,
+    policies: policiesOf(design, varied),
+  };
+}
