@@ -15,6 +15,7 @@ import { fly } from "./systems/flight";
 import { fireGuns } from "./systems/gunnery";
 import { move } from "./systems/movement";
 import { judge } from "./systems/outcome";
+import { obeyOrders } from "./systems/piloting";
 import { look } from "./systems/sight";
 import { indexTanks, sortMissilesWhenDue, sortTanksWhenDue } from "./systems/storage";
 import { chooseTargets } from "./systems/targeting";
@@ -46,6 +47,7 @@ function sense(battle: Battle): void {
     look(battle, block, desk);
     chooseTargets(battle, block, desk);
     findContacts(battle, block, desk);
+    if (battle.policies.pilots.count > 0) obeyOrders(battle, block);
   });
 }
 

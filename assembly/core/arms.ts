@@ -2,6 +2,9 @@
 import { Battle, Fate, Flight, Tanks, Types } from "../generated/layout";
 import { Column } from "./table";
 
+/** In the `quarry` of a seeker that follows its policy's acceleration. */
+export const SELF_STEERED: i32 = 0;
+
 export function readyAt(tanks: Tanks, mount: i32): Column<i32> {
   return mount === 0 ? tanks.readyAt0 : mount === 1 ? tanks.readyAt1 : tanks.readyAt2;
 }

@@ -36,6 +36,17 @@ function hashList(list: Table): u64 {
   return hash;
 }
 
+/** An empty table adds nothing, so a battle without policies hashes as if there were no such thing. */
+function foldPolicies(battle: Battle, hash: u64): u64 {
+  const policies = battle.policies;
+  if (policies.orders.count > 0) hash = fold(hash, hashRows(battle, policies.orders, true));
+  if (policies.pilots.count > 0) hash = fold(hash, hashRows(battle, policies.pilots, true));
+  if (policies.messages.count > 0) hash = fold(hash, hashList(policies.messages));
+  if (policies.squads.count === 0) return hash;
+  hash = fold(hash, hashRows(battle, policies.squads, true));
+  return fold(fold(hash, hashList(policies.members)), hashList(policies.memories));
+}
+
 export function hash(battle: Battle): u64 {
   enter(battle);
   let hash = fold(battle.seed, battle.tick);
@@ -49,6 +60,7 @@ export function hash(battle: Battle): u64 {
   hash = fold(hash, hashRows(battle, battle.teams, true));
   hash = fold(hash, hashRows(battle, battle.orders, true));
   hash = fold(hash, hashRows(battle, battle.stops, true));
+  hash = foldPolicies(battle, hash);
   hash = fold(hash, hashList(battle.ground.cells));
   hash = fold(hash, hashList(battle.ground.layers));
   return fold(hash, hashList(battle.ground.heights));

@@ -44,7 +44,7 @@ const CLEARANCE: f32 = 0.7;
 
 export function planRoutes(battle: Battle): void {
   const routes = battle.routes;
-  if (battle.tick >= routes.refreshAt) refresh(battle);
+  refreshWhenDue(battle);
   if (!(battle.orders.behaviors & ROUTED)) return;
   routes.arrived.fillBytes(0, 0, routes.count);
   parallel(battle, blocksOf(battle.tanks.active), planDue);
@@ -54,8 +54,9 @@ export function planRoutes(battle: Battle): void {
 }
 
 /** The only moment at which what routes are made from changes: once a second, or less often for a few tanks on a huge map. */
-function refresh(battle: Battle): void {
+export function refreshWhenDue(battle: Battle): void {
   const routes = battle.routes;
+  if (battle.tick < routes.refreshAt) return;
   const seconds = clamp<i32>(sectorCount(battle) / (64 * battle.tanks.living + 64), 1, 8);
   routes.refreshAt = battle.tick + max(<i32>(<f32>seconds * battle.tickRate), 1);
   if (clearRuins(battle)) routes.stamp.fillBytes(0, 0, routes.count);
@@ -131,6 +132,19 @@ function plan(battle: Battle, slot: i32, desk: Desk): void {
   }
   const stop = stopOf(battle, slot);
   if (stop >= 0) planTo(battle, slot, battle.stops.x[stop], battle.stops.y[stop], battle.stops.route[stop], desk);
+}
+
+/** The point that a policy's tank would steer for, in the first two lanes. Its own plan stays as it is. */
+export function planAside(battle: Battle, slot: i32, desk: Desk): v128 {
+  const tanks = battle.tanks;
+  const x = tanks.steerX[slot];
+  const y = tanks.steerY[slot];
+  const kind = tanks.plan[slot];
+  if (stopOf(battle, slot) < 0) planAdvance(battle, slot, desk);
+  else plan(battle, slot, desk);
+  const point = f32x4(tanks.steerX[slot], tanks.steerY[slot], 0, 0);
+  steerFor(battle, slot, x, y, kind);
+  return point;
 }
 
 function planAdvance(battle: Battle, slot: i32, desk: Desk): void {

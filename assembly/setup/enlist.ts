@@ -71,7 +71,9 @@ export function fillCaches(battle: Battle, slot: i32): void {
   tanks.headY[slot] = sine(tanks.heading[slot]);
   tanks.radius[slot] = radius;
   tanks.around[slot] = aroundAt(battle.ground, tanks.x[slot], tanks.y[slot]);
-  tanks.behavior[slot] = battle.orders.behavior[tanks.order[slot]];
+  const behavior = battle.orders.behavior[tanks.order[slot]];
+  const hasHandedBack = behavior === Behavior.policy && tanks.state[slot] !== TankState.policy;
+  tanks.behavior[slot] = hasHandedBack ? builtInDriver(battle, tanks.order[slot]) : behavior;
   if (tanks.maxRadius > 0 && radius !== tanks.maxRadius) tanks.mixedRadii = 1;
   tanks.maxRadius = max<f32>(tanks.maxRadius, radius);
   types.maxSightRange = max<f32>(types.maxSightRange, types.sightRange[tanks.type[slot]]);
@@ -103,9 +105,18 @@ function assign(battle: Battle, slot: i32, order: i32): void {
   tanks.turn[slot] = 0;
   tanks.drive[slot] = 0;
   if (tanks.aim[slot] === Aim.point && behavior !== Behavior.manual) tanks.aim[slot] = Aim.hull;
+  const pilots = battle.policies.pilots;
+  if (behavior === Behavior.policy) pilots.resize(tanks.count);
+  if (tanks.id[slot] < pilots.count) pilots.clearRows(tanks.id[slot], tanks.id[slot] + 1);
 }
 
-function firstState(behavior: u8): u8 {
+/** The behaviour that a policy's tank takes on while it hands its driving back. */
+export function builtInDriver(battle: Battle, order: i32): u8 {
+  return battle.orders.stops[order] > 0 ? Behavior.goal : Behavior.advance;
+}
+
+export function firstState(behavior: u8): u8 {
+  if (behavior === Behavior.policy) return TankState.policy;
   if (behavior === Behavior.advance) return TankState.advancing;
   if (behavior === Behavior.hold) return TankState.holding;
   if (behavior === Behavior.goal) return TankState.travelling;
@@ -141,6 +152,7 @@ export function countOrders(battle: Battle): void {
     const tanks = orders.tanks[order];
     if (tanks === 0) continue;
     orders.behaviors |= 1 << (<u32>orders.behavior[order]);
+    if (orders.behavior[order] === Behavior.policy) orders.behaviors |= 1 << (<u32>builtInDriver(battle, order));
     for (let stop = orders.firstStop[order], end = stop + orders.stops[order]; stop < end; stop++) {
       const route = battle.stops.route[stop];
       battle.routes.crowd[route] = min(battle.routes.crowd[route] + tanks, battle.tanks.count);

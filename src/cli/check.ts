@@ -7,7 +7,7 @@ import { type Tweaks, withScenario } from "./with-scenario.js";
 
 /** Sets the battle up for real, since only placing the tanks shows whether they fit. */
 async function describeSetUp(scenario: Scenario): Promise<string> {
-  const battle = await createBattle(scenario, { threads: 1 });
+  const battle = await createBattle(scenario, { threads: 1, holdOrders: true });
   try {
     const { teams } = battle;
     const total = (what: "alive" | "buildings") => teams.reduce((sum, team) => sum + team[what], 0);

@@ -4,7 +4,7 @@ import type { Behavior } from "../scenario/names.js";
 import type { Point } from "../scenario/setup.js";
 import type { Frame, Scene } from "./frame-types.js";
 import type { MissileInspection, TankInspection } from "./inspect.js";
-import type { Policy } from "./policies/api.js";
+import type { Policy, Transcript } from "./policies/api.js";
 
 export interface BattleOptions {
   /** By default, chosen from the cores and the size of the battle. */
@@ -13,8 +13,10 @@ export interface BattleOptions {
   events?: boolean;
   /** Times each phase of the tick for `Battle.profile`. */
   profile?: boolean;
-  /** By the names that the scenario gives them; a name that it does not give is by default a team's. */
+  /** By name: a team's, one that a group's `policy` gives, or that of a weapon whose `guidance` is "policy". */
   policies?: Record<string, Policy>;
+  /** Lets units whose policy is not given keep their last orders. Without it, a missing policy is refused. */
+  holdOrders?: boolean;
 }
 
 /** Totals since the battle was made or restored. The times are 0 without the option `profile`. */
@@ -132,7 +134,8 @@ export type Command =
   | { type: "fire"; tank: number; weapon: string }
   | { type: "strike"; building: number; at: Point }
   | { type: "spawn"; team: string; group: GroupInput }
-  | { type: "order"; tanks: ArrayLike<number>; behavior: Behavior; goal?: Point; waypoints?: Point[] };
+  | { type: "order"; tanks: ArrayLike<number>; behavior: Behavior; goal?: Point; waypoints?: Point[]; policy?: string }
+  | Transcript;
 
 /** Looks at a battle between ticks, however its `step` calls are split. Recorders and samplers are watchers. */
 export interface Watcher {
@@ -145,7 +148,7 @@ export interface Watcher {
 }
 
 /** A battle that someone else steps. */
-export type BattleView = Omit<Battle, "step" | "run" | "command" | "watch" | "dispose">;
+export type BattleView = Omit<Battle, "step" | "run" | "command" | "setPolicy" | "watch" | "dispose">;
 
 export interface Battle {
   readonly threads: number;
@@ -174,6 +177,8 @@ export interface Battle {
   hash(): string;
   /** Queues a command for the next tick. */
   command(command: Command): void;
+  /** Adds or replaces a policy. Its units keep their memory if it is as wide as before. */
+  setPolicy(name: string, policy: Policy): void;
   /** The whole battle as bytes, for `restoreBattle`. With `queue: false`, queued commands are left out. */
   snapshot(options?: { queue?: boolean }): Uint8Array<ArrayBuffer>;
   /** Adds a watcher, and gives the function that removes it. */

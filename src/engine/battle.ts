@@ -8,7 +8,9 @@ import { inspectMissile, inspectTank } from "./inspect.js";
 import { install } from "./install.js";
 import { endings } from "./layout/enums.js";
 import { countTanks } from "./placement.js";
-import { policySchema } from "./policies/check.js";
+import type { Policy, Transcript } from "./policies/api.js";
+import type { Shape, Sheet } from "./policies/briefer.js";
+import { Director, PolicyError } from "./policies/director.js";
 import { readProfile } from "./profile.js";
 import { Readings, readTeams } from "./reading.js";
 import { type ByteSource, sourceOf } from "./snapshot/container.js";
@@ -21,7 +23,8 @@ const optionsSchema = z.strictObject({
   threads: z.int().min(1).max(MOST_THREADS).optional(),
   events: z.boolean().optional(),
   profile: z.boolean().optional(),
-  policies: z.record(z.string(), policySchema).optional(),
+  policies: z.record(z.string(), z.custom<Policy>()).optional(),
+  holdOrders: z.boolean().optional(),
 });
 
 const pointsSchema = z.object({ a: point, b: point });
@@ -33,7 +36,7 @@ const forgotten = new FinalizationRegistry(disposeWorld);
 async function openBattle(
   setup: Setup,
   tanks: number,
-  { threads, events = false, profile = false }: BattleOptions,
+  { threads, events = false, profile = false, policies = {}, holdOrders = false }: BattleOptions,
   populate: (world: World, commander: Commander) => void,
 ): Promise<Battle> {
   const world = await createWorld(setup, tanks, threads);
@@ -41,8 +44,11 @@ async function openBattle(
     install(world);
     world.state.events.wanted = Number(events);
     world.state.timed = Number(profile);
-    const commander = new Commander(world);
+    const director = new Director(world, holdOrders);
+    for (const [name, policy] of Object.entries(policies)) director.set(name, policy);
+    const commander = new Commander(world, director);
     populate(world, commander);
+    director.requireAll();
     return new KernelBattle(world, commander);
   } catch (error) {
     disposeWorld(world);
@@ -71,6 +77,11 @@ export async function restoreBattle(
   });
 }
 
+/** What a policy's units would be told now, as views that are good until the battle is next used. */
+export function observeBattle(battle: Battle, policy: string, shape: Shape): Sheet {
+  return KernelBattle.directorOf(battle as KernelBattle).observe(policy, shape);
+}
+
 class KernelBattle implements Battle {
   readonly threads: number;
   readonly weapons: readonly string[];
@@ -89,6 +100,10 @@ class KernelBattle implements Battle {
     this.types = world.setup.types.map((type) => type.name);
     this.cells = world.setup.ground.cells.length;
     forgotten.register(this, world, this);
+  }
+
+  static directorOf(battle: KernelBattle): Director {
+    return battle.#live.commander.director;
   }
 
   get #live() {
@@ -142,6 +157,7 @@ class KernelBattle implements Battle {
 
   #advance(ticks: number, stopsAtOutcome: boolean): void {
     const { state } = this.#live.world;
+    const { director } = this.#live.commander;
     if (this.#isStepping) throw new Error("A watcher cannot step the battle that it is watching");
     if (!Number.isInteger(ticks) || ticks < 0 || ticks > LAST_TICK - state.tick) {
       throw new RangeError(`Ticks must be a whole number from 0 to ${LAST_TICK - state.tick}, not ${ticks}`);
@@ -152,7 +168,7 @@ class KernelBattle implements Battle {
     this.#isStepping = true;
     try {
       while (this.tick < end && !(stopsAtOutcome && this.outcome)) {
-        const stop = Math.min(end, ...[...this.#watchers].map((watcher) => watcher.dueAt));
+        const stop = Math.min(end, director.dueAt, ...[...this.#watchers].map((watcher) => watcher.dueAt));
         this.#runKernel(Math.max(Math.ceil(stop - state.tick), 1), stopsAtOutcome);
         for (const watcher of this.#watchers) if (watcher.dueAt <= this.tick) watcher.see(this);
       }
@@ -163,18 +179,40 @@ class KernelBattle implements Battle {
 
   #runKernel(ticks: number, stopsAtOutcome: boolean): void {
     const { world, commander } = this.#live;
-    const { state } = world;
-    if (commander.queued.length > 0) for (const watcher of this.#watchers) watcher.hear?.(commander.queued, state.tick);
-    this.#readings.forget();
+    const { director, queued } = commander;
+    const tell = (commands: readonly Command[]) => {
+      if (commands.length > 0) for (const watcher of this.#watchers) watcher.hear?.(commands, world.state.tick);
+    };
+    // Policies see what the commands have done, and watchers hear of both at once.
+    if (director.hasPolicies) {
+      const decisions: Transcript[] | undefined = [...this.#watchers].some((watcher) => watcher.hear) ? [] : undefined;
+      this.#orEnd(() => {
+        commander.carryOut();
+        director.decide(decisions);
+      });
+      if (decisions) tell([...queued, ...decisions]);
+    } else tell(queued);
+    this.#orEnd(() => {
+      // What a policy or a watcher has queued since belongs to the next tick.
+      if (commander.queued === queued) commander.carryOut();
+      world.kernel.step(world.state.address, ticks, stopsAtOutcome);
+    });
+  }
+
+  #orEnd(work: () => void): void {
+    const { store, state } = this.#live.world;
     try {
-      commander.carryOut();
-      world.kernel.step(state.address, ticks, stopsAtOutcome);
+      work();
+      this.#readings.forget();
     } catch (cause) {
       // Half a tick is done, so nothing that could be read from here on would be true.
-      const reason = world.store.machine.crew?.hasFailed ? "a helper thread failed" : (cause as Error).message;
-      const message = `The battle stopped in tick ${state.tick + 1}: ${reason}`;
-      this.#end(message);
-      throw new Error(message, { cause });
+      const reason = store.machine.crew?.hasFailed ? "a helper thread failed" : (cause as Error).message;
+      const error =
+        cause instanceof PolicyError
+          ? cause
+          : new Error(`The battle stopped in tick ${state.tick + 1}: ${reason}`, { cause });
+      this.#end(error.message);
+      throw error;
     }
   }
 
@@ -185,6 +223,10 @@ class KernelBattle implements Battle {
 
   command(command: Command): void {
     this.#live.commander.queue(command);
+  }
+
+  setPolicy(name: string, policy: Policy): void {
+    this.#live.commander.director.set(name, policy);
   }
 
   snapshot({ queue = true } = {}): Uint8Array<ArrayBuffer> {

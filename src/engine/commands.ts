@@ -3,10 +3,13 @@ import * as z from "zod";
 import { InputError, limits, parseWith, point, resolveGroup, resolveOrder, unknownName } from "../scenario/index.js";
 import { behaviors } from "../scenario/names.js";
 import { groupSchema, orderSchema } from "../scenario/schema/team.js";
-import type { Group, Path } from "../scenario/setup.js";
+import type { Group, Order, Path } from "../scenario/setup.js";
 import type { Command } from "./api.js";
 import { OrderBook } from "./orders.js";
 import { deploy, findPlaces } from "./placement.js";
+import type { Transcript } from "./policies/api.js";
+import type { Director } from "./policies/director.js";
+import { transcriptSchema } from "./policies/transcript.js";
 import type { Cohort } from "./snapshot/image.js";
 import type { World } from "./world.js";
 
@@ -24,6 +27,7 @@ const commandSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("strike"), building: id, at: point }),
   z.strictObject({ type: z.literal("spawn"), team: z.string(), group: groupSchema }),
   orderSchema.extend({ type: z.literal("order"), tanks: ids, behavior: z.enum(behaviors) }),
+  transcriptSchema,
 ]);
 
 type Checked<Type> = Extract<z.output<typeof commandSchema>, { type: Type }>;
@@ -41,9 +45,13 @@ export class Commander {
   #tanks = 0;
   #spawns: Group[] = [];
   #actions: Action[] = [];
+  #decisions: Transcript[] = [];
   #changesOrders = false;
 
-  constructor(private readonly world: World) {
+  constructor(
+    private readonly world: World,
+    readonly director: Director,
+  ) {
     this.#orders = new OrderBook(world);
   }
 
@@ -79,6 +87,7 @@ export class Commander {
     else if (command.type === "strike") this.#strike(command);
     else if (command.type === "fire") this.#fire(command);
     else if (command.type === "drive") this.#drive(command);
+    else if (command.type === "decision") this.#decisions.push(command);
     else this.#aim(command);
     this.#queued.push(command as Command);
   }
@@ -92,6 +101,7 @@ export class Commander {
     for (const action of this.#actions.splice(0)) action();
     if (this.#changesOrders) kernel.countOrders(state.address);
     if (hasSpawns) kernel.muster(state.address);
+    for (const decision of this.#decisions.splice(0)) this.director.replay(decision);
     this.#changesOrders = false;
     this.#queued = [];
   }
@@ -169,11 +179,19 @@ export class Commander {
     this.#actions.push(() => kernel.strike(state.address, building, ...at));
   }
 
+  #checkPolicy({ policy }: Order): void {
+    if (policy === undefined) return;
+    const { policies } = this.world.setup;
+    if (!policies.includes(policy)) refuse(["policy"], unknownName("policy", policy, policies));
+    this.director.require(policy);
+  }
+
   #spawn(command: Checked<"spawn">): void {
     const { setup } = this.world;
     const names = setup.teams.map((team) => team.name);
     if (!names.includes(command.team)) refuse(["team"], unknownName("team", command.team, names));
     const group = resolveGroup(command.group, setup, names.indexOf(command.team), ["group"]);
+    this.#checkPolicy(group.order);
     if (this.#tanks + group.count > limits.tanks) {
       refuse(["group"], `${this.#tanks} tanks and ${group.count} more would pass the limit of ${limits.tanks}`);
     }
@@ -194,6 +212,7 @@ export class Commander {
       members,
       order: resolveOrder(work, setup, team, []),
     }));
+    for (const { order } of orders) this.#checkPolicy(order);
     this.#changesOrders = true;
     this.#actions.push(() => {
       for (const { members, order } of orders) {

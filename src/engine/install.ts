@@ -34,6 +34,7 @@ export function install(world: World): void {
   state.friendlyFire = Number(setup.rules.friendlyFire);
   state.craters = Number(setup.rules.craters);
   state.capture = Number(setup.end.capture);
+  state.policies.fullSight = Number(setup.rules.fullSight);
   state.lastTick = setup.end.ticks;
   installGround(world);
   installWeapons(world);
@@ -66,6 +67,7 @@ function installWeapons({ setup, state }: World): void {
     blast: (weapon) => weapon.blast,
     altitude: (weapon) => weapon.altitude,
   });
+  state.weapons.anyPolicy = Number(setup.weapons.some(({ guidance }) => guidance === "policy"));
   const bombers = setup.weapons.filter(({ kind }) => kind === "cruise" || kind === "nuke");
   state.weapons.fastestBomber = Math.max(...bombers.map((weapon) => weapon.speed));
 }
@@ -111,6 +113,7 @@ function installTypes({ setup, state }: World): void {
     flockCohesion: (type) => type.flock.cohesion,
     flockGoal: (type) => type.flock.goal,
     flockNoise: (type) => type.flock.noise,
+    radioRange: (type) => type.radio.range,
   });
 }
 

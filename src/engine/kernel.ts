@@ -27,6 +27,11 @@ export interface Kernel {
   strike(battle: number, building: number, x: number, y: number): void;
   giveOrder(battle: number, order: number): void;
 
+  listTanks(battle: number, briefing: number, policy: number): void;
+  listMissiles(battle: number, briefing: number, weapon: number): void;
+  observe(battle: number, briefing: number): void;
+  instruct(battle: number, briefing: number): void;
+
   hash(battle: number): bigint;
   lineOfSight(battle: number, ax: number, ay: number, bx: number, by: number): number;
   pathLength(battle: number, ax: number, ay: number, bx: number, by: number): number;

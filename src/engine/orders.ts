@@ -4,7 +4,7 @@ import type { Order, Point } from "../scenario/setup.js";
 import { enums } from "./layout/enums.js";
 import type { World } from "./world.js";
 
-const keyOf = ({ behavior, stops }: Order) => `${behavior} ${stops.flat().map(Math.fround)}`;
+const keyOf = ({ behavior, stops, policy }: Order) => `${behavior} ${stops.flat().map(Math.fround)} ${policy}`;
 
 export class OrderBook {
   readonly #orders = new Map<string, number>();
@@ -15,7 +15,8 @@ export class OrderBook {
 
   /** Takes in the orders and stops that a snapshot has put in the tables, and gives the stops their routes. */
   adopt(): void {
-    const { orders, stops } = this.world.state;
+    const { setup, state } = this.world;
+    const { orders, stops } = state;
     const points = Array.from(stops.x, (x, stop): Point => [x, stops.y[stop] as number]);
     for (const [stop, point] of points.entries()) {
       const route = this.#routeTo(point);
@@ -23,12 +24,14 @@ export class OrderBook {
     }
     for (const [order, first] of orders.firstStop.entries()) {
       const behavior = behaviors[orders.behavior[order] as number] as Behavior;
-      this.#orders.set(keyOf({ behavior, stops: points.slice(first, first + (orders.stops[order] as number)) }), order);
+      const own = points.slice(first, first + (orders.stops[order] as number));
+      const policy = behavior === "policy" ? setup.policies[state.policies.orders.policy[order] as number] : undefined;
+      this.#orders.set(keyOf({ behavior, stops: own, policy }), order);
     }
   }
 
-  numberOf({ behavior, stops: points }: Order): number {
-    const key = keyOf({ behavior, stops: points });
+  numberOf({ behavior, stops: points, policy }: Order): number {
+    const key = keyOf({ behavior, stops: points, policy });
     const known = this.#orders.get(key);
     if (known !== undefined) return known;
 
@@ -38,6 +41,11 @@ export class OrderBook {
     orders.behavior[order] = enums.Behavior[behavior];
     orders.firstStop[order] = stops.count;
     orders.stops[order] = points.length;
+    if (policy !== undefined) {
+      const named = this.world.state.policies.orders;
+      named.resize(order + 1);
+      named.policy[order] = this.world.setup.policies.indexOf(policy);
+    }
     for (const point of points) {
       const stop = stops.count;
       stops.resize(stop + 1);

@@ -2,6 +2,8 @@
 export const limits = Object.freeze({
   tanks: 4_000_000,
   teams: 16,
+  /** Names of policies for tanks, the teams' own included. */
+  policies: 256,
   buildings: 65_536,
   /** The default tank included. */
   types: 65_535,

@@ -1,9 +1,20 @@
 /** The closed sets of names in a scenario. A name's position is its number in the kernel. */
 
-/** Those that halt to attack come before `chase`. */
-export const behaviors = ["advance", "hold", "goal", "patrol", "wander", "chase", "evade", "flock", "manual"] as const;
+/** Those that halt to attack come before `chase`, and those driven from outside are last. */
+export const behaviors = [
+  "advance",
+  "hold",
+  "goal",
+  "patrol",
+  "wander",
+  "chase",
+  "evade",
+  "flock",
+  "manual",
+  "policy",
+] as const;
 export const weaponKinds = ["shell", "seeker", "salvo", "cruise", "nuke", "interceptor"] as const;
-export const guidanceLaws = ["pursuit", "lead", "proportional"] as const;
+export const guidanceLaws = ["pursuit", "lead", "proportional", "policy"] as const;
 export const buildingKinds = ["base", "silo", "nukeSilo", "airDefense"] as const;
 export const cellKinds = ["ground", "water", "wall", "building", "ruin"] as const;
 

@@ -57,12 +57,15 @@ export interface TankType {
   evade: { distance: number; hysteresis: number };
   /** `noise` is from 0 to 1, where 1 is a direction picked wholly at random. The other four are weights. */
   flock: { radius: number; separation: number; alignment: number; cohesion: number; goal: number; noise: number };
+  radio: { range: number };
 }
 
 export interface Order {
   behavior: Behavior;
-  /** `goal`: the candidates, of which each tank takes the nearest. `patrol`: the waypoints. `flock`: none or one. */
+  /** `goal`: the candidates, of which each tank takes the nearest. `patrol`: the waypoints. `flock`, `policy`: none or one. */
   stops: Point[];
+  /** For the behaviour `policy` alone: one of `Setup.policies`. */
+  policy?: string;
 }
 
 export interface Group {
@@ -100,12 +103,14 @@ export interface Setup {
   seed: number;
   tickRate: number;
   ground: Ground;
-  rules: { friendlyFire: boolean; craters: boolean };
+  rules: { friendlyFire: boolean; craters: boolean; fullSight: boolean };
   /** The six built-in weapons in the order of `weaponKinds`, then the scenario's own. */
   weapons: Weapon[];
   /** The default tank, then the scenario's types in the order written. */
   types: TankType[];
   teams: Team[];
+  /** The names that a policy for tanks can have: the teams', and then those that groups give. */
+  policies: string[];
   /** In the order of their ids. */
   groups: Group[];
   buildings: Building[];

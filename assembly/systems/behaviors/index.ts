@@ -52,7 +52,7 @@ export function decide(battle: Battle, block: i32, desk: Desk): void {
   }
 }
 
-/** Stops all but manual tanks, turns the halted to their aim, and lists those that go by their neighbours. */
+/** Stops all but those driven from outside, turns the halted to their aim, and lists those that go by their neighbours. */
 function haltOrList(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
   const tanks = battle.tanks;
   const turns = tanks.turn;
@@ -60,7 +60,7 @@ function haltOrList(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
   let listed = 0;
   for (let slot = first; slot < end; slot += 4) {
     const behavior = tanks.behavior.lanes(slot);
-    const isManual = equalInts(behavior, Behavior.manual);
+    const isManual = i32x4.ge_s(behavior, allInts(Behavior.manual));
     turns.setLanes(slot, both(turns.lanes(slot), isManual));
     drives.setLanes(slot, both(drives.lanes(slot), isManual));
     const isHalted = inline.always(haltedLanes(battle, slot));
@@ -94,8 +94,8 @@ function giveWay(battle: Battle, slot: i32): void {
   const tanks = battle.tanks;
   const squeeze = tanks.squeeze.lanes(slot);
   if (!any(squeeze)) return;
-  const isOwnDriver = v128.not(equalInts(tanks.behavior.lanes(slot), Behavior.manual));
   const drive = tanks.drive.lanes(slot);
+  const isOwnDriver = unless(v128.not(equalInts(tanks.behavior.lanes(slot), Behavior.manual)), below(drive, all(0)));
   const lost = both(mul(drive, within(mul(squeeze, all(1 / FULL_SQUEEZE)), all(0), all(1))), isOwnDriver);
   const slip = mul(lost, all(VEER));
   tanks.drive.setLanes(slot, sub(drive, lost));

@@ -1,6 +1,7 @@
 // A seeker's lock and its three laws of guidance. Each adds at most `steer` to the velocity, and keeps the speed.
+import { SELF_STEERED } from "../../core/arms";
 import { Battle, Desk, Guidance, TankState, WeaponKind } from "../../generated/layout";
-import { clamp, leadTime, lengthSquared } from "../../math/geometry";
+import { clamp, leadTime, lengthOf, lengthSquared } from "../../math/geometry";
 import {
   add,
   all,
@@ -37,7 +38,8 @@ export function guideSeekers(battle: Battle, first: i32, end: i32, desk: Desk): 
   for (let row = first; row < end; row += 4) {
     const isSeeker = both(equalInts(missiles.kind.lanes(row), WeaponKind.seeker), firstLanes(end - row));
     if (!any(isSeeker)) continue;
-    const isLocked = inline.always(keepLocks(battle, row, isSeeker));
+    let isLocked = inline.always(keepLocks(battle, row, isSeeker));
+    if (weapons.anyPolicy) isLocked = unless(isLocked, followOrders(battle, row, isSeeker));
     const target = both(missiles.target.lanes(row), isLocked);
     const weapon = both(missiles.weapon.lanes(row), isLocked);
     desk.wantX.setLanes(0, sub(tanks.x.gather(target), missiles.x.lanes(row)));
@@ -48,6 +50,25 @@ export function guideSeekers(battle: Battle, first: i32, end: i32, desk: Desk): 
       anticipate(battle, row + ctz(lanes), ctz(lanes), desk);
     inline.always(steer(battle, row, isLocked, weapons.speed.gather(weapon), desk));
   }
+}
+
+/** Steers the seekers that hold an acceleration from their policy, and gives their lanes. */
+function followOrders(battle: Battle, first: i32, isSeeker: v128): v128 {
+  const missiles = battle.missiles;
+  const isOrdered = both(equalInts(missiles.quarry.lanes(first), SELF_STEERED), isSeeker);
+  for (let lanes = bitsOf(isOrdered); lanes !== 0; lanes &= lanes - 1) {
+    const row = first + ctz(lanes);
+    const weapon = <i32>missiles.weapon[row];
+    const asked = lengthOf(missiles.aimX[row], missiles.aimY[row]);
+    const share = min<f32>(battle.tickLength, battle.weapons.steer[weapon] / (asked + <f32>1e-12));
+    const vx = missiles.vx[row] + missiles.aimX[row] * share;
+    const vy = missiles.vy[row] + missiles.aimY[row] * share;
+    const length = lengthOf(vx, vy);
+    if (length < 1e-12) continue;
+    missiles.vx[row] = vx * (battle.weapons.speed[weapon] / length);
+    missiles.vy[row] = vy * (battle.weapons.speed[weapon] / length);
+  }
+  return isOrdered;
 }
 
 /** Locks again where a target is missing or dead, and gives the lanes that then have one. */
@@ -76,6 +97,8 @@ function anticipate(battle: Battle, row: i32, lane: i32, desk: Desk): void {
   const missiles = battle.missiles;
   const weapons = battle.weapons;
   const weapon = <i32>missiles.weapon[row];
+  // A seeker that its policy does not steer pursues.
+  if (weapons.guidance[weapon] === Guidance.policy) return;
   const speed = weapons.speed[weapon];
   const vx = missiles.vx[row];
   const vy = missiles.vy[row];

@@ -16,6 +16,7 @@ export const TankState = numbered([
   "evading",
   "flocking",
   "manual",
+  "policy",
 ]);
 
 export const EventKind = numbered(["launch", "hit", "death", "blast", "burst", "ruin", "intercept"]);
@@ -54,4 +55,6 @@ export const constants = {
   /** Cells along the side of a patch, the piece in which changed ground is sent to a renderer. */
   PATCH: 32,
   MOTION_STEPS,
+  /** The most numbers in a radio message. */
+  RADIO_WIDTH: 8,
 };

@@ -1,4 +1,5 @@
 /** All of the kernel's memory, declared once. The build writes the kernel's classes from this. */
+import { Briefing, Policies } from "./policies.js";
 import type { Layout } from "./record.js";
 import { Orders, Stops, Teams, Types, Weapons } from "./rules.js";
 import { Grid, Ground, listOf, Routes } from "./space.js";
@@ -43,6 +44,7 @@ export const Battle = {
     teams: Teams,
     orders: Orders,
     stops: Stops,
+    policies: Policies,
     ground: Ground,
     routes: Routes,
     tankGrid: Grid,
@@ -71,4 +73,4 @@ export const Battle = {
   },
 } as const satisfies Layout;
 
-export const roots = [Units, Battle, Crew, Desk];
+export const roots = [Units, Battle, Crew, Desk, Briefing];

@@ -37,6 +37,7 @@ export const Types = {
     flockCohesion: "f32",
     flockGoal: "f32",
     flockNoise: "f32",
+    radioRange: "f32",
   },
   fields: { maxSightRange: "f32", anyBarrelSight: "u8", anyBlockedByTanks: "u8" },
 } as const satisfies Layout;
@@ -59,8 +60,8 @@ export const Weapons = {
     blast: "f32",
     altitude: "f32",
   },
-  /** The greatest speed of any cruise missile or nuke. */
-  fields: { fastestBomber: "f32" },
+  /** The greatest speed of any cruise missile or nuke, and whether a policy guides any weapon. */
+  fields: { fastestBomber: "f32", anyPolicy: "u8" },
 } as const satisfies Layout;
 
 export const Teams = {

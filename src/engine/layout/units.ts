@@ -113,9 +113,9 @@ export const Missiles = {
     /** Ticks of flight left. */
     fuel: "i32",
     target: "slot",
-    /** The id of the missile that an interceptor is after, or of the building that was hit; or -1. */
+    /** The id of the missile that an interceptor is after, or of the building that was hit; or -1. See also `SELF_STEERED`. */
     quarry: "i32",
-    /** The aim point, or where an interceptor expects its quarry. */
+    /** The aim point, where an interceptor expects its quarry, or the acceleration that a policy has ordered. */
     aimX: "f32",
     aimY: "f32",
     /** The rail that it left from: -1 left, 1 right. */

@@ -121,3 +121,15 @@ export interface Policy<Params = Record<string, number>> {
   /** Decides for all its units at once. The arrays are good only during the call. */
   decide(decision: Decision<Params>): void;
 }
+
+/** One decision as a recording holds it; see docs/formats.md. */
+export interface Transcript {
+  type: "decision";
+  squad: number;
+  count: number;
+  /** Floats a unit. */
+  memory: number;
+  radio: number;
+  /** The orders and the memory, each packed and then in base 64. */
+  columns: Record<string, string>;
+}

@@ -1,12 +1,15 @@
 import * as z from "zod";
+import { constants } from "../layout/enums.js";
 import type { Policy } from "./api.js";
 
-export const policyLimits = { neighbours: 32, rays: 64, radio: 16, memory: 256 } as const;
+export const policyLimits = { neighbours: 32, rays: 64, radio: constants.RADIO_WIDTH, memory: 256 } as const;
 
 const upTo = (most: number) => z.int().min(0).max(most).default(0);
 
 export const policySchema = z.strictObject({
-  params: z.custom<Record<string, number>>((value) => typeof value === "object", "expected an object").default({}),
+  params: z
+    .custom<Record<string, number>>((value) => typeof value === "object" && value !== null, "expected an object")
+    .default({}),
   observe: z
     .strictObject({
       enemies: upTo(policyLimits.neighbours),

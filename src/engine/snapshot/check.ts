@@ -3,6 +3,7 @@ import { fillCells } from "../../scenario/maps/grid.js";
 import { behaviors, Cell } from "../../scenario/names.js";
 import type { TankType, Weapon } from "../../scenario/setup.js";
 import { constants, enums, TankState } from "../layout/enums.js";
+import { checkPolicies } from "./check-policies.js";
 import { refuse } from "./container.js";
 import { type Column, type Image, rowsOf } from "./image.js";
 import { checkRanges, extentOf, type Range, refuseValue } from "./ranges.js";
@@ -28,6 +29,7 @@ export function checkImage(image: Image): void {
   checkHulls(image);
   checkMissiles(image);
   checkBeacons(image);
+  checkPolicies(image);
 }
 
 function checkGroups({ setup, groups, tables: { tanks, roster } }: Image): void {

@@ -52,6 +52,7 @@ export const columnNames: Readonly<Record<string, readonly string[]>> = {
 };
 
 type Parts = typeof Battle.parts;
+type PolicyParts = Parts["policies"]["parts"];
 type Saved<Table extends SavedTable> = { [Name in keyof Table["state"]]: ArrayOf<Table["state"][Name]> };
 
 /** Tanks are in the order of their ids, and a `slot` column holds ids. */
@@ -60,7 +61,7 @@ export type Tables = Record<string, Columns> & {
 } & { [Name in keyof typeof ground]: Saved<(typeof ground)[Name]> } & {
   battle: Saved<typeof battle>;
   "routes.beacons": Saved<Parts["routes"]["parts"]["beacons"]>;
-};
+} & { [Name in keyof PolicyParts as `policies.${Name}`]: Saved<PolicyParts[Name]> };
 
 /** Tanks that came together, from the scenario or from one spawn. */
 export interface Cohort {

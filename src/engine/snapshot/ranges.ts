@@ -1,6 +1,7 @@
 /** The values that each column of a snapshot may hold, whatever the other columns say. */
 import { InputError, limits } from "../../scenario/index.js";
 import type { Ground } from "../../scenario/setup.js";
+import { constants } from "../layout/enums.js";
 import type { Scalar } from "../layout/record.js";
 import { type Column, type Columns, columnNames, type Image, rowsOf, savedTables } from "./image.js";
 
@@ -69,6 +70,15 @@ function rangesOf({ setup, tables }: Image): Record<string, Record<string, Range
     teams: { shots: TOTAL, hits: TOTAL, friendlyHits: TOTAL, kills: TOTAL },
     orders: { firstStop: [0, stops], stops: [0, stops] },
     stops: { x: [0, x[1]], y: [0, y[1]] },
+    "policies.pilots": {
+      throttle: SIDE,
+      turn: SIDE,
+      aimX: [-2, 2],
+      aimY: [-2, 2],
+      fire: mounts,
+      said: [0, constants.RADIO_WIDTH],
+    },
+    "policies.squads": { units: COUNT },
     "routes.beacons": { team },
     "ground.heights": { at: [-2 * limits.height, 2 * limits.height] },
     "ground.layers": { at: [0, 2] },

@@ -46,6 +46,7 @@ export const savedSetupSchema = z.strictObject({
   weapons: z.array(weapon).min(1).max(limits.weapons),
   types: z.array(type).min(1).max(limits.types),
   teams: z.array(team).min(1).max(limits.teams),
+  policies: z.array(name).max(limits.policies).optional(),
   end: z.strictObject({ ticks, capture: z.boolean() }),
 });
 
@@ -53,7 +54,7 @@ export type SavedSetup = z.output<typeof savedSetupSchema>;
 
 /** Passing through the schema puts the keys in one order, so that equal setups give equal bytes. */
 export function saveSetup(setup: Setup): SavedSetup {
-  const { seed, tickRate, rules, types, end } = setup;
+  const { seed, tickRate, rules, types, policies, end } = setup;
   const { columns, rows, cellSize } = setup.ground;
   const weapons = setup.weapons.map((weapon) => ({
     ...weapon,
@@ -79,6 +80,7 @@ export function saveSetup(setup: Setup): SavedSetup {
     weapons,
     types,
     teams,
+    policies,
     end,
   });
 }
@@ -133,10 +135,11 @@ export function restoreSetup(saved: SavedSetup, { tables, groups }: Pick<Image, 
       seed: saved.seed,
       tickRate: saved.tickRate,
       ground,
-      rules: { friendlyFire: false, craters: false, ...saved.rules },
+      rules: { friendlyFire: false, craters: false, fullSight: false, ...saved.rules },
       weapons,
       types: saved.types.map(completeType),
       teams: saved.teams.map(({ name, flag }) => ({ name, flag })),
+      policies: saved.policies ?? saved.teams.map((team) => team.name),
       groups: [],
       buildings: resolveBuildings(
         saved.teams.map(({ buildings }) => ({ buildings })),

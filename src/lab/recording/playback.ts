@@ -27,7 +27,8 @@ const tickAfter = (ticks: readonly number[], tick: number) =>
   ticks[indexAfter(ticks, tick)] ?? Number.POSITIVE_INFINITY;
 
 async function restoreKeyframe(recording: Recording, tick: number, options: BattleOptions): Promise<Battle> {
-  const battle = await restoreBattle(recording.keyframeAt(tick), options);
+  // The recorded decisions stand in for the policies.
+  const battle = await restoreBattle(recording.keyframeAt(tick), { ...options, policies: {}, holdOrders: true });
   if (battle.tick === tick) return battle;
   battle.dispose();
   refuse(`the recording is damaged: its keyframe for tick ${tick} is of another tick`);
@@ -111,7 +112,7 @@ export class Playback {
 
   /** A live battle that carries on from the present tick, with none of the later commands. */
   fork(options: BattleOptions = this.options): Promise<Battle> {
-    return this.#inTurn(() => restoreBattle(this.#battle.snapshot({ queue: false }), options));
+    return this.#inTurn(() => restoreBattle(this.#battle.snapshot({ queue: false }), { holdOrders: true, ...options }));
   }
 
   dispose(): void {

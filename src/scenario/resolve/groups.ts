@@ -14,9 +14,12 @@ export type World = Pick<Setup, "tickRate" | "types" | "teams" | "buildings"> & 
 const copy = (point: Point): Point => [point[0], point[1]];
 
 function buildOrder(input: OrderInput, world: World, team: number, path: Path, report: Report): Order {
-  const { behavior = "advance", goal, waypoints } = input;
-  if (goal && behavior !== "goal" && behavior !== "flock") {
-    report([...path, "goal"], `a goal needs the behavior "goal" or "flock", not ${quote(behavior)}`);
+  const { behavior = "advance", goal, waypoints, policy } = input;
+  if (policy !== undefined && behavior !== "policy") {
+    report([...path, "policy"], `a policy needs the behavior "policy", not ${quote(behavior)}`);
+  }
+  if (goal && behavior !== "goal" && behavior !== "flock" && behavior !== "policy") {
+    report([...path, "goal"], `a goal needs the behavior "goal", "flock" or "policy", not ${quote(behavior)}`);
   }
   if (waypoints && behavior !== "patrol") {
     report([...path, "waypoints"], `waypoints need the behavior "patrol", not ${quote(behavior)}`);
@@ -26,11 +29,10 @@ function buildOrder(input: OrderInput, world: World, team: number, path: Path, r
     checkAllOnMap(world.ground, waypoints ?? [], [...path, "waypoints"], report);
     return { behavior, stops: waypoints?.map(copy) ?? [] };
   }
-  if (goal) {
-    checkOnMap(world.ground, goal, [...path, "goal"], report);
-    return { behavior, stops: [copy(goal)] };
-  }
-  if (behavior !== "goal") return { behavior, stops: [] };
+  if (goal) checkOnMap(world.ground, goal, [...path, "goal"], report);
+  const stops = goal ? [copy(goal)] : [];
+  if (behavior === "policy") return { behavior, stops, policy: policy ?? world.teams[team]?.name };
+  if (goal || behavior !== "goal") return { behavior, stops };
   const flags = world.teams.flatMap(({ flag }, index) => (flag && index !== team ? [flag] : []));
   if (flags.length === 0) report([...path, "goal"], 'the behavior "goal" needs a goal, or an enemy with a flag');
   return { behavior, stops: flags };
@@ -78,7 +80,12 @@ export function resolveGroup(input: unknown, setup: Setup, team: number, path: P
 }
 
 /** Checks an order for tanks of one team. Other keys of `input` are ignored. Throws an `InputError`. */
-export function resolveOrder({ behavior, goal, waypoints }: OrderInput, setup: Setup, team: number, path: Path): Order {
-  const input = parseWith(orderSchema, { behavior, goal, waypoints }, path);
+export function resolveOrder(
+  { behavior, goal, waypoints, policy }: OrderInput,
+  setup: Setup,
+  team: number,
+  path: Path,
+): Order {
+  const input = parseWith(orderSchema, { behavior, goal, waypoints, policy }, path);
   return checked((report) => buildOrder(input, setup, team, path, report));
 }

@@ -62,9 +62,14 @@ function resolveOn(ground: Ground | null, scenario: Scenario, report: Report): O
     groups.map((group, index) => buildGroup(group, world, team, ["teams", team, "groups", index], report)),
   );
   checkCrowding(ground, groups, report);
-  const rules = overlay({ friendlyFire: false, craters: false }, scenario.rules);
+  const rules = overlay({ friendlyFire: false, craters: false, fullSight: false }, scenario.rules);
   const end = overlay(defaultEnd, scenario.end);
-  return { tickRate, rules, weapons, types, teams, groups, buildings, end };
+  const named = groups.flatMap(({ order }) => order.policy ?? []);
+  const policies = [...new Set([...teams.map((team) => team.name), ...named])];
+  if (policies.length > limits.policies) {
+    report(["teams"], `${grouped(policies.length)} policies are over the limit of ${grouped(limits.policies)}`);
+  }
+  return { tickRate, rules, weapons, types, teams, policies, groups, buildings, end };
 }
 
 function problemsOf(error: unknown): Problem[] {

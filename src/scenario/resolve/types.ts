@@ -24,6 +24,7 @@ export const defaultTank: TankType = {
   chase: { distance: 25, caught: 6, hysteresis: 1.5 },
   evade: { distance: 20, hysteresis: 6 },
   flock: { radius: 8, separation: 1.5, alignment: 1, cohesion: 0.5, goal: 0.5, noise: 0.05 },
+  radio: { range: 30 },
 };
 
 function findWeapons(typeName: string, names: string[], weapons: Weapon[], report: Report): number[] {
@@ -39,7 +40,7 @@ function findWeapons(typeName: string, names: string[], weapons: Weapon[], repor
 }
 
 function derive(base: TankType, name: string, input: TankInput, weapons: Weapon[], report: Report): TankType {
-  const { sight, barrel, chase, evade, flock, weapons: carried, ...plain } = input;
+  const { sight, barrel, chase, evade, flock, radio, weapons: carried, ...plain } = input;
   return {
     ...overlay(base, plain),
     name,
@@ -48,6 +49,7 @@ function derive(base: TankType, name: string, input: TankInput, weapons: Weapon[
     chase: overlay(base.chase, chase),
     evade: overlay(base.evade, evade),
     flock: overlay(base.flock, flock),
+    radio: overlay(base.radio, radio),
     weapons: carried ? findWeapons(name, carried, weapons, report) : [...base.weapons],
   };
 }

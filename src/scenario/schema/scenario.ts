@@ -10,6 +10,7 @@ import { weaponSchema } from "./weapon.js";
 const rules = z.strictObject({
   friendlyFire: field(z.boolean(), "Whether shells, seekers and blasts hurt friends. Default false."),
   craters: field(z.boolean(), "Whether blasts lower the ground. Default false."),
+  fullSight: field(z.boolean(), "Whether policies observe units at any distance, through walls. Default false."),
 });
 
 export const defaultEnd: Readonly<{ ticks: number; capture: boolean }> = { ticks: 36_000, capture: false };

@@ -37,6 +37,10 @@ const flock = z.strictObject({
   noise: field(number(0, 1), "From 0 to 1, where 1 is a direction picked wholly at random. Default 0.05."),
 });
 
+const radio = z.strictObject({
+  range: field(range, "It hears the friends within this distance. Default 30."),
+});
+
 const weapons = z.array(name).max(limits.weaponsPerTank, { error: `at most ${limits.weaponsPerTank} weapons` });
 
 export const tankSchema = z.strictObject({
@@ -53,6 +57,7 @@ export const tankSchema = z.strictObject({
   chase: field(chase, "The distances of the chase behaviour."),
   evade: field(evade, "The distances of the evade behaviour."),
   flock: field(flock, "The radius and weights of the flock behaviour."),
+  radio: field(radio, "The radio that policies talk over."),
 });
 
 export type TankInput = z.input<typeof tankSchema>;

@@ -5,8 +5,12 @@ import { area, field, health, integer, name, number, point, points } from "./fie
 
 export const orderSchema = z.strictObject({
   behavior: field(z.enum(behaviors), 'What the tanks do while not halted to attack. Default "advance".'),
-  goal: field(point, 'For "goal" and "flock": where to go. For "goal" the default is the nearest enemy flag.'),
+  goal: field(
+    point,
+    'For "goal", "flock" and "policy": where to go. For "goal" the default is the nearest enemy flag.',
+  ),
   waypoints: field(points, 'For "patrol": the points to drive through, round and round.'),
+  policy: field(name, `For "policy": the name of the policy to obey. Default: the team's name.`),
 });
 
 export const groupSchema = z.strictObject({

@@ -16,7 +16,10 @@ export const weaponSchema = z.strictObject({
   fuel: field(seconds, "Seconds of flight before it bursts harmlessly."),
   lockRange: field(range, "Seeker and salvo: how far it looks for enemy tanks. Default 50."),
   steer: field(number(0, 1e12), "Seeker: its steering acceleration, in units a second squared. Default 216."),
-  guidance: field(z.enum(guidanceLaws), 'Seeker: its steering law. Default "pursuit".'),
+  guidance: field(
+    z.enum(guidanceLaws),
+    'Seeker: its steering law; "policy" is the policy with the weapon\'s name. Default "pursuit".',
+  ),
   gain: field(number(0, 1000), "Seeker: the gain of proportional navigation. Default 4."),
   blast: field(number(0, limits.mapUnits), "Cruise missile and nuke: the blast's radius. Defaults 8 and 60."),
   altitude: field(height, "Cruise missile and nuke: the height flown at. Defaults 30 and 300."),

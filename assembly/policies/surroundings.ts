@@ -1,0 +1,71 @@
+// What a tank is told of the map: how far the walls are, and where its route leads.
+import { blockEnd, blocksOf, parallel } from "../core/parallel";
+import { Battle, BLOCK, Briefing, Desk, Ground } from "../generated/layout";
+import { cosine, HALF_TURN, sine, TURN } from "../math/angles";
+import { lengthOf } from "../math/geometry";
+import { serveRoutes } from "../routes/fields";
+import { planAside, refreshWhenDue } from "../routes/planning";
+import { columnAt, rowAt, stopsTanks } from "../spatial/cells";
+import { jobBriefing, slotAt } from "./squads";
+
+/** A tank this near to the end of its route has no direction to go in. */
+const ARRIVED: f32 = 0.1;
+
+export function castRays(battle: Battle, briefing: Briefing, row: i32, slot: i32): void {
+  const tanks = battle.tanks;
+  const range = battle.types.sightRange[tanks.type[slot]];
+  for (let ray = 0; ray < briefing.rayCount; ray++) {
+    let angle: f32 = tanks.heading[slot] + (TURN * <f32>ray) / <f32>briefing.rayCount;
+    if (angle > HALF_TURN) angle -= TURN;
+    const distance = freeRun(battle.ground, tanks.x[slot], tanks.y[slot], cosine(angle), sine(angle), range);
+    briefing.rays.at[row * briefing.rayCount + ray] = distance;
+  }
+}
+
+/** Walks from cell to cell along a direction, up to the first that stops tanks. */
+function freeRun(ground: Ground, x: f32, y: f32, alongX: f32, alongY: f32, range: f32): f32 {
+  const size = <f32>ground.cellSize;
+  const stepX = alongX < 0 ? -1 : 1;
+  const stepY = alongY < 0 ? -1 : 1;
+  const perX: f32 = 1 / max<f32>(abs<f32>(alongX), 1e-12);
+  const perY: f32 = 1 / max<f32>(abs<f32>(alongY), 1e-12);
+  let column = columnAt(ground, x);
+  let row = rowAt(ground, y);
+  while (true) {
+    const toColumn = abs<f32>(<f32>(column + <i32>(stepX > 0)) * size - x) * perX;
+    const toRow = abs<f32>(<f32>(row + <i32>(stepY > 0)) * size - y) * perY;
+    const distance = min<f32>(toColumn, toRow);
+    if (distance >= range) return range;
+    if (toColumn < toRow) column += stepX;
+    else row += stepY;
+    const isOutside = <u32>column >= <u32>ground.columns || <u32>row >= <u32>ground.rows;
+    if (isOutside || stopsTanks(ground, column, row)) return distance;
+  }
+}
+
+/** As in a tick: routes that lack their field ask for it, and are planned again once it is there. */
+export function findRoutes(battle: Battle, briefing: Briefing): void {
+  refreshWhenDue(battle);
+  planAll(battle, briefing);
+  if (!battle.routes.anyWanted) return;
+  serveRoutes(battle);
+  planAll(battle, briefing);
+}
+
+function planAll(battle: Battle, briefing: Briefing): void {
+  battle.jobTable = <u32>changetype<usize>(briefing);
+  parallel(battle, blocksOf(briefing.count), planBlock);
+}
+
+function planBlock(battle: Battle, block: i32, desk: Desk): void {
+  const briefing = jobBriefing(battle);
+  for (let row = block * BLOCK, end = blockEnd(block, briefing.count); row < end; row++) {
+    const slot = slotAt(briefing, row);
+    const point = planAside(battle, slot, desk);
+    const dx = f32x4.extract_lane(point, 0) - battle.tanks.x[slot];
+    const dy = f32x4.extract_lane(point, 1) - battle.tanks.y[slot];
+    const distance = lengthOf(dx, dy);
+    briefing.route.at[2 * row] = distance > ARRIVED ? dx / distance : 0;
+    briefing.route.at[2 * row + 1] = distance > ARRIVED ? dy / distance : 0;
+  }
+}

@@ -1,0 +1,172 @@
+/** Runs a battle's policies when they are due, and the recorded decisions that stand in for them. */
+import { InputError, parseWith, unknownName } from "../../scenario/index.js";
+import type { World } from "../world.js";
+import type { Policy, Transcript } from "./api.js";
+import { Briefer, type Shape, type Sheet } from "./briefer.js";
+import { type CheckedPolicy, policySchema } from "./check.js";
+import { recall, remember } from "./memories.js";
+import { randomFor } from "./random.js";
+import { isInUse, type Squad, squadsOf } from "./squads.js";
+import { packColumns, unpackColumns } from "./transcript.js";
+
+/** Squares of numbers up to this are finite in 32 bits, and a snapshot may hold no larger. */
+const LARGEST = 1e17;
+
+const BLIND: Shape = { enemies: 0, friends: 0, missile: false, rays: 0, route: false, radio: 0 };
+
+/** A fault in a policy's code, as opposed to one of the engine's. */
+export class PolicyError extends Error {
+  override readonly name = "PolicyError";
+
+  constructor(
+    readonly policy: string,
+    readonly tick: number,
+    reason: string,
+    options?: ErrorOptions,
+  ) {
+    super(`The policy ${JSON.stringify(policy)} failed at tick ${tick}: ${reason}`, options);
+  }
+}
+
+function firstUnsound(values: Float32Array): number {
+  for (let index = 0; index < values.length; index++) if (!(Math.abs(values[index] as number) <= LARGEST)) return index;
+  return -1;
+}
+
+export class Director {
+  readonly #squads: Squad[];
+  readonly #policies = new Map<string, CheckedPolicy>();
+  #briefer: Briefer | undefined;
+  #memory = new Float32Array();
+  #ids = new Int32Array();
+  #decidedAt = -1;
+
+  constructor(
+    private readonly world: World,
+    private readonly holdsOrders: boolean,
+  ) {
+    this.#squads = squadsOf(world.setup);
+  }
+
+  get hasPolicies(): boolean {
+    return this.#policies.size > 0;
+  }
+
+  /** The next tick after this one at which a policy decides. */
+  get dueAt(): number {
+    const { tick } = this.world.state;
+    let due = Number.POSITIVE_INFINITY;
+    for (const { every } of this.#policies.values()) due = Math.min(due, tick - (tick % every) + every);
+    return due;
+  }
+
+  set(name: string, policy: Policy): void {
+    this.#squadNamed(name);
+    const checked = parseWith(policySchema, policy, ["policies", name]);
+    this.#policies.set(name, { ...checked, decide: checked.decide.bind(policy) });
+  }
+
+  /** Refuses to go on without that policy. */
+  require(name: string): void {
+    if (this.holdsOrders || this.#policies.has(name)) return;
+    const message = `the policy ${JSON.stringify(name)} is needed but was not given, as with --policy ${name}=FILE`;
+    throw new InputError([{ path: [], message }]);
+  }
+
+  requireAll(): void {
+    for (const squad of this.#squads) if (isInUse(this.world, squad)) this.require(squad.name);
+  }
+
+  /** What the named squad would be told now. */
+  observe(name: string, shape: Shape): Sheet {
+    const squad = this.#squadNamed(name);
+    this.#brief.list(squad);
+    return this.#brief.observe(squad, shape);
+  }
+
+  /** Runs the policies that are due, once a tick. With `transcripts`, it adds their decisions to those. */
+  decide(transcripts: Transcript[] | undefined): void {
+    const { tick } = this.world.state;
+    if (tick === this.#decidedAt) return;
+    this.#decidedAt = tick;
+    for (const squad of this.#squads) {
+      const policy = this.#policies.get(squad.name);
+      if (!policy || tick % policy.every !== 0 || this.#brief.list(squad) === 0) continue;
+      const sheet = this.#brief.observe(squad, policy.observe);
+      this.#carryOut(squad, sheet, policy.memory, (memory) => this.#ask(squad, policy, sheet, memory));
+      transcripts?.push({
+        type: "decision",
+        squad: squad.number,
+        count: sheet.count,
+        memory: policy.memory,
+        radio: policy.observe.radio,
+        columns: packColumns(sheet.orders, this.#memory.subarray(0, sheet.count * policy.memory)),
+      });
+    }
+  }
+
+  /** In a battle that has gone another way the squad is not the recorded one, and keeps its orders. */
+  replay({ squad: number, count, memory: width, radio, columns }: Transcript): void {
+    const squad = this.#squads[number];
+    if (!squad || this.#brief.list(squad) !== count) return;
+    const sheet = this.#brief.observe(squad, radio > 0 ? { ...BLIND, radio } : BLIND);
+    this.#carryOut(squad, sheet, width, (memory) => unpackColumns(columns, sheet.orders, memory));
+  }
+
+  get #brief(): Briefer {
+    this.#briefer ??= new Briefer(this.world);
+    return this.#briefer;
+  }
+
+  #squadNamed(name: string): Squad {
+    const squad = this.#squads.find((squad) => squad.name === name);
+    if (squad) return squad;
+    const names = this.#squads.map((squad) => squad.name);
+    throw new InputError([{ path: ["policies", name], message: unknownName("policy", name, names) }]);
+  }
+
+  #ask({ name, number }: Squad, { decide, params }: CheckedPolicy, sheet: Sheet, memory: Float32Array): void {
+    const { tick, seed } = this.world.state;
+    const { count, ids, obs, orders } = sheet;
+    let result: unknown;
+    try {
+      result = decide({ count, ids, tick, obs, memory, orders, params, random: randomFor(seed, number, tick, ids) });
+    } catch (cause) {
+      throw new PolicyError(name, tick, `it threw ${String(cause)}`, { cause });
+    }
+    if (!(result instanceof Promise)) return;
+    result.catch(() => undefined);
+    throw new PolicyError(name, tick, "decide gave a promise, but the tick cannot wait for one");
+  }
+
+  #carryOut(squad: Squad, sheet: Sheet, width: number, fill: (memory: Float32Array) => void): void {
+    const { count } = sheet;
+    if (this.#memory.length < count * width) this.#memory = new Float32Array(2 * count * width);
+    if (this.#ids.length < count) this.#ids = new Int32Array(2 * count);
+    const memory = this.#memory.subarray(0, count * width);
+    // A copy, since a policy may well sort the ids that it is given.
+    const ids = this.#ids.subarray(0, count);
+    ids.set(sheet.ids);
+    if (width > 0) recall(this.world, squad.number, ids, width, memory);
+    fill(memory);
+    this.#check(squad, ids, sheet, memory);
+    this.#brief.instruct();
+    remember(this.world, squad.number, ids, width, memory);
+  }
+
+  #check({ name, weapon }: Squad, ids: Int32Array, { orders }: Sheet, memory: Float32Array): void {
+    const check = (column: string, values: Float32Array) => {
+      const index = firstUnsound(values);
+      if (index < 0) return;
+      const unit = `${weapon < 0 ? "tank" : "missile"} ${ids[Math.floor((index * ids.length) / values.length)]}`;
+      throw new PolicyError(name, this.world.state.tick, `it gave ${values[index]} in ${column} for ${unit}`);
+    };
+    check("orders.throttle", orders.throttle);
+    check("orders.turn", orders.turn);
+    check("orders.aim", orders.aim);
+    check("orders.ax", orders.ax);
+    check("orders.ay", orders.ay);
+    check("orders.radio", orders.radio);
+    check("memory", memory);
+  }
+}
