@@ -6,6 +6,7 @@ import { addBench } from "./bench.js";
 import { addCheck } from "./check.js";
 import { addDiff } from "./diff.js";
 import { addReplay } from "./replay.js";
+import { addReport } from "./report.js";
 import { addRun } from "./run.js";
 import { addSweep } from "./sweep.js";
 import { complain, table } from "./terminal.js";
@@ -25,7 +26,8 @@ const program = new Command("enfilade")
   )
   .addHelpText("afterAll", `\nA scenario is a file, a URL or one of these names:\n${scenarios}`);
 
-for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addSweep, addBench]) addCommand(program);
+for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addSweep, addReport, addBench])
+  addCommand(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : FAILURE));

@@ -1,0 +1,51 @@
+/** `enfilade report --run N`: one row as a scenario file, and the commands that fight and show it. It runs no code. */
+
+import { RULES_VERSION } from "../index.js";
+import type { Gathered } from "../lab/report/gather.js";
+import { type Experiment, refuse, runAt } from "../lab/sweep/experiment.js";
+import { cellsOf, columnsOf } from "../lab/sweep/rows.js";
+import { settingOf } from "../lab/sweep/setting.js";
+import { parseWith, printable } from "../scenario/index.js";
+import { scenarioSchema } from "../scenario/schema/scenario.js";
+import { counted, table } from "./terminal.js";
+
+const shellWord = (word: string) => (/^[\w./=:,+@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+const commandLine = (...words: string[]) => printable(`  enfilade ${words.map(shellWord).join(" ")}`);
+
+function rowText(experiment: Experiment, line: string | undefined): string {
+  if (line === undefined) return "It has no row yet.";
+  const cells = cellsOf(line);
+  const fields = columnsOf(experiment).map((name, index) => [name, cells[index] ?? ""] as [string, string]);
+  return table(
+    fields.filter(([name, cell]) => cell !== "" && !experiment.figures.includes(name)),
+    "left",
+  );
+}
+
+export function reportRun({ experiment, lines }: Gathered, run: number, save: (name: string, text: string) => string) {
+  if (run > lines.length) refuse("--run", `this sweep has only ${counted(lines.length, "run")}`);
+  const { files, ticks, rules } = experiment;
+  const design = { ...experiment, scenario: parseWith(scenarioSchema, experiment.scenario) };
+  const { scenario, policies } = settingOf(design, runAt(experiment, run));
+  const addressOf = (name: string) => files[name]?.address ?? name;
+  if (scenario.map?.file) scenario.map.file = addressOf(scenario.map.file);
+  const path = save(`run-${run}.json`, `${JSON.stringify(scenario, null, 2)}\n`);
+
+  const policyFlags = [...policies].flatMap(([holder, { file, params }]) => [
+    ...["--policy", `${holder}=${file}`],
+    ...Object.entries(params).flatMap(([name, value]) => ["--param", `${holder}.${name}=${value}`]),
+  ]);
+  const fight = ["run", path, ...policyFlags, ...(ticks === null ? [] : ["--ticks", String(ticks)])];
+  const recording = path.replace(/json$/, "recording");
+  const advice =
+    policies.size === 0
+      ? [`To fight it again:\n${commandLine(...fight)}`, `To watch it:\n${commandLine("view", path)}`]
+      : [
+          `To fight it again:\n${commandLine(...fight, "--record", recording)}`,
+          `To watch it, drop that recording on the page of:\n${commandLine("view")}`,
+        ];
+  const doubt = `It was fought under rules version ${rules}, and this is ${RULES_VERSION}, so it may end otherwise.`;
+  console.log(
+    [rowText(experiment, lines[run - 1]), ...advice, ...(rules === RULES_VERSION ? [] : [doubt])].join("\n\n"),
+  );
+}

@@ -1,0 +1,107 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Command } from "commander";
+import { type Gathered, gather } from "../lab/report/gather.js";
+import { reportPage } from "../lab/report/page.js";
+import { type Measure, type Summary, summarize, summaryCsv, winsOf } from "../lab/report/summary.js";
+import { measureTable, scopeText, warningsOf } from "../lab/report/wording.js";
+import { cellCount, pathsOf, refuse, sweepLimits } from "../lab/sweep/experiment.js";
+import { columnsOf, csvLine, teamFigures } from "../lab/sweep/rows.js";
+import { printable, unknownName } from "../scenario/index.js";
+import { wholeNumber } from "./options.js";
+import { reportRun } from "./report-run.js";
+import { reasonOf } from "./saved-files.js";
+import { counted, table } from "./terminal.js";
+import { writeWhole } from "./writing.js";
+
+interface ReportOptions {
+  out?: string;
+  measure?: string[];
+  baseline: number;
+  run?: number;
+}
+
+const MOST_PRINTED_CELLS = 60;
+
+/** Those asked for; or the wins of the team that the sweep is about, which is the first that it names. */
+function leadingMeasures({ experiment, measures }: Summary, asked: string[] | undefined): Measure[] {
+  const { teams, axes, policies } = experiment;
+  const named = [...pathsOf(axes).map((path) => path.split(".")[1]), ...Object.keys(policies)];
+  const subject = named.find((name) => teams.includes(name ?? "")) ?? (teams[0] as string);
+  const names = measures.map(({ name }) => name);
+  return [...new Set(asked ?? [winsOf(subject)])].map(
+    (name) => measures[names.indexOf(name)] ?? refuse("--measure", unknownName("measure", name, names)),
+  );
+}
+
+/** The page would be too long with every figure of every team. */
+function otherMeasures({ experiment: { teams }, measures }: Summary, leading: Measure[]): Measure[] {
+  const minor = teams.flatMap((team) =>
+    teamFigures.filter((name) => name !== "alive").map((name) => `${team}.${name}`),
+  );
+  return measures.filter((measure) => !leading.includes(measure) && !minor.includes(measure.name));
+}
+
+function tableText(summary: Summary, measure: Measure): string {
+  const rows = measureTable(summary, measure);
+  const hidden = rows.splice(MOST_PRINTED_CELLS + 1).length;
+  return table(rows, "right") + (hidden > 0 ? `\n  and ${counted(hidden, "more cell")}` : "");
+}
+
+function writeReport(gathered: Gathered, save: (name: string, text: string) => string, options: ReportOptions): void {
+  const { experiment, lines } = gathered;
+  const cells = cellCount(experiment.axes);
+  if (options.baseline > cells) refuse("--baseline", `this sweep has only ${counted(cells, "cell")}`);
+  const summary = summarize(gathered, options.baseline - 1);
+  const leading = leadingMeasures(summary, options.measure);
+  const warnings = warningsOf(summary, gathered);
+  const page = reportPage(summary, [...leading, ...otherMeasures(summary, leading)], leading.length, warnings);
+  const written = [
+    save("report.html", page),
+    save("summary.csv", summaryCsv(summary)),
+    save("merged.csv", csvLine(columnsOf(experiment)) + lines.join("")),
+  ];
+  const heading = [`${experiment.source}: ${scopeText(experiment)}`, ...warnings].map(printable).join("\n");
+  const tables = leading.map((measure) => tableText(summary, measure));
+  console.log([heading, ...tables, printable(`Wrote ${written.join(", ")}`)].join("\n\n"));
+}
+
+async function report(folders: string[], options: ReportOptions): Promise<void> {
+  const gathered = await gather(folders);
+  const { out = folders[0] as string, run } = options;
+  const save = (name: string, text: string) => {
+    try {
+      mkdirSync(out, { recursive: true });
+    } catch (error) {
+      const isFile = (error as NodeJS.ErrnoException).code === "EEXIST";
+      refuse(out, `can't write there: ${isFile ? "it is not a folder" : reasonOf(error)}`);
+    }
+    writeWhole(join(out, name), Buffer.from(text), true);
+    return join(out, name);
+  };
+  if (run === undefined) writeReport(gathered, save, options);
+  else reportRun(gathered, run, save);
+}
+
+export function addReport(program: Command): void {
+  program
+    .command("report")
+    .description("merge a sweep's shards, compare its cells, and write a page of charts")
+    .argument("<folders...>", "a sweep's folder, or several of the same experiment")
+    .option("--out <folder>", "where report.html, summary.csv and merged.csv go (default: the first folder)")
+    .option("--measure <names>", "what to show first, with commas between (default: a team's wins)", (text) =>
+      text.split(","),
+    )
+    .option("--baseline <cell>", "the cell that the others are compared with", wholeNumber(1, sweepLimits.cells), 1)
+    .option(
+      "--run <number>",
+      "only write this run's scenario, and say how to fight and watch it",
+      wholeNumber(1, sweepLimits.runs),
+    )
+    .addHelpText(
+      "after",
+      "\nExamples:\n  enfilade report odds\n  enfilade report odds --measure red.alive,tick --baseline 2\n" +
+        "  enfilade report odds --run 17",
+    )
+    .action(report);
+}

@@ -1,0 +1,62 @@
+/** A measure against one axis, with error bars, and a curve for each value of another. */
+import { extent, range } from "d3-array";
+import { scaleLinear, scalePoint } from "d3-scale";
+import { bottomAxis, type Dimension, figure, plot, type Slice } from "./chart-frame.js";
+import { html, type Markup } from "./markup.js";
+import { axisText, levelText } from "./wording.js";
+
+/** Okabe and Ito's, which readers who are colour-blind can tell apart. */
+export const CURVE_COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+
+const INSET = 26;
+/** Curves stand this far apart, so that their error bars do not hide each other. */
+const DODGE = 4;
+
+/** Numbers are placed by their size and joined by lines. Anything else is spaced evenly and left apart. */
+function horizontalScale({ levels }: Dimension): { xOf: (level: number) => number; isNumeric: boolean } {
+  const numbers = levels.flatMap(([first]) => (typeof first === "number" ? [first] : []));
+  if (new Set(numbers).size === levels.length) {
+    const scale = scaleLinear(extent(numbers) as [number, number], [plot.left + INSET, plot.right - INSET]);
+    return { xOf: (level) => scale(numbers[level] as number), isNumeric: true };
+  }
+  const scale = scalePoint(range(levels.length), [plot.left, plot.right]).padding(0.5);
+  return { xOf: (level) => scale(level) as number, isNumeric: false };
+}
+
+function verticalScale(slice: Slice, levels: number[], curves: number[]) {
+  const estimates = curves.flatMap((curve) => levels.map((level) => slice.estimateAt(level, curve)));
+  const [least = 0, most = 0] = extent(estimates.flatMap(({ low, mean, high }) => [low, mean, high]));
+  const domain = slice.measure.isRate ? [0, 1] : least < most ? [least, most] : [least - 1, most + 1];
+  return scaleLinear(domain, [plot.bottom, plot.top]).nice(5);
+}
+
+export function curveChart(slice: Slice, across: Dimension, series?: Dimension): Markup {
+  const { name, isRate } = slice.measure;
+  const { xOf, isNumeric } = horizontalScale(across);
+  const levels = range(across.levels.length).sort((a, b) => xOf(a) - xOf(b));
+  const curves = range(series?.levels.length ?? 1);
+  const y = verticalScale(slice, levels, curves);
+  const tickText = y.tickFormat(5, isRate ? "%" : undefined);
+  const grid = y.ticks(5).map(
+    (tick) => html`<line class="grid" x1="${plot.left}" x2="${plot.right}" y1="${y(tick)}" y2="${y(tick)}"/>
+      <text class="end" x="${plot.left - 8}" y="${y(tick) + 4}">${tickText(tick)}</text>`,
+  );
+  const drawCurve = (curve: number) => {
+    const shift = (curve - (curves.length - 1) / 2) * DODGE * (isNumeric ? 1 : 3);
+    const points = levels
+      .map((level) => ({ x: xOf(level) + shift, tip: slice.tipAt(level, curve), ...slice.estimateAt(level, curve) }))
+      .filter(({ seeds }) => seeds > 0);
+    const line = html`<polyline points="${points.map(({ x, mean }) => html`${x},${y(mean)} `)}"/>`;
+    const marks = points.map(({ x, tip, low, mean, high }) => {
+      const bar = !Number.isNaN(low) && html`<path class="bar" d="M${x - 3} ${y(low)}h6m-3 0V${y(high)}m-3 0h6"/>`;
+      return html`${bar}<circle cx="${x}" cy="${y(mean)}" r="3.5"><title>${tip}</title></circle>`;
+    });
+    return html`<g class="curve" color="${CURVE_COLORS[curve] as string}">${isNumeric && line}${marks}</g>`;
+  };
+  const swatch = (axis: Dimension, curve: number) =>
+    html`<span><i style="background:${CURVE_COLORS[curve] as string}"></i>${levelText(axis, curve)}</span>`;
+  const key = series ? html`<span>${axisText(series)}:</span>${curves.map((curve) => swatch(series, curve))}` : false;
+  const title = html`<text class="title" transform="translate(14 ${(plot.top + plot.bottom) / 2}) rotate(-90)">${name}</text>`;
+  const drawing = html`${grid}${title}${bottomAxis(across, xOf)}${curves.map(drawCurve)}`;
+  return figure(`${name} against ${axisText(across)}`, slice, drawing, key);
+}

@@ -1,0 +1,66 @@
+/** Means with 95% intervals. Each sample is one seed's, since only seeds are independent of each other. */
+import { deviation, mean, sum, variance } from "d3-array";
+import jStat from "jstat";
+
+export interface Estimate {
+  seeds: number;
+  mean: number;
+  /** NaN where there are too few seeds to tell. */
+  low: number;
+  high: number;
+}
+
+const UPPER_TAIL = 0.975;
+const Z = jStat.normal.inv(UPPER_TAIL, 0, 1);
+
+/** Finding one takes an iteration, and a report asks for the same few thousands of times. */
+const quantiles = new Map<number, number>();
+
+function studentT(seeds: number): number {
+  if (seeds < 2) return Number.NaN;
+  if (!quantiles.has(seeds)) quantiles.set(seeds, jStat.studentt.inv(UPPER_TAIL, seeds - 1));
+  return quantiles.get(seeds) as number;
+}
+
+/** Student's interval. Given the differences within pairs, it is the paired one. */
+export function estimateMean(samples: number[]): Estimate {
+  const seeds = samples.length;
+  const centre = mean(samples) ?? Number.NaN;
+  const margin = (studentT(seeds) * (deviation(samples) ?? Number.NaN)) / Math.sqrt(seeds);
+  return { seeds, mean: centre, low: centre - margin, high: centre + margin };
+}
+
+/**
+ * Wilson's interval, for samples that are each the share won of `runsPerSeed` runs. A seed's runs count as one trial
+ * if they always agree, and as no more than their number.
+ */
+export function estimateRate(samples: number[], runsPerSeed: number): Estimate {
+  const seeds = samples.length;
+  const rate = mean(samples) ?? Number.NaN;
+  const spread = ((variance(samples) ?? 0) * (seeds - 1)) / seeds;
+  const worth = rate > 0 && rate < 1 ? Math.min(runsPerSeed, (rate * (1 - rate)) / spread) : 1;
+  const trials = seeds * worth;
+  const centre = (rate * trials + Z ** 2 / 2) / (trials + Z ** 2);
+  const margin = (Z * Math.sqrt(trials * rate * (1 - rate) + Z ** 2 / 4)) / (trials + Z ** 2);
+  return { seeds, mean: rate, low: rate === 0 ? 0 : centre - margin, high: rate === 1 ? 1 : centre + margin };
+}
+
+/**
+ * Agresti and Min's interval for paired rates, with Student's quantile. It adds half a pair of each kind, so that a few
+ * seeds that happen to agree do not pass for certainty.
+ */
+export function estimateRateChange(differences: number[]): Estimate {
+  const seeds = differences.length;
+  const [pairs, total, squares] = [seeds + 2, sum(differences), sum(differences, (one) => one ** 2) + 1];
+  const margin = (studentT(seeds) * Math.sqrt(squares - total ** 2 / pairs)) / pairs;
+  const centre = total / pairs;
+  return { seeds, mean: total / seeds, low: Math.max(-1, centre - margin), high: Math.min(1, centre + margin) };
+}
+
+export type Verdict = "higher" | "lower" | "within noise" | "too few seeds";
+
+export function verdictOf({ low, high }: Estimate): Verdict {
+  if (Number.isNaN(low)) return "too few seeds";
+  if (low > 0) return "higher";
+  return high < 0 ? "lower" : "within noise";
+}
