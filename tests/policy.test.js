@@ -8,7 +8,7 @@ import {
   restoreBattle,
   TankState,
 } from "enfilade";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 
 const kept = (battle) => {
   onTestFinished(() => battle.dispose());
@@ -172,9 +172,10 @@ describe("orders", () => {
     battle.command({ type: "spawn", team: "red", group: { count: 1, behavior: "policy" } });
     battle.step();
     expect(last).toEqual([0, 6, 4]);
-    battle.setPolicy("red", { memory: 1, decide: ({ memory }) => void (last = memory.map((value) => -value)[1]) });
+    const swapped = vi.fn(({ memory }) => [...memory]);
+    battle.setPolicy("red", { memory: 1, decide: swapped });
     battle.step();
-    expect(last).toBe(-6);
+    expect(swapped).toHaveReturnedWith([0, 6, 4]);
   });
 });
 

@@ -29,3 +29,11 @@ export function threadsOption(): Option {
     wholeNumber(1, MOST_THREADS),
   );
 }
+
+/** The parser for `--policy`, which may be repeated. */
+export function addPolicy(text: string, policies: Record<string, string> = {}): Record<string, string> {
+  const [, holder, file] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (!holder || !file) throw new InvalidArgumentError("Expected NAME=FILE, such as red=./kite.ts.");
+  if (Object.hasOwn(policies, holder)) throw new InvalidArgumentError("That name already has a policy.");
+  return { ...policies, [holder]: file };
+}

@@ -1,12 +1,14 @@
 import type { Command } from "commander";
-import { type Battle, createBattle, recordBattle, restoreBattle, sampleBattle } from "../index.js";
+import { type Battle, createBattle, type Policy, recordBattle, restoreBattle, sampleBattle } from "../index.js";
 import { builtInScenarios, defaultEnd, limits } from "../scenario/index.js";
-import { seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
+import { addPolicy, seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
 import { addOutputOptions, checkOutputs, type OutputOptions, openTables, saveSnapshot } from "./outputs.js";
 import { runWithProgress } from "./progress.js";
+import { isWatched, loadWatched, runWatched } from "./run-policies.js";
 import { blaming, refuseFile, savedKindOf, withFile } from "./saved-files.js";
 import { followScript } from "./scripted.js";
 import { type Summary, summarize, summaryJson, summaryText } from "./summary.js";
+import { complain } from "./terminal.js";
 import { type Tweaks, withScenario } from "./with-scenario.js";
 import { openStream } from "./writing.js";
 
@@ -16,7 +18,11 @@ interface RunOptions extends Tweaks, OutputOptions {
   commands?: string;
   keyframeEvery?: number;
   json?: boolean;
+  policy?: Record<string, string>;
+  timeout: number;
 }
+
+type Policies = Record<string, Policy>;
 
 async function fight(battle: Battle, lastTick: number, options: RunOptions): Promise<Summary> {
   const { commands, record, keyframeEvery, every, force = false } = options;
@@ -36,17 +42,21 @@ async function fight(battle: Battle, lastTick: number, options: RunOptions): Pro
   }
 }
 
-function begin(source: string, options: RunOptions): Promise<Summary> {
+function begin(source: string, options: RunOptions, policies: Policies): Promise<Summary> {
   const { ticks = limits.ticks, threads } = options;
   return withScenario(source, options, async (scenario) =>
-    fight(await createBattle(scenario, { threads }), Math.min(ticks, scenario.end?.ticks ?? defaultEnd.ticks), options),
+    fight(
+      await createBattle(scenario, { threads, policies }),
+      Math.min(ticks, scenario.end?.ticks ?? defaultEnd.ticks),
+      options,
+    ),
   );
 }
 
-async function resume(path: string, options: RunOptions): Promise<Summary> {
+async function resume(path: string, options: RunOptions, policies: Policies): Promise<Summary> {
   const { ticks = limits.ticks, threads, seed, tanks } = options;
   if (seed !== undefined || tanks !== undefined) refuseFile(path, "--seed and --tanks cannot change a snapshot");
-  const battle = await withFile(path, (source) => blaming(path, () => restoreBattle(source, { threads })));
+  const battle = await withFile(path, (source) => blaming(path, () => restoreBattle(source, { threads, policies })));
   const { tick } = battle;
   if (ticks >= tick) return fight(battle, ticks, options);
   battle.dispose();
@@ -54,12 +64,21 @@ async function resume(path: string, options: RunOptions): Promise<Summary> {
 }
 
 async function run(source: string, options: RunOptions): Promise<void> {
+  const { policy: files, timeout } = options;
+  if (files && !isWatched) return runWatched(Object.keys(files), timeout);
   const isBuiltIn = Object.hasOwn(builtInScenarios, source);
   const kind = isBuiltIn ? null : await savedKindOf(source);
   if (kind === "recording") refuseFile(source, "this is a recording; play it with `enfilade replay`");
-  checkOutputs(options, [...(isBuiltIn ? [] : [source]), ...(options.commands ? [options.commands] : [])]);
-  const summary = await (kind === "snapshot" ? resume : begin)(source, options);
-  console.log(options.json ? summaryJson(summary) : summaryText(summary));
+  checkOutputs(options, [
+    ...(isBuiltIn ? [] : [source]),
+    ...(options.commands ? [options.commands] : []),
+    ...Object.values(files ?? {}),
+  ]);
+  const { policies, unused } = files ? await loadWatched(files) : { policies: {}, unused: [] };
+  const summary = await (kind === "snapshot" ? resume : begin)(source, options, policies);
+  for (const name of unused)
+    complain(`no unit obeyed the policy ${JSON.stringify(name)}; a group needs "behavior": "policy"`);
+  process.stdout.write(`${options.json ? summaryJson(summary) : summaryText(summary)}\n`);
 }
 
 export function addRun(program: Command): void {
@@ -72,6 +91,8 @@ export function addRun(program: Command): void {
     .addOption(tanksOption())
     .addOption(threadsOption())
     .option("--commands <file>", "give the commands in this JSON list, each at its tick")
+    .option("--policy <name=file>", "run this module as the policy of that name; may be repeated", addPolicy)
+    .option("--timeout <seconds>", "fail if a policy takes this long over one decision", wholeNumber(1, 86_400), 10)
     .option("--record <file>", "write a recording")
     .option("--keyframe-every <ticks>", "how far apart its keyframes are", wholeNumber(1, limits.ticks));
   addOutputOptions(command)

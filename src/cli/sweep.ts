@@ -5,7 +5,7 @@ import { type Design, refuse, runCount, sweepLimits } from "../lab/sweep/experim
 import { type Shard, shardIndexOf } from "../lab/sweep/folder.js";
 import { experimentOf, prepare } from "../lab/sweep/prepare.js";
 import { limits, loadScenario, printable } from "../scenario/index.js";
-import { tanksOption, wholeNumber } from "./options.js";
+import { addPolicy, tanksOption, wholeNumber } from "./options.js";
 import { clearProgress } from "./progress.js";
 import { type OpenTable, openTable, RunState } from "./sweep-folder.js";
 import { Hand } from "./sweep-hand.js";
@@ -34,13 +34,6 @@ function parseShard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d{1,7})\/(\d{1,7})$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
   throw new InvalidArgumentError("Expected I/N, with I from 1 to N, such as 3/8.");
-}
-
-function addPolicy(text: string, policies: Record<string, string> = {}): Record<string, string> {
-  const [, holder, file] = /^([^=]+)=(.+)$/.exec(text) ?? [];
-  if (!holder || !file) throw new InvalidArgumentError("Expected NAME=FILE, such as red=./kite.ts.");
-  if (Object.hasOwn(policies, holder)) throw new InvalidArgumentError("That name already has a policy.");
-  return { ...policies, [holder]: file };
 }
 
 async function designOf(source: string, variations: Variation[], options: SweepOptions): Promise<Design> {

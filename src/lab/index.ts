@@ -2,6 +2,9 @@ export { type BenchChange, compareBench, parseBenchReport } from "./bench/compar
 export type { BenchReport, BenchResult } from "./bench/report.js";
 export { type BenchOptions, runBench } from "./bench/suite.js";
 export { type WorkloadName, workloads as benchWorkloads } from "./bench/workloads.js";
+export { createEnvironment, type Environment } from "./environment/environment.js";
+export type { Transition } from "./environment/episode.js";
+export type { Agent, EnvironmentOptions, Rewards } from "./environment/task.js";
 export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "./link.js";
 export { sortEvents } from "./metrics/events.js";
 export { Sampler, sampleBattle } from "./metrics/sampler.js";

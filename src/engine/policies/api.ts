@@ -4,7 +4,7 @@
 export interface Observe {
   /** The nearest enemy tanks: for a tank those that it sees, and for a missile those within its `lockRange`. */
   enemies?: number;
-  /** The nearest friendly tanks within `sight.range`; for a missile, friendly seekers within its `lockRange`. */
+  /** The nearest friendly tanks within `sight.range` or `radio.range`; for a missile, friendly seekers within its `lockRange`. */
   friends?: number;
   /** The nearest enemy missile that is closing in. */
   missile?: boolean;
@@ -68,7 +68,7 @@ export interface Observations {
   readonly rays: Float32Array;
   /** A unit vector as x and y for each tank, or 0 and 0 at the goal. */
   readonly route: Float32Array;
-  /** `observe.radio` for each place in `friends`: what that friend last said, if it is within its `radio.range`. */
+  /** `observe.radio` for each place in `friends`: what that friend last said, if it is within `radio.range`. */
   readonly radio: Float32Array;
   /** For each place in `friends`, 1 if its message came through. */
   readonly heard: Uint8Array;

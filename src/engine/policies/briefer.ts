@@ -68,23 +68,23 @@ export class Briefer {
     const briefing = this.#briefing;
     const { count } = briefing;
     let room = briefing.capacity;
-    const fit = (table: TableView, perUnit: number) => {
+    const sizeTo = (table: TableView, perUnit: number) => {
       table.resize(count * perUnit);
       room += table.capacity;
       return perUnit;
     };
     const radio = ofTanks ? shape.radio : 0;
-    fit(briefing.self, 1);
-    fit(briefing.orders, 1);
-    briefing.target.size = fit(briefing.target, 1);
-    briefing.enemies.size = fit(briefing.enemies, shape.enemies);
-    briefing.friends.size = fit(briefing.friends, shape.friends);
-    briefing.missile.size = fit(briefing.missile, ofTanks && shape.missile ? 1 : 0);
-    briefing.rayCount = fit(briefing.rays, ofTanks ? shape.rays : 0);
-    briefing.radioWidth = fit(briefing.messages, radio);
-    fit(briefing.route, ofTanks && shape.route ? 2 : 0);
-    fit(briefing.radio, shape.friends * radio);
-    fit(briefing.heard, radio > 0 ? shape.friends : 0);
+    sizeTo(briefing.self, 1);
+    sizeTo(briefing.orders, 1);
+    briefing.target.size = sizeTo(briefing.target, 1);
+    briefing.enemies.size = sizeTo(briefing.enemies, shape.enemies);
+    briefing.friends.size = sizeTo(briefing.friends, shape.friends);
+    briefing.missile.size = sizeTo(briefing.missile, ofTanks && shape.missile ? 1 : 0);
+    briefing.rayCount = sizeTo(briefing.rays, ofTanks ? shape.rays : 0);
+    briefing.radioWidth = sizeTo(briefing.messages, radio);
+    sizeTo(briefing.route, ofTanks && shape.route ? 2 : 0);
+    sizeTo(briefing.radio, shape.friends * radio);
+    sizeTo(briefing.heard, radio > 0 ? shape.friends : 0);
     return room;
   }
 

@@ -1,0 +1,70 @@
+/** A run with policies is the same command again in a worker, which can be ended if one of them hangs. */
+import { writeSync } from "node:fs";
+import { isMainThread, Worker, workerData } from "node:worker_threads";
+import type { Policy } from "../engine/policies/api.js";
+import { compilePolicy } from "../lab/policies/compile.js";
+import { createPulse, watchPulse, withPulse } from "../lab/policies/pulse.js";
+import { decodeText, readBytes } from "../scenario/input/files.js";
+import { clearProgress } from "./progress.js";
+
+interface Watched {
+  pulse: Int32Array;
+  terminal: { isTTY: boolean; columns: number };
+}
+
+export const isWatched = !isMainThread;
+
+export function runWatched(names: string[], seconds: number): Promise<void> {
+  const { isTTY, columns } = process.stderr;
+  const watched: Watched = { pulse: createPulse(), terminal: { isTTY, columns } };
+  const worker = new Worker(new URL(import.meta.url), { argv: process.argv.slice(2), workerData: watched });
+  return new Promise((resolve, reject) => {
+    const endWatch = watchPulse(watched.pulse, names, seconds, (error) => {
+      clearProgress();
+      reject(error);
+      worker.removeAllListeners("exit").terminate();
+    });
+    worker.on("error", reject).on("exit", (status) => {
+      endWatch();
+      process.exitCode ??= status;
+      resolve();
+    });
+  });
+}
+
+/**
+ * A worker's own streams wait for its event loop, which a battle never yields to. Whatever a policy logs goes to
+ * standard error too, so that `--json` stays one object.
+ */
+function writeStraightToStandardError({ terminal }: Watched): void {
+  const write = (text: string) => {
+    try {
+      writeSync(2, text);
+    } catch {
+      // A reader that is slow or gone costs some progress text, and not the run.
+    }
+    return true;
+  };
+  Object.assign(process.stderr, terminal, { write });
+  Object.assign(console, { log: console.error, info: console.error, debug: console.error });
+}
+
+/** In the worker: loads the policies so that the main thread can watch them. `unused` names those not yet called. */
+export async function loadWatched(
+  files: Record<string, string>,
+): Promise<{ policies: Record<string, Policy>; unused: Set<string> }> {
+  const watched = workerData as Watched;
+  writeStraightToStandardError(watched);
+  const policies: [string, Policy][] = [];
+  const unused = new Set(Object.keys(files));
+  for (const [number, [name, file]] of Object.entries(files).entries()) {
+    const source = decodeText(await readBytes(file, []), file, []);
+    const policy = await withPulse(watched.pulse, number, () => compilePolicy(source, file));
+    const decide: Policy["decide"] = (decision) => {
+      unused.delete(name);
+      return policy.decide(decision);
+    };
+    policies.push([name, { ...policy, decide }]);
+  }
+  return { policies: Object.fromEntries(policies), unused };
+}
