@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "vite";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
-import { createBattle } from "../dist/index.js";
+import { createBattle, recordBattle } from "../dist/index.js";
 import { describeInChromium, launchChromium, look, serve } from "./support/chromium.js";
 
 const armies = (count, side) => ({
@@ -58,6 +58,62 @@ describeInChromium("enfilade/browser", () => {
     battle.step(90);
     expect(battle.events.count).toBeGreaterThan(0);
     expect(result).toEqual({ isInputError: true, hash: battle.hash(), read: battle.events.count });
+  });
+
+  test("seeks to any tick from keyframes that stay within their budget, and forks on a command", async () => {
+    const scenario = { ...armies(1000, 160), types: { default: { health: 1e6 } } };
+    const result = await page.evaluate(async (scenario) => {
+      const probe = await startBattle(scenario, { paused: true, threads: 1 });
+      const budget = Math.round(1.9 * (await probe.save("snapshot")).size) + 100_000;
+      const battle = await startBattle(scenario, { paused: true, threads: 1, historyBytes: budget });
+      const hashes = new Map();
+      const sizes = [0];
+      // Keyframes go by the time spent, so this runs until some have been let go.
+      while (sizes.at(-1) >= (sizes.at(-2) ?? 0)) {
+        await battle.step(50);
+        hashes.set(battle.status.tick, battle.status.hash);
+        sizes.push(battle.status.bytes.history);
+      }
+      const last = battle.status.tick;
+      const wrong = [];
+      for (const tick of [last - 50, 50]) {
+        // The second seek takes over from the first.
+        await Promise.all([battle.seek(7), battle.seek(tick)]);
+        if (battle.status.hash !== hashes.get(tick) || battle.read().frame.tick !== tick) wrong.push(tick);
+      }
+      const ends = [battle.status.timeline.lastTick - last];
+      await battle.command({ type: "fire", tank: 0, weapon: "none" }).catch(() => {});
+      ends.push(battle.status.timeline.lastTick - last);
+      await battle.command({ type: "drive", tank: 0, throttle: 1, turn: 0 });
+      return { wrong, ends, forkedAt: battle.status.timeline.lastTick, spare: budget - Math.max(...sizes) };
+    }, scenario);
+    expect(result).toMatchObject({ wrong: [], ends: [0, 0], forkedAt: 50 });
+    expect(result.spare).toBeGreaterThanOrEqual(0);
+  });
+
+  test("returns to a recording at its next keyframe when the battle strays from it", async () => {
+    const battle = await createBattle(armies(20, 80));
+    onTestFinished(() => battle.dispose());
+    // Leaving out the command makes the same break as a change of rules would.
+    const parts = [];
+    const recorder = recordBattle(battle, (part) => parts.push(part), { keyframeEvery: 100, hashEvery: 10 });
+    battle.command({ type: "drive", tank: 0, throttle: 1, turn: 0 });
+    const beforeCommand = parts.length;
+    battle.step(150);
+    recorder.finish();
+    const result = await page.evaluate(
+      async (bytes) => {
+        const { promise, resolve } = Promise.withResolvers();
+        const onStatus = ({ tick, hash }) => tick === 150 && hash && resolve();
+        const battle = await startBattle(Uint8Array.from(bytes), { paused: true, speed: Infinity, onStatus });
+        await battle.seek(50);
+        const midway = battle.status.timeline.isApproximate;
+        await Promise.all([battle.resume(), promise]);
+        return [midway, battle.status.timeline.isApproximate, battle.status.hash];
+      },
+      [...Buffer.concat(parts.toSpliced(beforeCommand, 1))],
+    );
+    expect(result).toEqual([true, false, battle.hash()]);
   });
 
   test("never runs ahead of the clock", async () => {

@@ -1,61 +1,29 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { createBattle, loadScenario } from "../dist/index.js";
-import { describeInChromium, launchChromium, look, serve } from "./support/chromium.js";
-
-const SMALL = "scenario=clash&tanks=200";
-const patiently = { timeout: 20_000 };
-
-/** A red tank to play, and a blue one that only stands there. */
-const range = {
-  map: { size: [120, 80] },
-  types: { player: { weapons: ["shell", "seeker", "salvo"] }, dummy: { weapons: [] } },
-  teams: [
-    { name: "red", groups: [{ type: "player", at: [[40, 40]], heading: 0, behavior: "manual" }] },
-    { name: "blue", groups: [{ type: "dummy", at: [[75, 30]], behavior: "hold" }] },
-  ],
-};
-
-async function hashInNode(scenario, ticks) {
-  const battle = await createBattle(scenario, { threads: 1 });
-  battle.run(ticks);
-  const hash = battle.hash();
-  battle.dispose();
-  return hash;
-}
+import { expect, test } from "vitest";
+import { loadScenario } from "../dist/index.js";
+import { describeInChromium } from "./support/chromium.js";
+import {
+  countOf,
+  field,
+  file,
+  hashInNode,
+  open,
+  openFiles,
+  openScenario,
+  origins,
+  page,
+  patiently,
+  press,
+  range,
+  SMALL,
+  stat,
+  statOf,
+  useBrowser,
+} from "./support/page.js";
 
 describeInChromium("the page", () => {
-  let browser, isolated, plain, page, uncaught;
-
-  beforeAll(async () => {
-    browser = await launchChromium();
-    // The page is at /page/ on these hosts, so every test also shows that it works from a sub-path.
-    isolated = await serve("dist", { isolated: true });
-    plain = await serve("dist", { isolated: false });
-  });
-  afterEach(async () => {
-    await page.close();
-    expect(uncaught).toEqual([]);
-  });
-  afterAll(() => Promise.all([browser?.close(), isolated?.close(), plain?.close()]));
-
-  async function open(query, { host = isolated, before, ...options } = {}) {
-    page = await browser.newPage({ viewport: { width: 900, height: 560 }, ...options });
-    uncaught = [];
-    page.on("pageerror", (error) => uncaught.push(error.message));
-    if (before) await page.addInitScript(before);
-    await page.goto(`${host.origin}/page/?${query}`);
-  }
-
-  const stat = (name) => page.getAttribute(`[data-stat=${name}]`, "data-value");
-  const statOf = (name) => expect.poll(() => stat(name), patiently);
-  const countOf = (name) => expect.poll(async () => Number(await stat(name)), patiently);
-  const press = (name) => page.getByRole("button", { name, exact: true }).click();
-  const field = () => look(page, "#field");
-  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-  const openFiles = (...files) => page.setInputFiles("input[type=file]", files);
-  const openScenario = (scenario) => openFiles(file("mine.json", JSON.stringify(scenario)));
+  useBrowser();
 
   test("opens on clash, running", async () => {
     await open("");
@@ -112,7 +80,7 @@ describeInChromium("the page", () => {
   });
 
   test("runs on one thread without isolation, on a phone's screen, and says how to get more", async () => {
-    await open(`${SMALL}&until=30`, { host: plain, viewport: { width: 375, height: 667 } });
+    await open(`${SMALL}&until=30`, { origin: origins.plain, viewport: { width: 375, height: 667 } });
     await statOf("tick").toBe("30");
     expect(await stat("threads")).toBe("1");
     expect(await page.textContent("#sidebar")).toContain("Cross-Origin-Embedder-Policy");
@@ -141,9 +109,9 @@ describeInChromium("the page", () => {
   test("explains a bad address, and can still open a battle", async () => {
     await open("scenario=clahs");
     expect(await page.getByRole("alert").textContent()).toMatch(/no scenario "clahs".*clash/);
-    await page.goto(`${isolated.origin}/page/?scenario=${plain.origin}/scenario.json`);
+    await page.goto(`${origins.isolated}/page/?scenario=${origins.plain}/scenario.json`);
     expect(await page.getByRole("alert").textContent()).toContain("own site");
-    await page.goto(`${isolated.origin}/page/?tanks=lots`);
+    await page.goto(`${origins.isolated}/page/?tanks=lots`);
     expect(await page.getByRole("alert").textContent()).toContain('not "lots"');
     await openScenario(range);
     await statOf("tanks").toBe("2");

@@ -34,6 +34,8 @@ export class Viewer {
   readonly canvas: HTMLCanvasElement;
   readonly renderer: Renderer;
   session: Session | null = null;
+  /** The address's `until`, while the battle runs flat out to it. */
+  hurryingTo: number | undefined;
   /** Treats every frame as new, for timing the drawing of a paused battle. */
   redrawsAlways = false;
 
@@ -55,8 +57,6 @@ export class Viewer {
   readonly failed = new Signal<unknown>();
 
   #opening: AbortController | null = null;
-  /** A battle runs flat out to the address's `until`. */
-  #hurrying = false;
 
   constructor(canvas: HTMLCanvasElement, renderer: Renderer) {
     this.canvas = canvas;
@@ -139,14 +139,14 @@ export class Viewer {
     this.following.value = false;
     this.session?.battle.dispose();
     this.session = session;
-    this.#hurrying = session.choice.until !== undefined;
+    this.hurryingTo = session.choice.until;
     this.opened.emit(session);
     this.#show(session.battle.status);
   }
 
   #show(status: BattleStatus): void {
-    if (this.#hurrying && status.paused) {
-      this.#hurrying = false;
+    if (this.hurryingTo !== undefined && status.paused) {
+      this.hurryingTo = undefined;
       this.control((battle) => battle.setSpeed(this.speed.value));
     }
     this.statusChanged.emit(status);

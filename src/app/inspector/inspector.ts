@@ -50,7 +50,9 @@ export function inspector(viewer: Viewer): void {
       showFacts(facts);
       layer.show(marks);
       ask.hidden = unit.kind !== "tank";
+      if (!panel.hidden) return;
       panel.hidden = false;
+      panel.scrollIntoView({ block: "nearest" });
     } finally {
       isAsking = false;
     }

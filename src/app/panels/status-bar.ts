@@ -1,3 +1,4 @@
+import type { Scene } from "enfilade/browser";
 import { element, formatCount, formatTime, required, setText } from "../dom.js";
 import { atMostEvery } from "../signal.js";
 import type { Viewer } from "../viewer.js";
@@ -59,9 +60,13 @@ export function statusBar(viewer: Viewer): void {
   });
   viewer.opened.listen(beginSpan);
   document.addEventListener("visibilitychange", beginSpan);
+  let lastScene: Scene | undefined;
   viewer.drawn.listen((draw) => {
     // A still picture is not drawn again, so it says nothing about the cost of a frame.
-    if (!draw.changed) return beginSpan();
+    // Nor does a scene's first, which sets up the GPU.
+    const isFirst = draw.picture.scene !== lastScene;
+    lastScene = draw.picture.scene;
+    if (!draw.changed || isFirst) return beginSpan();
     span.frames++;
     span.script += draw.milliseconds;
     showAverages();

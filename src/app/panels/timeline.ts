@@ -43,8 +43,9 @@ export function timeline(viewer: Viewer): void {
     if (!isHeld) Object.assign(slider, { min: firstTick, max: lastTick });
     if (!isHeld && seeks === 0) slider.valueAsNumber = tick;
     setText(time, `${clock(seeking ?? tick)} / ${clock(lastTick)}`);
-    progress.hidden = seeking === null;
-    if (seeking !== null) Object.assign(progress, { max: seeking || 1, value: tick <= seeking ? tick : 0 });
+    const goal = seeking ?? viewer.hurryingTo;
+    progress.hidden = goal === undefined;
+    if (goal !== undefined) Object.assign(progress, { max: goal || 1, value: tick <= goal ? tick : 0 });
     note.hidden = !isApproximate;
     fork.disabled = tick >= lastTick || seeking !== null;
   });

@@ -16,8 +16,8 @@ function verdict(rungs: Rung[], side: Side): string {
 }
 
 function chartIn(host: HTMLElement): uPlot {
-  const powersOfTen = (unit: string) => (_: uPlot, at: (number | null)[]) =>
-    at.map((value) => (value && Number.isInteger(Math.log10(value)) ? compact(value) + unit : ""));
+  const powersOfTen = (label: (value: number) => string) => (_: uPlot, at: (number | null)[]) =>
+    at.map((value) => (value && Number.isInteger(Math.log10(value)) ? label(value) : ""));
   const options: uPlot.Options = {
     width: Math.min(440, innerWidth - 60),
     height: 220,
@@ -26,8 +26,8 @@ function chartIn(host: HTMLElement): uPlot {
     cursor: { show: false },
     scales: { x: { time: false, distr: 3, range: [1e3, 2e6] }, y: { distr: 3, range: [0.1, 1000] } },
     axes: [
-      { ...chartAxis, size: 22, values: powersOfTen(" tanks") },
-      { ...chartAxis, size: 48, values: powersOfTen(" ms") },
+      { ...chartAxis, size: 22, values: powersOfTen((tanks) => `${compact(tanks)} tanks`) },
+      { ...chartAxis, size: 58, values: powersOfTen((time) => `${time} ms`) },
     ],
     series: [
       {},

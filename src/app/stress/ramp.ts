@@ -30,9 +30,14 @@ export function holds(rung: Rung, side: Side): boolean {
   return (rung[side] ?? Infinity) <= BUDGET_MILLISECONDS * (side === "drawing" ? FRAME_ALLOWANCE : 1);
 }
 
-/** No frame is sent during a `step`, so drawing takes nothing from it. */
+async function waitForFrames(count: number): Promise<void> {
+  for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+}
+
+/** No frame is sent during a `step`, so once the last one is drawn, drawing takes nothing from it. */
 async function timeTicks(battle: LiveBattle): Promise<number> {
   await battle.step(WARM_TICKS);
+  await waitForFrames(WARM_FRAMES);
   const started = performance.now();
   await battle.step(TIMED_TICKS);
   return (performance.now() - started) / TIMED_TICKS;
@@ -40,15 +45,14 @@ async function timeTicks(battle: LiveBattle): Promise<number> {
 
 /** The battle stands still, and its frame is handed over as a new one each time, so that all of it is uploaded again. */
 async function timeFrames(viewer: Viewer): Promise<number> {
-  const nextFrame = () => new Promise(requestAnimationFrame);
   viewer.renderer.camera.fit();
   viewer.redrawsAlways = true;
   try {
-    for (let frame = 0; frame < WARM_FRAMES; frame++) await nextFrame();
+    await waitForFrames(WARM_FRAMES);
     const started = performance.now();
     let frames = 0;
     for (; frames < TIMED_FRAMES && performance.now() - started < LONGEST_DRAWING_MILLISECONDS; frames++) {
-      await nextFrame();
+      await waitForFrames(1);
     }
     return (performance.now() - started) / frames;
   } finally {
