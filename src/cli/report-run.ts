@@ -25,7 +25,7 @@ function rowText(experiment: Experiment, line: string | undefined): string {
 export function reportRun({ experiment, lines }: Gathered, run: number, save: (name: string, text: string) => string) {
   if (run > lines.length) refuse("--run", `this sweep has only ${counted(lines.length, "run")}`);
   const { files, ticks, rules } = experiment;
-  const design = { ...experiment, scenario: parseWith(scenarioSchema, experiment.scenario) };
+  const design = { ...experiment, scenario: parseWith(scenarioSchema, experiment.scenario, ["scenario"]) };
   const { scenario, policies } = settingOf(design, runAt(experiment, run));
   const addressOf = (name: string) => files[name]?.address ?? name;
   if (scenario.map?.file) scenario.map.file = addressOf(scenario.map.file);

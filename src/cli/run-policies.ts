@@ -3,9 +3,10 @@ import { writeSync } from "node:fs";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
 import type { Policy } from "../engine/policies/api.js";
 import { compilePolicy } from "../lab/policies/compile.js";
-import { createPulse, watchPulse, withPulse } from "../lab/policies/pulse.js";
 import { decodeText, readBytes } from "../scenario/input/files.js";
 import { clearProgress } from "./progress.js";
+import { createPulse, watchPulse, withPulse } from "./pulse.js";
+import { type Param, paramsOf } from "./run-params.js";
 
 interface Watched {
   pulse: Int32Array;
@@ -52,6 +53,7 @@ function writeStraightToStandardError({ terminal }: Watched): void {
 /** In the worker: loads the policies so that the main thread can watch them. `unused` names those not yet called. */
 export async function loadWatched(
   files: Record<string, string>,
+  params: Param[],
 ): Promise<{ policies: Record<string, Policy>; unused: Set<string> }> {
   const watched = workerData as Watched;
   writeStraightToStandardError(watched);
@@ -64,7 +66,7 @@ export async function loadWatched(
       unused.delete(name);
       return policy.decide(decision);
     };
-    policies.push([name, { ...policy, decide }]);
+    policies.push([name, { ...policy, params: paramsOf(name, policy, params), decide }]);
   }
   return { policies: Object.fromEntries(policies), unused };
 }

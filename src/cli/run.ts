@@ -4,6 +4,7 @@ import { builtInScenarios, defaultEnd, limits } from "../scenario/index.js";
 import { addPolicy, seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
 import { addOutputOptions, checkOutputs, type OutputOptions, openTables, saveSnapshot } from "./outputs.js";
 import { runWithProgress } from "./progress.js";
+import { addParam, checkParams, type Param } from "./run-params.js";
 import { isWatched, loadWatched, runWatched } from "./run-policies.js";
 import { blaming, refuseFile, savedKindOf, withFile } from "./saved-files.js";
 import { followScript } from "./scripted.js";
@@ -19,6 +20,7 @@ interface RunOptions extends Tweaks, OutputOptions {
   keyframeEvery?: number;
   json?: boolean;
   policy?: Record<string, string>;
+  param?: Param[];
   timeout: number;
 }
 
@@ -64,7 +66,8 @@ async function resume(path: string, options: RunOptions, policies: Policies): Pr
 }
 
 async function run(source: string, options: RunOptions): Promise<void> {
-  const { policy: files, timeout } = options;
+  const { policy: files, param: params = [], timeout } = options;
+  checkParams(params, Object.keys(files ?? {}));
   if (files && !isWatched) return runWatched(Object.keys(files), timeout);
   const isBuiltIn = Object.hasOwn(builtInScenarios, source);
   const kind = isBuiltIn ? null : await savedKindOf(source);
@@ -74,7 +77,7 @@ async function run(source: string, options: RunOptions): Promise<void> {
     ...(options.commands ? [options.commands] : []),
     ...Object.values(files ?? {}),
   ]);
-  const { policies, unused } = files ? await loadWatched(files) : { policies: {}, unused: [] };
+  const { policies, unused } = files ? await loadWatched(files, params) : { policies: {}, unused: [] };
   const summary = await (kind === "snapshot" ? resume : begin)(source, options, policies);
   for (const name of unused)
     complain(`no unit obeyed the policy ${JSON.stringify(name)}; a group needs "behavior": "policy"`);
@@ -92,6 +95,7 @@ export function addRun(program: Command): void {
     .addOption(threadsOption())
     .option("--commands <file>", "give the commands in this JSON list, each at its tick")
     .option("--policy <name=file>", "run this module as the policy of that name; may be repeated", addPolicy)
+    .option("--param <name.param=value>", "set a parameter of that policy; may be repeated", addParam)
     .option("--timeout <seconds>", "fail if a policy takes this long over one decision", wholeNumber(1, 86_400), 10)
     .option("--record <file>", "write a recording")
     .option("--keyframe-every <ticks>", "how far apart its keyframes are", wholeNumber(1, limits.ticks));

@@ -14,3 +14,4 @@ export { diffRecordings, type RecordingDifference } from "./recording/diff.js";
 export { type Mismatch, type Playback, playRecording } from "./recording/playback.js";
 export { openRecording, type Recording } from "./recording/reader.js";
 export { type Recorder, type RecorderOptions, recordBattle } from "./recording/recorder.js";
+export type { Metric, Metrics } from "./sweep/own-metrics.js";

@@ -2,12 +2,13 @@
 import type { Battle, TeamStats } from "../../engine/api.js";
 import { createBattle } from "../../engine/index.js";
 import type { Policy } from "../../engine/policies/api.js";
-import { InputError, limits, unknownName } from "../../scenario/index.js";
+import { limits, unknownName } from "../../scenario/index.js";
 import { compilePolicy } from "../policies/compile.js";
 import { type Design, pathsOf, type Run, refuse, runAt } from "./experiment.js";
+import { teamNamesOf } from "./holders.js";
 import { compileMetrics, followMetric, type Metrics } from "./own-metrics.js";
 import { type Fought, teamFigures } from "./rows.js";
-import { policyPathOf, type Setting, settingOf, teamNamesOf } from "./setting.js";
+import { policyPathOf, type Setting, settingOf } from "./setting.js";
 
 export interface Brief {
   design: Design;
@@ -71,23 +72,12 @@ export async function fight(brief: Brief, number: number, beat: Beat): Promise<F
   }
 }
 
-/** Only the engine knows which names may hold a policy. Other faults, such as tanks that do not fit, are a row's. */
-async function checkHolders({ scenario }: Setting, policies: Record<string, Policy>): Promise<void> {
-  try {
-    (await createBattle(scenario, { threads: 1, policies })).dispose();
-  } catch (error) {
-    if (error instanceof InputError && error.problems.some(({ path }) => path[0] === "policies")) throw error;
-  }
-}
-
 /** Refuses code that no run could use, and gives the names of the user's own columns. */
 export async function inspectCode(brief: Brief, samples: Omit<Run, "number">[], beat: Beat): Promise<string[]> {
   const paramsByHolder = new Map<string, Set<string>>();
   for (const sample of samples) {
     beat(0);
-    const setting = settingOf(brief.design, sample);
-    const policies = await policiesOf(setting, brief);
-    if (Object.keys(policies).some((holder) => !paramsByHolder.has(holder))) await checkHolders(setting, policies);
+    const policies = await policiesOf(settingOf(brief.design, sample), brief);
     for (const [holder, { params = {} }] of Object.entries(policies)) {
       paramsByHolder.set(holder, new Set([...(paramsByHolder.get(holder) ?? []), ...Object.keys(params)]));
     }

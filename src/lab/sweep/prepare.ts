@@ -17,8 +17,9 @@ import {
   valueText,
 } from "./experiment.js";
 import type { Brief } from "./fight.js";
+import { holdersOf, teamNamesOf } from "./holders.js";
 import { columnsOf, spelling, teamFigures } from "./rows.js";
-import { type Setting, settingOf, teamNamesOf } from "./setting.js";
+import { policyPathOf, type Setting, settingOf } from "./setting.js";
 
 export type Sample = Omit<Run, "number">;
 
@@ -46,6 +47,23 @@ function checkIsUsed(path: string, { scenario: { types = {} } }: Design, varied:
   refuse(`--vary ${path}`, unknownName("type", name, [...new Set(["default", ...Object.keys(types)])]));
 }
 
+function checkPolicies(design: Design, settings: Setting[]): void {
+  const obeyed = new Set(settings.flatMap(({ scenario }) => [...holdersOf(scenario)]));
+  const named = [
+    ...Object.keys(design.policies),
+    ...pathsOf(design.axes).flatMap((path) => policyPathOf(path)?.holder ?? []),
+  ];
+  const known = new Set([...obeyed, ...holdersOf(design.scenario)]);
+  for (const holder of named.filter((name) => !known.has(name))) {
+    if (known.size > 0) refuse("sweep", unknownName("policy", holder, [...known]));
+    refuse("sweep", `no unit would obey the policy "${holder}"; a group needs "behavior": "policy"`);
+  }
+  for (const { scenario, policies } of settings) {
+    const lacking = [...holdersOf(scenario)].find((holder) => !policies.has(holder));
+    if (lacking) refuse("sweep", `add --policy ${lacking}=FILE, or --policy ${lacking}=none for the built-in rules`);
+  }
+}
+
 async function checkedSetting(design: Design, sample: Sample): Promise<Setting> {
   try {
     const setting = settingOf(design, sample);
@@ -70,6 +88,7 @@ export async function prepare(design: Design): Promise<Prepared> {
   for (const sample of samples) settings.push(await checkedSetting(design, sample));
   const scenarios = settings.map(({ scenario }) => scenario);
   for (const path of pathsOf(design.axes)) checkIsUsed(path, design, scenarios);
+  checkPolicies(design, settings);
 
   const code = new Set(settings.flatMap(({ policies }) => [...policies.values()].map(({ file }) => file)));
   if (design.metrics !== null) code.add(design.metrics);

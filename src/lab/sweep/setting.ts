@@ -2,6 +2,7 @@
 import { parseWith, type Scenario, scaleScenario, unknownName } from "../../scenario/index.js";
 import { scenarioSchema } from "../../scenario/schema/scenario.js";
 import { type Design, pathsOf, type Run, refuse, type Value, valuesOf, valueText } from "./experiment.js";
+import { handToBuiltInRules, holdersOf, teamNamesOf } from "./holders.js";
 import { swapSides } from "./swap.js";
 
 /** As the value of `policies.NAME`, leaves those units to the built-in rules. */
@@ -23,10 +24,6 @@ type Branch = Record<string | number, unknown>;
 export function policyPathOf(path: string): { holder: string; param?: string } | undefined {
   const [, holder, param] = /^policies\.(.+?)(?:\.params\.(.+))?$/.exec(path) ?? [];
   return holder === undefined ? undefined : { holder, param };
-}
-
-export function teamNamesOf({ teams }: Scenario): string[] {
-  return teams.map(({ name }, index) => name ?? `team${index + 1}`);
 }
 
 function indexIn(list: unknown[], key: string, scenario: Scenario, place: string): number {
@@ -72,8 +69,7 @@ function policiesOf(design: Design, varied: Map<string, Value>): Map<string, Pol
   }
   const paramsOf = (name: string) =>
     Object.fromEntries(params.filter(({ holder }) => holder === name).map(({ param, value }) => [param, value]));
-  const chosen = [...files].filter(([, file]) => file !== NO_POLICY);
-  return new Map(chosen.map(([holder, file]) => [holder, { file, params: paramsOf(holder) }]));
+  return new Map([...files].map(([holder, file]) => [holder, { file, params: paramsOf(holder) }]));
 }
 
 /** It is scaled first and swapped last, so a varied count is exact and a team's values go with the team. */
@@ -81,11 +77,14 @@ export function settingOf(design: Design, { cell, seed, swapped }: Omit<Run, "nu
   const values = valuesOf(design.axes, cell);
   const varied = new Map(pathsOf(design.axes).map((path, index) => [path, values[index] as Value]));
   const tanks = (varied.has("tanks") ? varied.get("tanks") : (design.tanks ?? undefined)) as number | undefined;
-  const scenario = structuredClone(tanks === undefined ? design.scenario : scaleScenario(design.scenario, tanks));
-  for (const [path, value] of varied) if (path !== "tanks" && !policyPathOf(path)) setValue(scenario, path, value);
-  scenario.seed = seed;
+  const draft = structuredClone(tanks === undefined ? design.scenario : scaleScenario(design.scenario, tanks));
+  for (const [path, value] of varied) if (path !== "tanks" && !policyPathOf(path)) setValue(draft, path, value);
+  const scenario = parseWith(scenarioSchema, { ...draft, seed });
+  const choices = [...policiesOf(design, varied)];
+  for (const [holder, { file }] of choices) if (file === NO_POLICY) handToBuiltInRules(scenario, holder);
+  const holders = holdersOf(scenario);
   return {
-    scenario: swapped ? swapSides(parseWith(scenarioSchema, scenario)) : scenario,
-    policies: policiesOf(design, varied),
+    scenario: swapped ? swapSides(scenario) : scenario,
+    policies: new Map(choices.filter(([holder]) => holders.has(holder))),
   };
 }

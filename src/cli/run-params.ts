@@ -1,0 +1,28 @@
+/** `run --param red.keepAway=16`, with which a row of a sweep can be fought again. */
+import { InvalidArgumentError } from "commander";
+import type { Policy } from "../engine/policies/api.js";
+import { unknownName } from "../scenario/index.js";
+import { refuseFile } from "./saved-files.js";
+
+export interface Param {
+  holder: string;
+  name: string;
+  value: number;
+}
+
+export function addParam(text: string, params: Param[] = []): Param[] {
+  const [, holder, name, value] = /^(.+)\.([^.=]+)=(\S+)$/.exec(text) ?? [];
+  if (holder && name && Number.isFinite(Number(value))) return [...params, { holder, name, value: Number(value) }];
+  throw new InvalidArgumentError("Expected NAME.PARAM=NUMBER, such as red.keepAway=16.");
+}
+
+export function checkParams(params: Param[], holders: string[]): void {
+  for (const { holder } of params) if (!holders.includes(holder)) refuseFile("--param", `add --policy ${holder}=FILE`);
+}
+
+export function paramsOf(holder: string, { params: defaults = {} }: Policy, params: Param[]): Record<string, number> {
+  const own = params.filter((param) => param.holder === holder);
+  const names = Object.keys(defaults);
+  for (const { name } of own) if (!names.includes(name)) refuseFile("--param", unknownName("parameter", name, names));
+  return { ...defaults, ...Object.fromEntries(own.map(({ name, value }) => [name, value])) };
+}
