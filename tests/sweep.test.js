@@ -142,6 +142,15 @@ describe("the user's code", () => {
     expect(JSON.parse(enfilade(advice, "--json").stdout).hash).toBe(rows[5].hash);
   });
 
+  test.each([
+    ["--policy red=moody.ts --param red.mod=1", 'did you mean "mood"'],
+    ["--param red.mood=1", "add --policy red=FILE"],
+    ["--policy red=moody.ts --param red.mood=high", "NAME.PARAM=NUMBER"],
+  ])("run %s exits with 2", (flags, message) => {
+    const { status, stderr } = enfilade("run piloted.json", flags);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+
   test('the policy "none" is the built-in rules', async () => {
     enfilade("sweep piloted.json --vary policies.red=none,moody.ts --seeds 1 --out none");
     const [builtIn, moody] = byRun(rowsOf("none/runs.csv"));

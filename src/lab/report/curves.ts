@@ -26,8 +26,8 @@ function horizontalScale({ levels }: Dimension): { xOf: (level: number) => numbe
 function verticalScale(slice: Slice, levels: number[], curves: number[]) {
   const estimates = curves.flatMap((curve) => levels.map((level) => slice.estimateAt(level, curve)));
   const [least = 0, most = 0] = extent(estimates.flatMap(({ low, mean, high }) => [low, mean, high]));
-  const domain = slice.measure.isRate ? [0, 1] : least < most ? [least, most] : [least - 1, most + 1];
-  return scaleLinear(domain, [plot.bottom, plot.top]).nice(5);
+  const margin = (most - least) / 20 || 1;
+  return scaleLinear(slice.measure.isRate ? [0, 1] : [least - margin, most + margin], [plot.bottom, plot.top]);
 }
 
 export function curveChart(slice: Slice, across: Dimension, series?: Dimension): Markup {

@@ -31,9 +31,15 @@ function importFrom(module: string): unknown {
   throw new Error(`a metrics module can import only types and TankState, not "${module}"`);
 }
 
+/** A module is run afresh for every battle, but need be translated only once. */
+const translations = new Map<string, string>();
+
 export function compileMetrics(source: string, name: string): Metrics {
   try {
-    const { code } = transform(source, { transforms: ["typescript", "imports"], disableESTransforms: true });
+    const code =
+      translations.get(source) ??
+      transform(source, { transforms: ["typescript", "imports"], disableESTransforms: true }).code;
+    translations.set(source, code);
     const exported: { default?: unknown } = {};
     new Function("exports", "require", code)(exported, importFrom);
     if (exported.default === undefined) throw new Error("it has no `export default`");
