@@ -80,6 +80,20 @@ describe("observations", () => {
     expect(obs.friends.id).toEqual([...ids].flatMap((id) => nearest(id, 3, (other) => team[other] === 0)));
   });
 
+  test("break ties by id, in a crowd larger than one batch", async () => {
+    const at = Array.from({ length: 200 }, (_, index) => [index % 2 ? 30 : 31, 50]);
+    const { obs } = await told(duel({ at: [[20, 50]] }, { at }), { enemies: 32 });
+    expect(obs.enemies.id).toEqual(Array.from({ length: 32 }, (_, index) => 2 + 2 * index));
+  });
+
+  test("leave out an enemy behind a hull, where hulls block sight", async () => {
+    const types = { default: { sight: { blockedByTanks: true } } };
+    const { obs } = await told(duel({ at: [[20, 50]] }, { at: [30, 40].map((x) => [x, 50]) }, { types }), {
+      enemies: 2,
+    });
+    expect(obs.enemies.id).toEqual([1, -1]);
+  });
+
   test("give the walls, and a route round them", async () => {
     const map = { rows: [".....", "..#..", "..#..", "..#..", "..#.."] };
     const { obs } = await told(duel({ at: [[1, 9]], goal: [9, 9] }, { at: [[9, 1]] }, { map }), {
@@ -247,6 +261,12 @@ describe("one hash", () => {
     expect([playback.mismatch, playback.battle.hash()]).toEqual([null, battle.hash()]);
   });
 
+  test("or an error, if a recorded decision is damaged", async () => {
+    const battle = await open(pair(), {}, { holdOrders: true });
+    battle.command({ type: "decision", squad: 0, count: 1, memory: 0, radio: 0, columns: { turn: "AAAA" } });
+    expect(() => battle.step()).toThrow("the file is damaged");
+  });
+
   test("that memory is part of", async () => {
     const hashWith = async (value) => {
       const battle = await open(pair(), { red: { memory: 1, decide: ({ memory }) => memory.fill(value) } });
@@ -268,6 +288,12 @@ describe("faults", () => {
     const battle = await open(pair(), { red: { every: 6, memory: 1, decide } });
     expect(() => battle.step(60)).toThrow(`The policy "red" failed at tick 12: ${cause}`);
     expect(() => battle.step()).toThrow("failed at tick 12");
+  });
+
+  test("include commanding the battle from within a decision", async () => {
+    const decide = () => battle.command({ type: "drive", tank: 1, throttle: 1, turn: 0 });
+    const battle = await open(pair(), { red: { decide } });
+    expect(() => battle.step()).toThrow("A policy cannot command the battle");
   });
 
   test.each([

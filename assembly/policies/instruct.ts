@@ -2,7 +2,7 @@
 import { SELF_STEERED } from "../core/arms";
 import { enter } from "../core/enter";
 import { blockEnd, blocksOf, parallel } from "../core/parallel";
-import { Aim, Battle, Behavior, BLOCK, Briefing, Desk, Plan, RADIO_WIDTH, TankState } from "../generated/layout";
+import { Aim, Battle, Behavior, BLOCK, Briefing, Desk, Plan, RADIO_WIDTH } from "../generated/layout";
 import { cosine, HALF_TURN, sine, TURN } from "../math/angles";
 import { clamp, lengthSquared } from "../math/geometry";
 import { builtInDriver, firstState } from "../setup/enlist";

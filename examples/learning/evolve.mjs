@@ -3,7 +3,7 @@
 //   node examples/learning/evolve.mjs [generations]
 import { createEnvironment } from "enfilade";
 
-const GENERATIONS = Number(process.argv[2] ?? 60);
+const GENERATIONS = Number(process.argv[2] ?? 30);
 const PAIRS = 16;
 const SEEDS_PER_TRY = 2;
 const NOISE = 0.3;

@@ -193,7 +193,6 @@ class KernelBattle implements Battle {
       if (decisions) tell([...queued, ...decisions]);
     } else tell(queued);
     this.#orEnd(() => {
-      // What a policy or a watcher has queued since belongs to the next tick.
       if (commander.queued === queued) commander.carryOut();
       world.kernel.step(world.state.address, ticks, stopsAtOutcome);
     });
@@ -222,6 +221,7 @@ class KernelBattle implements Battle {
   }
 
   command(command: Command): void {
+    this.#live.commander.director.refuseFromPolicy("command");
     this.#live.commander.queue(command);
   }
 
@@ -269,6 +269,7 @@ class KernelBattle implements Battle {
   }
 
   dispose(): void {
+    if (typeof this.#parts !== "string") this.#parts.commander.director.refuseFromPolicy("dispose");
     this.#end("The battle has been disposed");
   }
 

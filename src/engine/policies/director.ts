@@ -40,6 +40,7 @@ export class Director {
   #memory = new Float32Array();
   #ids = new Int32Array();
   #decidedAt = -1;
+  #isAsking = false;
 
   constructor(
     private readonly world: World,
@@ -58,6 +59,11 @@ export class Director {
     let due = Number.POSITIVE_INFINITY;
     for (const { every } of this.#policies.values()) due = Math.min(due, tick - (tick % every) + every);
     return due;
+  }
+
+  /** A policy's only way to act is its orders: nothing else would be recorded, or happen at a fixed tick. */
+  refuseFromPolicy(what: string): void {
+    if (this.#isAsking) throw new Error(`A policy cannot ${what} the battle that it is deciding for`);
   }
 
   set(name: string, policy: Policy): void {
@@ -129,10 +135,13 @@ export class Director {
     const { tick, seed } = this.world.state;
     const { count, ids, obs, orders } = sheet;
     let result: unknown;
+    this.#isAsking = true;
     try {
       result = decide({ count, ids, tick, obs, memory, orders, params, random: randomFor(seed, number, tick, ids) });
     } catch (cause) {
       throw new PolicyError(name, tick, `it threw ${String(cause)}`, { cause });
+    } finally {
+      this.#isAsking = false;
     }
     if (!(result instanceof Promise)) return;
     result.catch(() => undefined);

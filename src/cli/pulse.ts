@@ -1,5 +1,5 @@
 /** Lets one thread see that a policy on another has hung. The two share a few words of memory. */
-import type { Policy } from "../../engine/policies/api.js";
+import type { Policy } from "../engine/policies/api.js";
 
 const [CALLS, RUNNING, TICK, WORDS] = [0, 1, 2, 3];
 const LOOK_MILLISECONDS = 100;
