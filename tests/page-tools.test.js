@@ -56,7 +56,9 @@ describeInChromium("the page's tools", () => {
     await press("Restart");
     await page.getByRole("button", { name: "Let go" }).waitFor();
     await page.keyboard.down("w");
-    await countOf("tick").toBeGreaterThan(Number(await stat("tick")) + 45);
+    await page.keyboard.down("Space");
+    await countOf("missiles").toBeGreaterThan(1);
+    await page.keyboard.up("Space");
     await page.keyboard.up("w");
     await press("Pause");
     await statOf("hash").not.toBe("");
@@ -171,7 +173,7 @@ describeInChromium("the page's tools", () => {
     expect(await pausedAt(36)).toBe(await hashInNode(scenario, 36));
   });
 
-  test("ramps up until it is stopped, and goes back to the battle", async () => {
+  test("ramps up until it is stopped, goes back to the battle, and starts the benchmark", async () => {
     await open(`${SMALL}&until=0`);
     await pausedAt(0);
     await press("Ramp up");
@@ -180,6 +182,11 @@ describeInChromium("the page's tools", () => {
     expect(await page.getByLabel("Ramp").locator("canvas").count()).toBe(1);
     await press("Stop");
     await statOf("tanks").toBe("200");
+
+    await press("Benchmark");
+    await expect.poll(() => page.locator("[data-stat=bench]").innerText(), patiently).toContain("Timing melee");
+    await press("Stop");
+    await expect.poll(() => page.workers().length, patiently).toBe(1);
   });
 
   test("runs the benchmark from the address, with no click and no WebGL", async () => {

@@ -54,8 +54,8 @@ describeInChromium("the page", () => {
   );
 
   test("pans, zooms and selects, and shows the same picture after a lost context", async () => {
-    await open(`${SMALL}&until=1`);
-    await statOf("tick").toBe("1");
+    await open(`${SMALL}&until=0`);
+    await statOf("tick").toBe("0");
     const whole = await field();
     await page.mouse.move(300, 280);
     await page.mouse.down();

@@ -25,6 +25,8 @@ export interface TankInspection extends TankRef {
   weapons: string[];
   health: number;
   behavior: Behavior;
+  /** For the behaviour `policy` alone. */
+  policy?: string;
   state: keyof typeof TankState;
   sees: TankRef | null;
   target: TankRef | null;
@@ -112,6 +114,7 @@ export function inspectTank(world: World, id: number, enemy?: number): TankInspe
     weapons: type.weapons.map((weapon) => setup.weapons[weapon]?.name ?? ""),
     health: read("health") / constants.HEALTH_PARTS,
     behavior,
+    policy: behavior === "policy" ? setup.policies[state.policies.orders.policy[read("order")] ?? 0] : undefined,
     state: nameIn(TankState, read("state")),
     sees: other("sees"),
     target: other("target"),

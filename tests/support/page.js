@@ -28,6 +28,8 @@ export let page;
 export const origins = {};
 
 let browser;
+/** A new page costs more than most tests, so those that need no settings of their own share one. */
+let shared;
 let uncaught = [];
 
 /** One browser serves all the tests of a file, and an uncaught error on the page fails the test. */
@@ -40,16 +42,22 @@ export function useBrowser() {
     [origins.isolated, origins.plain] = hosts.map(({ origin }) => origin);
   });
   afterEach(async () => {
-    await page?.close();
+    await (page === shared ? page?.goto("about:blank") : page?.close());
     expect(uncaught).toEqual([]);
   });
   afterAll(() => Promise.all([browser?.close(), ...hosts.map((host) => host.close())]));
 }
 
+async function newPage(options) {
+  const made = await browser.newPage({ viewport: { width: 900, height: 590 }, ...options });
+  made.on("pageerror", (error) => uncaught.push(error.message));
+  return made;
+}
+
 export async function open(query, { origin = origins.isolated, before, ...options } = {}) {
-  page = await browser.newPage({ viewport: { width: 900, height: 590 }, ...options });
+  shared ??= await newPage();
+  page = before || Object.keys(options).length > 0 ? await newPage(options) : shared;
   uncaught = [];
-  page.on("pageerror", (error) => uncaught.push(error.message));
   if (before) await page.addInitScript(before);
   await page.goto(`${origin}/page/?${query}`);
 }

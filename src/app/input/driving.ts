@@ -9,9 +9,9 @@ import { touch } from "./touch.js";
 const DRIVING_ZOOM = 8;
 
 /** The fields of an `order` command that give a tank its present work. A patrol resumes at its next waypoint. */
-function workOf({ behavior, stops, leg }: TankInspection) {
+function workOf({ behavior, policy, stops, leg }: TankInspection) {
   if (behavior === "patrol") return { behavior, waypoints: [...stops.slice(leg), ...stops.slice(0, leg)] };
-  return { behavior, goal: stops[leg] };
+  return { behavior, policy, goal: stops[leg] };
 }
 
 /** Turns what the player wants into commands, which are the only way that input reaches a battle. */

@@ -26,7 +26,12 @@ export function tankFacts(tank: TankInspection): Fact[] {
   const facts: Fact[] = [
     ["Type", `${type.name}: ${tank.weapons.join(", ") || "unarmed"}`],
     ["Health", `${brief(tank.health)} of ${brief(type.health)}`],
-    ["Behaviour", behavior === "patrol" ? `patrol, to waypoint ${tank.leg + 1} of ${stops.length}` : behavior],
+    [
+      "Behaviour",
+      behavior === "patrol"
+        ? `patrol, to waypoint ${tank.leg + 1} of ${stops.length}`
+        : `${behavior} ${tank.policy ?? ""}`,
+    ],
     ["State", target ? `${state}, attacking` : state],
     ["Sees", tankName(tank.sees)],
     ["Target", tankName(target)],
