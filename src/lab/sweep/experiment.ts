@@ -104,7 +104,7 @@ function identityOf(experiment: Experiment): Record<string, string> {
     "--tanks": text(experiment.tanks),
     "--ticks": text(experiment.ticks),
     "--vary": JSON.stringify(experiment.axes),
-    "varied file": text(experiment.axes.flatMap(({ levels }) => levels.flat()).filter((v) => digests.has(`${v}`))),
+    "varied file": text(experiment.axes),
     "first seed": text(experiment.firstSeed),
     "--swap": text(experiment.swap),
     policy: text(Object.entries(experiment.policies).sort()),
