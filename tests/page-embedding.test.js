@@ -17,11 +17,11 @@ describeInChromium("enfilade/browser", () => {
   beforeAll(async () => {
     browser = await launchChromium();
     host = await serve("dist", { isolated: true });
+    page = await browser.newPage({ viewport: { width: 640, height: 480 } });
+    page.on("pageerror", (error) => uncaught.push(error.message));
   });
   beforeEach(async () => {
-    page = await browser.newPage({ viewport: { width: 640, height: 480 } });
     uncaught = [];
-    page.on("pageerror", (error) => uncaught.push(error.message));
     // Any document on the host will do: the module is imported as it is, with no bundler.
     await page.goto(`${host.origin}/scenario.schema.json`);
     await page.evaluate(`import("/browser.js").then((module) => {
@@ -29,8 +29,7 @@ describeInChromium("enfilade/browser", () => {
       Object.assign(window, module, { canvas: document.querySelector("canvas") });
     })`);
   });
-  afterEach(async () => {
-    await page.close();
+  afterEach(() => {
     expect(uncaught).toEqual([]);
   });
   afterAll(() => Promise.all([browser?.close(), host?.close()]));
@@ -63,8 +62,8 @@ describeInChromium("enfilade/browser", () => {
   test("seeks to any tick from keyframes that stay within their budget, and forks on a command", async () => {
     const scenario = { ...armies(1000, 160), types: { default: { health: 1e6 } } };
     const result = await page.evaluate(async (scenario) => {
-      const probe = await startBattle(scenario, { paused: true, threads: 1 });
-      const budget = Math.round(1.9 * (await probe.save("snapshot")).size) + 100_000;
+      // Room for one keyframe of this battle, and not for two.
+      const budget = 90_000;
       const battle = await startBattle(scenario, { paused: true, threads: 1, historyBytes: budget });
       const hashes = new Map();
       const sizes = [0];
@@ -85,10 +84,32 @@ describeInChromium("enfilade/browser", () => {
       await battle.command({ type: "fire", tank: 0, weapon: "none" }).catch(() => {});
       ends.push(battle.status.timeline.lastTick - last);
       await battle.command({ type: "drive", tank: 0, throttle: 1, turn: 0 });
-      return { wrong, ends, forkedAt: battle.status.timeline.lastTick, spare: budget - Math.max(...sizes) };
+      return { wrong, ends, forkedAt: battle.status.timeline.lastTick, most: Math.max(...sizes), budget };
     }, scenario);
     expect(result).toMatchObject({ wrong: [], ends: [0, 0], forkedAt: 50 });
-    expect(result.spare).toBeGreaterThanOrEqual(0);
+    expect(result.most).toBeGreaterThan(0);
+    expect(result.most).toBeLessThanOrEqual(result.budget);
+  });
+
+  test("forgets the oldest ticks when commands alone outgrow the budget", async () => {
+    const result = await page.evaluate(
+      async (scenario) => {
+        const battle = await startBattle(scenario, { paused: true, historyBytes: 20_000 });
+        const order = { type: "order", tanks: [...Array(200).keys()], behavior: "wander" };
+        for (let tick = 0; tick < 20; tick++) await Promise.all([battle.command(order), battle.step()]);
+        const { hash, bytes } = battle.status;
+        await battle.seek(0);
+        const earliest = battle.status.tick;
+        await battle.seek(20);
+        const refusal = await battle.commands().catch((error) => error.message);
+        return { earliest, isSame: battle.status.hash === hash, bytes: bytes.history, refusal };
+      },
+      armies(100, 80),
+    );
+    expect(result).toMatchObject({ isSame: true, refusal: expect.stringContaining("too many commands") });
+    expect(result.earliest).toBeGreaterThan(0);
+    expect(result.earliest).toBeLessThan(20);
+    expect(result.bytes).toBeLessThanOrEqual(20_000);
   });
 
   test("returns to a recording at its next keyframe when the battle strays from it", async () => {
@@ -212,7 +233,7 @@ describeInChromium("enfilade/browser", () => {
     expect(still.calls).toBe(0);
   });
 
-  test("draws a tank where it is, finds it from the screen, and shows the ground that a blast scrapes", async () => {
+  test("draws a tank where it is, finds it from the screen, and shows the ground that a blast scrapes, and as it was before", async () => {
     const red = { name: "red", groups: [{ at: [[20, 30]], behavior: "hold" }] };
     const scenario = {
       map: { size: [60, 60] },
@@ -243,6 +264,9 @@ describeInChromium("enfilade/browser", () => {
     const blastPixels = Math.PI * (8 * (await page.evaluate(() => renderer.camera.zoom))) ** 2;
     const scraped = (await look(page, "canvas")).soil - before.soil;
     expect(scraped / blastPixels).toBeCloseTo(1, 0);
+
+    await page.evaluate(() => battle.seek(0).then(() => renderer.draw(battle.read())));
+    expect((await look(page, "canvas")).png.equals(before.png)).toBe(true);
   });
 
   test("shows the same ground after a pan, which paints only strips, as when it is painted whole", async () => {

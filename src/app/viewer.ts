@@ -49,6 +49,7 @@ export class Viewer {
   /** Seconds of battle a second. It carries over from battle to battle. */
   readonly speed = new Watched(1);
 
+  readonly progressed = new Signal<{ share: number; what: string }>();
   readonly opened = new Signal<Session>();
   readonly statusChanged = new Signal<BattleStatus>();
   /** On every animation frame: before the draw, to move the camera, and after it. */
@@ -89,6 +90,7 @@ export class Viewer {
         speed: choice.until === undefined ? this.speed.value : Infinity,
         signal: opening.signal,
         onStatus: (status) => status === this.session?.battle.status && this.#show(status),
+        onProgress: (share, what) => opening.signal.aborted || this.progressed.emit({ share, what }),
         onError: (error) => {
           this.tool.value = "look";
           this.failed.emit(error);

@@ -12,6 +12,9 @@ export interface WorkerBenchOptions extends BenchOptions {
 export function runBench({ onProgress = () => {}, signal, ...options }: WorkerBenchOptions = {}): Promise<BenchReport> {
   carryErrors();
   const worker: Worker = new BattleWorker({ name: "enfilade bench" });
+  const side = wrap<WorkerSide>(worker);
+  // Terminating a worker in the middle of a threaded tick can leave it alive, so it is asked to quit between rounds.
+  const quit = () => void side.quit();
   return new Promise<BenchReport>((resolve, reject) => {
     signal?.throwIfAborted();
     signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
@@ -19,6 +22,6 @@ export function runBench({ onProgress = () => {}, signal, ...options }: WorkerBe
       event.preventDefault();
       reject(new Error(`The benchmark has stopped: ${event.message || "its worker could not start"}`));
     });
-    wrap<WorkerSide>(worker).bench(options, proxy(onProgress)).then(resolve, reject);
-  }).finally(() => worker.terminate());
+    side.bench(options, proxy(onProgress)).then(resolve, reject);
+  }).finally(quit);
 }

@@ -1,10 +1,10 @@
-/** What is kept of a battle's past: all of its commands, and as many keyframes as fit a budget. */
+/** What is kept of a battle's past: its commands, and as many keyframes as fit a budget beside them. */
 import type { BattleView, Command } from "../engine/api.js";
 import { RULES_VERSION } from "../engine/rules-version.js";
 import { metricsCsv } from "../lab/metrics/tables.js";
 import type { Recording } from "../lab/recording/reader.js";
 
-const HASH_TICKS = 60;
+const HASH_TICKS = 300;
 const FIRST_SAMPLE_TICKS = 10;
 /** At this many samples of the metrics every other one is let go. */
 const MOST_SAMPLES = 8192;
@@ -18,21 +18,28 @@ const KEYFRAME_MILLISECONDS_A_TANK = 0.001;
 
 const ascending = (ticks: Iterable<number>) => [...new Set(ticks)].sort((a, b) => a - b);
 
-function dropFrom(byTick: Map<number, unknown>, first: number): void {
-  for (const tick of byTick.keys()) if (tick >= first) byTick.delete(tick);
+const sizeOf = (byTick: Map<number, { length: number }>) =>
+  [...byTick.values()].reduce((sum, { length }) => sum + length, 0);
+
+function drop(maps: Map<number, unknown>[], isUnwanted: (tick: number) => boolean): void {
+  for (const byTick of maps) for (const tick of byTick.keys()) if (isUnwanted(tick)) byTick.delete(tick);
 }
 
 export class History {
   rules = RULES_VERSION;
+  /** Where the battle began, until so many commands have been given that the oldest must go. */
+  firstTick: number;
   /** The latest tick that has been fought or recorded. */
   lastTick: number;
-  readonly commands = new Map<number, readonly Command[]>();
   readonly hashes = new Map<number, string>();
-  /** The memory that the keyframes take. */
-  bytes = 0;
+  readonly #startTick: number;
   readonly #budget: number;
+  /** As JSON, which is compact and has a size. */
+  readonly #commands = new Map<number, string>();
+  #commandBytes = 0;
   readonly #keyframes = new Map<number, Uint8Array>();
-  /** A recording's keyframes stay in its file until they are needed. */
+  /** A recording's keyframes and commands stay in its file until they are needed. */
+  readonly #recordedCommands = new Map<number, () => readonly unknown[]>();
   readonly #recorded = new Map<number, () => Uint8Array>();
   readonly #samples = new Map<number, string>();
   #sampleTicks = FIRST_SAMPLE_TICKS;
@@ -41,11 +48,8 @@ export class History {
   /** Doubles whenever keyframes are thinned, so that new ones are as far apart as those that stayed. */
   #spacing = 1;
 
-  constructor(
-    readonly firstTick: number,
-    budget: number,
-  ) {
-    this.lastTick = firstTick;
+  constructor(tick: number, budget: number) {
+    this.#startTick = this.firstTick = this.lastTick = tick;
     this.#budget = budget;
   }
 
@@ -55,8 +59,32 @@ export class History {
     for (const [tick, hash] of recording.hashes) this.hashes.set(tick, hash);
     for (const tick of recording.keyframeTicks) this.#recorded.set(tick, () => recording.keyframeAt(tick));
     for (const tick of recording.commandTicks) {
-      if (tick < this.lastTick) this.commands.set(tick, recording.commandsAt(tick) as Command[]);
+      if (tick < this.lastTick) this.#recordedCommands.set(tick, () => recording.commandsAt(tick));
     }
+  }
+
+  /** The memory that keyframes and commands take. */
+  get bytes(): number {
+    return sizeOf(this.#keyframes) + this.#commandBytes;
+  }
+
+  /** Whether it still reaches back to where the battle began. */
+  get isWhole(): boolean {
+    return this.firstTick === this.#startTick;
+  }
+
+  get commandTicks(): number[] {
+    return ascending([...this.#recordedCommands.keys(), ...this.#commands.keys()]);
+  }
+
+  commandsAt(tick: number): Command[] {
+    return this.#recordedCommands.get(tick)?.() ?? JSON.parse(this.#commands.get(tick) ?? "[]");
+  }
+
+  keepCommands(tick: number, commands: readonly Command[]): void {
+    const text = JSON.stringify(commands);
+    this.#commands.set(tick, text);
+    this.#commandBytes += text.length;
   }
 
   get keyframeTicks(): number[] {
@@ -76,20 +104,21 @@ export class History {
     const { tick } = battle;
     this.lastTick = Math.max(this.lastTick, tick);
     if (tick % HASH_TICKS === 0 && !this.hashes.has(tick)) this.hashes.set(tick, battle.hash());
-    if (tick % this.#sampleTicks === 0 || tick === this.firstTick) this.#sample(battle);
+    if (tick % this.#sampleTicks === 0 || tick === this.#startTick) this.#sample(battle);
     const hasKeyframe = this.#keyframes.has(tick) || this.#recorded.has(tick);
     this.#workSinceKeyframe = hasKeyframe ? 0 : this.#workSinceKeyframe + milliseconds;
     const cost = this.#keyframeCost ?? KEYFRAME_MILLISECONDS_A_TANK * battle.tanks.count;
     const due = this.#spacing * Math.max(KEYFRAME_MILLISECONDS, TICKS_TO_KEYFRAME * cost);
     if (this.#workSinceKeyframe >= due) this.#keepKeyframe(battle);
+    if (this.#commandBytes > this.#budget / 2 && tick === this.lastTick) this.#forgetOldest(battle);
+    while (this.bytes > this.#budget && this.#thinKeyframes()) this.#spacing *= 2;
   }
 
   /** Forgets all that came after that tick. */
   cutAt(tick: number): void {
-    for (const byTick of [this.hashes, this.#keyframes, this.#recorded, this.#samples]) dropFrom(byTick, tick + 1);
-    dropFrom(this.commands, tick);
+    drop([this.hashes, this.#keyframes, this.#recorded, this.#samples], (at) => at > tick);
+    this.#dropCommands((at) => at >= tick);
     this.lastTick = tick;
-    this.#countBytes();
   }
 
   /** The metrics up to the battle's tick. */
@@ -103,7 +132,7 @@ export class History {
     if (this.#samples.size < MOST_SAMPLES) return;
     this.#sampleTicks *= 2;
     for (const tick of this.#samples.keys()) {
-      if (tick % this.#sampleTicks !== 0 && tick !== this.firstTick) this.#samples.delete(tick);
+      if (tick % this.#sampleTicks !== 0 && tick !== this.#startTick) this.#samples.delete(tick);
     }
   }
 
@@ -112,15 +141,28 @@ export class History {
     this.#keyframes.set(battle.tick, battle.snapshot({ queue: false }));
     this.#keyframeCost = performance.now() - started;
     this.#workSinceKeyframe = 0;
-    for (this.#countBytes(); this.bytes > this.#budget && this.#keyframes.size > 0; this.#countBytes()) {
-      for (const [index, tick] of ascending(this.#keyframes.keys()).entries()) {
-        if (index % 2 === 0) this.#keyframes.delete(tick);
-      }
-      this.#spacing *= 2;
-    }
   }
 
-  #countBytes(): void {
-    this.bytes = [...this.#keyframes.values()].reduce((sum, { length }) => sum + length, 0);
+  /** Lets every other keyframe go, but never the one that the history starts with. Says whether there were any. */
+  #thinKeyframes(): boolean {
+    const spare = ascending(this.#keyframes.keys()).filter((tick) => tick > this.firstTick);
+    for (const [index, tick] of spare.entries()) if (index % 2 === 0) this.#keyframes.delete(tick);
+    return spare.length > 0;
+  }
+
+  /** Commands cannot be thinned, so the history starts later: at a keyframe in its second half, or else now. */
+  #forgetOldest(battle: BattleView): void {
+    const middle = (this.firstTick + this.lastTick) / 2;
+    const start = this.keyframeTicks.find((tick) => tick > middle);
+    if (start === undefined) this.#keepKeyframe(battle);
+    this.firstTick = start ?? battle.tick;
+    const isTooOld = (tick: number) => tick < this.firstTick;
+    drop([this.hashes, this.#keyframes, this.#recorded], isTooOld);
+    this.#dropCommands(isTooOld);
+  }
+
+  #dropCommands(isUnwanted: (tick: number) => boolean): void {
+    drop([this.#commands, this.#recordedCommands], isUnwanted);
+    this.#commandBytes = sizeOf(this.#commands);
   }
 }

@@ -8,6 +8,7 @@ import { locateError } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { EventBacklog, NO_EVENTS, type RecentEvents } from "./event-backlog.js";
 import type { BattleSource, BattleStatus, Report, StartOptions, Update } from "./messages.js";
+import { watchForHangs } from "./policies.js";
 import type { Runner } from "./runner.js";
 import type { SavedKind } from "./saving.js";
 import type { WorkerSide } from "./worker.js";
@@ -16,6 +17,8 @@ import BattleWorker from "./worker.js?worker&inline";
 export interface LiveBattleOptions extends StartOptions {
   /** Called whenever `status` changes, also while nothing reads frames. */
   onStatus?: (status: BattleStatus) => void;
+  /** Called as each step of loading begins, with the share of the steps that are done. */
+  onProgress?: (share: number, what: string) => void;
   /** Called once if the battle dies, as when memory runs out. By default the error is reported as uncaught. */
   onError?: (error: Error) => void;
   /** Aborting disposes the battle, also while it is loading. */
@@ -27,8 +30,8 @@ export interface LivePicture extends Picture {
   blend: number;
 }
 
-/** A worker that has not let go of its threads and memory by then is ended by force. */
-const CLOSING_MILLISECONDS = 500;
+/** A worker that has not closed by then is ended by force. That is a last resort: in a threaded tick it can fail. */
+const CLOSING_MILLISECONDS = 5000;
 
 function checkSpeed(speed: number): void {
   if (!(speed > 0)) throw new RangeError(`speed must be above 0, not ${speed}.`);
@@ -61,9 +64,12 @@ export class LiveBattle {
 
   private constructor(options: LiveBattleOptions) {
     this.#options = options;
+    const notePolicyCall = watchForHangs((reason) => this.#fail(reason));
     this.#worker.addEventListener("message", ({ data }: MessageEvent<Report>) => {
       if ("update" in data) this.#receive(data.update);
+      else if ("progress" in data) options.onProgress?.(...data.progress);
       else if ("failure" in data) this.#fail(data.failure);
+      else if ("policyCall" in data) notePolicyCall(data.policyCall);
     });
     this.#worker.addEventListener("error", (event) => {
       event.preventDefault();
@@ -73,7 +79,7 @@ export class LiveBattle {
   }
 
   static async start(source: BattleSource, options: LiveBattleOptions): Promise<LiveBattle> {
-    const { onStatus, onError, signal, ...start } = options;
+    const { onStatus, onProgress, onError, signal, ...start } = options;
     checkSpeed(start.speed ?? 1);
     checkTicks("until", start.until ?? 0);
     checkTicks("historyBytes", start.historyBytes ?? 0);
@@ -109,6 +115,14 @@ export class LiveBattle {
   /** Queues a command for the next tick. A bad one rejects with an `InputError`, and the battle goes on. */
   command(command: Command): Promise<void> {
     return this.#call((runner) => runner.command(command));
+  }
+
+  /**
+   * Runs that source in the worker, as the named policy from this tick on. With `takesTeam`, all tanks of the team of
+   * that name are ordered to obey it. A policy that throws or hangs stops the battle.
+   */
+  setPolicy(name: string, source: string, { takesTeam = false } = {}): Promise<void> {
+    return this.#call((runner) => runner.setPolicy(name, source, takesTeam));
   }
 
   pause(): Promise<void> {

@@ -4,6 +4,7 @@ import type { Frame, Scene } from "../engine/frame-types.js";
 import type { TimedCommands } from "../lab/link.js";
 import type { Scenario } from "../scenario/index.js";
 import type { RecentEvents } from "./event-backlog.js";
+import type { PolicyCall } from "./policies.js";
 
 /** A scenario, or the file or bytes of a snapshot or recording. */
 export type BattleSource = Scenario | Blob | Uint8Array;
@@ -19,7 +20,7 @@ export interface StartOptions {
   until?: number;
   /** Commands to give at their ticks. The battle plays like a recording that ends at `lastTick`. */
   script?: { lastTick: number; commands: TimedCommands[] };
-  /** The most memory for the keyframes that make seeking fast; 128 MB by default. */
+  /** The most memory for the timeline's keyframes and commands; 128 MB by default. */
   historyBytes?: number;
   /** Times each phase of the tick, for `status.phaseMilliseconds`. */
   profile?: boolean;
@@ -46,7 +47,7 @@ export interface BattleStatus {
   /** What a tick has lately taken to compute; and each phase, given the option `profile`. */
   tickMilliseconds: number;
   phaseMilliseconds: Partial<Profile["phaseMs"]>;
-  /** The battle's memory, and beside that the timeline's keyframes. */
+  /** The battle's memory, and beside that the timeline's. */
   bytes: Profile["bytes"] & { history: number };
 }
 
@@ -66,7 +67,11 @@ export interface Update {
 }
 
 /** Sent unasked, beside Comlink's calls and in order with their answers. */
-export type Report = { update: Update } | { failure: string };
+export type Report =
+  | { update: Update }
+  | { progress: [share: number, what: string] }
+  | { failure: string }
+  | { policyCall: PolicyCall | null };
 
 /** Every buffer under a value, so that it can be moved between threads instead of copied. */
 export function buffersOf(value: unknown): ArrayBuffer[] {

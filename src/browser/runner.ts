@@ -5,6 +5,7 @@ import { EventBacklog } from "./event-backlog.js";
 import type { BattleSource, BattleStatus, News, Report, StartOptions } from "./messages.js";
 import { originOf } from "./origin.js";
 import { Pacer } from "./pacer.js";
+import { compileWatched } from "./policies.js";
 import { type SavedKind, saveAs } from "./saving.js";
 import { TickCosts } from "./tick-costs.js";
 import { Timeline } from "./timeline.js";
@@ -50,25 +51,31 @@ export class Runner {
   /** Gives the number of threads. */
   async open(source: BattleSource, options: StartOptions): Promise<number> {
     const { threads, profile, speed = 1, paused, until } = options;
-    this.#opened = await Timeline.open(originOf(source), { threads, profile, events: true }, options);
+    const origin = originOf(source);
+    this.#send({
+      progress: [1 / 3, "scenario" in origin ? "Making the map and placing the tanks" : "Unpacking the battle"],
+    });
+    this.#opened = await Timeline.open(origin, { threads, profile, events: true, holdOrders: true }, options);
+    this.#send({ progress: [2 / 3, "Packing the first frame"] });
     const { battle } = this.#opened;
     this.#options = options;
     this.#speed = speed;
-    this.#report(true);
-    if (!paused && until !== battle.tick && !battle.outcome) this.resume();
+    const news = this.#packNews();
+    if (!paused && until !== battle.tick && !battle.outcome) this.#pacer.run(this.#tickRate * speed);
+    this.#report(news);
     return battle.threads;
   }
 
   async pause(): Promise<void> {
     this.#pacer.stop();
     if (this.#seek) await this.seek(this.#timeline.battle.tick);
-    else this.#report(true);
+    else this.#report(this.#packNews());
   }
 
   resume(): void {
     if (this.#seek) this.#resumesAfterSeek = true;
     else this.#pacer.run(this.#tickRate * this.#speed);
-    this.#report(false);
+    this.#report();
   }
 
   async step(ticks: number): Promise<void> {
@@ -78,13 +85,13 @@ export class Runner {
       this.#advance();
       if (this.#timeline.needsCorrecting) await this.seek(this.#timeline.battle.tick);
     }
-    this.#report(true);
+    this.#report(this.#packNews());
   }
 
   setSpeed(speed: number): void {
     this.#speed = speed;
     if (this.#pacer.running) this.resume();
-    else this.#report(false);
+    else this.#report();
   }
 
   /** A newer seek takes over from one that is under way. */
@@ -100,18 +107,38 @@ export class Runner {
   async fork(): Promise<void> {
     await this.#seek?.done;
     this.#timeline.fork();
-    this.#report(false);
+    this.#report();
   }
 
   async command(command: Command): Promise<void> {
     if (this.#seek) await this.#seek.done;
     const forks = this.#timeline.isInThePast;
     this.#timeline.command(command);
-    if (forks) this.#report(false);
+    if (forks) this.#report();
+  }
+
+  async setPolicy(name: string, source: string, takesTeam: boolean): Promise<void> {
+    const policy = await compileWatched(name, source, (policyCall) => this.#send({ policyCall }));
+    await this.#seek?.done;
+    const timeline = this.#timeline;
+    timeline.setPolicy(name, policy);
+    if (takesTeam) {
+      const { teams, tanks } = timeline.battle;
+      const team = teams.findIndex((team) => team.name === name);
+      const teamOf = tanks.team;
+      timeline.command({
+        type: "order",
+        tanks: [...teamOf.keys()].filter((id) => teamOf[id] === team),
+        behavior: "policy",
+      });
+    }
+    this.#report();
   }
 
   commands(): TimedCommands[] {
-    return [...this.#timeline.history.commands] as TimedCommands[];
+    const { history } = this.#timeline;
+    if (!history.isWhole) throw new Error("This battle has had too many commands to keep. Save a snapshot instead.");
+    return history.commandTicks.map((tick) => [tick, history.commandsAt(tick)]);
   }
 
   async save(kind: SavedKind): Promise<Blob> {
@@ -168,7 +195,7 @@ export class Runner {
       this.#resumesAfterSeek = !stops;
     } else if (stops) {
       this.#pacer.stop();
-      this.#report(true);
+      this.#report(this.#packNews());
     }
   }
 
@@ -177,7 +204,7 @@ export class Runner {
       const timeline = this.#timeline;
       const remaining = () => (this.#seek?.tick ?? 0) - timeline.battle.tick;
       while (remaining() !== 0 || timeline.needsCorrecting) {
-        this.#report(false);
+        this.#report();
         if (await timeline.jumpToward(timeline.battle.tick + remaining())) {
           this.#sceneTick = null;
           this.#costs.restart();
@@ -189,7 +216,7 @@ export class Runner {
       this.#seek = null;
       this.#events.take();
       if (this.#resumesAfterSeek) this.#pacer.run(this.#tickRate * this.#speed);
-      this.#report(true);
+      this.#report(this.#packNews());
     } catch (error) {
       this.#fail(error);
     }
@@ -197,8 +224,8 @@ export class Runner {
 
   #offer(): void {
     const { tick } = this.#timeline.battle;
-    if (this.#readTick === this.#sent.tick && tick !== this.#sent.tick) this.#report(true);
-    else if (this.#pacer.running && performance.now() - this.#reportedAt > STATUS_MILLISECONDS) this.#report(false);
+    if (this.#readTick === this.#sent.tick && tick !== this.#sent.tick) this.#report(this.#packNews());
+    else if (this.#pacer.running && performance.now() - this.#reportedAt > STATUS_MILLISECONDS) this.#report();
   }
 
   #packNews(): News | undefined {
@@ -215,7 +242,7 @@ export class Runner {
     return { serial: this.#sent.serial, scene, frame, events: this.#events.take() };
   }
 
-  #report(withFrame: boolean): void {
+  #report(news?: News): void {
     const { battle, history, isApproximate } = this.#timeline;
     const paused = !this.#pacer.running && !(this.#seek && this.#resumesAfterSeek);
     const status: BattleStatus = {
@@ -236,6 +263,6 @@ export class Runner {
       bytes: { ...battle.profile.bytes, history: history.bytes },
     };
     this.#reportedAt = performance.now();
-    this.#send({ update: { status, news: withFrame ? this.#packNews() : undefined } });
+    this.#send({ update: { status, news } });
   }
 }

@@ -37,21 +37,22 @@ function heightmap({ columns, rows, cells, heights }: Ground): Pieces {
 async function recording(timeline: Timeline): Promise<Pieces> {
   // The battle may run on during the wait below, so all that is read from it comes first.
   const { battle, history } = timeline;
-  const { tick: end } = battle;
-  const before = <Value>(entries: Iterable<[number, Value]>) => [...entries].filter(([tick]) => tick < end);
+  const [firstTick, end] = [history.firstTick, battle.tick];
   const part = (tag: string, tick: number, body: Uint8Array) => ({ tick, bytes: framePart(tag, tick, body) });
   const parts = [
-    ...before(history.hashes).map(([tick, hash]) => part(Tag.hash, tick, strToU8(hash))),
+    ...[...history.hashes].filter(([tick]) => tick < end).map(([tick, hash]) => part(Tag.hash, tick, strToU8(hash))),
     ...history.keyframeTicks
-      .filter((tick) => tick > history.firstTick && tick < end)
+      .filter((tick) => tick > firstTick && tick < end)
       .map((tick) => part(Tag.keyframe, tick, history.keyframeAt(tick) as Uint8Array)),
-    ...before(history.commands).map(([tick, commands]) => part(Tag.commands, tick, packJson(commands))),
+    ...history.commandTicks
+      .filter((tick) => tick < end)
+      .map((tick) => part(Tag.commands, tick, packJson(history.commandsAt(tick)))),
     part(Tag.hash, end, strToU8(battle.hash())),
     part(Tag.keyframe, end, battle.snapshot({ queue: false })),
     part(Tag.end, end, new Uint8Array()),
   ];
-  if (end > history.firstTick) parts.unshift(part(Tag.keyframe, history.firstTick, await timeline.firstKeyframe()));
-  parts.unshift(part(Tag.header, history.firstTick, packJson({ rules: history.rules })));
+  if (end > firstTick) parts.unshift(part(Tag.keyframe, firstTick, await timeline.firstKeyframe()));
+  parts.unshift(part(Tag.header, firstTick, packJson({ rules: history.rules })));
   return [preamble("recording"), ...parts.sort((a, b) => a.tick - b.tick).map(({ bytes }) => bytes)];
 }
 

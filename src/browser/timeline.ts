@@ -1,5 +1,6 @@
 import type { Battle, BattleOptions, Command } from "../engine/api.js";
 import { createBattle, RULES_VERSION, restoreBattle } from "../engine/index.js";
+import type { Policy } from "../engine/policies/api.js";
 import { refuse, sourceOf } from "../engine/snapshot/container.js";
 import { InputError } from "../scenario/index.js";
 import { History } from "./history.js";
@@ -23,6 +24,9 @@ export class Timeline {
   recordedEnd: number | null = null;
   readonly #origin: Origin;
   readonly #options: BattleOptions;
+  readonly #policies = new Map<string, Policy>();
+  /** Policies decide only new ticks; in the past their decisions are among the commands. */
+  #hasPolicies = false;
   #restoredAt: number;
   /** A hash has differed from the recorded one since the last restore. */
   #hasStrayed = false;
@@ -38,7 +42,9 @@ export class Timeline {
     if ("recording" in origin) history.adopt(origin.recording);
     else if (start.script) {
       history.lastTick = Math.max(battle.tick, start.script.lastTick);
-      for (const [tick, commands] of start.script.commands) history.commands.set(tick, commands);
+      for (const [tick, commands] of start.script.commands) {
+        if (tick < history.lastTick) history.keepCommands(tick, commands);
+      }
     }
     if (history.lastTick > battle.tick) this.recordedEnd = history.lastTick;
     history.note(battle, 0);
@@ -70,7 +76,11 @@ export class Timeline {
   /** Runs one tick, and gives the milliseconds that it took. */
   advance(): number {
     const { battle, history } = this;
-    if (this.isInThePast) for (const command of history.commands.get(battle.tick) ?? []) this.#repeat(command);
+    if (this.isInThePast) for (const command of history.commandsAt(battle.tick)) this.#repeat(command);
+    else if (!this.#hasPolicies) {
+      for (const [name, policy] of this.#policies) battle.setPolicy(name, policy);
+      this.#hasPolicies = true;
+    }
     const started = performance.now();
     battle.step();
     const took = performance.now() - started;
@@ -83,6 +93,12 @@ export class Timeline {
   /** A command in the past changes what follows, so it forks. */
   command(command: Command): void {
     this.battle.command(command);
+    if (this.isInThePast) this.fork();
+  }
+
+  setPolicy(name: string, policy: Policy): void {
+    this.battle.setPolicy(name, policy);
+    this.#policies.set(name, policy);
     if (this.isInThePast) this.fork();
   }
 
@@ -103,6 +119,7 @@ export class Timeline {
     }
     (this.#isDisposed ? restored : this.battle).dispose();
     this.battle = this.#listenTo(restored);
+    this.#hasPolicies = false;
     this.#restoredAt = keyframe;
     this.#hasStrayed = false;
     return true;
@@ -130,7 +147,7 @@ export class Timeline {
       dueAt: Infinity,
       see() {},
       hear: (commands, tick) => {
-        if (tick >= this.history.lastTick) this.history.commands.set(tick, [...commands]);
+        if (tick >= this.history.lastTick) this.history.keepCommands(tick, commands);
       },
     });
     return battle;

@@ -9,6 +9,7 @@ const side = {
   runner: proxy(new Runner((report) => postMessage(report, { transfer: buffersOf(report) }))),
   bench: (options: BenchOptions, onProgress: (share: number, what: string) => void) =>
     runBench({ ...options, onProgress }),
+  quit: () => close(),
 };
 
 export type WorkerSide = typeof side;

@@ -1,12 +1,19 @@
-import { element, formatCount, required } from "../dom.js";
+import { element, required } from "../dom.js";
 import type { Viewer } from "../viewer.js";
 
+/** The step of loading that is under way, and a bar of those that are done. */
 export function loading(viewer: Viewer): void {
   const text = element("span");
-  const card = element("label", { className: "card loading row", hidden: true }, text, element("progress"));
+  const bar = element("progress");
+  const card = element("label", { className: "card loading row", hidden: true }, text, bar);
   required("#stage").append(card);
+  const show = ({ share, what }: { share: number; what: string }) => {
+    bar.value = share;
+    text.textContent = what;
+  };
+  viewer.progressed.listen(show);
   viewer.loading.listen((choice) => {
     card.hidden = !choice;
-    text.textContent = choice?.tanks ? `Placing ${formatCount(choice.tanks)} tanks` : "Loading";
+    show({ share: 0, what: "Starting the engine" });
   });
 }
