@@ -13,6 +13,7 @@ import { loading } from "./panels/loading.js";
 import { minimap } from "./panels/minimap.js";
 import { createNotice } from "./panels/notice.js";
 import { outcome } from "./panels/outcome.js";
+import { policy } from "./panels/policy.js";
 import { saving } from "./panels/saving.js";
 import { scenarioPicker } from "./panels/scenario-picker.js";
 import { selection } from "./panels/selection.js";
@@ -44,6 +45,7 @@ const features: ((viewer: Viewer) => void)[] = [
   stress,
   outcome,
   editor,
+  policy,
   dropping,
   saving,
   sharing,
