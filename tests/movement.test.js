@@ -221,6 +221,14 @@ describe("routes", () => {
     expect(battle.tanks.target[0]).toBe(2);
   });
 
+  test("an army that is stuck at a narrow door sends its rear round by a wide one", async () => {
+    const map = { rows: rows(150, 120, [70, 0, 2, 30], [70, 31, 2, 69]) };
+    const army = { type: "dummy", count: 1200, area: [20, 10, 100, 100] };
+    const battle = await start(versus([army], [dummy([280, 61])], { map }));
+    // Through the narrow door alone it would take 20,000 ticks.
+    stepUntil(battle, () => battle.tanks.x.filter((x) => x > 145).length > 1000, 12_000);
+  });
+
   test("armies that cannot meet come to the shore and shoot across", async () => {
     const map = { rows: rows(150, 60, [70, 0, 8, 60, "~"], [40, 5, 2, 55], [30, 5, 10, 2]) };
     const army = (x, count) => [{ count, area: [x, 40, 40, 60] }];

@@ -4,7 +4,8 @@ import { Battle, BLOCK, Briefing, Desk, Ground } from "../generated/layout";
 import { cosine, HALF_TURN, sine, TURN } from "../math/angles";
 import { lengthOf } from "../math/geometry";
 import { serveRoutes } from "../routes/fields";
-import { planAside, refreshWhenDue } from "../routes/planning";
+import { refreshWhenDue } from "../routes/planning";
+import { planAside } from "../routes/steering";
 import { columnAt, rowAt, stopsTanks } from "../spatial/cells";
 import { jobBriefing, slotAt } from "./squads";
 

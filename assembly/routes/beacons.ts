@@ -3,7 +3,7 @@
 import { parallel } from "../core/parallel";
 import { Battle, Desk, TankState } from "../generated/layout";
 import { columnAt, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
-import { homeSector, PITCH } from "./flood";
+import { PITCH, sectorOf } from "./flood";
 import { sectorCount } from "./graph";
 
 export function dropBeacons(battle: Battle): void {
@@ -40,15 +40,12 @@ function markBuilding(battle: Battle, id: i32): void {
   }
 }
 
-function sectorOf(battle: Battle, cell: i32): i32 {
-  return homeSector(battle, packedColumn(cell), packedRow(cell));
-}
-
 /** Works out all that follows from the beacons: a list for each sector, and each team's nearest enemy. */
 export function indexBeacons(battle: Battle): void {
   const routes = battle.routes;
   const beacons = routes.beacons;
   const sectors = sectorCount(battle);
+  routes.fronts.count = 0;
   routes.firstBeacon.resize(sectors);
   routes.firstBeacon.at.fillBytes(0xff, 0, sectors);
   for (let beacon = 0; beacon < beacons.count; beacon++) {

@@ -4,7 +4,7 @@
 // straight distance from the goal. So where the goal is cut off, the same field leads to the nearest point to it.
 import { deskOf } from "../core/enter";
 import { parallel } from "../core/parallel";
-import { Battle, Desk } from "../generated/layout";
+import { Battle, Cell, Desk } from "../generated/layout";
 import { lengthOf } from "../math/geometry";
 import { allInts } from "../math/lanes";
 import { packedColumn, packedRow } from "../spatial/cells";
@@ -13,14 +13,15 @@ import {
   firstColumnOf,
   firstRowOf,
   flood,
-  homeSector,
   loadSector,
   SIDE,
   SPOTS,
   STRAIGHT,
+  sectorOf,
   spotOf,
   UNREACHED,
 } from "./flood";
+import { frontAt, measureFronts } from "./fronts";
 import { doorSpot, NO_EDGE, nodeCount, sectorCount, updateGraph } from "./graph";
 import { offer, takeLeast } from "./heap";
 
@@ -46,6 +47,7 @@ export function serveRoutes(battle: Battle): void {
     routes.queue.at[place] = route;
   }
   routes.anyWanted = 0;
+  if (routes.queue.at[0] < battle.teams.count) measureFronts(battle);
   routes.distances.resize(<i32>min<i64>(<i64>routes.holders.count * nodeCount(battle), i32.MAX_VALUE));
   for (let thread = 0; thread < battle.desks.count; thread++) equip(battle, deskOf(battle, thread));
   parallel(battle, routes.queue.count, (battle: Battle, index: i32, desk: Desk): void => {
@@ -95,30 +97,37 @@ function fillField(battle: Battle, route: i32, desk: Desk): void {
   const distances = battle.routes.distances.at;
   for (let node = 0; node < nodeCount(battle); node++) distances[start + node] = UNREACHED;
 
+  const goal = battle.routes.goal[route];
+  if (goal >= 0) offerDoors(battle, route, sectorOf(battle, goal), desk);
+  else offerFronts(battle, route, desk);
+  spread(battle, route, desk);
   for (let sector = 0; sector < sectorCount(battle); sector++) {
-    if (holdsAnEnd(battle, route, sector)) offerDoors(battle, route, sector, CUT_OFF, desk);
+    if (hasCutOffDoor(battle, start, sector)) offerDoors(battle, route, sector, desk);
   }
-  spread(battle, start, desk);
-  for (let sector = 0; sector < sectorCount(battle); sector++) {
-    if (hasCutOffDoor(battle, start, sector)) offerDoors(battle, route, sector, UNREACHED, desk);
-  }
-  spread(battle, start, desk);
+  spread(battle, route, desk);
 }
 
-function holdsAnEnd(battle: Battle, route: i32, sector: i32): bool {
-  const routes = battle.routes;
-  const goal = routes.goal[route];
-  if (goal >= 0) return homeSector(battle, packedColumn(goal), packedRow(goal)) === sector;
-  for (let beacon = routes.firstBeacon.at[sector]; beacon >= 0; beacon = routes.beacons.next[beacon]) {
-    if (routes.beacons.team[beacon] !== route) return true;
+function offerFronts(battle: Battle, team: i32, desk: Desk): void {
+  const doors = battle.routes.graph.doors;
+  const start = fieldStart(battle, team);
+  for (let door = 0; door < doors.count; door++) {
+    const distance = frontAt(battle, team, door);
+    if (distance !== NO_EDGE) improve(battle, start, doors.node[door], distance, desk);
   }
-  return false;
 }
 
 function hasCutOffDoor(battle: Battle, start: i32, sector: i32): bool {
   const graph = battle.routes.graph;
   for (let door = graph.sectors.firstDoor[sector]; door < graph.sectors.firstDoor[sector + 1]; door++) {
-    if (battle.routes.distances.at[start + graph.doors.node[door]] >= CUT_OFF) return true;
+    if (battle.routes.distances.at[start + graph.doors.node[door]] < CUT_OFF) continue;
+    // A node under a standing building is never reached, and need not be.
+    const cell = <i32>graph.doors.cell[door];
+    const row = firstRowOf(battle, sector) + (cell >> 4);
+    if (
+      battle.ground.cells.at[row * battle.ground.columns + firstColumnOf(battle, sector) + (cell & 15)] !==
+      Cell.building
+    )
+      return true;
   }
   return false;
 }
@@ -139,7 +148,7 @@ export function seedSector(battle: Battle, route: i32, sector: i32, desk: Desk):
     }
   }
   if (goal >= 0) {
-    if (holdsAnEnd(battle, route, sector)) seed(desk, spotOf(packedColumn(goal) - left, packedRow(goal) - top), 0);
+    if (sectorOf(battle, goal) === sector) seed(desk, spotOf(packedColumn(goal) - left, packedRow(goal) - top), 0);
     return;
   }
   for (let beacon = routes.firstBeacon.at[sector]; beacon >= 0; beacon = routes.beacons.next[beacon]) {
@@ -154,15 +163,14 @@ function seed(desk: Desk, spot: i32, cost: u32): void {
   desk.flood.at.setLanes(4 * spot, allInts(cost));
 }
 
-/** Queues the sector's nodes that are less than `limit` from an end within it. */
-function offerDoors(battle: Battle, route: i32, sector: i32, limit: u32, desk: Desk): void {
+/** Queues the sector's nodes, each with its distance from an end within the sector. */
+function offerDoors(battle: Battle, route: i32, sector: i32, desk: Desk): void {
   const graph = battle.routes.graph;
   const start = fieldStart(battle, route);
   seedSector(battle, route, sector, desk);
   flood(desk);
   for (let door = graph.sectors.firstDoor[sector]; door < graph.sectors.firstDoor[sector + 1]; door++) {
-    const distance = desk.flood.at[4 * doorSpot(graph.doors.cell[door])];
-    if (distance < limit) improve(battle, start, graph.doors.node[door], distance, desk);
+    improve(battle, start, graph.doors.node[door], desk.flood.at[4 * doorSpot(graph.doors.cell[door])], desk);
   }
 }
 
@@ -173,7 +181,8 @@ function improve(battle: Battle, start: i32, node: i32, distance: u32, desk: Des
 }
 
 /** Dijkstra's search from the queued nodes. */
-function spread(battle: Battle, start: i32, desk: Desk): void {
+function spread(battle: Battle, route: i32, desk: Desk): void {
+  const start = fieldStart(battle, route);
   const graph = battle.routes.graph;
   const distances = battle.routes.distances.at;
   const edges = graph.edges.at;
@@ -185,14 +194,16 @@ function spread(battle: Battle, start: i32, desk: Desk): void {
       const door = graph.nodeDoors.at[4 * node + corner];
       if (door < 0) continue;
       const sector = graph.doors.sector[door];
+      const slowness: u32 =
+        route < battle.teams.count ? <u32>battle.routes.jams.at[route * sectorCount(battle) + sector] + 1 : 1;
       const firstDoor = graph.sectors.firstDoor[sector];
       const doors = graph.sectors.firstDoor[sector + 1] - firstDoor;
       const firstEdge = graph.sectors.firstEdge[sector] + (door - firstDoor) * doors;
       for (let other = 0; other < doors; other++) {
         const edge = <u32>edges[firstEdge + other];
         const next = nodes[firstDoor + other];
-        if (distance + edge < distances[start + next] && edge !== NO_EDGE)
-          improve(battle, start, next, distance + edge, desk);
+        if (distance + edge * slowness < distances[start + next] && edge !== NO_EDGE)
+          improve(battle, start, next, distance + edge * slowness, desk);
       }
     }
   }

@@ -2,6 +2,7 @@
 // edge cells with its neighbours. Each cell has four lanes, so one flood serves four sets of sources.
 import { Battle, Cell, Desk } from "../generated/layout";
 import { allInts, any, either } from "../math/lanes";
+import { packedColumn, packedRow } from "../spatial/cells";
 
 /** From one sector's first column or row to the next one's. */
 export const PITCH = 15;
@@ -35,8 +36,12 @@ export function homeSector(battle: Battle, column: i32, row: i32): i32 {
   return (row / PITCH) * battle.routes.graph.columns + column / PITCH;
 }
 
-/** Copies which of a sector's cells are open to routes, and tells whether all are. */
-export function loadSector(battle: Battle, sector: i32, desk: Desk): bool {
+export function sectorOf(battle: Battle, packedCell: i32): i32 {
+  return homeSector(battle, packedColumn(packedCell), packedRow(packedCell));
+}
+
+/** Copies which of a sector's cells are open to routes, and counts them. */
+export function loadSector(battle: Battle, sector: i32, desk: Desk): i32 {
   const ground = battle.ground;
   const left = firstColumnOf(battle, sector);
   const top = firstRowOf(battle, sector);
@@ -51,7 +56,7 @@ export function loadSector(battle: Battle, sector: i32, desk: Desk): bool {
       count += isOpen;
     }
   }
-  return count === SIDE * SIDE;
+  return count;
 }
 
 export function clearDistances(desk: Desk): void {
@@ -60,8 +65,14 @@ export function clearDistances(desk: Desk): void {
 
 /** Lowers each open cell's distances to the least that any path from another cell gives. */
 export function flood(desk: Desk): void {
+  sweepBothWays(desk);
+  while (sweep(desk, spotOf(0, 0), 1) && sweep(desk, spotOf(PITCH, PITCH), -1)) {}
+}
+
+/** The start of a flood. It leaves the lengths of real paths, nearly all of them the shortest. */
+export function sweepBothWays(desk: Desk): void {
   sweep(desk, spotOf(0, 0), 1);
-  while (sweep(desk, spotOf(PITCH, PITCH), -1) && sweep(desk, spotOf(0, 0), 1)) {}
+  sweep(desk, spotOf(PITCH, PITCH), -1);
 }
 
 /** Takes distances from the four neighbours that come before each cell, in reading order or its reverse. */
@@ -70,19 +81,29 @@ function sweep(desk: Desk, spot: i32, step: i32): bool {
   const distances = desk.flood.at;
   const straight = allInts(STRAIGHT);
   const diagonal = allInts(DIAGONAL);
+  const end = spot + step * (SIDE * STRIDE - 2);
   let changes = allInts(0);
-  for (const end = spot + step * (SIDE * STRIDE - 2); spot !== end; spot += step) {
-    if (!open[spot]) continue;
+  // The cell before is kept in a register, since waiting for it to come back from memory would set the pace.
+  let previous = allInts(UNREACHED);
+  let wasOpen = false;
+  for (; spot !== end; spot += step) {
+    if (!open[spot]) {
+      previous = allInts(UNREACHED);
+      wasOpen = false;
+      continue;
+    }
     const above = spot - step * STRIDE;
     const before = distances.lanes(4 * spot);
-    let best = i32x4.min_u(before, i32x4.add(distances.lanes(4 * (spot - step)), straight));
+    let best = before;
     if (open[above]) {
       best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * above), straight));
-      if (open[spot - step]) best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * (above - step)), diagonal));
+      if (wasOpen) best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * (above - step)), diagonal));
       if (open[spot + step]) best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * (above + step)), diagonal));
     }
-    distances.setLanes(4 * spot, best);
-    changes = either(changes, v128.xor(best, before));
+    previous = i32x4.min_u(best, i32x4.add(previous, straight));
+    wasOpen = true;
+    distances.setLanes(4 * spot, previous);
+    changes = either(changes, v128.xor(previous, before));
   }
   return any(changes);
 }

@@ -140,7 +140,7 @@ function measure(battle: Battle, sector: i32, desk: Desk): void {
   const cells = graph.doors.cell;
   const firstDoor = graph.sectors.firstDoor[sector];
   const doors = graph.sectors.firstDoor[sector + 1] - firstDoor;
-  const isOpen = loadSector(battle, sector, desk);
+  const isOpen = loadSector(battle, sector, desk) === SIDE * SIDE;
   for (let from = 0; from < doors; from++) {
     const start = <i32>cells[firstDoor + from];
     if (!isOpen && from % 4 === 0) floodFromDoors(battle, firstDoor + from, min(doors - from, 4), desk);

@@ -2,6 +2,7 @@
 import { enter } from "../core/enter";
 import { Battle, Ground, TankState } from "../generated/layout";
 import { clamp } from "../math/geometry";
+import { allInts, both, equalInts, firstLanes, sumOfInts } from "../math/lanes";
 import { Purpose, randomBelow, randomSigned, stream } from "../math/random";
 import { columnAt, middleOf, rowAt } from "../spatial/cells";
 import { labelRegions } from "./regions";
@@ -62,10 +63,8 @@ export function scatter(
   const region = ground.hasObstacles ? largestRegion(battle, left, right, top, bottom) : -1;
 
   let room = 0;
-  for (let row = top; row <= bottom; row++) {
-    for (let column = left; column <= right; column++)
-      room += <i32>isFree(ground, row * ground.columns + column, region);
-  }
+  for (let row = top; row <= bottom; row++)
+    room += countFree(ground, row * ground.columns + left, right + 1 - left, region);
   if (room < count) return room;
 
   // Selection sampling: each free cell in turn is taken with the chance that leaves every set equally likely.
@@ -73,12 +72,14 @@ export function scatter(
   const jitterX = stream(battle.seed, Purpose.jitterX, group);
   const jitterY = stream(battle.seed, Purpose.jitterY, group);
   const play = <f32>(0.5 * ground.cellSize) - radius;
+  const taken = ground.taken.at;
+  const regions = ground.regions.at;
   let point = first;
-  for (let row = top, unseen = room; row <= bottom; row++) {
-    for (let column = left; column <= right; column++) {
-      const cell = row * ground.columns + column;
-      if (!isFree(ground, cell, region) || randomBelow(choices, cell, unseen--) >= first + count - point) continue;
-      ground.taken.at[cell] = 1;
+  for (let row = top, unseen = room; row <= bottom && point < first + count; row++) {
+    for (let column = left, cell = row * ground.columns + left; column <= right; column++, cell++) {
+      if (taken[cell] || (region >= 0 && regions[cell] !== region)) continue;
+      if (randomBelow(choices, cell, unseen--) >= first + count - point) continue;
+      taken[cell] = 1;
       battle.input.at[2 * point] = clamp<f64>(
         middleOf(ground, column) + play * randomSigned(jitterX, cell),
         x,
@@ -100,8 +101,16 @@ function middlesBefore(ground: Ground, coordinate: f64, count: i32): i32 {
   return <i32>clamp<f64>(ceil<f64>(coordinate / ground.cellSize - 0.5), 0, count);
 }
 
-function isFree(ground: Ground, cell: i32, region: i32): bool {
-  return !ground.taken.at[cell] && (region < 0 || ground.regions.at[cell] === region);
+/** Of a run of cells. Where no cell is blocked there are no regions, and `region` is -1. */
+function countFree(ground: Ground, first: i32, length: i32, region: i32): i32 {
+  const taken = ground.taken.at;
+  const regions = ground.regions.at;
+  let free = allInts(0);
+  for (let done = 0; done < length; done += 4) {
+    const isUntaken = both(equalInts(taken.lanes(first + done), 0), firstLanes(length - done));
+    free = i32x4.sub(free, region < 0 ? isUntaken : both(isUntaken, equalInts(regions.lanes(first + done), region)));
+  }
+  return sumOfInts(free);
 }
 
 /** The first of them on a tie. */
@@ -111,9 +120,14 @@ function largestRegion(battle: Battle, left: i32, right: i32, top: i32, bottom: 
   const regions = labelRegions(ground);
   shares.resize(regions + 1);
   shares.at.fillBytes(0, 0, shares.count);
+  const labels = ground.regions.at;
   for (let row = top; row <= bottom; row++) {
-    for (let column = left; column <= right; column++)
-      shares.at[ground.regions.at[row * ground.columns + column] + 1] += 1;
+    // Run by run, as neighbours mostly share a region.
+    for (let cell = row * ground.columns + left, end = cell + right + 1 - left; cell < end; ) {
+      const start = cell;
+      while (cell < end && labels[cell] === labels[start]) cell++;
+      shares.at[labels[start] + 1] += cell - start;
+    }
   }
   let largest = 0;
   for (let region = 1; region < regions; region++) {

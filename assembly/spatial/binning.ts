@@ -10,13 +10,10 @@ import {
   choose,
   equalInts,
   firstLanes,
-  indexOf,
   least,
   leastLane,
   most,
   mostLane,
-  mul,
-  sub,
   unless,
 } from "../math/lanes";
 import { binColumns, binRow, binRows, NOWHERE, TILE_COLUMNS, TILE_ROWS, tagOf, tilesOf, unitsOf } from "./grid";

@@ -97,12 +97,12 @@ function takeAim(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
       attacks = either(keeps, unless(inline.always(mayAttack(battle, slot, aimX, aimY)), equalInts(seen, -1)));
       tanks.target.setLanes(slot, choose(keeps, held, choose(attacks, seen, allInts(-1))));
       tanks.lean.setLanes(slot, both(tanks.lean.lanes(slot), keeps));
-      const aim = tanks.aim.lanes(slot);
-      tanks.aim.setLanes(
-        slot,
-        choose(attacks, allInts(Aim.tank), choose(equalInts(aim, Aim.tank), allInts(Aim.hull), aim)),
-      );
     }
+    const aim = tanks.aim.lanes(slot);
+    tanks.aim.setLanes(
+      slot,
+      choose(attacks, allInts(Aim.tank), choose(equalInts(aim, Aim.tank), allInts(Aim.hull), aim)),
+    );
     tanks.aimX.setLanes(slot, choose(attacks, aimX, tanks.aimX.lanes(slot)));
     tanks.aimY.setLanes(slot, choose(attacks, aimY, tanks.aimY.lanes(slot)));
     const leadSpeed = battle.types.leadSpeed.lookUp(tanks.type.lanes(slot));

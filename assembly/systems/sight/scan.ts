@@ -1,28 +1,6 @@
-// Runs the searches that are set up on a desk. Most only confirm the best so far, so a quick pass with no calls and
-// no choices first sifts out those that might not.
-import { listLanes } from "../../core/lists";
-import { Battle, Desk, Grid, TankState } from "../../generated/layout";
+import { Battle, Desk, TankState } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
-import {
-  all,
-  allInts,
-  any,
-  anyInEach,
-  atMost,
-  bitsOf,
-  both,
-  choose,
-  either,
-  equalInts,
-  firstLanes,
-  lane0,
-  lane1,
-  lane2,
-  lane3,
-  squared,
-  sub,
-  unless,
-} from "../../math/lanes";
+import { all, any, atMost, bitsOf, both, either, squared, sub, unless } from "../../math/lanes";
 import { inCone } from "../../spatial/cone";
 import { enemyColumns, lastRowOfTile, onTeam, slotOf, slotsOf } from "../../spatial/grid";
 import { inShade, shadeBox } from "../../spatial/shade";
@@ -31,137 +9,52 @@ import { isVisible } from "../../spatial/visibility";
 /** Adds to the desk's list, of that length, the lanes whose searches may find something new; gives the new length. */
 export function sift(battle: Battle, first: i32, from: i32, to: i32, length: i32, desk: Desk): i32 {
   const grid = battle.tankGrid;
-  const tanks = battle.tanks;
-  const columns = allInts(grid.columns);
-  for (let lane = from; lane < to; lane += 4) {
-    const best = desk.best.lanes(lane);
-    const isBlind = equalInts(best, -1);
-    const isLooking = unless(firstLanes(to - lane), equalInts(tanks.state.lanes(first + lane), TankState.dead));
-    let rivals = isBlind;
-    if (!i32x4.all_true(isBlind)) {
-      const left = desk.left.lanes(lane);
-      const firstBin = i32x4.add(i32x4.mul(desk.top.lanes(lane), columns), left);
-      // A search with no best is listed anyway, so here it has one row.
-      const lastBin = choose(isBlind, firstBin, i32x4.add(i32x4.mul(desk.bottom.lanes(lane), columns), left));
-      const width = unless(i32x4.add(i32x4.sub(desk.right.lanes(lane), left), allInts(1)), isBlind);
-      const x = tanks.x.lanes(first + lane);
-      const y = tanks.y.lanes(first + lane);
-      const team = tanks.team.lanes(first + lane);
-      const lookX = desk.lookX.lanes(lane);
-      const lookY = desk.lookY.lanes(lane);
-      const coneCos = desk.coneCos.lanes(lane);
-      const coneSin = desk.coneSin.lanes(lane);
-      const bound = desk.bound.lanes(lane);
-      const in0 = inline.always(
-        rivalsIn(
-          grid,
-          i32x4.extract_lane(firstBin, 0),
-          i32x4.extract_lane(lastBin, 0),
-          i32x4.extract_lane(width, 0),
-          lane0(x),
-          lane0(y),
-          lane0(team),
-          lane0(lookX),
-          lane0(lookY),
-          lane0(coneCos),
-          lane0(coneSin),
-          lane0(best),
-          lane0(bound),
-        ),
-      );
-      const in1 = inline.always(
-        rivalsIn(
-          grid,
-          i32x4.extract_lane(firstBin, 1),
-          i32x4.extract_lane(lastBin, 1),
-          i32x4.extract_lane(width, 1),
-          lane1(x),
-          lane1(y),
-          lane1(team),
-          lane1(lookX),
-          lane1(lookY),
-          lane1(coneCos),
-          lane1(coneSin),
-          lane1(best),
-          lane1(bound),
-        ),
-      );
-      const in2 = inline.always(
-        rivalsIn(
-          grid,
-          i32x4.extract_lane(firstBin, 2),
-          i32x4.extract_lane(lastBin, 2),
-          i32x4.extract_lane(width, 2),
-          lane2(x),
-          lane2(y),
-          lane2(team),
-          lane2(lookX),
-          lane2(lookY),
-          lane2(coneCos),
-          lane2(coneSin),
-          lane2(best),
-          lane2(bound),
-        ),
-      );
-      const in3 = inline.always(
-        rivalsIn(
-          grid,
-          i32x4.extract_lane(firstBin, 3),
-          i32x4.extract_lane(lastBin, 3),
-          i32x4.extract_lane(width, 3),
-          lane3(x),
-          lane3(y),
-          lane3(team),
-          lane3(lookX),
-          lane3(lookY),
-          lane3(coneCos),
-          lane3(coneSin),
-          lane3(best),
-          lane3(bound),
-        ),
-      );
-      rivals = either(rivals, inline.always(anyInEach(in0, in1, in2, in3)));
-    }
-    length = inline.always(listLanes(desk.list, length, lane, both(rivals, isLooking)));
-  }
-  return length;
-}
-
-function rivalsIn(
-  grid: Grid,
-  bin: i32,
-  lastBin: i32,
-  width: i32,
-  x: v128,
-  y: v128,
-  team: v128,
-  lookX: v128,
-  lookY: v128,
-  coneCos: v128,
-  coneSin: v128,
-  best: v128,
-  bound: v128,
-): v128 {
   const starts = grid.starts.at;
   const entryX = grid.x;
   const entryY = grid.y;
   const tags = grid.tag;
   const columns = grid.columns;
-  let rivals = all(0);
-  do {
-    let entry = starts[bin];
-    const end = starts[bin + width];
+  for (let lane = from; lane < to; lane++) {
+    const slot = first + lane;
+    desk.list[length] = lane;
+    if (desk.best[lane] < 0) {
+      length += <i32>(battle.tanks.state[slot] !== TankState.dead);
+      continue;
+    }
+    const width = desk.right[lane] - desk.left[lane] + 1;
+    const lastBin = desk.bottom[lane] * columns + desk.left[lane];
+    const x = battle.tanks.x.splat(slot);
+    const y = battle.tanks.y.splat(slot);
+    const team = battle.tanks.team.splat(slot);
+    const lookX = desk.lookX.splat(lane);
+    const lookY = desk.lookY.splat(lane);
+    const coneCos = desk.coneCos.splat(lane);
+    const coneSin = desk.coneSin.splat(lane);
+    const best = desk.best.splat(lane);
+    const bound = desk.bound.splat(lane);
+    let rivals = all(0);
+    let bin = desk.top[lane] * columns + desk.left[lane];
+    // Most rows hold one to four units, so taking at least four entries keeps these loops predictable.
     do {
-      const dx = sub(entryX.lanes(entry), x);
-      const dy = sub(entryY.lanes(entry), y);
-      const tag = tags.lanes(entry);
-      const isInView = both(atMost(squared(dx, dy), bound), inCone(dx, dy, lookX, lookY, coneCos, coneSin));
-      rivals = either(rivals, unless(isInView, either(onTeam(tag, team), i32x4.eq(slotsOf(tag), best))));
-      entry += 4;
-    } while (entry < end);
-    bin += columns;
-  } while (bin <= lastBin);
-  return rivals;
+      let entry = starts[bin];
+      const end = starts[bin + width];
+      do {
+        const dx = sub(entryX.lanes(entry), x);
+        const dy = sub(entryY.lanes(entry), y);
+        const isInView = both(atMost(squared(dx, dy), bound), inCone(dx, dy, lookX, lookY, coneCos, coneSin));
+        rivals = either(rivals, unless(isInView, isKnown(tags.lanes(entry), team, best)));
+        entry += 4;
+      } while (entry < end);
+      bin += columns;
+    } while (bin <= lastBin);
+    length += <i32>any(rivals);
+  }
+  return length;
+}
+
+/** Friends, and the best so far. */
+function isKnown(tags: v128, team: v128, best: v128): v128 {
+  return either(onTeam(tags, team), i32x4.eq(slotsOf(tags), best));
 }
 
 /** Improves one search's `best` to the nearest enemy that is seen in its box. */
@@ -213,9 +106,8 @@ function nextRivals(battle: Battle, slot: i32, lane: i32, from: i32, desk: Desk)
     for (let entry = max(starts[row * columns + (span & 0xffff)], from); entry < end; entry += 4) {
       const dx = sub(entryX.lanes(entry), all(x));
       const dy = sub(entryY.lanes(entry), all(y));
-      const tag = tags.lanes(entry);
       const isInView = both(atMost(squared(dx, dy), bound), inCone(dx, dy, lookX, lookY, coneCos, coneSin));
-      let rivals = unless(isInView, either(onTeam(tag, team), i32x4.eq(slotsOf(tag), best)));
+      let rivals = unless(isInView, isKnown(tags.lanes(entry), team, best));
       if (!any(rivals)) continue;
       rivals = unless(
         rivals,

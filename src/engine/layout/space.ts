@@ -108,6 +108,10 @@ export const Routes = {
     firstBeacon: listOf("i32"),
     /** For each team and sector, the cell of the nearest enemy beacon as the crow flies. */
     crow: listOf("i32"),
+    /** For each team and door, the way to an enemy within the sector; empty until needed after a refresh. */
+    fronts: listOf("u16"),
+    /** For each team and sector, how much its own crowd there adds to the cost of crossing it; made with `fronts`. */
+    jams: listOf("u8"),
     /** Fields, each a distance for every node, and the route that holds each. */
     distances: listOf("u32"),
     holders: listOf("i32"),
