@@ -1,6 +1,6 @@
 // Runs a job over blocks of work on every thread. A job writes only what its block owns, and no result may depend
 // on which thread took which block.
-import { Battle, BLOCK, Crew, Desk } from "../generated/layout";
+import { Battle, BLOCK, Crew, Desk, PATIENCE_SECONDS } from "../generated/layout";
 import { deskOf, enter } from "./enter";
 import { now } from "./host";
 
@@ -69,7 +69,10 @@ function work(crew: Crew, thread: i32): void {
     const job = changetype<Job>(<usize>crew.job);
     const first = crew.blocks - unclaimed;
     if (thread > 0) enter(battle, thread);
-    for (let block = first; block < first + claim; block++) job(battle, block, deskOf(battle, thread));
+    for (let block = first; block < first + claim; block++) {
+      job(battle, block, deskOf(battle, thread));
+      if (atomic.load<i32>(crew.leaderAsleepAddress)) atomic.add<i32>(crew.pulseAddress, 1);
+    }
     const wasLast = atomic.sub<i32>(crew.unfinishedAddress, claim) === claim;
     if (wasLast && atomic.load<i32>(crew.leaderAsleepAddress)) atomic.notify(crew.unfinishedAddress, 1);
   }
@@ -77,15 +80,23 @@ function work(crew: Crew, thread: i32): void {
 
 /** The leader waits for blocks, not for threads, so a helper that never got a core holds nothing up. */
 function awaitBlocks(crew: Crew): void {
-  const PATIENCE_NANOS: i64 = 100_000_000;
+  const NAP_NANOS: i64 = 100_000_000;
+  let pulse = atomic.load<i32>(crew.pulseAddress);
+  let quietNaps = 0;
   while (true) {
     const unfinished = atomic.load<i32>(crew.unfinishedAddress);
     if (unfinished === 0) return;
     if (atomic.load<i32>(crew.failedAddress)) unreachable();
     if (changesSoon(crew.unfinishedAddress, unfinished)) continue;
     atomic.store<i32>(crew.leaderAsleepAddress, 1);
-    atomic.wait<i32>(crew.unfinishedAddress, unfinished, PATIENCE_NANOS);
+    atomic.wait<i32>(crew.unfinishedAddress, unfinished, NAP_NANOS);
     atomic.store<i32>(crew.leaderAsleepAddress, 0);
+
+    // A helper that is killed from outside says nothing, so its silence has to count.
+    const latest = atomic.load<i32>(crew.pulseAddress);
+    quietNaps = latest === pulse ? quietNaps + 1 : 0;
+    pulse = latest;
+    if (quietNaps > 10 * PATIENCE_SECONDS) atomic.store<i32>(crew.failedAddress, 1);
   }
 }
 

@@ -201,6 +201,7 @@ class KernelBattle implements Battle {
   #orEnd(work: () => void): void {
     const { store, state } = this.#live.world;
     try {
+      store.machine.crew?.checkHealth();
       work();
       this.#readings.forget();
     } catch (cause) {

@@ -57,4 +57,6 @@ export const constants = {
   MOTION_STEPS,
   /** The most numbers in a radio message. */
   RADIO_WIDTH: 8,
+  /** A helper thread that finishes no block for this long is taken for dead. */
+  PATIENCE_SECONDS: 60,
 };

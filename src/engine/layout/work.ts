@@ -23,6 +23,8 @@ export const Crew = {
     unclaimed: "i32",
     unfinished: "i32",
     leaderAsleep: "i32",
+    /** Counts the blocks that helpers finish while the leader sleeps. */
+    pulse: "i32",
   },
 } as const satisfies Layout;
 

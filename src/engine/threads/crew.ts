@@ -1,4 +1,5 @@
 /** The helper threads of one memory, as their leader sees them. */
+import { constants } from "../layout/enums.js";
 import { type Helper, startHelper } from "./platform.js";
 import { CREW_BYTES, Signal, signalsAt } from "./signals.js";
 
@@ -17,10 +18,12 @@ export class Crew {
     memory: WebAssembly.Memory,
     address: number,
   ): Promise<Crew> {
+    const signals = signalsAt(memory, address);
+    const onExit = () => void Atomics.store(signals, Signal.failed, 1);
     const helpers = Array.from({ length: count }, (_, index) =>
-      startHelper({ module, memory, crew: address, thread: index + 1 }),
+      startHelper({ module, memory, crew: address, thread: index + 1 }, onExit),
     );
-    const crew = new Crew(address, signalsAt(memory, address), helpers);
+    const crew = new Crew(address, signals, helpers);
     try {
       await Promise.all(helpers.map((helper) => helper.ready));
     } catch (error) {
@@ -35,12 +38,19 @@ export class Crew {
     return Atomics.load(this.signals, Signal.failed) !== 0;
   }
 
+  checkHealth(): void {
+    if (this.hasFailed) throw new Error("a helper thread failed");
+  }
+
   /** Grows the memory to that many pages with every helper back in JavaScript: one left in the kernel would trap. */
   outsideKernel(pages: number, grow: () => void): void {
     this.#close();
     const countInside = () => Atomics.load(this.signals, Signal.inside);
-    for (let inside = countInside(); inside > 0; inside = countInside())
-      Atomics.wait(this.signals, Signal.inside, inside);
+    for (let inside = countInside(); inside > 0; inside = countInside()) {
+      const wait = Atomics.wait(this.signals, Signal.inside, inside, 1000 * constants.PATIENCE_SECONDS);
+      if (wait === "timed-out") Atomics.store(this.signals, Signal.failed, 1);
+      this.checkHealth();
+    }
     try {
       grow();
       Atomics.store(this.signals, Signal.pages, pages);

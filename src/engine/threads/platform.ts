@@ -24,11 +24,11 @@ export function coreCount(): number {
   return node ? node("node:os").availableParallelism() : navigator.hardwareConcurrency;
 }
 
-export function startHelper(briefing: Briefing): Helper {
+export function startHelper(briefing: Briefing, onExit: () => void): Helper {
   if (node) {
     const worker = new (node("node:worker_threads").Worker)(helperSource, { eval: true, execArgv: [] });
     const ready = new Promise((resolve, reject) => worker.once("message", resolve).once("error", reject));
-    worker.postMessage(briefing);
+    worker.once("exit", onExit).postMessage(briefing);
     // A forgotten battle must not keep the process alive.
     return { ready: ready.then(() => worker.unref()), stop: () => void worker.terminate() };
   }
