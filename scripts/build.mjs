@@ -69,9 +69,30 @@ const parts = {
     execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags, "--outDir", "dist/types"], {
       stdio: "inherit",
     });
+    for (const program of ["app", "cli"]) rmSync(`dist/types/${program}`, { recursive: true });
   },
 };
 
+/** The library with a bounds check on every access to a column, for the tests that abuse it. It is not shipped. */
+async function checked() {
+  const { error } = await asc.main(["--target", "checked", "--outFile", "build/checked.wasm"], {
+    stderr: process.stderr,
+  });
+  if (error) throw error;
+  const swap = (code) =>
+    code.replace(readFileSync("build/kernel.wasm", "base64"), readFileSync("build/checked.wasm", "base64"));
+  const plugins = [
+    { name: "checked", transform: (code, id) => (id.endsWith("generated/embedded.ts") ? swap(code) : null) },
+  ];
+  const lib = { entry: "src/index.ts", formats: ["es"], fileName: "index" };
+  const output = { codeSplitting: false };
+  await build({
+    ...quiet,
+    plugins,
+    build: { lib, outDir: "build/checked", minify: false, rolldownOptions: { output } },
+  });
+}
+
 const named = process.argv.slice(2);
 if (named.length === 0) rmSync("dist", { recursive: true, force: true });
-for (const name of named.length > 0 ? named : Object.keys(parts)) await parts[name]();
+for (const name of named.length > 0 ? named : Object.keys(parts)) await { ...parts, checked }[name]();

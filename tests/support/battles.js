@@ -52,10 +52,4 @@ export const speedOf = ({ tanks }, id) => Math.hypot(tanks.vx[id], tanks.vy[id])
 export const wrap = (angle) => Math.atan2(Math.sin(angle), Math.cos(angle));
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-export function seededRandom(seed) {
-  let state = seed;
-  return () => {
-    state = (Math.imul(state, 1103515245) + 12345) >>> 0;
-    return (Math.imul(state ^ (state >>> 16), 0x45d9f3b) >>> 0) / 2 ** 32;
-  };
-}
+export { seededRandom } from "./random.js";
