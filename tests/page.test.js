@@ -168,7 +168,7 @@ describeInChromium("the page", () => {
     await page.keyboard.up("Space");
     await page.mouse.click(300, 450, { button: "right" });
     await expect.poll(() => page.textContent(".outcome strong"), patiently).toBe("red wins");
-    expect(await page.getByRole("button", { name: "Let go" }).isVisible()).toBe(false);
+    await page.getByRole("button", { name: "Let go" }).waitFor({ state: "hidden" });
   });
 
   test("drives by key and by finger, while another finger aims and fires on release", async () => {

@@ -48,10 +48,13 @@ export function indexBeacons(battle: Battle): void {
   routes.fronts.count = 0;
   routes.firstBeacon.resize(sectors);
   routes.firstBeacon.at.fillBytes(0xff, 0, sectors);
+  routes.beaconTeams.resize(sectors);
+  routes.beaconTeams.at.fillBytes(0, 0, sectors);
   for (let beacon = 0; beacon < beacons.count; beacon++) {
     const sector = sectorOf(battle, beacons.cell[beacon]);
     beacons.next[beacon] = routes.firstBeacon.at[sector];
     routes.firstBeacon.at[sector] = beacon;
+    routes.beaconTeams.at[sector] |= 1 << (<i32>beacons.team[beacon]);
   }
   routes.crow.resize(battle.teams.count * sectors);
   parallel(battle, routes.graph.rows, findOwnNearest);
@@ -69,20 +72,31 @@ function rank(cell: i32, column: i32, row: i32): u64 {
   return ((<u64>(dx * dx + dy * dy)) << 32) | <u64>(<i64>cell);
 }
 
+/** A sector with no enemy looks into those round it, so that what spreads from there is the enemy's edge. */
 function findOwnNearest(battle: Battle, row: i32, _desk: Desk): void {
-  const routes = battle.routes;
-  const beacons = routes.beacons;
-  const columns = routes.graph.columns;
+  const graph = battle.routes.graph;
   for (let team = 0; team < battle.teams.count; team++) {
-    for (let column = 0; column < columns; column++) {
-      const sector = row * columns + column;
-      let best = -1;
-      for (let beacon = routes.firstBeacon.at[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
-        if (beacons.team[beacon] !== team) best = nearer(best, beacons.cell[beacon], middle(column), middle(row));
+    for (let column = 0; column < graph.columns; column++) {
+      let best = nearestIn(battle, row * graph.columns + column, team, -1, column, row);
+      const isEmpty = best < 0;
+      for (let down = max(row - 1, 0); isEmpty && down <= min(row + 1, graph.rows - 1); down++) {
+        for (let across = max(column - 1, 0); across <= min(column + 1, graph.columns - 1); across++) {
+          best = nearestIn(battle, down * graph.columns + across, team, best, column, row);
+        }
       }
-      routes.crow.at[team * sectorCount(battle) + sector] = best;
+      battle.routes.crow.at[(team * graph.rows + row) * graph.columns + column] = best;
     }
   }
+}
+
+/** Of `best` and a sector's enemy beacons, the nearest to the middle of the sector at that column and row. */
+function nearestIn(battle: Battle, sector: i32, team: i32, best: i32, column: i32, row: i32): i32 {
+  const beacons = battle.routes.beacons;
+  if (!(battle.routes.beaconTeams.at[sector] & ~(1 << team))) return best;
+  for (let beacon = battle.routes.firstBeacon.at[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
+    if (beacons.team[beacon] !== team) best = nearer(best, beacons.cell[beacon], middle(column), middle(row));
+  }
+  return best;
 }
 
 function middle(sectorIndex: i32): i32 {

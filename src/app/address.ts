@@ -1,5 +1,5 @@
 /** The page's address, which says what battle to open. */
-import { builtInScenarios, readLinkFragment, type WorkerBenchOptions } from "enfilade/browser";
+import { type BenchOptions, builtInScenarios, readLinkFragment } from "enfilade/browser";
 import type { Choice } from "./choice.js";
 
 export const DEFAULT_SCENARIO = "clash";
@@ -26,14 +26,14 @@ export function readLink(): Choice | null {
 }
 
 /** The options of `?bench`, or null without it. The suite itself refuses wrong values. */
-export function readBenchAddress(): WorkerBenchOptions | null {
+export function readBenchAddress(): BenchOptions | null {
   const query = new URLSearchParams(location.search);
   const names = query.get("bench");
   if (names === null) return null;
   const numbers = (name: string) => query.get(name)?.split(",").map(Number);
   const isOn = (name: string) => !["0", "false"].includes(query.get(name) ?? "");
   return {
-    workloads: ["", "1", "all"].includes(names) ? undefined : (names.split(",") as WorkerBenchOptions["workloads"]),
+    workloads: ["", "1", "all"].includes(names) ? undefined : (names.split(",") as BenchOptions["workloads"]),
     tanks: numbers("tanks"),
     threads: numbers("threads"),
     rounds: numbers("rounds")?.[0],

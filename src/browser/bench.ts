@@ -1,20 +1,16 @@
 import { proxy, wrap } from "comlink";
 import type { BenchOptions, BenchReport } from "../lab/index.js";
 import { carryErrors } from "./errors.js";
+import { retire } from "./retire.js";
 import type { WorkerSide } from "./worker.js";
 import BattleWorker from "./worker.js?worker&inline";
 
-export interface WorkerBenchOptions extends BenchOptions {
-  signal?: AbortSignal;
-}
-
 /** Runs the library's benchmark suite in a worker, where it may use threads and leaves the page free. */
-export function runBench({ onProgress = () => {}, signal, ...options }: WorkerBenchOptions = {}): Promise<BenchReport> {
+export function runBench({ onProgress = () => {}, signal, ...options }: BenchOptions = {}): Promise<BenchReport> {
   carryErrors();
   const worker: Worker = new BattleWorker({ name: "enfilade bench" });
   const side = wrap<WorkerSide>(worker);
-  // Terminating a worker in the middle of a threaded tick can leave it alive, so it is asked to quit between rounds.
-  const quit = () => void side.quit();
+  const quit = () => retire(worker, side.stopBench());
   return new Promise<BenchReport>((resolve, reject) => {
     signal?.throwIfAborted();
     signal?.addEventListener("abort", () => reject(signal.reason), { once: true });

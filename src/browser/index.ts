@@ -5,6 +5,7 @@ export type { MissileInspection, Sighting, TankInspection } from "../engine/insp
 export { EventKind } from "../engine/layout/enums.js";
 export { fileKindOf } from "../engine/snapshot/container.js";
 export type { BenchReport } from "../lab/bench/report.js";
+export type { BenchOptions } from "../lab/bench/suite.js";
 export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "../lab/link.js";
 export * from "../render/index.js";
 export {
@@ -21,7 +22,7 @@ export {
 } from "../scenario/index.js";
 export { Cell } from "../scenario/names.js";
 export type { Area, Point } from "../scenario/setup.js";
-export { runBench, type WorkerBenchOptions } from "./bench.js";
+export { runBench } from "./bench.js";
 export type { RecentEvents } from "./event-backlog.js";
 export { type LiveBattle, type LiveBattleOptions, type LivePicture, startBattle } from "./live-battle.js";
 export type { BattleSource, BattleStatus, StartOptions } from "./messages.js";

@@ -9,6 +9,7 @@ import { carryErrors } from "./errors.js";
 import { EventBacklog, NO_EVENTS, type RecentEvents } from "./event-backlog.js";
 import type { BattleSource, BattleStatus, Report, StartOptions, Update } from "./messages.js";
 import { watchForHangs } from "./policies.js";
+import { retire } from "./retire.js";
 import type { Runner } from "./runner.js";
 import type { SavedKind } from "./saving.js";
 import type { WorkerSide } from "./worker.js";
@@ -29,9 +30,6 @@ export interface LivePicture extends Picture {
   events: RecentEvents;
   blend: number;
 }
-
-/** A worker that has not closed by then is ended by force. That is a last resort: in a threaded tick it can fail. */
-const CLOSING_MILLISECONDS = 5000;
 
 function checkSpeed(speed: number): void {
   if (!(speed > 0)) throw new RangeError(`speed must be above 0, not ${speed}.`);
@@ -217,9 +215,7 @@ export class LiveBattle {
     if (this.#ended) return;
     this.#ended = reason;
     for (const reject of this.#waiting) reject(reason);
-    const terminate = () => this.#worker.terminate();
-    this.#runner.close().then(terminate, terminate);
-    setTimeout(terminate, CLOSING_MILLISECONDS);
+    retire(this.#worker, this.#runner.close());
   }
 }
 

@@ -1,4 +1,4 @@
-import { type BenchReport, runBench, type WorkerBenchOptions } from "enfilade/browser";
+import { type BenchOptions, type BenchReport, runBench } from "enfilade/browser";
 import { button, element, formatCount, required } from "../dom.js";
 import { download } from "../download.js";
 import { describeError } from "../panels/notice.js";
@@ -18,7 +18,7 @@ function summary({ results, limit }: BenchReport): string {
 }
 
 /** Runs the suite under a card, and saves its report. Other programs read `[data-stat=bench]`. */
-export async function showBench(options: WorkerBenchOptions = {}): Promise<void> {
+export async function showBench(options: BenchOptions = {}): Promise<void> {
   const stopping = new AbortController();
   const text = element("p", {}, "Starting the benchmark");
   const progress = element("progress", { ariaLabel: "Benchmark" });

@@ -106,6 +106,8 @@ export const Routes = {
     /** Where every tank and building was at the last refresh. Their order means nothing; each sector has a list. */
     beacons: { name: "Beacons", state: { cell: "i32", team: "u8" }, columns: { next: "i32" } },
     firstBeacon: listOf("i32"),
+    /** For each sector, a bit for each team with a beacon there. */
+    beaconTeams: listOf("i32"),
     /** For each team and sector, the cell of the nearest enemy beacon as the crow flies. */
     crow: listOf("i32"),
     /** For each team and door, the way to an enemy within the sector; empty until needed after a refresh. */

@@ -17,7 +17,10 @@ export interface Round extends Pick<BenchResult, "phaseMs" | "counters" | "bytes
 }
 
 /** Lets a page draw, or a terminal take Ctrl-C, between rounds. */
-export const breathe = () => new Promise((resolve) => setTimeout(resolve));
+export async function breathe(signal?: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve));
+  signal?.throwIfAborted();
+}
 
 function timeTicks(step: () => void): number[] {
   return Array.from({ length: TICKS }, () => {

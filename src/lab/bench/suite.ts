@@ -22,6 +22,8 @@ export interface BenchOptions {
   /** Whether to run the melee in JavaScript too, and to search for the largest that holds 60 ticks a second. */
   script?: boolean;
   limit?: boolean;
+  /** Ends the run between two rounds, when no battle or thread is left. */
+  signal?: AbortSignal;
   onProgress?(share: number, what: string): void;
 }
 
@@ -52,7 +54,7 @@ interface Battleground {
   snapshot?: Uint8Array;
 }
 
-export async function runBench({ onProgress, ...given }: BenchOptions = {}): Promise<BenchReport> {
+export async function runBench({ onProgress, signal, ...given }: BenchOptions = {}): Promise<BenchReport> {
   const options = parseWith(optionsSchema, given);
   const threadCounts = [...new Set(options.threads ?? [1, whyNoThreads() ? 1 : Math.min(coreCount(), MOST_THREADS)])];
   const grounds = (options.workloads ?? (Object.keys(workloads) as WorkloadName[])).flatMap((workload) =>
@@ -70,13 +72,13 @@ export async function runBench({ onProgress, ...given }: BenchOptions = {}): Pro
       onProgress?.((round * grounds.length + index) / steps, `${ground.workload}, ${ground.tanks} tanks`);
       ground.snapshot ??= await warmUp(ground, Math.max(...threadCounts));
       for (const { implementation, threads, rounds } of ground.cases) {
-        await breathe();
+        await breathe(signal);
         rounds.push(await timeRound(ground.snapshot, implementation, threads));
       }
     }
   }
   if (options.limit) onProgress?.((steps - 1) / steps, "the largest battle at 60 ticks a second");
-  const limit = options.limit ? await findLimit(Math.max(...threadCounts)) : null;
+  const limit = options.limit ? await findLimit(Math.max(...threadCounts), signal) : null;
   return {
     format: "enfilade-bench",
     version: REPORT_VERSION,
@@ -140,12 +142,12 @@ function resultsOf({ workload, tanks, cases }: Battleground): BenchResult[] {
 }
 
 /** Cost is nearly in proportion to size, so each try aims just under where the last says that the limit lies. */
-async function findLimit(threads: number): Promise<BenchReport["limit"]> {
+async function findLimit(threads: number, signal?: AbortSignal): Promise<BenchReport["limit"]> {
   const BUDGET = 1000 / 60;
   let best: BenchReport["limit"] = null;
   let tanks = 20_000;
   for (let tries = 0; tries < 6 && tanks >= 100 && tanks > (best?.tanks ?? 0) * 1.03; tries++) {
-    await breathe();
+    await breathe(signal);
     const battle = await createBattle(melee(tanks), { threads, profile: true });
     let tickMs: number;
     try {
