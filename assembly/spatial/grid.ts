@@ -2,7 +2,24 @@
 // Their order within a bin means nothing: every search breaks ties by id, and every sum is in integers.
 import { Grid, Units } from "../generated/layout";
 import { clamp, lengthSquared } from "../math/geometry";
-import { add, all, allInts, any, atMost, bitsOf, both, either, indexOf, mul, squared, sub } from "../math/lanes";
+import {
+  add,
+  all,
+  allInts,
+  any,
+  atMost,
+  bitsOf,
+  both,
+  either,
+  indexOf,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  mul,
+  squared,
+  sub,
+} from "../math/lanes";
 
 /** A tile is 2 ** TILE_COLUMNS by 2 ** TILE_ROWS bins. */
 export const TILE_COLUMNS = 3;
@@ -48,11 +65,16 @@ export function binRow(grid: Grid, y: f32): i32 {
 
 /** As `binColumn` and `binRow`, for four coordinates. */
 export function binColumns(grid: Grid, x: v128): v128 {
-  return indexOf(mul(sub(x, all(grid.originX)), all(grid.perWidth)), allInts(grid.columns - 1));
+  return indexOf(mul(sub(x, lane0(frameOf(grid))), lane2(frameOf(grid))), allInts(grid.columns - 1));
 }
 
 export function binRows(grid: Grid, y: v128): v128 {
-  return indexOf(mul(sub(y, all(grid.originY)), all(grid.perHeight)), allInts(grid.rows - 1));
+  return indexOf(mul(sub(y, lane1(frameOf(grid))), lane3(frameOf(grid))), allInts(grid.rows - 1));
+}
+
+/** `originX`, `originY`, `perWidth` and `perHeight`, in one load. */
+function frameOf(grid: Grid): v128 {
+  return v128.load(grid.originXAddress);
 }
 
 export function tilesOf(grid: Grid, column: v128, row: v128): v128 {

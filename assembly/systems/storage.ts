@@ -9,7 +9,7 @@ import { binColumns, binRows, runEnd, runStart, slotOf, tagOf, teamOf, tilesOf }
 const PATCH_ROWS = 8;
 const PATCH_COLUMNS = 16;
 
-const SORT_EVERY = 64;
+const SORT_EVERY = 120;
 const MISSILE_SORT_EVERY = 8;
 
 export function indexTanks(battle: Battle): void {
@@ -30,8 +30,8 @@ export function sortTanksWhenDue(battle: Battle): void {
   parallel(battle, blocksOf(tanks.active), redirectTanks);
   parallel(battle, blocksOf(battle.missiles.count), redirectMissiles);
   tanks.active = tanks.living;
-  // Half a period off the first tick, so that a sort does not fall on a route refresh.
-  tanks.sortAt = battle.tick + (battle.tick === 0 ? SORT_EVERY / 2 + 1 : SORT_EVERY);
+  // A little off the first tick, so that a sort does not fall on a route refresh.
+  tanks.sortAt = battle.tick + (battle.tick === 0 ? SORT_EVERY / 4 : SORT_EVERY);
 }
 
 /** Missiles are sorted only by tile, which is enough to keep what they read in the cache. */

@@ -46,6 +46,7 @@ export const Grid = {
   fields: {
     units: "u32",
     unitCount: "i32",
+    /** The kernel loads these four as one. */
     originX: "f32",
     originY: "f32",
     perWidth: "f32",

@@ -6,7 +6,7 @@ import { ScriptMelee } from "./script/melee.js";
 /** Untimed ticks after a restore, in which routes and caches fill again. */
 export const SETTLING = 30;
 
-/** A whole reload, route refresh and sort of storage fall within this many. */
+/** A whole reload and a route refresh fall within this many. */
 export const TICKS = 64;
 
 export interface Round extends Pick<BenchResult, "phaseMs" | "counters" | "bytes" | "hash"> {
