@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { median, time } from "./timing.mjs";
 
 const [LEAST_RATIO, ROUNDS] = [1.7, 3];
-const [seeds = "150"] = process.argv.slice(2);
+const [seeds = "750"] = process.argv.slice(2);
 const cli = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const experiment = ["clash", "--tanks", "40", "--vary", "teams.red.groups.0.count=19,21", "--seeds", seeds];
 
