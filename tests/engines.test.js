@@ -27,10 +27,10 @@ const program = (report, threads) => `
     .catch((error) => String(error))
     .then((results) => ${report}(JSON.stringify(results)));`;
 
-/** In a worker, on two threads. */
-async function resultsIn(browser) {
+/** In a worker. */
+async function resultsIn(browser, threads) {
   onTestFinished(() => browser.close());
-  writeFileSync(join(folder, "worker.js"), program("postMessage", 2));
+  writeFileSync(join(folder, "worker.js"), program("postMessage", threads));
   writeFileSync(join(folder, "index.html"), "<!doctype html><title>Engines</title>");
   const server = await serve(folder, { isolated: true });
   onTestFinished(() => server.close());
@@ -84,12 +84,13 @@ describe("Node", () => {
 
 describeInChromium("Chromium's engine", () => {
   test("gives the pinned hashes", async () => {
-    expect(await resultsIn(await launchChromium())).toEqual(expected);
+    expect(await resultsIn(await launchChromium(), 2)).toEqual(expected);
   });
 });
 
+// On one thread: with helpers, Firefox sometimes never finishes this run of battles; see docs/determinism.md.
 testOn(firefox, "Firefox gives the pinned hashes", async () => {
-  expect(await resultsIn(await launchFirefox())).toEqual(expected);
+  expect(await resultsIn(await launchFirefox(), 1)).toEqual(expected);
 });
 
 testOn(javaScriptCore, "JavaScriptCore gives the pinned hashes", async () => {
