@@ -122,7 +122,7 @@ function swapPairs(a: v128): v128 {
   return v128.shuffle<i32>(a, a, 2, 3, 0, 1);
 }
 
-function swapNeighbours(a: v128): v128 {
+export function swapNeighbours(a: v128): v128 {
   return v128.shuffle<i32>(a, a, 1, 0, 3, 2);
 }
 
@@ -139,6 +139,12 @@ export function mostLane(a: v128): f32 {
 export function sumOfInts(a: v128): i32 {
   const pairs = i32x4.add(a, swapPairs(a));
   return i32x4.extract_lane(i32x4.add(pairs, swapNeighbours(pairs)), 0);
+}
+
+/** The sum of the integers in `a` in the first two lanes, and that of `b` in the last two. */
+export function sumsOfTwo(a: v128, b: v128): v128 {
+  const pairs = i32x4.add(evens(a, b), odds(a, b));
+  return i32x4.add(pairs, swapNeighbours(pairs));
 }
 
 /** Adds `value × scale` to a running sum as integers, which come to the same total in any order. */

@@ -84,10 +84,16 @@ export function tilesOf(grid: Grid, column: v128, row: v128): v128 {
   );
 }
 
-/** The bins within `reach` of a point: the first and last column, and the first and last row, in four lanes. */
-export function boxRound(grid: Grid, x: f32, y: f32, reach: f32): v128 {
-  const sides = add(f32x4(x, x, y, y), mul(all(reach + MARGIN), f32x4(-1, 1, -1, 1)));
-  return v128.shuffle<i32>(binColumns(grid, sides), binRows(grid, sides), 0, 1, 6, 7);
+/** The bins that reach as far from a point as the lanes say: left, right, up and down. It gives them in that order. */
+export function binsOfBox(grid: Grid, x: f32, y: f32, reaches: v128): v128 {
+  const frame = frameOf(grid);
+  const sides = add(f32x4(x, x, y, y), mul(reaches, f32x4(-1, 1, -1, 1)));
+  const bins = mul(
+    sub(sides, v128.shuffle<i32>(frame, frame, 0, 0, 1, 1)),
+    v128.shuffle<i32>(frame, frame, 2, 2, 3, 3),
+  );
+  const counts = v128.load64_zero(grid.columnsAddress);
+  return indexOf(bins, i32x4.sub(v128.shuffle<i32>(counts, counts, 0, 0, 1, 1), allInts(1)));
 }
 
 /** The first entry in a row at or after a column. */

@@ -1,17 +1,42 @@
 // A tank that faces a wall may have dozens of enemies behind it. It remembers the straight run of wall that last hid
 // one, and rules out all those in its shade at once, with no rays. A shade is only ever a shortcut: it rules out
 // nothing that a ray would not.
-import { Ground } from "../generated/layout";
-import { add, all, atMost, both, cross, dot, lane0, lane1, lane2, lane3, magnitude, mul, sub } from "../math/lanes";
+import { Desk, Ground } from "../generated/layout";
+import {
+  add,
+  all,
+  allInts,
+  below,
+  both,
+  choose,
+  cross,
+  either,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  mul,
+  squared,
+  sub,
+  swapNeighbours,
+  unless,
+  within,
+} from "../math/lanes";
 import { packedColumn, packedRow } from "./cells";
 import { isSet, SLACK } from "./strips";
 
 /** How far a run is followed each way from the cell that was hit. */
 const REACH = 15;
 
-/** A run is its first cell (13 bits each of column and row, from -1), 5 bits of length and a bit for "upright". */
+/** More than rounding can take from the product of two offsets, as a share of their squares. */
+const AREA_SLACK: f32 = 1e-6;
+
+/**
+ * A run is its first cell (13 bits each of column and row, from -1), 5 bits of length less one, and a bit for "upright".
+ * So the run 0 is the cell beyond the map's corner, which hides nothing.
+ */
 function packRun(column: i32, row: i32, length: i32, upright: bool): u32 {
-  return <u32>((column + 1) | ((row + 1) << 13) | (length << 26) | ((<i32>upright) << 31));
+  return <u32>((column + 1) | ((row + 1) << 13) | ((length - 1) << 26) | ((<i32>upright) << 31));
 }
 
 function wallsFrom(ground: Ground, column: i32, row: i32, stepX: i32, stepY: i32): i32 {
@@ -39,30 +64,47 @@ export function shadeOf(ground: Ground, cell: i32, dx: f32, dy: f32): u32 {
     : packRun(column - left, row, width, false);
 }
 
-/** A run's middle as seen from (x, y), and its half width and height less a safe margin. The run 0 is off the map. */
-export function shadeBox(ground: Ground, shade: u32, x: f32, y: f32): v128 {
-  const length = <i32>((shade >> 26) & 31);
-  const width = select<i32>(1, length, <i32>shade < 0);
-  const height = select<i32>(length, 1, <i32>shade < 0);
-  const column = <i32>(shade & 8191) - 1;
-  const row = <i32>((shade >> 13) & 8191) - 1;
-  const halfCells = f32x4.convert_i32x4_s(i32x4(column * 2 + width, row * 2 + height, width, height));
-  const size = <f32>ground.cellSize;
-  return sub(mul(halfCells, all(size * 0.5)), f32x4(x, y, SLACK * size, SLACK * size));
+/**
+ * Writes to the desk the shades of two runs as seen from a point, which `x` and `y` hold in all lanes. A shade is the
+ * wedge between a run's outermost corners, beyond the line that joins them. Each run has two lanes, a corner in each.
+ */
+export function castShades(ground: Ground, run: u32, otherRun: u32, x: v128, y: v128, desk: Desk): void {
+  const runs = i32x4(run, run, otherRun, otherRun);
+  const isUpright = i32x4.shr_s(runs, 31);
+  const extra = f32x4.convert_i32x4_s(both(i32x4.shr_u(runs, 26), allInts(31)));
+  const size = all(<f32>ground.cellSize);
+  const column = f32x4.convert_i32x4_s(both(runs, allInts(8191)));
+  const row = f32x4.convert_i32x4_s(both(i32x4.shr_u(runs, 13), allInts(8191)));
+  const left = sub(mul(sub(column, all(1 - SLACK)), size), x);
+  const top = sub(mul(sub(row, all(1 - SLACK)), size), y);
+  const right = sub(mul(sub(add(column, unless(extra, isUpright)), all(SLACK)), size), x);
+  const bottom = sub(mul(sub(add(row, both(extra, isUpright)), all(SLACK)), size), y);
+
+  // The second corner is the one at the greater angle.
+  const isSecond = i32x4(0, -1, 0, -1);
+  const nearX = within(all(0), left, right);
+  const nearY = within(all(0), top, bottom);
+  const endX = choose(v128.xor(below(all(0), nearY), isSecond), right, left);
+  const endY = choose(v128.xor(below(all(0), nearX), isSecond), top, bottom);
+  const cornerX = choose(f32x4.eq(nearY, all(0)), nearX, endX);
+  const cornerY = choose(f32x4.eq(nearX, all(0)), nearY, endY);
+  const area = cross(cornerX, cornerY, swapNeighbours(cornerX), swapNeighbours(cornerY));
+  const lengths = squared(cornerX, cornerY);
+  desk.shadeX.setLanes(0, cornerX);
+  desk.shadeY.setLanes(0, cornerY);
+  desk.shadeArea.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), all(AREA_SLACK))));
 }
 
-/** The lanes whose segments from the origin by (dx, dy) surely cross a `shadeBox`. */
-export function inShade(box: v128, dx: v128, dy: v128): v128 {
-  const middleX = lane0(box);
-  const middleY = lane1(box);
-  const halfX = lane2(box);
-  const halfY = lane3(box);
+/** The lanes whose points, at (dx, dy) from the observer, lie in either of the shades that `castShades` wrote. */
+export function inShades(xs: v128, ys: v128, areas: v128, dx: v128, dy: v128): v128 {
+  const first = inline.always(outside(lane0(xs), lane0(ys), lane1(xs), lane1(ys), lane0(areas), dx, dy));
+  const second = inline.always(outside(lane2(xs), lane2(ys), lane3(xs), lane3(ys), lane2(areas), dx, dy));
+  return i32x4.ge_s(both(first, second), allInts(0));
+}
 
-  // No axis separates them: not x, not y, and not the segment's normal.
-  const midwayX = mul(dx, all(0.5));
-  const midwayY = mul(dy, all(0.5));
-  const alongX = atMost(magnitude(sub(middleX, midwayX)), add(halfX, magnitude(midwayX)));
-  const alongY = atMost(magnitude(sub(middleY, midwayY)), add(halfY, magnitude(midwayY)));
-  const across = atMost(magnitude(cross(middleX, middleY, dx, dy)), dot(halfX, halfY, magnitude(dy), magnitude(dx)));
-  return both(both(alongX, alongY), across);
+/** The sign bit is set for a point on the wrong side of the corner `a`, of the corner `b`, or of the line between them. */
+function outside(ax: v128, ay: v128, bx: v128, by: v128, area: v128, dx: v128, dy: v128): v128 {
+  const pastA = cross(ax, ay, dx, dy);
+  const shortOfB = cross(dx, dy, bx, by);
+  return either(either(pastA, shortOfB), sub(add(pastA, shortOfB), area));
 }

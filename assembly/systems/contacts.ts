@@ -2,7 +2,7 @@
 
 import { listLanes } from "../core/lists";
 import { blockEnd } from "../core/parallel";
-import { Battle, BLOCK, Desk, TankState } from "../generated/layout";
+import { Battle, BLOCK, Desk, TankState, Touch } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { lengthOf, lengthSquared } from "../math/geometry";
 import {
@@ -32,7 +32,7 @@ import {
 import { Purpose, randomSigned, stream } from "../math/random";
 import { awayX, awayY } from "../spatial/cells";
 import { nearestSquared } from "../spatial/crowding";
-import { boxRound, runEnd, runStart, slotOf, slotsOf } from "../spatial/grid";
+import { binsOfBox, MARGIN, runEnd, runStart, slotOf, slotsOf } from "../spatial/grid";
 
 /** The share of an overlap that each of the two gives way in a tick. Half would set a packed crowd ringing. */
 const YIELD: f32 = 0.3;
@@ -50,11 +50,15 @@ export function findContacts(battle: Battle, block: i32, desk: Desk): void {
   const reach = all(2 * tanks.maxRadius);
   let touching = 0;
   for (let slot = first; slot < end; slot += 4) {
-    const gapSquared = inline.always(
-      nearestSquared(battle.tankGrid, tanks.x.lanes(slot), tanks.y.lanes(slot), reach, counting(slot)),
-    );
+    const known = desk.touch.lanes(slot - first);
+    let mayTouch = equalInts(known, Touch.likely);
+    if (i32x4.extract_lane(known, 0) === Touch.unknown) {
+      const x = tanks.x.lanes(slot);
+      const gapSquared = inline.always(nearestSquared(battle.tankGrid, x, tanks.y.lanes(slot), reach, counting(slot)));
+      mayTouch = below(gapSquared, mul(reach, reach));
+    }
     const isAlive = unless(firstLanes(end - slot), equalInts(tanks.state.lanes(slot), TankState.dead));
-    touching = inline.always(listLanes(desk.list, touching, slot, both(below(gapSquared, mul(reach, reach)), isAlive)));
+    touching = inline.always(listLanes(desk.list, touching, slot, both(mayTouch, isAlive)));
     tanks.pushX.setLanes(slot, all(0));
     tanks.pushY.setLanes(slot, all(0));
     tanks.squeeze.setLanes(slot, all(0));
@@ -85,7 +89,7 @@ function push(battle: Battle, count: i32, desk: Desk): void {
     const headY = headYs.splat(slot);
     const radius = tanks.radius[slot];
     const farthest = all(radius + maxRadius);
-    const box = inline.always(boxRound(grid, tanks.x[slot], tanks.y[slot], radius + maxRadius));
+    const box = inline.always(binsOfBox(grid, tanks.x[slot], tanks.y[slot], all(radius + maxRadius + MARGIN)));
     const left = i32x4.extract_lane(box, 0);
     const right = i32x4.extract_lane(box, 1) + 1;
     let sumX = allInts(0);

@@ -1,12 +1,10 @@
 // Finds the nearest enemy that each tank sees. The one seen in the last tick, if still in sight, bounds the search:
 // only a nearer one could take its place, so most tanks cast a single ray and scan a small box.
 import { blockEnd } from "../../core/parallel";
-import { Battle, BLOCK, Desk, TankState } from "../../generated/layout";
+import { Battle, BLOCK, Desk, TankState, Touch } from "../../generated/layout";
 import { cosines, sines } from "../../math/angles";
 import {
-  add,
   all,
-  allInts,
   atMost,
   both,
   choose,
@@ -17,19 +15,15 @@ import {
   most,
   mostLane,
   mul,
-  negate,
-  root,
   squared,
   sub,
   unless,
 } from "../../math/lanes";
-import { extent, inCone } from "../../spatial/cone";
-import { binColumn, binColumns, binRow, binRows, MARGIN, mayHaveEnemy, NOWHERE, teamsIn } from "../../spatial/grid";
+import { inCone } from "../../spatial/cone";
+import { binColumn, binRow, MARGIN, NOWHERE, teamsIn } from "../../spatial/grid";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
-import { search, sift } from "./scan";
-
-/** With nothing to bound it, a search starts at this reach and doubles. */
-const FIRST_REACH: f32 = 32;
+import { search } from "./search";
+import { sift } from "./sift";
 
 /** Tanks that are asked together whether any enemy is near. */
 const RUN = 16;
@@ -38,6 +32,7 @@ export function look(battle: Battle, block: i32, desk: Desk): void {
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
   desk.best.fillBytes(0xff, 0, BLOCK);
+  desk.touch.fillBytes(Touch.unknown, 0, BLOCK);
   let count = 0;
   for (let from = first; from < end; from += RUN) {
     let to = from;
@@ -45,15 +40,7 @@ export function look(battle: Battle, block: i32, desk: Desk): void {
     if (to > from) count = prepareSearches(battle, first, from - first, to - first, count, desk);
     from = to;
   }
-  for (let index = 0; index < count; index++) {
-    const lane = desk.list[index];
-    let searched = FIRST_REACH;
-    search(battle, first + lane, lane, desk);
-    while (desk.best[lane] < 0 && widen(battle, first + lane, lane, searched, desk)) {
-      search(battle, first + lane, lane, desk);
-      searched *= 2;
-    }
-  }
+  for (let index = 0; index < count; index++) search(battle, first + desk.list[index], desk.list[index], desk);
   const sees = battle.tanks.sees;
   for (let slot = first; slot < end; slot += 4) {
     sees.setLanes(slot, choose(firstLanes(end - slot), desk.best.lanes(slot - first), sees.lanes(slot)));
@@ -97,7 +84,6 @@ function prepareSearches(battle: Battle, first: i32, from: i32, to: i32, count: 
   locateOthers(battle, battle.tanks.sees, first, from, to, desk);
   keepInCone(battle, first, from, to, desk);
   keepVisible(battle, battle.tanks.sees, battle.tanks.seesMemo, first, from, to, desk);
-  frameSearches(battle, first, from, to, desk);
   return sift(battle, first, from, to, count, desk);
 }
 
@@ -126,64 +112,5 @@ function keepInCone(battle: Battle, first: i32, from: i32, to: i32, desk: Desk):
     desk.lookY.setLanes(lane, lookY);
     desk.coneCos.setLanes(lane, coneCos);
     desk.coneSin.setLanes(lane, coneSin);
-    desk.bound.setLanes(lane, least(range, all(FIRST_REACH)));
   }
-}
-
-/** The desk's `bound` comes in as the reach of a search with nothing to go by. */
-function frameSearches(battle: Battle, first: i32, from: i32, to: i32, desk: Desk): void {
-  const tanks = battle.tanks;
-  const grid = battle.tankGrid;
-  const margin = all(MARGIN);
-  for (let lane = from; lane < to; lane += 4) {
-    const x = tanks.x.lanes(first + lane);
-    const y = tanks.y.lanes(first + lane);
-    const isSeen = desk.asked.lanes(lane);
-    const firstReach = desk.bound.lanes(lane);
-    const distance = squared(sub(desk.toX.lanes(lane), x), sub(desk.toY.lanes(lane), y));
-    const bound = choose(isSeen, distance, mul(firstReach, firstReach));
-    const best = choose(isSeen, tanks.sees.lanes(first + lane), allInts(-1));
-
-    const lookX = desk.lookX.lanes(lane);
-    const lookY = desk.lookY.lanes(lane);
-    const coneCos = desk.coneCos.lanes(lane);
-    const coneSin = desk.coneSin.lanes(lane);
-    const reach = root(bound);
-    const left = binColumns(grid, sub(x, add(mul(reach, extent(negate(lookX), lookY, coneCos, coneSin)), margin)));
-    const right = binColumns(grid, add(x, add(mul(reach, extent(lookX, lookY, coneCos, coneSin)), margin)));
-    const top = binRows(grid, sub(y, add(mul(reach, extent(negate(lookY), lookX, coneCos, coneSin)), margin)));
-    const bottom = binRows(grid, add(y, add(mul(reach, extent(lookY, lookX, coneCos, coneSin)), margin)));
-    desk.best.setLanes(lane, best);
-    desk.bound.setLanes(lane, bound);
-    desk.left.setLanes(lane, left);
-    desk.right.setLanes(lane, right);
-    desk.top.setLanes(lane, top);
-    desk.bottom.setLanes(lane, bottom);
-  }
-}
-
-/** Doubles the reach of a search that found nothing within `searched`, unless there is nothing more to find. */
-function widen(battle: Battle, slot: i32, lane: i32, searched: f32, desk: Desk): bool {
-  const tanks = battle.tanks;
-  const grid = battle.tankGrid;
-  const x = tanks.x[slot];
-  const y = tanks.y[slot];
-  const range = battle.types.sightRange[tanks.type[slot]];
-  if (searched >= range || !mayHaveEnemy(grid, x, y, range, tanks.team[slot])) return false;
-  const reach = min<f32>(2 * searched, range);
-  const lookX = desk.lookX[lane];
-  const lookY = desk.lookY[lane];
-  const sides = extent(
-    f32x4(-lookX, lookX, -lookY, lookY),
-    f32x4(lookY, lookY, lookX, lookX),
-    desk.coneCos.splat(lane),
-    desk.coneSin.splat(lane),
-  );
-  const box = add(mul(sides, all(reach)), all(MARGIN));
-  desk.bound[lane] = reach * reach;
-  desk.left[lane] = binColumn(grid, x - f32x4.extract_lane(box, 0));
-  desk.right[lane] = binColumn(grid, x + f32x4.extract_lane(box, 1));
-  desk.top[lane] = binRow(grid, y - f32x4.extract_lane(box, 2));
-  desk.bottom[lane] = binRow(grid, y + f32x4.extract_lane(box, 3));
-  return true;
 }

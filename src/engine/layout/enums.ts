@@ -42,6 +42,8 @@ export const enums = {
   Plan: numbered(["none", "waiting", "passing", "final"]),
   /** Whether a tank can see another, or the first test of sight that fails. */
   Sighting: numbered(["visible", "dead", "friend", "range", "angle", "cell", "hull"]),
+  /** Whether a hull overlaps another, as far as is known before it is measured. */
+  Touch: numbered(["unknown", "none", "likely"]),
   /** What a tank's barrel follows: the hull, a commanded point, or what it attacks. */
   Aim: numbered(["hull", "point", "tank", "building"]),
 };

@@ -51,6 +51,7 @@ export const Grid = {
     originY: "f32",
     perWidth: "f32",
     perHeight: "f32",
+    /** And these two. */
     columns: "i32",
     rows: "i32",
     bandRows: "i32",

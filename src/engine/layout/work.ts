@@ -43,7 +43,19 @@ export const Desk = {
     left: "i32",
     right: "i32",
     top: "i32",
-    bottom: "i32",
+    /** The bins that start the first and last row of a tank's surroundings; see systems/sight/sift.ts. */
+    firstBin: "i32",
+    lastBin: "i32",
+    binsWide: "i32",
+    looseCone: "f32",
+    inView: "i32",
+    /** A `Touch`: what looking round has shown of the hulls next to it. */
+    touch: "i32",
+    /** Four rows each, for the one search at hand: its box of bins, and the shades of spatial/shade.ts. */
+    box: "i32",
+    shadeX: "f32",
+    shadeY: "f32",
+    shadeArea: "f32",
     /** A ray: where it ends, and whether it is wanted. */
     toX: "f32",
     toY: "f32",
