@@ -169,18 +169,11 @@ export function lane3(a: v128): v128 {
   return v128.shuffle<i32>(a, a, 3, 3, 3, 3);
 }
 
-/** The least unsigned integer in each of `a`, `b`, `c` and `d`, in one lane each. */
-export function leastOfEach(a: v128, b: v128, c: v128, d: v128): v128 {
-  const ab = i32x4.min_u(evens(a, b), odds(a, b));
-  const cd = i32x4.min_u(evens(c, d), odds(c, d));
-  return i32x4.min_u(evens(ab, cd), odds(ab, cd));
-}
-
-/** A mask whose four lanes tell whether any bit is set in `a`, `b`, `c` and `d`. */
-export function anyInEach(a: v128, b: v128, c: v128, d: v128): v128 {
+/** The bits that are set anywhere in each of `a`, `b`, `c` and `d`, in one lane each. */
+export function joinedInEach(a: v128, b: v128, c: v128, d: v128): v128 {
   const ab = either(evens(a, b), odds(a, b));
   const cd = either(evens(c, d), odds(c, d));
-  return i32x4.ne(either(evens(ab, cd), odds(ab, cd)), allInts(0));
+  return either(evens(ab, cd), odds(ab, cd));
 }
 
 function evens(a: v128, b: v128): v128 {

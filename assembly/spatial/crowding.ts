@@ -1,26 +1,32 @@
-// A quick sieve for searches with a small reach, most of which find nothing.
-import { Grid } from "../generated/layout";
+// A quick sieve for searches with a small reach, most of which find nothing. It looks at two runs of four entries.
+import { Desk, Grid } from "../generated/layout";
 import {
   add,
   all,
   allInts,
+  atMost,
+  both,
   either,
+  joinedInEach,
   lane0,
   lane1,
   lane2,
   lane3,
-  leastOfEach,
+  mul,
   squared,
   sub,
   unless,
 } from "../math/lanes";
-import { binColumns, binRows, MARGIN, slotsOf } from "./grid";
+import { binColumns, binRows, MARGIN } from "./grid";
+
+/** In place of the bits, where a box holds more than the two runs. */
+export const OVERFULL: i32 = -1;
 
 /**
- * For four points: the squared distance to the nearest unit, other than that in slot `except`, if it is within `reach`,
- * and otherwise some greater value. It looks at four units in each of two rows, and gives 0 where the box holds more.
+ * For four points, a bit for each entry that is within `reach`, or OVERFULL. The runs' starts go to the desk, from that
+ * lane on, for `nearEntry`.
  */
-export function nearestSquared(grid: Grid, x: v128, y: v128, reach: v128, except: v128): v128 {
+export function nearBits(grid: Grid, x: v128, y: v128, reach: v128, lane: i32, desk: Desk): v128 {
   const starts = grid.starts.at;
   const far = add(reach, all(MARGIN));
   const left = binColumns(grid, sub(x, far));
@@ -35,27 +41,28 @@ export function nearestSquared(grid: Grid, x: v128, y: v128, reach: v128, except
   const lowerSize = i32x4.sub(starts.gather(i32x4.add(lowerRow, right)), lower);
   const isLong = i32x4.gt_s(i32x4.max_s(upperSize, lowerSize), allInts(4));
   const isOverfull = either(isLong, i32x4.gt_s(i32x4.sub(bottom, top), allInts(1)));
-  if (i32x4.all_true(isOverfull)) return all(0);
+  if (i32x4.all_true(isOverfull)) return isOverfull;
 
-  const gaps0 = inline.always(
-    gapsIn(grid, i32x4.extract_lane(upper, 0), i32x4.extract_lane(lower, 0), lane0(x), lane0(y), lane0(except)),
-  );
-  const gaps1 = inline.always(
-    gapsIn(grid, i32x4.extract_lane(upper, 1), i32x4.extract_lane(lower, 1), lane1(x), lane1(y), lane1(except)),
-  );
-  const gaps2 = inline.always(
-    gapsIn(grid, i32x4.extract_lane(upper, 2), i32x4.extract_lane(lower, 2), lane2(x), lane2(y), lane2(except)),
-  );
-  const gaps3 = inline.always(
-    gapsIn(grid, i32x4.extract_lane(upper, 3), i32x4.extract_lane(lower, 3), lane3(x), lane3(y), lane3(except)),
-  );
-  return unless(inline.always(leastOfEach(gaps0, gaps1, gaps2, gaps3)), isOverfull);
+  desk.upperRun.setLanes(lane, upper);
+  desk.lowerRun.setLanes(lane, lower);
+  const bound = mul(reach, reach);
+  const bits0 = inline.always(bitsIn(grid, lane, lane0(x), lane0(y), lane0(bound), desk));
+  const bits1 = inline.always(bitsIn(grid, lane + 1, lane1(x), lane1(y), lane1(bound), desk));
+  const bits2 = inline.always(bitsIn(grid, lane + 2, lane2(x), lane2(y), lane2(bound), desk));
+  const bits3 = inline.always(bitsIn(grid, lane + 3, lane3(x), lane3(y), lane3(bound), desk));
+  const repeats = both(i32x4.eq(upper, lower), allInts(0xf0));
+  return either(unless(inline.always(joinedInEach(bits0, bits1, bits2, bits3)), repeats), isOverfull);
 }
 
-/** Squared distances are not negative, so they compare as unsigned integers; a lane of all ones is beyond any. */
-function gapsIn(grid: Grid, upper: i32, lower: i32, x: v128, y: v128, except: v128): v128 {
-  const above = squared(sub(grid.x.lanes(upper), x), sub(grid.y.lanes(upper), y));
-  const below = squared(sub(grid.x.lanes(lower), x), sub(grid.y.lanes(lower), y));
-  const isOwnAbove = i32x4.eq(slotsOf(grid.tag.lanes(upper)), except);
-  return i32x4.min_u(either(above, isOwnAbove), either(below, i32x4.eq(slotsOf(grid.tag.lanes(lower)), except)));
+/** The entry that one of a lane's `nearBits` stands for. */
+export function nearEntry(lane: i32, bit: i32, desk: Desk): i32 {
+  return select<i32>(desk.upperRun[lane], desk.lowerRun[lane], bit < 4) + (bit & 3);
+}
+
+function bitsIn(grid: Grid, lane: i32, x: v128, y: v128, bound: v128, desk: Desk): v128 {
+  const upper = desk.upperRun[lane];
+  const lower = desk.lowerRun[lane];
+  const above = atMost(squared(sub(grid.x.lanes(upper), x), sub(grid.y.lanes(upper), y)), bound);
+  const below = atMost(squared(sub(grid.x.lanes(lower), x), sub(grid.y.lanes(lower), y)), bound);
+  return either(both(above, i32x4(1, 2, 4, 8)), both(below, i32x4(16, 32, 64, 128)));
 }

@@ -8,7 +8,6 @@ import {
   add,
   all,
   allInts,
-  anyInEach,
   atMost,
   below,
   both,
@@ -17,6 +16,7 @@ import {
   either,
   equalInts,
   firstLanes,
+  joinedInEach,
   lane0,
   lane1,
   lane2,
@@ -137,7 +137,10 @@ function readStrips(ground: Ground, count: i32, desk: Desk): i32 {
       down = add(down, all(4));
       row += 4;
     } while (row < tallest);
-    const mayHit = either(inline.always(anyInEach(hits0, hits1, hits2, hits3)), equalInts(rows, 0));
+    const mayHit = either(
+      i32x4.ne(inline.always(joinedInEach(hits0, hits1, hits2, hits3)), allInts(0)),
+      equalInts(rows, 0),
+    );
     kept = inline.always(listLanes(rays.word, kept, lane, both(mayHit, firstLanes(count - lane))));
   }
   for (let index = 0; index < kept; index++) desk.leads[index] = desk.leads[rays.word[index]];

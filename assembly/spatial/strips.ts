@@ -3,7 +3,7 @@
 // The map is padded with a border of set bits: column -1 is the first bit, and row -1 the first word.
 import { Column } from "../core/table";
 import { Ground } from "../generated/layout";
-import { add, all, allInts, atMost, both, mul, sub } from "../math/lanes";
+import { add, all, allInts, atMost, below, both, either, equalInts, least, most, mul, sub } from "../math/lanes";
 
 export type Strips = Column<u32>;
 
@@ -51,4 +51,31 @@ export function coverage(rowTop: v128, startX: v128, slope: v128, height: v128, 
   const low = powersOfTwo(sub(i32x4.min_s(enterX, leaveX), reach));
   const high = powersOfTwo(add(i32x4.max_s(enterX, leaveX), reach));
   return both(i32x4.trunc_sat_f32x4_s(sub(high, low)), atMost(enterY, leaveY));
+}
+
+/**
+ * Of four segments, those that surely touch nothing that stops sight, as their boxes are small and hold no such cell.
+ * A missile's step nearly always is one, and this costs a fraction of a ray.
+ */
+export function isShortAndClear(ground: Ground, ax: v128, ay: v128, bx: v128, by: v128): v128 {
+  const perCell = all(ground.perCell);
+  const left = f32x4.floor(add(mul(least(ax, bx), perCell), all(1 - SLACK)));
+  const right = f32x4.floor(add(mul(most(ax, bx), perCell), all(1 + SLACK)));
+  const top = f32x4.floor(add(mul(least(ay, by), perCell), all(1 - SLACK)));
+  const bottom = f32x4.floor(add(mul(most(ay, by), perCell), all(1 + SLACK)));
+  const isInside = both(
+    below(all(0), least(left, top)),
+    both(atMost(right, all(<f32>ground.columns)), atMost(bottom, all(<f32>ground.rows))),
+  );
+  const isShort = both(isInside, atMost(most(sub(right, left), sub(bottom, top)), all(1)));
+  const strip = i32x4.shr_s(i32x4.trunc_sat_f32x4_s(left), 3);
+  const firstWord = i32x4.mul(strip, allInts(ground.stripRows));
+  const upper = ground.opaque.at.gather(both(i32x4.add(firstWord, i32x4.trunc_sat_f32x4_s(top)), isShort));
+  const lower = ground.opaque.at.gather(both(i32x4.add(firstWord, i32x4.trunc_sat_f32x4_s(bottom)), isShort));
+  const origin = f32x4.convert_i32x4_s(i32x4.shl(strip, 3));
+  const columns = either(
+    i32x4.trunc_sat_f32x4_s(powersOfTwo(sub(left, origin))),
+    i32x4.trunc_sat_f32x4_s(powersOfTwo(sub(right, origin))),
+  );
+  return both(isShort, equalInts(both(either(upper, lower), columns), 0));
 }

@@ -14,7 +14,6 @@ import {
   atMost,
   below,
   both,
-  counting,
   div,
   dot,
   either,
@@ -31,7 +30,7 @@ import {
 } from "../math/lanes";
 import { Purpose, randomSigned, stream } from "../math/random";
 import { awayX, awayY } from "../spatial/cells";
-import { nearestSquared } from "../spatial/crowding";
+import { nearBits } from "../spatial/crowding";
 import { binsOfBox, MARGIN, runEnd, runStart, slotOf, slotsOf } from "../spatial/grid";
 
 /** The share of an overlap that each of the two gives way in a tick. Half would set a packed crowd ringing. */
@@ -54,8 +53,9 @@ export function findContacts(battle: Battle, block: i32, desk: Desk): void {
     let mayTouch = equalInts(known, Touch.likely);
     if (i32x4.extract_lane(known, 0) === Touch.unknown) {
       const x = tanks.x.lanes(slot);
-      const gapSquared = inline.always(nearestSquared(battle.tankGrid, x, tanks.y.lanes(slot), reach, counting(slot)));
-      mayTouch = below(gapSquared, mul(reach, reach));
+      const near = inline.always(nearBits(battle.tankGrid, x, tanks.y.lanes(slot), reach, 0, desk));
+      // One of the bits is its own.
+      mayTouch = i32x4.ne(both(near, i32x4.sub(near, allInts(1))), allInts(0));
     }
     const isAlive = unless(firstLanes(end - slot), equalInts(tanks.state.lanes(slot), TankState.dead));
     touching = inline.always(listLanes(desk.list, touching, slot, both(mayTouch, isAlive)));

@@ -1,13 +1,20 @@
 // Moves a shell or seeker along its whole path for the tick, as far as the first thing on it.
-import { Battle, Fate } from "../../generated/layout";
+import { Battle, Desk, Fate } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
 import { all, any, atMost, bitsOf, squared, sub } from "../../math/lanes";
 import { buildingOn } from "../../spatial/buildings";
+import { nearEntry, OVERFULL } from "../../spatial/crowding";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 import { strikeTime } from "../../spatial/hulls";
 import { CLEAR, entryTime, findBlocker } from "../../spatial/rays";
 
-export function sweep(battle: Battle, row: i32, isNearWall: bool): void {
+/** A hull can be met wherever it has been during this tick, so this far from where the grid has it. */
+export function hullReach(battle: Battle): f32 {
+  return battle.tanks.maxRadius + 1.5 * battle.tanks.maxStep + MARGIN;
+}
+
+/** The desk's `nearWall` and `nearHulls` hold, in that lane, what it may meet. */
+export function sweep(battle: Battle, row: i32, lane: i32, desk: Desk): void {
   const missiles = battle.missiles;
   const ground = battle.ground;
   const x = missiles.x[row];
@@ -17,14 +24,21 @@ export function sweep(battle: Battle, row: i32, isNearWall: bool): void {
 
   let wall = CLEAR;
   let time: f32 = 1;
-  if (isNearWall) {
+  if (desk.nearWall[lane]) {
     wall = findBlocker(ground, x, y, x + moveX, y + moveY, true);
     if (wall !== CLEAR) time = <f32>entryTime(ground.cellSize, wall, x, y, x + moveX, y + moveY);
   }
 
-  const victim = firstVictim(battle, row, moveX, moveY, time);
+  let strike = strikeOf(time, -1);
+  let near = desk.nearHulls[lane];
+  if (near === OVERFULL) strike = searchHulls(battle, row, moveX, moveY, strike);
+  else {
+    for (; near !== 0; near &= near - 1)
+      strike = inline.always(earlier(battle, row, nearEntry(lane, ctz(near), desk), moveX, moveY, strike));
+  }
+  const victim = victimOf(strike);
   if (victim >= 0) {
-    time = strikeTime(battle, victim, x, y, moveX, moveY);
+    time = timeOf(strike);
     missiles.fate[row] = Fate.hitTank;
     missiles.target[row] = victim;
   } else if (wall !== CLEAR) {
@@ -37,16 +51,41 @@ export function sweep(battle: Battle, row: i32, isNearWall: bool): void {
   missiles.y[row] = y + moveY * time;
 }
 
-/** The first tank that the missile meets by that share of the tick, the lower id on a tie, or -1. */
-function firstVictim(battle: Battle, row: i32, moveX: f32, moveY: f32, limit: f32): i32 {
+/** A strike is a share of the tick and the slot of the tank that is met then, or -1. */
+function strikeOf(time: f32, victim: i32): u64 {
+  return ((<u64>reinterpret<u32>(time)) << 32) | <u64>(<u32>victim);
+}
+
+function timeOf(strike: u64): f32 {
+  return reinterpret<f32>(<u32>(strike >> 32));
+}
+
+function victimOf(strike: u64): i32 {
+  return <i32>strike;
+}
+
+/** The earlier of a strike and the one on a grid entry's tank; that on the lower id on a tie. */
+function earlier(battle: Battle, row: i32, entry: i32, moveX: f32, moveY: f32, strike: u64): u64 {
   const missiles = battle.missiles;
-  const tanks = battle.tanks;
+  const ids = battle.tanks.id;
+  const tag = battle.tankGrid.tag[entry];
+  const slot = slotOf(tag);
+  if (teamOf(tag) === missiles.team[row] && (!battle.friendlyFire || ids[slot] === missiles.owner[row])) return strike;
+  const time = inline.always(strikeTime(battle, slot, missiles.x[row], missiles.y[row], moveX, moveY));
+  if (time > timeOf(strike)) return strike;
+  const losesTie = time === timeOf(strike) && victimOf(strike) >= 0 && ids[slot] >= ids[victimOf(strike)];
+  return losesTie ? strike : strikeOf(time, slot);
+}
+
+/** The earliest of a strike and all others on the way to it. */
+function searchHulls(battle: Battle, row: i32, moveX: f32, moveY: f32, strike: u64): u64 {
+  const missiles = battle.missiles;
   const grid = battle.tankGrid;
   const x = missiles.x[row];
   const y = missiles.y[row];
-  const pathX = moveX * limit;
-  const pathY = moveY * limit;
-  const reach = tanks.maxRadius + 1.5 * tanks.maxStep + MARGIN;
+  const pathX = moveX * timeOf(strike);
+  const pathY = moveY * timeOf(strike);
+  const reach = hullReach(battle);
   const middleX = x + 0.5 * pathX;
   const middleY = y + 0.5 * pathY;
   const halfX: f32 = 0.5 * abs<f32>(pathX) + reach;
@@ -55,8 +94,6 @@ function firstVictim(battle: Battle, row: i32, moveX: f32, moveY: f32, limit: f3
   const left = binColumn(grid, middleX - halfX);
   const right = binColumn(grid, middleX + halfX);
 
-  let victim = -1;
-  let earliest = limit;
   for (let binY = binRow(grid, middleY - halfY), last = binRow(grid, middleY + halfY); binY <= last; binY++) {
     let entry = runStart(grid, binY, left);
     const end = runEnd(grid, binY, right);
@@ -64,19 +101,11 @@ function firstVictim(battle: Battle, row: i32, moveX: f32, moveY: f32, limit: f3
       const gapSquared = squared(sub(grid.x.lanes(entry), all(middleX)), sub(grid.y.lanes(entry), all(middleY)));
       const isNear = atMost(gapSquared, all(farthest * farthest));
       if (any(isNear)) {
-        for (let lanes = bitsOf(isNear); lanes !== 0; lanes &= lanes - 1) {
-          const tag = grid.tag[entry + ctz(lanes)];
-          const slot = slotOf(tag);
-          if (teamOf(tag) === missiles.team[row] && (!battle.friendlyFire || tanks.id[slot] === missiles.owner[row]))
-            continue;
-          const time = inline.always(strikeTime(battle, slot, x, y, moveX, moveY));
-          if (time > earliest || (time === earliest && victim >= 0 && tanks.id[slot] >= tanks.id[victim])) continue;
-          victim = slot;
-          earliest = time;
-        }
+        for (let lanes = bitsOf(isNear); lanes !== 0; lanes &= lanes - 1)
+          strike = inline.always(earlier(battle, row, entry + ctz(lanes), moveX, moveY, strike));
       }
       entry += 4;
     } while (entry < end);
   }
-  return victim;
+  return strike;
 }

@@ -56,6 +56,11 @@ export const Desk = {
     shadeX: "f32",
     shadeY: "f32",
     shadeArea: "f32",
+    /** What a missile may meet: a wall, and the `nearBits` of spatial/crowding.ts with the starts of their runs. */
+    nearWall: "i32",
+    nearHulls: "i32",
+    upperRun: "i32",
+    lowerRun: "i32",
     /** A ray: where it ends, and whether it is wanted. */
     toX: "f32",
     toY: "f32",
