@@ -151,13 +151,6 @@ export class Table {
     return this.count++;
   }
 
-  copyRow(from: i32, to: i32): void {
-    for (let index = 0; index < this.movedColumns; index++) {
-      const column = this.column(index);
-      column.setBits(to, column.bits(from));
-    }
-  }
-
   clearRows(from: i32, to: i32): void {
     for (let index = 0; index < this.movedColumns; index++) {
       const column = this.column(index);

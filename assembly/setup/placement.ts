@@ -116,7 +116,7 @@ function countFree(ground: Ground, first: i32, length: i32, region: i32): i32 {
 /** The first of them on a tie. */
 function largestRegion(battle: Battle, left: i32, right: i32, top: i32, bottom: i32): i32 {
   const ground = battle.ground;
-  const shares = battle.sources;
+  const shares = battle.rowList;
   const regions = labelRegions(ground);
   shares.resize(regions + 1);
   shares.at.fillBytes(0, 0, shares.count);

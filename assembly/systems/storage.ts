@@ -20,10 +20,10 @@ export function indexTanks(battle: Battle): void {
 export function sortTanksWhenDue(battle: Battle): void {
   const tanks = battle.tanks;
   if (battle.tick < tanks.sortAt && tanks.living >= tanks.active / 2) return;
-  battle.sources.resize(tanks.active);
+  battle.rowList.resize(tanks.active);
   parallel(battle, (battle.tankGrid.rows + PATCH_ROWS - 1) / PATCH_ROWS, takeGridOrder);
   for (let slot = 0, next = tanks.living; next < tanks.active; slot++) {
-    if (tanks.state[slot] === TankState.dead) battle.sources.at[next++] = slot;
+    if (tanks.state[slot] === TankState.dead) battle.rowList.at[next++] = slot;
   }
   reorder(battle, tanks);
   parallel(battle, blocksOf(tanks.active), noteNewSlots);
@@ -39,12 +39,12 @@ export function sortMissilesWhenDue(battle: Battle): void {
   const missiles = battle.missiles;
   if (battle.tick % MISSILE_SORT_EVERY !== MISSILE_SORT_EVERY - 1 || missiles.count < 8 * BLOCK) return;
   const tiles = battle.tankGrid.tiles.count;
-  battle.sources.resize(missiles.count);
+  battle.rowList.resize(missiles.count);
   battle.spare.resize(missiles.count);
   battle.tileStarts.resize(tiles + 1);
   parallel(battle, blocksOf(missiles.count), findMissileTiles);
   const tileOf = changetype<Column<i32>>(battle.spare.at);
-  const sources = battle.sources.at;
+  const sources = battle.rowList.at;
   const starts = battle.tileStarts.at;
   starts.fillBytes(0, 0, tiles + 1);
   for (let row = 0, count = missiles.count; row < count; row++) starts[tileOf[row] + 1] += 1;
@@ -70,7 +70,7 @@ function findMissileTiles(battle: Battle, block: i32, _desk: Desk): void {
 function takeGridOrder(battle: Battle, band: i32, _desk: Desk): void {
   const grid = battle.tankGrid;
   const tags = grid.tag;
-  const sources = battle.sources.at;
+  const sources = battle.rowList.at;
   const top = band * PATCH_ROWS;
   let slot = runStart(grid, top, 0);
   for (let left = 0; left < grid.columns; left += PATCH_COLUMNS) {
@@ -84,10 +84,10 @@ function takeGridOrder(battle: Battle, band: i32, _desk: Desk): void {
   }
 }
 
-/** Puts a table's first rows in the order of `battle.sources`, by way of the spare column, four bytes at a time. */
+/** Puts a table's first rows in the order of `battle.rowList`, by way of the spare column, four bytes at a time. */
 function reorder(battle: Battle, table: Table): void {
-  const blocks = blocksOf(battle.sources.count);
-  battle.spare.resize(battle.sources.count);
+  const blocks = blocksOf(battle.rowList.count);
+  battle.spare.resize(battle.rowList.count);
   for (let index = 0; index < table.movedColumns; index++) {
     const column = table.column(index);
     battle.jobColumn = <u32>changetype<usize>(column);
@@ -108,8 +108,8 @@ function gatherBlock(battle: Battle, block: i32, _desk: Desk): void {
 function gatherRows<T>(battle: Battle, block: i32, width: usize): void {
   const start = <usize>(battle.jobColumn + battle.jobOffset);
   const spare = changetype<Column<T>>(battle.spare.at);
-  const sources = battle.sources.at;
-  for (let row = block * BLOCK, end = blockEnd(block, battle.sources.count); row < end; row++) {
+  const sources = battle.rowList.at;
+  for (let row = block * BLOCK, end = blockEnd(block, battle.rowList.count); row < end; row++) {
     spare[row] = load<T>(start + <usize>sources[row] * width);
   }
 }
@@ -117,7 +117,7 @@ function gatherRows<T>(battle: Battle, block: i32, width: usize): void {
 function returnBlock(battle: Battle, block: i32, _desk: Desk): void {
   const column = changetype<AnyColumn>(<usize>battle.jobColumn);
   const first = block * BLOCK;
-  const end = blockEnd(block, battle.sources.count);
+  const end = blockEnd(block, battle.rowList.count);
   if (column.width === 8) {
     for (let row = first; row < end; row++) store<u32>(column.address(row) + battle.jobOffset, battle.spare.at[row]);
     return;
@@ -134,7 +134,7 @@ function returnBlock(battle: Battle, block: i32, _desk: Desk): void {
 function noteNewSlots(battle: Battle, block: i32, _desk: Desk): void {
   const tanks = battle.tanks;
   for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
-    tanks.scratch[battle.sources.at[slot]] = slot;
+    tanks.scratch[battle.rowList.at[slot]] = slot;
     battle.roster.slot[tanks.id[slot]] = slot;
   }
 }

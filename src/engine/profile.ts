@@ -17,7 +17,7 @@ export function readProfile({ state, store, desks }: World): Profile {
         state.tanks,
         state.roster,
         state.spare,
-        state.sources,
+        state.rowList,
         state.firing,
         grid,
         grid.starts,

@@ -1,5 +1,6 @@
 // Settles the missiles that ended in this tick. All damage is summed before anyone dies, in whole numbers, so the
 // order of the missiles makes no difference.
+import { closeHoles } from "../../core/compact";
 import { logEvent, logEventAt } from "../../core/events";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, BLOCK, Desk, EventKind, Fate, TankState } from "../../generated/layout";
@@ -14,20 +15,18 @@ export function applyDamage(battle: Battle): void {
   const missiles = battle.missiles;
   const blocks = blocksOf(missiles.count);
   battle.hits.count = 0;
+  const ended = battle.rowList;
+  ended.count = 0;
   for (let block = 0; block < blocks; block++) {
     for (let index = 0; index < battle.blocks.listed[block]; index++) {
-      settle(battle, block * BLOCK + missiles.ended[block * BLOCK + index]);
+      const place = ended.append();
+      ended.at[place] = block * BLOCK + missiles.ended[block * BLOCK + index];
     }
   }
+  for (let place = 0; place < ended.count; place++) settle(battle, ended.at[place]);
   assignBlame(battle);
   removeCasualties(battle);
-
-  // From the back, so that the missile which fills a hole is one that flies on.
-  for (let block = blocks - 1; block >= 0; block--) {
-    for (let index = battle.blocks.listed[block] - 1; index >= 0; index--) {
-      missiles.copyRow(--missiles.count, block * BLOCK + missiles.ended[block * BLOCK + index]);
-    }
-  }
+  closeHoles(battle, missiles);
 }
 
 function settle(battle: Battle, row: i32): void {

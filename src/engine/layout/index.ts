@@ -57,8 +57,8 @@ export const Battle = {
     firing: listOf("u32"),
     /** This tick's damage. A victim is a tank's slot, or the complement of a building's id. */
     hits: { name: "Hits", columns: { victim: "i32", missile: "i32" } },
-    /** For sorting: the row that each new row comes from. */
-    sources: listOf("i32"),
+    /** Rows of some table: those that a sort takes, in their new order, or those to be removed. */
+    rowList: listOf("i32"),
     tileStarts: listOf("i32"),
     /** Room for one column of any table, on its way to a new order or to the host. */
     spare: listOf("u32"),
