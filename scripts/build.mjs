@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import asc from "assemblyscript/asc";
 import { build, runnerImport } from "vite";
 import { bindings } from "./bindings.mjs";
+import { rotateLoops } from "./rotate-loops.mjs";
 
 const quiet = { configFile: false, logLevel: "warn" };
 const importSource = async (path) => (await runnerImport(resolve(path), quiet)).module;
@@ -14,12 +15,15 @@ function generate(folder, name, text) {
   writeFileSync(`${folder}/generated/${name}`, `// Written by scripts/build.mjs; do not edit.\n${text}`);
 }
 
+async function compile(...flags) {
+  const { error } = await asc.main(flags, { stderr: process.stderr, transforms: [rotateLoops] });
+  if (error) throw error;
+}
+
 /** The wasm and the helper thread's script are embedded as strings, so that no bundler has to find them. */
 async function kernel() {
   generate("assembly", "layout.ts", bindings(await importSource("src/engine/layout/index.ts")));
-  const target = process.env.ENFILADE_KERNEL ?? "release";
-  const { error } = await asc.main(["--target", target], { stdout: process.stdout, stderr: process.stderr });
-  if (error) throw error;
+  await compile("--target", process.env.ENFILADE_KERNEL ?? "release");
   const lib = { entry: "src/engine/threads/helper.ts", formats: ["iife"], name: "helper" };
   const [helper] = await build({ ...quiet, build: { lib, write: false } });
   const strings = { kernelBase64: readFileSync("build/kernel.wasm", "base64"), helperSource: helper.output[0].code };
@@ -75,10 +79,7 @@ const parts = {
 
 /** The library with a bounds check on every access to a column, for the tests that abuse it. It is not shipped. */
 async function checked() {
-  const { error } = await asc.main(["--target", "checked", "--outFile", "build/checked.wasm"], {
-    stderr: process.stderr,
-  });
-  if (error) throw error;
+  await compile("--target", "checked", "--outFile", "build/checked.wasm");
   const swap = (code) =>
     code.replace(readFileSync("build/kernel.wasm", "base64"), readFileSync("build/checked.wasm", "base64"));
   const plugins = [

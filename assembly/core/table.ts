@@ -104,16 +104,6 @@ export class AnyColumn {
   bits(row: i32): u64 {
     return load<u64>(this.address(row)) & (<u64>-1 >> (64 - 8 * <u64>this.width));
   }
-
-  @inline
-  setBits(row: i32, bits: u64): void {
-    const address = this.address(row);
-    const width = this.width;
-    if (width === 4) store<u32>(address, <u32>bits);
-    else if (width === 1) store<u8>(address, <u8>bits);
-    else if (width === 2) store<u16>(address, <u16>bits);
-    else store<u64>(address, bits);
-  }
 }
 
 @unmanaged
