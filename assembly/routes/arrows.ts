@@ -1,10 +1,12 @@
 // A route's fine field: an arrow on each cell of a sector. A thread works one out when a tank needs it, and keeps it
 // in a cache of its own.
+import { Column } from "../core/table";
 import { Battle, Desk } from "../generated/layout";
-import { allInts } from "../math/lanes";
+import { allInts, choose, either, equalInts, unless } from "../math/lanes";
 import { packCell, sideX, sideY } from "../spatial/cells";
-import { fieldStart, seedSector } from "./fields";
-import { DIAGONAL, flood, homeSector, PITCH, SIDE, STRAIGHT, STRIDE, spotOf } from "./flood";
+import { seedSector } from "./ends";
+import { fieldStart } from "./fields";
+import { DIAGONAL, flood, homeSector, PITCH, SIDE, STRAIGHT, STRIDE, spotOf, UNREACHED } from "./flood";
 import { doorSpot } from "./graph";
 
 // Arrows 0 to 7 point to the neighbour with that bit in `Side`.
@@ -70,29 +72,39 @@ function drawArrows(battle: Battle, route: i32, sector: i32, first: i32, desk: D
     if (distance < desk.flood.at[4 * spot]) desk.flood.at.setLanes(4 * spot, allInts(distance));
   }
   flood(desk);
-  for (let down = 0; down < SIDE; down++) {
-    for (let across = 0; across < SIDE; across++) {
-      desk.arrows.at[first + down * SIDE + across] = arrowAt(desk, spotOf(across, down));
-    }
-  }
+  const distances = desk.flood.at;
+  const settled = desk.settled.at;
+  for (let spot = spotOf(0, 0); spot <= spotOf(PITCH, PITCH); spot++) settled[spot] = distances[4 * spot];
+  for (let cell = 0; cell < SIDE * SIDE; cell += 4)
+    desk.arrows.at.setLanes(first + cell, inline.always(arrowsAt(settled, desk.seeds.at, doorSpot(cell))));
 }
 
-/** A straight step is tried before a diagonal one: where both are shortest, it keeps the path off the nodes' lanes. */
-function arrowAt(desk: Desk, spot: i32): u8 {
-  const open = desk.open.at;
-  const distances = desk.flood.at;
-  if (!open[spot]) return CLOSED;
-  const distance = distances[4 * spot];
-  if (distance === desk.seeds.at[spot]) return END;
-  if (distances[4 * (spot - 1)] + STRAIGHT === distance) return 1;
-  if (distances[4 * (spot + 1)] + STRAIGHT === distance) return 6;
-  if (distances[4 * (spot - STRIDE)] + STRAIGHT === distance) return 3;
-  if (distances[4 * (spot + STRIDE)] + STRAIGHT === distance) return 4;
-  for (let corner = 0; corner < 4; corner++) {
-    const dx = 2 * (corner & 1) - 1;
-    const dy = ((corner & 2) - 1) * STRIDE;
-    const isDownhill = distances[4 * (spot + dx + dy)] + DIAGONAL === distance;
-    if (isDownhill && open[spot + dx] && open[spot + dy]) return <u8>(5 * (corner & 1) + (corner & 2));
-  }
-  return EXIT;
+/**
+ * Each choice overrides those before it. A straight step wins over a diagonal one: where both are shortest, it keeps
+ * the path off the nodes' lanes.
+ */
+function arrowsAt(distances: Column<u32>, seeds: Column<u32>, spot: i32): v128 {
+  const own = distances.lanes(spot);
+  const left = distances.lanes(spot - 1);
+  const right = distances.lanes(spot + 1);
+  const up = distances.lanes(spot - STRIDE);
+  const down = distances.lanes(spot + STRIDE);
+  const straight = i32x4.sub(own, allInts(STRAIGHT));
+  const diagonal = i32x4.sub(own, allInts(DIAGONAL));
+  let arrows = allInts(EXIT);
+  arrows = choose(isDownhill(distances.lanes(spot + STRIDE + 1), diagonal, right, down), allInts(7), arrows);
+  arrows = choose(isDownhill(distances.lanes(spot + STRIDE - 1), diagonal, left, down), allInts(2), arrows);
+  arrows = choose(isDownhill(distances.lanes(spot - STRIDE + 1), diagonal, right, up), allInts(5), arrows);
+  arrows = choose(isDownhill(distances.lanes(spot - STRIDE - 1), diagonal, left, up), allInts(0), arrows);
+  arrows = choose(i32x4.eq(down, straight), allInts(4), arrows);
+  arrows = choose(i32x4.eq(up, straight), allInts(3), arrows);
+  arrows = choose(i32x4.eq(right, straight), allInts(6), arrows);
+  arrows = choose(i32x4.eq(left, straight), allInts(1), arrows);
+  arrows = choose(i32x4.eq(own, seeds.lanes(spot)), allInts(END), arrows);
+  return choose(equalInts(own, UNREACHED), allInts(CLOSED), arrows);
+}
+
+/** Whether a diagonal neighbour has the distance wanted, and the two cells beside the step are open. */
+function isDownhill(neighbour: v128, wanted: v128, side: v128, otherSide: v128): v128 {
+  return unless(i32x4.eq(neighbour, wanted), either(equalInts(side, UNREACHED), equalInts(otherSide, UNREACHED)));
 }

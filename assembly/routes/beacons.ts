@@ -2,6 +2,7 @@
 // are part of the battle's state, and every advance route is worked out from them alone.
 import { parallel } from "../core/parallel";
 import { Battle, Desk, TankState } from "../generated/layout";
+import { allInts, any, either, unless } from "../math/lanes";
 import { columnAt, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { PITCH, sectorOf } from "./flood";
 import { sectorCount } from "./graph";
@@ -45,7 +46,6 @@ export function indexBeacons(battle: Battle): void {
   const routes = battle.routes;
   const beacons = routes.beacons;
   const sectors = sectorCount(battle);
-  routes.fronts.count = 0;
   routes.firstBeacon.resize(sectors);
   routes.firstBeacon.at.fillBytes(0xff, 0, sectors);
   routes.beaconTeams.resize(sectors);
@@ -61,11 +61,7 @@ export function indexBeacons(battle: Battle): void {
   parallel(battle, battle.teams.count, spreadNearest);
 }
 
-/** Of two beacons' cells, either of which may be -1, the nearer to a cell; the lower on a tie. */
-export function nearer(a: i32, b: i32, column: i32, row: i32): i32 {
-  return rank(a, column, row) <= rank(b, column, row) ? a : b;
-}
-
+/** Orders beacons' cells, and -1 last, by their distance from a cell and then by themselves. The low half is the cell. */
 function rank(cell: i32, column: i32, row: i32): u64 {
   const dx = packedColumn(cell) - column;
   const dy = packedRow(cell) - row;
@@ -76,7 +72,10 @@ function rank(cell: i32, column: i32, row: i32): u64 {
 function findOwnNearest(battle: Battle, row: i32, _desk: Desk): void {
   const graph = battle.routes.graph;
   for (let team = 0; team < battle.teams.count; team++) {
+    const first = (team * graph.rows + row) * graph.columns;
+    battle.routes.crow.at.fillBytes(0xff, first, first + graph.columns);
     for (let column = 0; column < graph.columns; column++) {
+      if (!inline.always(mayHaveEnemyRound(battle, team, column, row))) continue;
       let best = nearestIn(battle, row * graph.columns + column, team, -1, column, row);
       const isEmpty = best < 0;
       for (let down = max(row - 1, 0); isEmpty && down <= min(row + 1, graph.rows - 1); down++) {
@@ -84,19 +83,32 @@ function findOwnNearest(battle: Battle, row: i32, _desk: Desk): void {
           best = nearestIn(battle, down * graph.columns + across, team, best, column, row);
         }
       }
-      battle.routes.crow.at[(team * graph.rows + row) * graph.columns + column] = best;
+      battle.routes.crow.at[first + column] = best;
     }
   }
+}
+
+function mayHaveEnemyRound(battle: Battle, team: i32, column: i32, row: i32): bool {
+  const teams = battle.routes.beaconTeams.at;
+  const columns = battle.routes.graph.columns;
+  const left = max(column - 1, 0);
+  const above = teams.lanes(max(row - 1, 0) * columns + left);
+  const below = teams.lanes(min(row + 1, battle.routes.graph.rows - 1) * columns + left);
+  return any(unless(either(either(above, below), teams.lanes(row * columns + left)), allInts(1 << team)));
 }
 
 /** Of `best` and a sector's enemy beacons, the nearest to the middle of the sector at that column and row. */
 function nearestIn(battle: Battle, sector: i32, team: i32, best: i32, column: i32, row: i32): i32 {
   const beacons = battle.routes.beacons;
   if (!(battle.routes.beaconTeams.at[sector] & ~(1 << team))) return best;
-  for (let beacon = battle.routes.firstBeacon.at[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
-    if (beacons.team[beacon] !== team) best = nearer(best, beacons.cell[beacon], middle(column), middle(row));
+  const cells = beacons.cell;
+  const teams = beacons.team;
+  const nexts = beacons.next;
+  let least = rank(best, middle(column), middle(row));
+  for (let beacon = battle.routes.firstBeacon.at[sector]; beacon >= 0; beacon = nexts[beacon]) {
+    if (teams[beacon] !== team) least = min(least, rank(cells[beacon], middle(column), middle(row)));
   }
-  return best;
+  return <i32>least;
 }
 
 function middle(sectorIndex: i32): i32 {
@@ -112,14 +124,14 @@ function spreadNearest(battle: Battle, team: i32, _desk: Desk): void {
     for (let row = step > 0 ? 0 : rows - 1; <u32>row < <u32>rows; row += step) {
       for (let column = step > 0 ? 0 : columns - 1; <u32>column < <u32>columns; column += step) {
         const here = (team * rows + row) * columns + column;
-        let best = crow[here];
-        if (<u32>(column - step) < <u32>columns) best = nearer(best, crow[here - step], middle(column), middle(row));
-        if (<u32>(row - step) < <u32>rows) {
-          for (let other = max(column - 1, 0); other <= min(column + 1, columns - 1); other++) {
-            best = nearer(best, crow[here - step * columns - column + other], middle(column), middle(row));
-          }
-        }
-        crow[here] = best;
+        const behind = <u32>(row - step) < <u32>rows ? here - step * columns : here;
+        const x = middle(column);
+        const y = middle(row);
+        let least = min(rank(crow[here], x, y), rank(crow[behind], x, y));
+        if (<u32>(column - step) < <u32>columns)
+          least = min(least, min(rank(crow[here - step], x, y), rank(crow[behind - step], x, y)));
+        if (<u32>(column + step) < <u32>columns && behind !== here) least = min(least, rank(crow[behind + step], x, y));
+        crow[here] = <i32>least;
       }
     }
   }
@@ -128,15 +140,13 @@ function spreadNearest(battle: Battle, team: i32, _desk: Desk): void {
 /** An enemy beacon near a cell as the crow flies: the best of those nearest to the nine sectors round it; or -1. */
 export function nearestBeacon(battle: Battle, team: i32, column: i32, row: i32): i32 {
   const graph = battle.routes.graph;
-  let best = -1;
+  const firstColumn = max(column / PITCH - 1, 0);
+  const lastColumn = min(column / PITCH + 1, graph.columns - 1);
+  let least = rank(-1, column, row);
   for (let down = max(row / PITCH - 1, 0), last = min(row / PITCH + 1, graph.rows - 1); down <= last; down++) {
-    for (
-      let across = max(column / PITCH - 1, 0), end = min(column / PITCH + 1, graph.columns - 1);
-      across <= end;
-      across++
-    ) {
-      best = nearer(best, battle.routes.crow.at[(team * graph.rows + down) * graph.columns + across], column, row);
-    }
+    const first = (team * graph.rows + down) * graph.columns;
+    for (let across = firstColumn; across <= lastColumn; across++)
+      least = min(least, rank(battle.routes.crow.at[first + across], column, row));
   }
-  return best;
+  return <i32>least;
 }

@@ -1,7 +1,7 @@
 // Shortest distances inside one sector, worked out on a thread's desk. A sector is 16 cells square and shares its
 // edge cells with its neighbours. Each cell has four lanes, so one flood serves four sets of sources.
 import { Battle, Cell, Desk } from "../generated/layout";
-import { allInts, any, either } from "../math/lanes";
+import { allInts, any, both, either, sumOfInts } from "../math/lanes";
 import { packedColumn, packedRow } from "../spatial/cells";
 
 /** From one sector's first column or row to the next one's. */
@@ -18,6 +18,17 @@ export const UNREACHED: u32 = 0x7000_0000;
 /** The desk's copy has a closed border round it. */
 export const STRIDE = SIDE + 2;
 export const SPOTS = STRIDE * STRIDE;
+
+export function equipForFloods(desk: Desk): void {
+  desk.flood.resize(4 * SPOTS);
+  desk.seeds.resize(SPOTS);
+  desk.settled.resize(SPOTS);
+  desk.open.resize(SPOTS);
+  // Nothing writes to the border after this.
+  desk.open.at.fillBytes(0, 0, SPOTS);
+  for (let spot = 0; spot < SPOTS; spot++) desk.settled.at[spot] = UNREACHED;
+  clearDistances(desk);
+}
 
 export function spotOf(across: i32, down: i32): i32 {
   return (down + 1) * STRIDE + across + 1;
@@ -45,22 +56,31 @@ export function loadSector(battle: Battle, sector: i32, desk: Desk): i32 {
   const ground = battle.ground;
   const left = firstColumnOf(battle, sector);
   const top = firstRowOf(battle, sector);
-  const width = min(SIDE, ground.columns - left);
-  let count = 0;
-  desk.open.at.fillBytes(0, 0, SPOTS);
-  for (let down = 0, height = min(SIDE, ground.rows - top); down < height; down++) {
-    for (let across = 0; across < width; across++) {
-      const cell = ground.cells.at[(top + down) * ground.columns + left + across];
-      const isOpen = <i32>(cell === Cell.ground) | <i32>(cell === Cell.ruin);
-      desk.open.at[spotOf(across, down)] = <u8>isOpen;
-      count += isOpen;
-    }
+  const columns = ground.columns;
+  const cells = ground.cells.at;
+  const open = desk.open.at;
+  const isOnMap = i8x16.lt_s(
+    i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+    i8x16.splat(<i8>min(SIDE, columns - left)),
+  );
+  const height = min(SIDE, ground.rows - top);
+  let counts = allInts(0);
+  // A row of a sector is one vector of bytes.
+  for (let down = 0; down < SIDE; down++) {
+    const kinds = down < height ? v128.load(cells.address((top + down) * columns + left)) : i8x16.splat(Cell.wall);
+    const isOpen = both(
+      either(i8x16.eq(kinds, i8x16.splat(Cell.ground)), i8x16.eq(kinds, i8x16.splat(Cell.ruin))),
+      isOnMap,
+    );
+    v128.store(open.address(spotOf(0, down)), isOpen);
+    counts = i8x16.sub(counts, isOpen);
   }
-  return count;
+  return sumOfInts(i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(counts)));
 }
 
 export function clearDistances(desk: Desk): void {
-  for (let spot = 0; spot < SPOTS; spot++) desk.flood.at.setLanes(4 * spot, allInts(UNREACHED));
+  const distances = desk.flood.at;
+  for (let spot = 0; spot < SPOTS; spot++) distances.setLanes(4 * spot, allInts(UNREACHED));
 }
 
 /** Lowers each open cell's distances to the least that any path from another cell gives. */

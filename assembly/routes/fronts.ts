@@ -22,21 +22,30 @@ import { doorSpot, NO_EDGE, sectorCount } from "./graph";
 const FREE_FLOW: f32 = 0.4;
 const JAM_COST: f32 = 16;
 
-export function measureFronts(battle: Battle): void {
+/** For the teams whose bits are set. */
+export function measureFronts(battle: Battle, teams: i32): void {
+  if (teams === 0) return;
   const routes = battle.routes;
-  if (routes.fronts.count > 0) return;
+  routes.measuring = teams;
   routes.fronts.resize(battle.teams.count * routes.graph.doors.count);
   routes.fronts.at.fillBytes(0xff, 0, routes.fronts.count);
   routes.jams.resize(battle.teams.count * sectorCount(battle));
   routes.jams.at.fillBytes(0, 0, routes.jams.count);
-  parallel(battle, routes.graph.rows, (battle: Battle, row: i32, desk: Desk): void => {
-    const columns = battle.routes.graph.columns;
-    for (let sector = row * columns; sector < (row + 1) * columns; sector++) {
-      if (battle.routes.firstBeacon.at[sector] < 0) continue;
-      measureJams(battle, sector, loadSector(battle, sector, desk), desk);
-      for (let team = 0; team < battle.teams.count; team += 4) measureSector(battle, sector, team, desk);
+  parallel(battle, routes.graph.rows, measureRow);
+}
+
+function measureRow(battle: Battle, row: i32, desk: Desk): void {
+  const routes = battle.routes;
+  for (let sector = row * routes.graph.columns; sector < (row + 1) * routes.graph.columns; sector++) {
+    const present = routes.beaconTeams.at[sector];
+    if (present === 0) continue;
+    const openCells = loadSector(battle, sector, desk);
+    if (present & routes.measuring) measureJams(battle, sector, openCells, desk);
+    const withEnemies = popcnt(present) > 1 ? routes.measuring : routes.measuring & ~present;
+    for (let team = 0; team < battle.teams.count; team += 4) {
+      if ((withEnemies >> team) & 15) measureSector(battle, sector, team, desk);
     }
-  });
+  }
 }
 
 /**

@@ -3,8 +3,7 @@ import { deskOf, enter } from "../core/enter";
 import { Table } from "../core/table";
 import { Battle, BuildingKind, Cell } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
-import { equipForFloods } from "../routes/fields";
-import { PITCH } from "../routes/flood";
+import { equipForFloods, PITCH } from "../routes/flood";
 import { buildGrid } from "../spatial/binning";
 import { prepareGround } from "../spatial/ground";
 

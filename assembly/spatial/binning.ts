@@ -23,6 +23,10 @@ const BINS_PER_UNIT: f32 = 2;
 /** A row costs a search far more than a column does, so bins are tall. */
 const ASPECT: f32 = 3;
 const MIN_WIDTH: f32 = 0.5;
+/** The most units to a square unit that finer bins are made for. */
+const PACKED: f32 = 0.25;
+/** Units may stand this many times as densely as they would if spread over their whole box, and get no finer bins. */
+const LOOSE_CLUSTERING: f32 = 4;
 const BANDS_PER_THREAD = 4;
 
 /** Indexes those of the first `count` units whose state is not 0. */
@@ -87,16 +91,24 @@ function shape(grid: Grid, threads: i32): void {
   let right = -NOWHERE;
   let bottom = -NOWHERE;
   let count = 0;
+  let densities: f32 = 0;
   for (let block = 0; block < bounds.count; block++) {
     left = min(left, bounds.left[block]);
     right = max(right, bounds.right[block]);
     top = min(top, bounds.top[block]);
     bottom = max(bottom, bounds.bottom[block]);
+    const units = <f32>bounds.units[block];
+    const area =
+      max<f32>(bounds.right[block] - bounds.left[block], 1) * max<f32>(bounds.bottom[block] - bounds.top[block], 1);
     count += bounds.units[block];
+    densities += units * min<f32>(units / area, PACKED);
   }
   const width = max<f32>(right - left, 1);
   const height = max<f32>(bottom - top, 1);
-  const bins = BINS_PER_UNIT * <f32>(count + 1);
+  // Where units stand in clusters, more bins speed up searches but take longer to clear. The root balances the two.
+  const units = <f32>(count + 1);
+  const clustering = ((densities / units) * (width * height)) / units;
+  const bins = BINS_PER_UNIT * units * sqrt<f32>(max<f32>(clustering / LOOSE_CLUSTERING, 1));
   const binWidth = max<f32>(sqrt<f32>((width * height) / (bins * ASPECT)), MIN_WIDTH);
   grid.originX = count > 0 ? left : 0;
   grid.originY = count > 0 ? top : 0;

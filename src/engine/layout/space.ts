@@ -102,7 +102,12 @@ export const Routes = {
     field: "i32",
     usedAt: "i32",
   },
-  fields: { refreshAt: "i32", anyWanted: "u8", lastStamp: "i32" },
+  fields: {
+    refreshAt: "i32",
+    anyWanted: "u8",
+    lastStamp: "i32" /** A bit for each team whose fronts are being measured. */,
+    measuring: "i32",
+  },
   parts: {
     graph: Graph,
     /** Where every tank and building was at the last refresh. Their order means nothing; each sector has a list. */
@@ -112,7 +117,7 @@ export const Routes = {
     beaconTeams: listOf("i32"),
     /** For each team and sector, the cell of the nearest enemy beacon as the crow flies. */
     crow: listOf("i32"),
-    /** For each team and door, the way to an enemy within the sector; empty until needed after a refresh. */
+    /** For each team and door, the way to an enemy within the sector; measured when its route needs a field. */
     fronts: listOf("u16"),
     /** For each team and sector, how much its own crowd there adds to the cost of crossing it; made with `fronts`. */
     jams: listOf("u8"),

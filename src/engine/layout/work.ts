@@ -89,11 +89,14 @@ export const Desk = {
     /** A sector's cells with a border round them, four distances a cell. */
     flood: listOf("u32"),
     open: listOf("u8"),
+    /** For one route: each cell's cost as its end, and its distance once the flood is done. */
     seeds: listOf("u32"),
+    settled: listOf("u32"),
     /** Fine fields that this thread has worked out. */
     arrowKeys: { name: "ArrowKeys", columns: { stamp: "i32", sector: "i32" } },
     arrows: listOf("u8"),
     heap: { name: "Heap", columns: { key: "f64", item: "i32", place: "i32" } },
+    cameThrough: listOf("i32"),
     /** For `pathLength`: steps taken to each cell. */
     steps: { name: "Steps", columns: { straight: "i32", diagonal: "i32" } },
   },
