@@ -44,7 +44,7 @@ test.each([
   ],
   ["for (;;);", 1, '"red" failed while loading: it gave no answer'],
   ['export default { decide() { throw new Error("oops"); } }', 1, '"red" failed at tick 0: it threw Error: oops'],
-  ["export default {", 2, "policy.ts: "],
+  ["export default {", 2, "policy.ts:1:17: "],
 ])("%s ends the command with status %i", (source, status, message) => {
   const run = kite("--policy", written(source), "--timeout", "1");
   expect(run.stderr).toContain(message);

@@ -203,7 +203,7 @@ describe("bad input exits with 2 and writes nothing", () => {
     ["brawl.json --vary types.scout.speed=1..9 --seeds 1000000", "over the limit of 1,000,000"],
     ["brawl.json --shard 3/2", "Expected I/N"],
     ["brawl.json --metrics clashing.js", 'two columns would be called "hash"'],
-    ["brawl.json --metrics broken.js", "broken.js: "],
+    ["brawl.json --metrics broken.js", "broken.js:1:17: "],
     ["brawl.json --policy red=moody.ts", "no unit would obey"],
     ["piloted.json", "add --policy red=FILE"],
     ["piloted.json --policy red=moody.ts --vary policies.red.params.mod=1", 'did you mean "mood"'],

@@ -13,9 +13,10 @@ import {
   parseBenchReport,
   runBench,
 } from "../index.js";
+import { counted } from "../scenario/index.js";
 import { wholeNumber } from "./options.js";
 import { clearProgress, showProgress } from "./progress.js";
-import { counted, table } from "./terminal.js";
+import { table } from "./terminal.js";
 
 type Flags = Omit<BenchOptions, "onProgress"> & { json?: boolean; compare?: string };
 

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import { createBattle } from "../index.js";
-import { printable, type Scenario } from "../scenario/index.js";
+import { counted, printable, type Scenario } from "../scenario/index.js";
 import { seedOption, tanksOption } from "./options.js";
-import { counted } from "./terminal.js";
 import { type Tweaks, withScenario } from "./with-scenario.js";
 
 /** Sets the battle up for real, since only placing the tanks shows whether they fit. */

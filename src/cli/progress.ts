@@ -1,6 +1,7 @@
 /** Runs a battle with a progress bar on standard error. */
+
 import type { Battle, BattleView } from "../engine/api.js";
-import { counted } from "./terminal.js";
+import { counted } from "../scenario/index.js";
 
 const BAR_WIDTH = 24;
 const REDRAW_MILLISECONDS = 100;

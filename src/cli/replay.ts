@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { type Playback, playRecording, RULES_VERSION, Sampler } from "../index.js";
-import { limits } from "../scenario/index.js";
+import { limits, refuseIn } from "../scenario/index.js";
 import { threadsOption, wholeNumber } from "./options.js";
 import { addOutputOptions, checkOutputs, type OutputOptions, openTables, saveSnapshot } from "./outputs.js";
 import { withProgress } from "./progress.js";
-import { blaming, refuseFile, withFile } from "./saved-files.js";
+import { blaming, withFile } from "./saved-files.js";
 import { summarize, summaryJson, summaryText } from "./summary.js";
 import { complain } from "./terminal.js";
 
@@ -19,8 +19,8 @@ async function play(path: string, playback: Playback, options: ReplayOptions): P
   const { firstTick, lastTick } = playback.recording;
   const { from = firstTick, ticks = lastTick } = options;
   const outside = [from, ticks].find((tick) => tick < firstTick || tick > lastTick);
-  if (outside !== undefined) refuseFile(path, `it holds ticks ${firstTick} to ${lastTick}, and not ${outside}`);
-  if (from > ticks) refuseFile(path, `--from ${from} is past --ticks ${ticks}`);
+  if (outside !== undefined) refuseIn(path, `it holds ticks ${firstTick} to ${lastTick}, and not ${outside}`);
+  if (from > ticks) refuseIn(path, `--from ${from} is past --ticks ${ticks}`);
 
   await playback.seek(from);
   const addSample = openTables(options);

@@ -2,12 +2,12 @@
 
 import { RULES_VERSION } from "../index.js";
 import type { Gathered } from "../lab/report/gather.js";
-import { type Experiment, refuse, runAt } from "../lab/sweep/experiment.js";
+import { type Experiment, runAt } from "../lab/sweep/experiment.js";
 import { cellsOf, columnsOf } from "../lab/sweep/rows.js";
 import { settingOf } from "../lab/sweep/setting.js";
-import { parseWith, printable } from "../scenario/index.js";
+import { counted, parseWith, printable, refuseIn } from "../scenario/index.js";
 import { scenarioSchema } from "../scenario/schema/scenario.js";
-import { counted, table } from "./terminal.js";
+import { table } from "./terminal.js";
 
 const shellWord = (word: string) => (/^[\w./=:,+@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 const commandLine = (...words: string[]) => printable(`  enfilade ${words.map(shellWord).join(" ")}`);
@@ -23,7 +23,7 @@ function rowText(experiment: Experiment, line: string | undefined): string {
 }
 
 export function reportRun({ experiment, lines }: Gathered, run: number, save: (name: string, text: string) => string) {
-  if (run > lines.length) refuse("--run", `this sweep has only ${counted(lines.length, "run")}`);
+  if (run > lines.length) refuseIn("--run", `this sweep has only ${counted(lines.length, "run")}`);
   const { files, ticks, rules } = experiment;
   const design = { ...experiment, scenario: parseWith(scenarioSchema, experiment.scenario, ["scenario"]) };
   const { scenario, policies } = settingOf(design, runAt(experiment, run));

@@ -1,18 +1,16 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { type Gathered, gather } from "../lab/report/gather.js";
 import { reportPage } from "../lab/report/page.js";
 import { type Measure, type Summary, summarize, summaryCsv, winsOf } from "../lab/report/summary.js";
 import { measureTable, scopeText, warningsOf } from "../lab/report/wording.js";
-import { cellCount, pathsOf, refuse, sweepLimits } from "../lab/sweep/experiment.js";
+import { cellCount, pathsOf, sweepLimits } from "../lab/sweep/experiment.js";
 import { columnsOf, csvLine, teamFigures } from "../lab/sweep/rows.js";
-import { printable, unknownName } from "../scenario/index.js";
+import { counted, printable, refuseIn, unknownName } from "../scenario/index.js";
 import { wholeNumber } from "./options.js";
 import { reportRun } from "./report-run.js";
-import { reasonOf } from "./saved-files.js";
-import { counted, table } from "./terminal.js";
-import { writeWhole } from "./writing.js";
+import { table } from "./terminal.js";
+import { makeFolder, writeWhole } from "./writing.js";
 
 interface ReportOptions {
   out?: string;
@@ -30,7 +28,7 @@ function leadingMeasures({ experiment, measures }: Summary, asked: string[] | un
   const subject = named.find((name) => teams.includes(name ?? "")) ?? (teams[0] as string);
   const names = measures.map(({ name }) => name);
   return [...new Set(asked ?? [winsOf(subject)])].map(
-    (name) => measures[names.indexOf(name)] ?? refuse("--measure", unknownName("measure", name, names)),
+    (name) => measures[names.indexOf(name)] ?? refuseIn("--measure", unknownName("measure", name, names)),
   );
 }
 
@@ -51,7 +49,7 @@ function tableText(summary: Summary, measure: Measure): string {
 function writeReport(gathered: Gathered, save: (name: string, text: string) => string, options: ReportOptions): void {
   const { experiment, lines } = gathered;
   const cells = cellCount(experiment.axes);
-  if (options.baseline > cells) refuse("--baseline", `this sweep has only ${counted(cells, "cell")}`);
+  if (options.baseline > cells) refuseIn("--baseline", `this sweep has only ${counted(cells, "cell")}`);
   const summary = summarize(gathered, options.baseline - 1);
   const leading = leadingMeasures(summary, options.measure);
   const warnings = warningsOf(summary, gathered);
@@ -70,12 +68,7 @@ async function report(folders: string[], options: ReportOptions): Promise<void> 
   const gathered = await gather(folders);
   const { out = folders[0] as string, run } = options;
   const save = (name: string, text: string) => {
-    try {
-      mkdirSync(out, { recursive: true });
-    } catch (error) {
-      const isFile = (error as NodeJS.ErrnoException).code === "EEXIST";
-      refuse(out, `can't write there: ${isFile ? "it is not a folder" : reasonOf(error)}`);
-    }
+    makeFolder(out);
     writeWhole(join(out, name), Buffer.from(text), true);
     return join(out, name);
   };

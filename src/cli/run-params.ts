@@ -1,8 +1,7 @@
 /** `run --param red.keepAway=16`, with which a row of a sweep can be fought again. */
 import { InvalidArgumentError } from "commander";
 import type { Policy } from "../engine/policies/api.js";
-import { unknownName } from "../scenario/index.js";
-import { refuseFile } from "./saved-files.js";
+import { refuseIn, unknownName } from "../scenario/index.js";
 
 export interface Param {
   holder: string;
@@ -17,12 +16,12 @@ export function addParam(text: string, params: Param[] = []): Param[] {
 }
 
 export function checkParams(params: Param[], holders: string[]): void {
-  for (const { holder } of params) if (!holders.includes(holder)) refuseFile("--param", `add --policy ${holder}=FILE`);
+  for (const { holder } of params) if (!holders.includes(holder)) refuseIn("--param", `add --policy ${holder}=FILE`);
 }
 
 export function paramsOf(holder: string, { params: defaults = {} }: Policy, params: Param[]): Record<string, number> {
   const own = params.filter((param) => param.holder === holder);
   const names = Object.keys(defaults);
-  for (const { name } of own) if (!names.includes(name)) refuseFile("--param", unknownName("parameter", name, names));
+  for (const { name } of own) if (!names.includes(name)) refuseIn("--param", unknownName("parameter", name, names));
   return { ...defaults, ...Object.fromEntries(own.map(({ name, value }) => [name, value])) };
 }

@@ -3,7 +3,7 @@ import { writeSync } from "node:fs";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
 import type { Policy } from "../engine/policies/api.js";
 import { compilePolicy } from "../lab/policies/compile.js";
-import { decodeText, readBytes } from "../scenario/input/files.js";
+import { readText } from "../scenario/input/files.js";
 import { clearProgress } from "./progress.js";
 import { createPulse, watchPulse, withPulse } from "./pulse.js";
 import { type Param, paramsOf } from "./run-params.js";
@@ -60,7 +60,7 @@ export async function loadWatched(
   const policies: [string, Policy][] = [];
   const unused = new Set(Object.keys(files));
   for (const [number, [name, file]] of Object.entries(files).entries()) {
-    const source = decodeText(await readBytes(file, []), file, []);
+    const source = await readText(file);
     const policy = await withPulse(watched.pulse, number, () => compilePolicy(source, file));
     const decide: Policy["decide"] = (decision) => {
       unused.delete(name);

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { type Battle, createBattle, type Policy, recordBattle, restoreBattle, sampleBattle } from "../index.js";
-import { builtInScenarios, defaultEnd, limits } from "../scenario/index.js";
+import { builtInScenarios, defaultEnd, limits, refuseIn } from "../scenario/index.js";
 import { addPolicy, seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
 import { addOutputOptions, checkOutputs, type OutputOptions, openTables, saveSnapshot } from "./outputs.js";
 import { runWithProgress } from "./progress.js";
 import { addParam, checkParams, type Param } from "./run-params.js";
 import { isWatched, loadWatched, runWatched } from "./run-policies.js";
-import { blaming, refuseFile, savedKindOf, withFile } from "./saved-files.js";
+import { blaming, savedKindOf, withFile } from "./saved-files.js";
 import { followScript } from "./scripted.js";
 import { type Summary, summarize, summaryJson, summaryText } from "./summary.js";
 import { complain } from "./terminal.js";
@@ -57,12 +57,12 @@ function begin(source: string, options: RunOptions, policies: Policies): Promise
 
 async function resume(path: string, options: RunOptions, policies: Policies): Promise<Summary> {
   const { ticks = limits.ticks, threads, seed, tanks } = options;
-  if (seed !== undefined || tanks !== undefined) refuseFile(path, "--seed and --tanks cannot change a snapshot");
+  if (seed !== undefined || tanks !== undefined) refuseIn(path, "--seed and --tanks cannot change a snapshot");
   const battle = await withFile(path, (source) => blaming(path, () => restoreBattle(source, { threads, policies })));
   const { tick } = battle;
   if (ticks >= tick) return fight(battle, ticks, options);
   battle.dispose();
-  refuseFile(path, `it was saved at tick ${tick}, which is past --ticks ${ticks}`);
+  refuseIn(path, `it was saved at tick ${tick}, which is past --ticks ${ticks}`);
 }
 
 async function run(source: string, options: RunOptions): Promise<void> {
@@ -71,7 +71,7 @@ async function run(source: string, options: RunOptions): Promise<void> {
   if (files && !isWatched) return runWatched(Object.keys(files), timeout);
   const isBuiltIn = Object.hasOwn(builtInScenarios, source);
   const kind = isBuiltIn ? null : await savedKindOf(source);
-  if (kind === "recording") refuseFile(source, "this is a recording; play it with `enfilade replay`");
+  if (kind === "recording") refuseIn(source, "this is a recording; play it with `enfilade replay`");
   checkOutputs(options, [
     ...(isBuiltIn ? [] : [source]),
     ...(options.commands ? [options.commands] : []),

@@ -1,33 +1,15 @@
 /** Reads snapshots and recordings from disk piece by piece, since a recording may be larger than memory. */
+
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { type ByteSource, type FileKind, fileKindOf } from "../engine/index.js";
-import { InputError } from "../scenario/index.js";
-
-const systemReasons: Record<string, string> = {
-  ENOENT: "there is no such file or folder",
-  ENOTDIR: "there is no such file or folder",
-  EISDIR: "it is a folder",
-  EACCES: "permission denied",
-  EEXIST: "it already exists; add --force to replace it",
-  ENOSPC: "the disk is full",
-};
-
-export function reasonOf(error: unknown): string {
-  const { code = "", message } = error as NodeJS.ErrnoException;
-  return systemReasons[code] ?? message;
-}
-
-export function refuseFile(path: string, message: string): never {
-  throw new InputError([{ place: path, path: [], message }]);
-}
+import { placeError, reasonOf, refuseIn } from "../scenario/index.js";
 
 /** Names the file in whatever `work` finds wrong with its contents. */
 export async function blaming<Result>(path: string, work: () => Result | Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(error.problems.map((problem) => ({ place: path, ...problem })));
+    throw placeError(error, path);
   }
 }
 
@@ -36,7 +18,7 @@ function openForReading(path: string): number {
     if (!statSync(path).isFile()) throw new Error("it is not an ordinary file");
     return openSync(path, "r");
   } catch (error) {
-    refuseFile(path, `can't read it: ${reasonOf(error)}`);
+    refuseIn(path, `can't read it: ${reasonOf(error)}`);
   }
 }
 
@@ -49,7 +31,7 @@ export async function withFile<Result>(
     const bytes = new Uint8Array(length);
     for (let done = 0; done < length; ) {
       const count = readSync(file, bytes, done, Math.min(length - done, 2 ** 30), offset + done);
-      if (count === 0) refuseFile(path, "it grew shorter while it was being read");
+      if (count === 0) refuseIn(path, "it grew shorter while it was being read");
       done += count;
     }
     return bytes;

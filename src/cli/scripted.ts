@@ -1,10 +1,10 @@
 /** Commands from a file, each given at its tick. */
 import * as z from "zod";
 import type { Battle, Command } from "../engine/api.js";
-import { InputError, parseWith } from "../scenario/index.js";
+import { InputError, parseWith, refuseIn } from "../scenario/index.js";
 import { decodeText, readBytes } from "../scenario/input/files.js";
 import { parseJsonc } from "../scenario/input/jsonc.js";
-import { blaming, refuseFile } from "./saved-files.js";
+import { blaming } from "./saved-files.js";
 
 const scriptSchema = z.array(z.looseObject({ tick: z.int().min(0) }));
 
@@ -14,7 +14,7 @@ export async function followScript(battle: Battle, file: string, lastTick: numbe
   if (problems.length > 0) throw new InputError(problems);
   const script = await blaming(file, () => parseWith(scriptSchema, data));
   const early = script.find(({ tick }) => tick < battle.tick);
-  if (early) refuseFile(file, `it has a command for tick ${early.tick}, but the battle starts at ${battle.tick}`);
+  if (early) refuseIn(file, `it has a command for tick ${early.tick}, but the battle starts at ${battle.tick}`);
 
   // The next is at the end.
   const waiting = [...script.entries()]

@@ -1,7 +1,7 @@
 /** How a run ended, for programs and for people. */
 import type { BattleView, Outcome, TeamStats } from "../engine/api.js";
-import { printable } from "../scenario/index.js";
-import { counted, table } from "./terminal.js";
+import { counted, printable } from "../scenario/index.js";
+import { table } from "./terminal.js";
 
 export interface Summary {
   tick: number;

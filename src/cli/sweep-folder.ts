@@ -1,7 +1,7 @@
 /** Writes a sweep's folder, such that it can be stopped at any moment and carried on. */
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { differenceBetween, type Experiment, refuse, runCount } from "../lab/sweep/experiment.js";
+import { differenceBetween, type Experiment, runCount } from "../lab/sweep/experiment.js";
 import {
   foldersUnder,
   LOCK,
@@ -14,9 +14,8 @@ import {
 } from "../lab/sweep/folder.js";
 import { type Lock, takeLock } from "../lab/sweep/lock.js";
 import { columnsOf, csvLine, type Result, rowLine } from "../lab/sweep/rows.js";
-import { InputError } from "../scenario/index.js";
-import { reasonOf } from "./saved-files.js";
-import { writeWhole } from "./writing.js";
+import { InputError, reasonOf, refuseIn } from "../scenario/index.js";
+import { makeFolder, writeWhole } from "./writing.js";
 
 export enum RunState {
   missing,
@@ -37,20 +36,14 @@ function checkIsSame(folder: string, ours: Experiment): Experiment | undefined {
   const hasTable = fs.existsSync(join(folder, TABLE));
   const theirs = readManifest(folder);
   const difference = theirs && differenceBetween(ours, theirs);
-  if (difference) refuse(folder, `it holds another experiment, with a different ${difference}; choose another --out`);
-  if (!theirs && hasTable) refuse(folder, `it holds a ${TABLE} that has no ${MANIFEST}; choose another --out`);
+  if (difference) refuseIn(folder, `it holds another experiment, with a different ${difference}; choose another --out`);
+  if (!theirs && hasTable) refuseIn(folder, `it holds a ${TABLE} that has no ${MANIFEST}; choose another --out`);
   return theirs;
 }
 
 /** Makes the folder this experiment's, and gives that with the most seeds that it has been asked for. */
 function claim(folder: string, experiment: Experiment): Experiment {
-  try {
-    fs.mkdirSync(folder, { recursive: true });
-    fs.accessSync(folder, fs.constants.W_OK);
-  } catch (error) {
-    const isFile = (error as NodeJS.ErrnoException).code === "EEXIST";
-    refuse(folder, `can't write there: ${isFile ? "it is not a folder" : reasonOf(error)}`);
-  }
+  makeFolder(folder);
   const found = checkIsSame(folder, experiment);
   if (found && found.seeds >= experiment.seeds) return found;
   // Shards that were gathered from other machines have no manifest above them.

@@ -1,6 +1,6 @@
 /** How far a sweep has come: a bar on a terminal, and a line now and then in a log. */
+import { counted } from "../scenario/index.js";
 import { showProgress } from "./progress.js";
-import { counted } from "./terminal.js";
 
 const [BAR_MILLISECONDS, LOG_MILLISECONDS] = [100, 30_000];
 

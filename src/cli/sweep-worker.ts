@@ -1,9 +1,8 @@
 /** A thread of `enfilade sweep`. It is built on its own, as dist/sweep-worker.js. */
 import { parentPort, workerData } from "node:worker_threads";
 import { fight, inspectCode } from "../lab/sweep/fight.js";
-import { messageOf } from "../lab/sweep/own-metrics.js";
-import { InputError } from "../scenario/index.js";
-import type { Answer, Job, WorkerData } from "./sweep-hand.js";
+import { InputError, messageOf } from "../scenario/index.js";
+import type { Answer, Job, WorkerData } from "./sweep-thread.js";
 
 const { brief, pulse } = workerData as WorkerData;
 

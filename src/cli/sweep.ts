@@ -1,16 +1,15 @@
 import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError } from "commander";
 import { parseAxes, type Variation } from "../lab/sweep/axes.js";
-import { type Design, refuse, runCount, sweepLimits } from "../lab/sweep/experiment.js";
+import { type Design, runCount, sweepLimits } from "../lab/sweep/experiment.js";
 import { type Shard, shardIndexOf } from "../lab/sweep/folder.js";
 import { experimentOf, prepare } from "../lab/sweep/prepare.js";
-import { limits, loadScenario, printable } from "../scenario/index.js";
+import { counted, limits, loadScenario, printable, refuseIn } from "../scenario/index.js";
 import { addPolicy, tanksOption, wholeNumber } from "./options.js";
 import { clearProgress } from "./progress.js";
 import { type OpenTable, openTable, RunState } from "./sweep-folder.js";
-import { Hand } from "./sweep-hand.js";
 import { durationText, trackSweep } from "./sweep-progress.js";
-import { counted } from "./terminal.js";
+import { SweepThread } from "./sweep-thread.js";
 
 interface SweepOptions {
   out: string;
@@ -62,7 +61,7 @@ function stopOnSignals(table: OpenTable): () => void {
 
 /** Gives the first error that a run met, if any did. */
 async function fightAll(
-  hands: Hand[],
+  threads: SweepThread[],
   runs: Uint32Array,
   table: OpenTable,
   total: number,
@@ -70,25 +69,30 @@ async function fightAll(
   const queue = runs.values();
   const noteEnd = trackSweep(total, runs.length);
   let firstError: string | undefined;
-  const work = async (hand: Hand) => {
+  const work = async (thread: SweepThread) => {
     for (const run of queue) {
-      const result = await hand.fight(run);
+      const result = await thread.fight(run);
       table.add(run, result);
       noteEnd("error" in result);
       if ("error" in result) firstError ??= `Run ${run}: ${result.error}`;
     }
   };
-  await Promise.all(hands.map(work)).finally(clearProgress);
+  await Promise.all(threads.map(work)).finally(clearProgress);
   return firstError;
 }
 
-async function fill(table: OpenTable, design: Design, hands: Hand[], { out, shard }: SweepOptions): Promise<void> {
+async function fill(
+  table: OpenTable,
+  design: Design,
+  threads: SweepThread[],
+  { out, shard }: SweepOptions,
+): Promise<void> {
   const started = performance.now();
   const everyRun = Uint32Array.from({ length: runCount(design) }, (_, index) => index + 1);
   const ours = everyRun.filter((run) => !shard || shardIndexOf(run, shard.count) === shard.index);
   const inState = (state: RunState) => ours.filter((run) => table.states[run] === state);
   const missing = inState(RunState.missing);
-  const firstError = await fightAll(hands, missing, table, ours.length);
+  const firstError = await fightAll(threads, missing, table, ours.length);
 
   const work = `${missing.length.toLocaleString("en-US")} new, in ${durationText((performance.now() - started) / 1000)}`;
   console.log(
@@ -104,21 +108,21 @@ async function fill(table: OpenTable, design: Design, hands: Hand[], { out, shar
 
 async function sweep(source: string, variations: Variation[], options: SweepOptions): Promise<void> {
   const { jobs = availableParallelism(), timeout } = options;
-  if (options.out === "") refuse("--out", "the name of the folder is empty");
+  if (options.out === "") refuseIn("--out", "the name of the folder is empty");
   const prepared = await prepare(await designOf(source, variations, options));
   const { design, sources, samples } = prepared;
-  const inspector = new Hand({ design, sources }, timeout);
-  const hands = [inspector, ...Array.from({ length: jobs - 1 }, () => new Hand({ design, sources }, timeout))];
+  const inspector = new SweepThread({ design, sources }, timeout);
+  const threads = [inspector, ...Array.from({ length: jobs - 1 }, () => new SweepThread({ design, sources }, timeout))];
   try {
     const ownColumns = sources.size > 0 ? await inspector.inspect(samples) : [];
     const table = await openTable(experimentOf(prepared, ownColumns), options);
     const ignoreSignals = stopOnSignals(table);
-    await fill(table, design, hands, options).finally(() => {
+    await fill(table, design, threads, options).finally(() => {
       ignoreSignals();
       table.close();
     });
   } finally {
-    for (const hand of hands) hand.dismiss();
+    for (const thread of threads) thread.stop();
   }
 }
 

@@ -1,9 +1,5 @@
 /** Text for people. Names come from files, so all of it goes through `printable`. */
-import { InputError, printable } from "../scenario/index.js";
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
+import { InputError, messageOf, printable } from "../scenario/index.js";
 
 /** Indented columns. The first is always aligned left. */
 export function table(rows: (string | number)[][], align: "left" | "right"): string {
@@ -15,6 +11,6 @@ export function table(rows: (string | number)[][], align: "left" | "right"): str
 }
 
 export function complain(error: unknown): void {
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   console.error(error instanceof InputError ? message : `enfilade: ${printable(message)}`);
 }

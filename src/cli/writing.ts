@@ -1,8 +1,9 @@
 /** Writes files without replacing any unasked. Writes are synchronous, so what a stopped run has written is there. */
+
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { reasonOf, refuseFile } from "./saved-files.js";
+import { reasonOf, refuseIn } from "../scenario/index.js";
 
 export interface Target {
   path: string;
@@ -37,8 +38,19 @@ export function checkTargets(targets: Target[], inputs: string[], force: boolean
     try {
       checkTarget(target, force, taken);
     } catch (error) {
-      refuseFile(target.path, `can't write it: ${reasonOf(error)}`);
+      refuseIn(target.path, `can't write it: ${reasonOf(error)}`);
     }
+  }
+}
+
+/** Makes the folder if need be, and refuses one that cannot be written to. */
+export function makeFolder(folder: string): void {
+  try {
+    fs.mkdirSync(folder, { recursive: true });
+    fs.accessSync(folder, fs.constants.W_OK);
+  } catch (error) {
+    const isFile = (error as NodeJS.ErrnoException).code === "EEXIST";
+    refuseIn(folder, `can't write there: ${isFile ? "it is not a folder" : reasonOf(error)}`);
   }
 }
 

@@ -1,6 +1,6 @@
 /** Checks commands when they are given, and carries them out at the start of the next tick. */
 import * as z from "zod";
-import { InputError, limits, parseWith, point, resolveGroup, resolveOrder, unknownName } from "../scenario/index.js";
+import { limits, parseWith, point, refuseAt, resolveGroup, resolveOrder, unknownName } from "../scenario/index.js";
 import { behaviors } from "../scenario/names.js";
 import { groupSchema, orderSchema } from "../scenario/schema/team.js";
 import type { Group, Order, Path } from "../scenario/setup.js";
@@ -32,10 +32,6 @@ const commandSchema = z.discriminatedUnion("type", [
 
 type Checked<Type> = Extract<z.output<typeof commandSchema>, { type: Type }>;
 type Action = () => void;
-
-function refuse(path: Path, message: string): never {
-  throw new InputError([{ path, message }]);
-}
 
 export class Commander {
   readonly #orders: OrderBook;
@@ -118,7 +114,7 @@ export class Commander {
   }
 
   #groupOf(tank: number, path: Path): { team: number; type: number } {
-    if (tank >= this.#tanks) refuse(path, `there is no tank ${tank}; the battle has ${this.#tanks}, with ids from 0`);
+    if (tank >= this.#tanks) refuseAt(path, `there is no tank ${tank}; the battle has ${this.#tanks}, with ids from 0`);
     let [low, high] = [0, this.#groups.length];
     while (high - low > 1) {
       const middle = (low + high) >> 1;
@@ -142,7 +138,7 @@ export class Commander {
     const { kernel, state } = this.world;
     this.#groupOf(tank, ["tank"]);
     if (at.some((coordinate) => Math.abs(coordinate) > FARTHEST_AIM)) {
-      refuse(["at"], `[${at.join(", ")}] is over the limit of ${FARTHEST_AIM} units from the origin`);
+      refuseAt(["at"], `[${at.join(", ")}] is over the limit of ${FARTHEST_AIM} units from the origin`);
     }
     this.#actions.push(() => kernel.aim(state.address, tank, ...at));
   }
@@ -153,7 +149,7 @@ export class Commander {
     const names = carried.map((index) => setup.weapons[index]?.name ?? "");
     const index = carried[names.indexOf(weapon)];
     if (index === undefined) {
-      refuse(
+      refuseAt(
         ["weapon"],
         `tank ${tank} carries no ${JSON.stringify(weapon)}; it carries ${names.join(", ") || "nothing"}`,
       );
@@ -165,16 +161,16 @@ export class Commander {
     const { kernel, state, setup } = this.world;
     const kind = setup.buildings[building]?.kind;
     if (!kind)
-      refuse(
+      refuseAt(
         ["building"],
         `there is no building ${building}; the battle has ${setup.buildings.length}, with ids from 0`,
       );
     if (kind !== "silo" && kind !== "nukeSilo")
-      refuse(["building"], `building ${building} is a ${kind}, not a silo or nukeSilo`);
+      refuseAt(["building"], `building ${building} is a ${kind}, not a silo or nukeSilo`);
     const { columns, rows, cellSize } = setup.ground;
     const [width, height] = [columns * cellSize, rows * cellSize];
     if (at[0] < 0 || at[1] < 0 || at[0] > width || at[1] > height) {
-      refuse(["at"], `[${at.join(", ")}] is outside the map, which is ${width} by ${height}`);
+      refuseAt(["at"], `[${at.join(", ")}] is outside the map, which is ${width} by ${height}`);
     }
     this.#actions.push(() => kernel.strike(state.address, building, ...at));
   }
@@ -182,18 +178,18 @@ export class Commander {
   #checkPolicy({ policy }: Order): void {
     if (policy === undefined) return;
     const { policies } = this.world.setup;
-    if (!policies.includes(policy)) refuse(["policy"], unknownName("policy", policy, policies));
+    if (!policies.includes(policy)) refuseAt(["policy"], unknownName("policy", policy, policies));
     this.director.require(policy);
   }
 
   #spawn(command: Checked<"spawn">): void {
     const { setup } = this.world;
     const names = setup.teams.map((team) => team.name);
-    if (!names.includes(command.team)) refuse(["team"], unknownName("team", command.team, names));
+    if (!names.includes(command.team)) refuseAt(["team"], unknownName("team", command.team, names));
     const group = resolveGroup(command.group, setup, names.indexOf(command.team), ["group"]);
     this.#checkPolicy(group.order);
     if (this.#tanks + group.count > limits.tanks) {
-      refuse(["group"], `${this.#tanks} tanks and ${group.count} more would pass the limit of ${limits.tanks}`);
+      refuseAt(["group"], `${this.#tanks} tanks and ${group.count} more would pass the limit of ${limits.tanks}`);
     }
     // A rehearsal: nothing moves before the spawn is carried out, so what fits now will fit then.
     findPlaces(this.world, [...this.#spawns, group], this.#groups.length - this.#spawns.length);

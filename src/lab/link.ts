@@ -1,11 +1,13 @@
 /** A battle and a tick as the fragment of the page's address. It holds only data, and names no other file. */
+
 import { buf as crc32 } from "crc-32";
 import { strFromU8, strToU8 } from "fflate";
 import * as z from "zod";
 import type { Command } from "../engine/api.js";
-import { joinBytes, refuse, viewOf } from "../engine/snapshot/container.js";
+import { refuse } from "../engine/snapshot/container.js";
 import { packJson, unpackJson } from "../engine/snapshot/packing.js";
 import { limits, parseScenario, type Scenario } from "../scenario/index.js";
+import { joinBytes, viewOf } from "../scenario/input/bytes.js";
 import { readBytes } from "../scenario/input/files.js";
 
 /** The commands given at a tick, for the next. */

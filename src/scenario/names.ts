@@ -16,7 +16,7 @@ export const behaviors = [
 export const weaponKinds = ["shell", "seeker", "salvo", "cruise", "nuke", "interceptor"] as const;
 export const guidanceLaws = ["pursuit", "lead", "proportional", "policy"] as const;
 export const buildingKinds = ["base", "silo", "nukeSilo", "airDefense"] as const;
-export const cellKinds = ["ground", "water", "wall", "building", "ruin"] as const;
+const cellKinds = ["ground", "water", "wall", "building", "ruin"] as const;
 
 export type Behavior = (typeof behaviors)[number];
 export type WeaponKind = (typeof weaponKinds)[number];

@@ -8,7 +8,7 @@ const upTo = (most: number) => z.int().min(0).max(most).default(0);
 
 export const policySchema = z.strictObject({
   params: z
-    .custom<Record<string, number>>((value) => typeof value === "object" && value !== null, "expected an object")
+    .custom<Record<string, number>>((value) => typeof value === "object" && value !== null, "an object")
     .default({}),
   observe: z
     .strictObject({
@@ -21,12 +21,12 @@ export const policySchema = z.strictObject({
     })
     .refine(({ radio, friends }) => radio === 0 || friends > 0, {
       path: ["radio"],
-      message: "messages come with the friends who sent them, so `friends` must be at least 1",
+      message: "0 unless `friends` is at least 1, since messages come with the friends who sent them",
     })
     .prefault({}),
   memory: upTo(policyLimits.memory),
   every: z.int().min(1).default(1),
-  decide: z.custom<Policy["decide"]>((value) => typeof value === "function", "expected a function"),
+  decide: z.custom<Policy["decide"]>((value) => typeof value === "function", "a function"),
 });
 
 /** A policy with every default filled in. */

@@ -1,5 +1,5 @@
 /** Runs a battle's policies when they are due, and the recorded decisions that stand in for them. */
-import { InputError, parseWith, unknownName } from "../../scenario/index.js";
+import { parseWith, refuseAt, unknownName } from "../../scenario/index.js";
 import type { World } from "../world.js";
 import type { Policy, Transcript } from "./api.js";
 import { Briefer, type Shape, type Sheet } from "./briefer.js";
@@ -76,7 +76,7 @@ export class Director {
   require(name: string): void {
     if (this.holdsOrders || this.#policies.has(name)) return;
     const message = `the policy ${JSON.stringify(name)} is needed but was not given, as with --policy ${name}=FILE`;
-    throw new InputError([{ path: [], message }]);
+    refuseAt([], message);
   }
 
   requireAll(): void {
@@ -128,7 +128,7 @@ export class Director {
     const squad = this.#squads.find((squad) => squad.name === name);
     if (squad) return squad;
     const names = this.#squads.map((squad) => squad.name);
-    throw new InputError([{ path: ["policies", name], message: unknownName("policy", name, names) }]);
+    refuseAt(["policies", name], unknownName("policy", name, names));
   }
 
   #ask({ name, number }: Squad, { decide, params }: CheckedPolicy, sheet: Sheet, memory: Float32Array): void {

@@ -1,7 +1,9 @@
 /** The envelope of snapshots and recordings: a signature, a format number, then parts that each have a checksum. */
+
 import { buf as crc32 } from "crc-32";
 import { strFromU8, strToU8 } from "fflate";
-import { InputError } from "../../scenario/index.js";
+import { refuseAt } from "../../scenario/index.js";
+import { joinBytes, viewOf } from "../../scenario/input/bytes.js";
 
 const FORMAT = 1;
 const SIGNATURE_BYTES = 8;
@@ -29,10 +31,9 @@ export interface Part {
 }
 
 export function refuse(message: string): never {
-  throw new InputError([{ path: [], message }]);
+  refuseAt([], message);
 }
 
-export const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 const checksum = (bytes: Uint8Array) => crc32(bytes) >>> 0;
 
 export function sourceOf(input: Uint8Array | ArrayBuffer | ByteSource): ByteSource {
@@ -43,16 +44,6 @@ export function sourceOf(input: Uint8Array | ArrayBuffer | ByteSource): ByteSour
   }
   if (typeof input?.read !== "function") refuse("expected the bytes of a file, as a Uint8Array");
   return input;
-}
-
-export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
-  let offset = 0;
-  for (const piece of pieces) {
-    whole.set(piece, offset);
-    offset += piece.length;
-  }
-  return whole;
 }
 
 export function preamble(kind: FileKind): Uint8Array {

@@ -1,11 +1,13 @@
 /** Between an image and the bytes of a snapshot: a header that lists the columns, then a part for each column. */
+
 import * as z from "zod";
 import { limits, parseWith } from "../../scenario/index.js";
+import { joinBytes } from "../../scenario/input/bytes.js";
 import { integer } from "../../scenario/schema/fields.js";
 import { arrayOf, type Scalar, widthOf } from "../layout/record.js";
 import { RULES_VERSION } from "../rules-version.js";
 import { checkImage } from "./check.js";
-import { type ByteSource, framePart, joinBytes, preamble, readParts, refuse } from "./container.js";
+import { type ByteSource, framePart, preamble, readParts, refuse } from "./container.js";
 import { type Column, type Columns, columnNames, type Image, rowsOf, savedTables, type Tables } from "./image.js";
 import { packColumn, packJson, unpackColumn, unpackJson } from "./packing.js";
 import { restoreSetup, savedSetupSchema, saveSetup } from "./saved-setup.js";

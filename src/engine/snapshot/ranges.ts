@@ -1,5 +1,5 @@
 /** The values that each column of a snapshot may hold, whatever the other columns say. */
-import { InputError, limits } from "../../scenario/index.js";
+import { limits, refuseAt } from "../../scenario/index.js";
 import type { Ground } from "../../scenario/setup.js";
 import { constants } from "../layout/enums.js";
 import type { Scalar } from "../layout/record.js";
@@ -19,7 +19,7 @@ const FLAG: Range = [0, 1];
 const TOTAL: Range = [0, Number.MAX_SAFE_INTEGER];
 
 export function refuseValue(table: string, row: number, column: string, message: string): never {
-  throw new InputError([{ path: ["snapshot", ...table.split("."), row, column], message }]);
+  refuseAt(["snapshot", ...table.split("."), row, column], message);
 }
 
 /** The map's extent along each axis, with room for the rounding of a point on its edge. */

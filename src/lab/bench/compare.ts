@@ -1,5 +1,5 @@
 /** Tells real changes between two benchmark runs from noise. */
-import { InputError, parseWith } from "../../scenario/index.js";
+import { parseWith, refuseAt } from "../../scenario/index.js";
 import { type BenchReport, type BenchResult, REPORT_VERSION, reportSchema } from "./report.js";
 import { quantile } from "./statistics.js";
 
@@ -17,12 +17,9 @@ const LEAST_CHANGE = 1.1;
 
 export function parseBenchReport(data: unknown): BenchReport {
   const { format, version } = Object(data);
-  if (format !== "enfilade-bench")
-    throw new InputError([{ path: [], message: "this is not the JSON of a benchmark run" }]);
+  if (format !== "enfilade-bench") refuseAt([], "this is not the JSON of a benchmark run");
   if (version > REPORT_VERSION) {
-    throw new InputError([
-      { path: ["version"], message: `it is ${version}, and this release reads up to ${REPORT_VERSION}` },
-    ]);
+    refuseAt(["version"], `it is ${version}, and this release reads up to ${REPORT_VERSION}`);
   }
   return parseWith(reportSchema, data);
 }

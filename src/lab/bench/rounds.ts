@@ -4,7 +4,7 @@ import type { BenchResult } from "./report.js";
 import { ScriptMelee } from "./script/melee.js";
 
 /** Untimed ticks after a restore, in which routes and caches fill again. */
-export const SETTLING = 30;
+const SETTLING = 30;
 
 /** A whole reload and a route refresh fall within this many. */
 export const TICKS = 64;

@@ -1,12 +1,8 @@
 /** Many battles behind `reset` and `step`, with every agent acting at once and ended battles starting anew. */
 import type { BattleView } from "../../engine/api.js";
-import { InputError, type Scenario } from "../../scenario/index.js";
+import { refuseAt, type Scenario } from "../../scenario/index.js";
 import { Episode, type Hand, type Transition } from "./episode.js";
 import { type Agent, createTask, type EnvironmentOptions, type Task } from "./task.js";
-
-function refuse(name: string, message: string): never {
-  throw new InputError([{ path: [name], message }]);
-}
 
 export class Environment {
   readonly battles: number;
@@ -42,7 +38,7 @@ export class Environment {
   reset(seed: number | ArrayLike<number> = this.#task.scenario.seed ?? 1): Promise<Transition> {
     return this.#alone(async () => {
       if (typeof seed !== "number" && seed.length !== this.battles) {
-        refuse("seed", `expected one seed, or one for each of the ${this.battles} battles; found ${seed.length}`);
+        refuseAt(["seed"], `expected one seed, or one for each of the ${this.battles} battles; found ${seed.length}`);
       }
       this.dispose();
       const episodes: Episode[] = [];
@@ -77,7 +73,7 @@ export class Environment {
   battle(index: number): BattleView {
     return (
       this.#episodes[index]?.battle ??
-      refuse("index", `there is no battle ${index}; ${this.#episodes.length} are running`)
+      refuseAt(["index"], `there is no battle ${index}; ${this.#episodes.length} are running`)
     );
   }
 
@@ -95,13 +91,16 @@ export class Environment {
     const { active } = this.#out;
     const size = this.actionNames.length;
     if (actions.length !== active.length * size) {
-      refuse("actions", `expected ${active.length * size} numbers, ${size} for each agent; found ${actions.length}`);
+      refuseAt(
+        ["actions"],
+        `expected ${active.length * size} numbers, ${size} for each agent; found ${actions.length}`,
+      );
     }
     for (let at = 0; at < actions.length; at++) {
       if (Number.isFinite(actions[at])) continue;
       const row = Math.floor(at / size);
       const whose = `agent ${row % this.agents.length} of battle ${Math.floor(row / this.agents.length)}`;
-      if (active[row]) refuse("actions", `the ${this.actionNames[at % size]} of ${whose} is ${actions[at]}`);
+      if (active[row]) refuseAt(["actions"], `the ${this.actionNames[at % size]} of ${whose} is ${actions[at]}`);
     }
   }
 

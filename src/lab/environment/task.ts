@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Observe, Policy } from "../../engine/policies/api.js";
 import type { Shape } from "../../engine/policies/briefer.js";
 import { policySchema } from "../../engine/policies/check.js";
-import { InputError, parseWith, resolveScenario, type Scenario } from "../../scenario/index.js";
+import { parseWith, refuseAt, resolveScenario, type Scenario } from "../../scenario/index.js";
 import type { Setup } from "../../scenario/setup.js";
 import { featureNames } from "./features.js";
 
@@ -84,7 +84,7 @@ export async function createTask(scenario: Scenario, options: EnvironmentOptions
   }
   if (agents.length === 0) {
     const message = 'there are no agents: give a group the behavior "policy", and leave its policy out of the options';
-    throw new InputError([{ path: ["teams"], message }]);
+    refuseAt(["teams"], message);
   }
   const agentOf = new Int32Array(tanks).fill(-1);
   for (const [agent, { id }] of agents.entries()) agentOf[id] = agent;

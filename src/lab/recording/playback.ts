@@ -1,4 +1,5 @@
 /** Plays a recording by fighting the battle again from a keyframe, with the recorded commands. */
+import { bisectRight } from "d3-array";
 import type { Battle, BattleOptions, BattleView, Command } from "../../engine/api.js";
 import { restoreBattle } from "../../engine/battle.js";
 import { RULES_VERSION } from "../../engine/rules-version.js";
@@ -12,19 +13,8 @@ export interface Mismatch {
   found: string;
 }
 
-/** The position of the first of the sorted ticks that is later than `tick`. */
-function indexAfter(ticks: readonly number[], tick: number): number {
-  let [low, high] = [0, ticks.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((ticks[middle] as number) <= tick) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 const tickAfter = (ticks: readonly number[], tick: number) =>
-  ticks[indexAfter(ticks, tick)] ?? Number.POSITIVE_INFINITY;
+  ticks[bisectRight(ticks, tick)] ?? Number.POSITIVE_INFINITY;
 
 async function restoreKeyframe(recording: Recording, tick: number, options: BattleOptions): Promise<Battle> {
   // The recorded decisions stand in for the policies.
@@ -90,7 +80,7 @@ export class Playback {
     return this.#inTurn(async () => {
       const { firstTick, keyframeTicks } = this.recording;
       this.#checkTick(tick, firstTick);
-      const keyframe = keyframeTicks[indexAfter(keyframeTicks, tick) - 1] as number;
+      const keyframe = keyframeTicks[bisectRight(keyframeTicks, tick) - 1] as number;
       if (tick < this.tick || keyframe > this.tick) {
         await this.#restore(keyframe);
         this.#checkHash();

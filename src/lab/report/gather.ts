@@ -1,7 +1,9 @@
 /** Merges the rows of folders and their shards, with each run once. */
+
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { differenceBetween, type Experiment, refuse, runCount } from "../sweep/experiment.js";
+import { refuseIn } from "../../scenario/index.js";
+import { differenceBetween, type Experiment, runCount } from "../sweep/experiment.js";
 import { foldersUnder, MANIFEST, readManifest, readTable, shardNamed } from "../sweep/folder.js";
 
 export interface Gathered {
@@ -20,12 +22,12 @@ interface Part {
 }
 
 function partsUnder(root: string): Part[] {
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) refuse(root, "there is no such folder");
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) refuseIn(root, "there is no such folder");
   const parts = foldersUnder(root).flatMap((folder) => {
     const experiment = readManifest(folder);
     return experiment ? [{ folder, experiment }] : [];
   });
-  if (parts.length === 0) refuse(root, `this is not a sweep's folder: it has no ${MANIFEST}`);
+  if (parts.length === 0) refuseIn(root, `this is not a sweep's folder: it has no ${MANIFEST}`);
   return parts;
 }
 
@@ -39,7 +41,7 @@ export async function gather(roots: string[]): Promise<Gathered> {
   for (const part of parts) {
     const difference = differenceBetween(experiment, part.experiment);
     if (difference)
-      refuse(part.folder, `it holds another experiment than ${largest.folder}: a different ${difference}`);
+      refuseIn(part.folder, `it holds another experiment than ${largest.folder}: a different ${difference}`);
     await readTable(part.folder, experiment, ({ run: { number }, line, hash }) => {
       const known = hashes[number - 1];
       // A run that failed in one place, as on a timeout, may have been fought to its end in another.

@@ -1,6 +1,7 @@
 /** The words and numbers that the terminal and the page both show. */
+
 import { rollups } from "d3-array";
-import { grouped } from "../../scenario/input/wording.js";
+import { counted, grouped } from "../../scenario/index.js";
 import { type Axis, cellCount, type Experiment, runCount, valuesOf, valueText } from "../sweep/experiment.js";
 import { shardIndexOf } from "../sweep/folder.js";
 import type { Gathered } from "./gather.js";
@@ -10,7 +11,6 @@ import type { Measure, Summary } from "./summary.js";
 const MOST_LISTED = 12;
 const MOST_ERRORS = 3;
 
-const some = (count: number, noun: string) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 const listed = (numbers: number[]) =>
   numbers.slice(0, MOST_LISTED).join(",") + (numbers.length > MOST_LISTED ? ",…" : "");
 
@@ -31,8 +31,8 @@ export const axisText = ({ paths }: Axis) => paths.join(", ");
 
 export function scopeText(experiment: Experiment): string {
   const { axes, seeds, swap } = experiment;
-  const factors = [some(cellCount(axes), "cell"), some(seeds, "seed"), ...(swap ? ["2 sides"] : [])];
-  return `${factors.join(" × ")} = ${some(runCount(experiment), "run")}`;
+  const factors = [counted(cellCount(axes), "cell"), counted(seeds, "seed"), ...(swap ? ["2 sides"] : [])];
+  return `${factors.join(" × ")} = ${counted(runCount(experiment), "run")}`;
 }
 
 /** A heading, then a row for each cell. Values that are the same in every cell are left out. */
@@ -55,7 +55,7 @@ export function measureTable({ experiment: { axes } }: Summary, { name, isRate, 
 }
 
 function missingText({ missing, experiment }: Summary, { shardCounts }: Gathered): string {
-  const text = `Missing: ${grouped(missing.length)} of ${some(runCount(experiment), "run")}`;
+  const text = `Missing: ${grouped(missing.length)} of ${counted(runCount(experiment), "run")}`;
   const [count] = shardCounts;
   if (count === undefined || shardCounts.length > 1) return `${text}. Run the sweep again to fill them in.`;
   const shards = [...new Set(missing.map((run) => shardIndexOf(run, count)))].sort((a, b) => a - b);
@@ -76,7 +76,7 @@ export function warningsOf(summary: Summary, gathered: Gathered): string[] {
     .map(([error, runs]) => `${runs.length > 1 ? "Runs" : "Run"} ${listed(runs)}: ${error}`);
   return [
     ...(missing.length > 0 ? [missingText(summary, gathered)] : []),
-    ...(failures.length > 0 ? [`Failed: ${some(failures.length, "run")}, which the figures leave out.`] : []),
+    ...(failures.length > 0 ? [`Failed: ${counted(failures.length, "run")}, which the figures leave out.`] : []),
     ...errors,
     ...(disputed.length > 0
       ? [`Not repeatable: runs ${listed(disputed)} have two hashes. A policy may use Math.random or the clock.`]

@@ -1,5 +1,6 @@
 /** Reads `PATH=A,B` into axes. */
-import { type Axis, pathsOf, refuse, sweepLimits, type Value, valueText } from "./experiment.js";
+import { refuseIn } from "../../scenario/index.js";
+import { type Axis, pathsOf, sweepLimits, type Value, valueText } from "./experiment.js";
 
 const RANGE = /^(-?\d+(?:\.\d+)?)\.\.(-?\d+(?:\.\d+)?)(?::(\d+(?:\.\d+)?))?$/;
 
@@ -13,10 +14,10 @@ function asJson(text: string): Value | undefined {
 
 function expandRange([text, from, to, by = "1"]: RegExpExecArray, place: string): number[] {
   const [first, last, step] = [Number(from), Number(to), Number(by)];
-  if (step === 0 || last < first) refuse(place, `${text} is empty; write FROM..TO:STEP, rising`);
+  if (step === 0 || last < first) refuseIn(place, `${text} is empty; write FROM..TO:STEP, rising`);
   // Allows for rounding, so that 0..0.3:0.1 has its last value, and has it as 0.3.
   const length = Math.floor((last - first) / step + 1e-9) + 1;
-  if (length > sweepLimits.cells) refuse(place, `${text} is over the limit of ${sweepLimits.cells} values`);
+  if (length > sweepLimits.cells) refuseIn(place, `${text} is over the limit of ${sweepLimits.cells} values`);
   return Array.from({ length }, (_, index) => Number((first + index * step).toFixed(10)));
 }
 
@@ -26,11 +27,11 @@ function parseValues(text: string, place: string): Value[] {
   if (list?.length) return list;
   return text.split(",").flatMap((item): Value[] => {
     const word = item.trim();
-    if (word === "") refuse(place, "a value is empty");
+    if (word === "") refuseIn(place, "a value is empty");
     const [range, json] = [RANGE.exec(word), asJson(word)];
     if (range) return expandRange(range, place);
     if (json !== undefined) return [json];
-    if (/^[[{"]/.test(word)) refuse(place, `lists and objects must be JSON, as in '["shell"],["shell","seeker"]'`);
+    if (/^[[{"]/.test(word)) refuseIn(place, `lists and objects must be JSON, as in '["shell"],["shell","seeker"]'`);
     return [/^-?\.\d+$/.test(word) ? Number(word) : word];
   });
 }
@@ -47,18 +48,18 @@ export function parseAxes(variations: Variation[]): Axis[] {
   for (const { text, isLinked } of variations) {
     const flag = isLinked ? "--with" : "--vary";
     const [, path, list = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-    if (!path) refuse(`${flag} ${text}`, "expected PATH=A,B, such as types.scout.speed=6,8");
+    if (!path) refuseIn(`${flag} ${text}`, "expected PATH=A,B, such as types.scout.speed=6,8");
     const place = `${flag} ${path}`;
-    if (path === "seed") refuse(place, "every cell has the same seeds; choose them with --seed and --seeds");
-    if (pathsOf(axes).includes(path)) refuse(place, "this path is varied twice");
+    if (path === "seed") refuseIn(place, "every cell has the same seeds; choose them with --seed and --seeds");
+    if (pathsOf(axes).includes(path)) refuseIn(place, "this path is varied twice");
     const values = parseValues(list, place);
     if (!isLinked) {
       axes.push({ paths: [path], levels: values.map((value) => [value]) });
       continue;
     }
-    const axis = axes.at(-1) ?? refuse(place, "it must follow the --vary that it goes with");
+    const axis = axes.at(-1) ?? refuseIn(place, "it must follow the --vary that it goes with");
     if (values.length !== axis.levels.length) {
-      refuse(place, `expected ${axis.levels.length} values, as ${axis.paths[0]} has, found ${values.length}`);
+      refuseIn(place, `expected ${axis.levels.length} values, as ${axis.paths[0]} has, found ${values.length}`);
     }
     axis.paths.push(path);
     for (const [index, level] of axis.levels.entries()) level.push(values[index] as Value);
@@ -66,7 +67,7 @@ export function parseAxes(variations: Variation[]): Axis[] {
   for (const { paths, levels } of axes) {
     const names = levels.map((level) => level.map(valueText).join(", "));
     const twice = names.find((name, index) => names.indexOf(name) < index);
-    if (twice !== undefined) refuse(`--vary ${paths[0]}`, `${twice} is listed twice`);
+    if (twice !== undefined) refuseIn(`--vary ${paths[0]}`, `${twice} is listed twice`);
   }
   return axes;
 }

@@ -1,6 +1,6 @@
 /** What a sweep is, as stored in `sweep.json`, and which runs follow from it. */
 import * as z from "zod";
-import { InputError, type Scenario } from "../../scenario/index.js";
+import { refuseIn, type Scenario } from "../../scenario/index.js";
 
 export const SWEEP_FORMAT = 1;
 export const sweepLimits = { cells: 10_000, runs: 1_000_000 } as const;
@@ -49,10 +49,6 @@ export interface Run {
   swapped: boolean;
 }
 
-export function refuse(place: string, message: string): never {
-  throw new InputError([{ place, path: [], message }]);
-}
-
 export const cellCount = (axes: Axis[]) => axes.reduce((count, { levels }) => count * levels.length, 1);
 export const sideCount = ({ swap }: Design) => (swap ? 2 : 1);
 export const runCount = (design: Design) => design.seeds * cellCount(design.axes) * sideCount(design);
@@ -62,10 +58,10 @@ export function checkSize(design: Design, place: string): void {
   const counts = { cells: cellCount(design.axes), runs: runCount(design) };
   for (const what of ["cells", "runs"] as const) {
     const [count, limit] = [counts[what], sweepLimits[what]].map((number) => number.toLocaleString("en-US"));
-    if (counts[what] > sweepLimits[what]) refuse(place, `${count} ${what} are over the limit of ${limit}`);
+    if (counts[what] > sweepLimits[what]) refuseIn(place, `${count} ${what} are over the limit of ${limit}`);
   }
   if (design.seeds - 1 > Number.MAX_SAFE_INTEGER - design.firstSeed) {
-    refuse(place, `the last seed is over the limit of ${Number.MAX_SAFE_INTEGER}`);
+    refuseIn(place, `the last seed is over the limit of ${Number.MAX_SAFE_INTEGER}`);
   }
 }
 

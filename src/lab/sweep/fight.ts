@@ -2,9 +2,9 @@
 import type { Battle, TeamStats } from "../../engine/api.js";
 import { createBattle } from "../../engine/index.js";
 import type { Policy } from "../../engine/policies/api.js";
-import { limits, unknownName } from "../../scenario/index.js";
+import { limits, refuseIn, unknownName } from "../../scenario/index.js";
 import { compilePolicy } from "../policies/compile.js";
-import { type Design, pathsOf, type Run, refuse, runAt } from "./experiment.js";
+import { type Design, pathsOf, type Run, runAt } from "./experiment.js";
 import { teamNamesOf } from "./holders.js";
 import { compileMetrics, followMetric, type Metrics } from "./own-metrics.js";
 import { type Fought, teamFigures } from "./rows.js";
@@ -85,8 +85,8 @@ export async function inspectCode(brief: Brief, samples: Omit<Run, "number">[], 
   for (const path of pathsOf(brief.design.axes)) {
     const { holder = "", param } = policyPathOf(path) ?? {};
     if (param === undefined) continue;
-    const params = paramsByHolder.get(holder) ?? refuse(`--vary ${path}`, `add --policy ${holder}=FILE`);
-    if (!params.has(param)) refuse(`--vary ${path}`, unknownName("parameter", param, [...params]));
+    const params = paramsByHolder.get(holder) ?? refuseIn(`--vary ${path}`, `add --policy ${holder}=FILE`);
+    if (!params.has(param)) refuseIn(`--vary ${path}`, unknownName("parameter", param, [...params]));
   }
   return Object.keys(metricsOf(brief));
 }

@@ -1,9 +1,8 @@
 /** Reads a sweep's folder. It is data: nothing that it names is opened or run. */
 import { createReadStream, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, parseWith } from "../../scenario/index.js";
-import { checkSize, type Experiment, experimentSchema, refuse, SWEEP_FORMAT } from "./experiment.js";
-import { messageOf } from "./own-metrics.js";
+import { InputError, messageOf, parseWith, refuseIn } from "../../scenario/index.js";
+import { checkSize, type Experiment, experimentSchema, SWEEP_FORMAT } from "./experiment.js";
 import { columnsOf, csvLine, type Row, rowReader } from "./rows.js";
 
 export const [MANIFEST, TABLE, LOCK] = ["sweep.json", "runs.csv", "runs.lock"];
@@ -37,13 +36,13 @@ export function readManifest(folder: string): Experiment | undefined {
   try {
     const data = JSON.parse(readFileSync(path, "utf8"));
     if (data?.format > SWEEP_FORMAT) {
-      refuse(path, `it has format ${data.format}, and this release reads up to ${SWEEP_FORMAT}; update Enfilade`);
+      refuseIn(path, `it has format ${data.format}, and this release reads up to ${SWEEP_FORMAT}; update Enfilade`);
     }
     const experiment = parseWith(experimentSchema, data);
     checkSize(experiment, path);
     return experiment;
   } catch (error) {
-    if (!(error instanceof InputError)) refuse(path, `can't read it: ${messageOf(error)}`);
+    if (!(error instanceof InputError)) refuseIn(path, `can't read it: ${messageOf(error)}`);
     throw new InputError(error.problems.map((problem) => ({ place: path, ...problem })));
   }
 }
@@ -60,9 +59,9 @@ export async function readTable(folder: string, experiment: Experiment, take: (r
       const line = rest.toString("utf8", 0, end).replace(/\r\n$/, "\n");
       [rest, wholeBytes] = [rest.subarray(end), wholeBytes + end];
       if (++lineNumber > 1) {
-        take(readRow(line) ?? refuse(`${path}:${lineNumber}`, "this row is damaged; delete it, and sweep again"));
+        take(readRow(line) ?? refuseIn(`${path}:${lineNumber}`, "this row is damaged; delete it, and sweep again"));
       } else if (line !== csvLine(columnsOf(experiment))) {
-        refuse(`${path}:1`, `these are not the columns of the experiment in ${MANIFEST}`);
+        refuseIn(`${path}:1`, `these are not the columns of the experiment in ${MANIFEST}`);
       }
     }
   }

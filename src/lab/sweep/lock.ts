@@ -1,9 +1,10 @@
 /** One writer for each table, also across machines that share the folder. */
+
 import { randomUUID } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { refuse } from "./experiment.js";
+import { refuseIn } from "../../scenario/index.js";
 
 const BEAT_MILLISECONDS = 250;
 /** A lock that has missed this many beats was left by a sweep that was killed. */
@@ -45,7 +46,7 @@ async function clearIfAbandoned(path: string): Promise<void> {
     const now = contentsOf(path);
     if (now === undefined) return;
     if (now !== first)
-      refuse(path, `another sweep is writing here, as process ${now.split(" ", 2).reverse().join(" on ")}`);
+      refuseIn(path, `another sweep is writing here, as process ${now.split(" ", 2).reverse().join(" on ")}`);
   }
   if (contentsOf(path) === first) rmSync(path, { force: true });
 }

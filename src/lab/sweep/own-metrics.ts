@@ -1,10 +1,11 @@
 /** The user's own columns. Compiling a module runs its code, so the source must come from the user. */
-import { transform } from "sucrase";
+
 import * as z from "zod";
 import type { Battle, BattleView } from "../../engine/api.js";
 import { TankState } from "../../engine/index.js";
-import { InputError, parseWith } from "../../scenario/index.js";
+import { messageOf } from "../../scenario/index.js";
 import { sampleBattle } from "../metrics/sampler.js";
+import { runModule, translateModule } from "../user-module.js";
 
 /** Null, undefined and numbers that are not finite leave the cell empty. True and false become 1 and 0. */
 export type MetricValue = number | boolean | string | null | undefined;
@@ -24,8 +25,6 @@ const metricSchema = z.union([aFunction, z.strictObject({ every: z.int().min(1),
   error: "a function of the battle, or { every, update }",
 });
 
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
-
 function importFrom(module: string): unknown {
   if (module === "enfilade") return { TankState };
   throw new Error(`a metrics module can import only types and TankState, not "${module}"`);
@@ -35,19 +34,9 @@ function importFrom(module: string): unknown {
 const translations = new Map<string, string>();
 
 export function compileMetrics(source: string, name: string): Metrics {
-  try {
-    const code =
-      translations.get(source) ??
-      transform(source, { transforms: ["typescript", "imports"], disableESTransforms: true }).code;
-    translations.set(source, code);
-    const exported: { default?: unknown } = {};
-    new Function("exports", "require", code)(exported, importFrom);
-    if (exported.default === undefined) throw new Error("it has no `export default`");
-    return parseWith(z.record(z.string(), metricSchema), exported.default) as Metrics;
-  } catch (error) {
-    const problems = error instanceof InputError ? error.problems : [{ path: [], message: messageOf(error) }];
-    throw new InputError(problems.map((problem) => ({ ...problem, place: name })));
-  }
+  const code = translations.get(source) ?? translateModule(source, name);
+  translations.set(source, code);
+  return runModule(code, name, z.record(z.string(), metricSchema), importFrom) as Metrics;
 }
 
 function figureOf(value: unknown): Figure {

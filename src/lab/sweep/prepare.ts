@@ -2,7 +2,15 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { RULES_VERSION } from "../../engine/index.js";
-import { InputError, locateError, resolveScenario, type Scenario, unknownName } from "../../scenario/index.js";
+import {
+  InputError,
+  locateError,
+  placeError,
+  refuseIn,
+  resolveScenario,
+  type Scenario,
+  unknownName,
+} from "../../scenario/index.js";
 import { decodeText, readBytes } from "../../scenario/input/files.js";
 import {
   cellAt,
@@ -11,7 +19,6 @@ import {
   type Experiment,
   pathsOf,
   type Run,
-  refuse,
   SWEEP_FORMAT,
   valuesOf,
   valueText,
@@ -44,7 +51,7 @@ function checkIsUsed(path: string, { scenario: { types = {} } }: Design, varied:
   const [section, name = "", field] = path.split(".");
   if (section !== "types" || field === undefined || name === "default" || Object.hasOwn(types, name)) return;
   if (varied.some(({ teams }) => teams.some(({ groups }) => groups?.some(({ type }) => type === name)))) return;
-  refuse(`--vary ${path}`, unknownName("type", name, [...new Set(["default", ...Object.keys(types)])]));
+  refuseIn(`--vary ${path}`, unknownName("type", name, [...new Set(["default", ...Object.keys(types)])]));
 }
 
 function checkPolicies(design: Design, settings: Setting[]): void {
@@ -55,12 +62,12 @@ function checkPolicies(design: Design, settings: Setting[]): void {
   ];
   const known = new Set([...obeyed, ...holdersOf(design.scenario)]);
   for (const holder of named.filter((name) => !known.has(name))) {
-    if (known.size > 0) refuse("sweep", unknownName("policy", holder, [...known]));
-    refuse("sweep", `no unit would obey the policy "${holder}"; a group needs "behavior": "policy"`);
+    if (known.size > 0) refuseIn("sweep", unknownName("policy", holder, [...known]));
+    refuseIn("sweep", `no unit would obey the policy "${holder}"; a group needs "behavior": "policy"`);
   }
   for (const { scenario, policies } of settings) {
     const lacking = [...holdersOf(scenario)].find((holder) => !policies.has(holder));
-    if (lacking) refuse("sweep", `add --policy ${lacking}=FILE, or --policy ${lacking}=none for the built-in rules`);
+    if (lacking) refuseIn("sweep", `add --policy ${lacking}=FILE, or --policy ${lacking}=none for the built-in rules`);
   }
 }
 
@@ -69,7 +76,7 @@ async function checkedSetting(design: Design, sample: Sample): Promise<Setting> 
     const setting = settingOf(design, sample);
     await resolveScenario(setting.scenario);
     const namesOf = (scenario: Scenario) => JSON.stringify(teamNamesOf(scenario).sort());
-    if (namesOf(setting.scenario) !== namesOf(design.scenario)) refuse("--vary", "every cell needs the same teams");
+    if (namesOf(setting.scenario) !== namesOf(design.scenario)) refuseIn("--vary", "every cell needs the same teams");
     return setting;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -77,7 +84,7 @@ async function checkedSetting(design: Design, sample: Sample): Promise<Setting> 
     const values = valuesOf(design.axes, sample.cell).map(valueText);
     const given = pathsOf(design.axes).map((path, index) => `${path}=${values[index]}`);
     const place = `with ${[...given, ...(sample.swapped ? ["sides swapped"] : [])].join(", ")}`;
-    throw new InputError(error.problems.map((problem) => ({ place, ...problem })));
+    throw placeError(error, place);
   }
 }
 
@@ -110,6 +117,6 @@ export function experimentOf({ design, files }: Prepared, ownColumns: string[]):
   const experiment: Experiment = { format: SWEEP_FORMAT, rules: RULES_VERSION, ...design, files, teams, figures };
   const columns = columnsOf(experiment).map(spelling);
   const twice = columns.find((name, index) => columns.indexOf(name) < index);
-  if (twice !== undefined) refuse("sweep", `two columns would be called "${twice}"; rename the metric or the team`);
+  if (twice !== undefined) refuseIn("sweep", `two columns would be called "${twice}"; rename the metric or the team`);
   return experiment;
 }

@@ -1,7 +1,7 @@
 /** From a run of an experiment to the scenario and policies that it fights with. */
-import { parseWith, type Scenario, scaleScenario, unknownName } from "../../scenario/index.js";
+import { parseWith, refuseIn, type Scenario, scaleScenario, unknownName } from "../../scenario/index.js";
 import { scenarioSchema } from "../../scenario/schema/scenario.js";
-import { type Design, pathsOf, type Run, refuse, type Value, valuesOf, valueText } from "./experiment.js";
+import { type Design, pathsOf, type Run, type Value, valuesOf, valueText } from "./experiment.js";
 import { handToBuiltInRules, holdersOf, teamNamesOf } from "./holders.js";
 import { swapSides } from "./swap.js";
 
@@ -30,8 +30,8 @@ function indexIn(list: unknown[], key: string, scenario: Scenario, place: string
   const names = list === scenario.teams ? teamNamesOf(scenario) : [];
   if (names.includes(key)) return names.indexOf(key);
   if (/^\d+$/.test(key) && Number(key) < list.length) return Number(key);
-  if (names.length > 0) refuse(place, unknownName("team", key, names));
-  refuse(place, `"${key}" is not a place in a list of ${list.length}; they count from 0`);
+  if (names.length > 0) refuseIn(place, unknownName("team", key, names));
+  refuseIn(place, `"${key}" is not a place in a list of ${list.length}; they count from 0`);
 }
 
 /** Objects on the way are made if need be, since most values of a scenario are left to their defaults. */
@@ -40,7 +40,7 @@ function setValue(scenario: Scenario, path: string, value: Value): void {
   const keys = path.split(".");
   let branch = scenario as Branch;
   for (const [depth, name] of keys.entries()) {
-    if (name === "" || name === "__proto__") refuse(place, `"${name}" cannot be part of a path`);
+    if (name === "" || name === "__proto__") refuseIn(place, `"${name}" cannot be part of a path`);
     const key = Array.isArray(branch) ? indexIn(branch, name, scenario, place) : name;
     if (depth === keys.length - 1) {
       branch[key] = structuredClone(value);
@@ -48,7 +48,7 @@ function setValue(scenario: Scenario, path: string, value: Value): void {
     }
     if (!Object.hasOwn(branch, key)) branch[key] = {};
     if (typeof branch[key] !== "object" || branch[key] === null) {
-      refuse(place, `${keys.slice(0, depth + 1).join(".")} is a single value, with nothing inside`);
+      refuseIn(place, `${keys.slice(0, depth + 1).join(".")} is a single value, with nothing inside`);
     }
     branch = branch[key] as Branch;
   }
@@ -64,7 +64,7 @@ function policiesOf(design: Design, varied: Map<string, Value>): Map<string, Pol
     else if (param !== undefined && typeof value === "number") params.push({ holder, param, value });
     else {
       const wanted = param ? "a number" : `a file or "${NO_POLICY}"; a parameter is policies.NAME.params.PARAM`;
-      refuse(`--vary ${path}`, `found ${valueText(value)}, but expected ${wanted}`);
+      refuseIn(`--vary ${path}`, `found ${valueText(value)}, but expected ${wanted}`);
     }
   }
   const paramsOf = (name: string) =>

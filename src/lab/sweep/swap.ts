@@ -1,7 +1,8 @@
 /** Gives two teams each other's ground, and each other's place in the list. */
+
 import type { GroupInput, Scenario } from "../../scenario/index.js";
+import { refuseIn } from "../../scenario/index.js";
 import type { TeamInput } from "../../scenario/schema/team.js";
-import { refuse } from "./experiment.js";
 
 /** What must be alike for each team to fit the other's places. */
 function formationOf({ flag, groups = [], buildings = [] }: TeamInput): Record<string, unknown> {
@@ -36,10 +37,10 @@ function movedTeam(team: TeamInput, { flag, groups = [], buildings = [] }: TeamI
 
 export function swapSides(scenario: Scenario): Scenario {
   const [one, other, third] = scenario.teams.map((team, index) => ({ name: `team${index + 1}`, ...team }));
-  if (!one || !other || third) refuse("--swap", `it needs two teams, and there are ${scenario.teams.length}`);
+  if (!one || !other || third) refuseIn("--swap", `it needs two teams, and there are ${scenario.teams.length}`);
   const theirs = formationOf(other);
   for (const [need, ours] of Object.entries(formationOf(one))) {
-    if (ours !== theirs[need]) refuse("--swap", `to change places, both teams must have ${need}`);
+    if (ours !== theirs[need]) refuseIn("--swap", `to change places, both teams must have ${need}`);
   }
   return { ...scenario, teams: [movedTeam(other, one), movedTeam(one, other)] };
 }

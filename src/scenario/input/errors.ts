@@ -38,3 +38,36 @@ export function checked<Result>(work: (report: Report) => Result): Result {
   if (problems.length > 0) throw new InputError(problems);
   return result;
 }
+
+/** For a fault in a value that the caller gave, such as `["teams", 0]` of a scenario. */
+export function refuseAt(path: Path, message: string): never {
+  throw new InputError([{ path, message }]);
+}
+
+/** For a fault in a file, a folder or an option as a whole. */
+export function refuseIn(place: string, message: string): never {
+  throw new InputError([{ place, path: [], message }]);
+}
+
+/** Names `place` in the problems of an `InputError` that have none. Any other error is returned as it is. */
+export function placeError(error: unknown, place: string): unknown {
+  return error instanceof InputError ? new InputError(error.problems.map((problem) => ({ place, ...problem }))) : error;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const systemReasons: Record<string, string> = {
+  ENOENT: "there is no such file or folder",
+  ENOTDIR: "there is no such file or folder",
+  EISDIR: "it is a folder",
+  EACCES: "permission denied",
+  EEXIST: "it already exists; add --force to replace it",
+  ENOSPC: "the disk is full",
+};
+
+/** Why a file could not be read or written, in plain words. */
+export function reasonOf(error: unknown): string {
+  return systemReasons[(error as { code?: string }).code ?? ""] ?? messageOf(error);
+}

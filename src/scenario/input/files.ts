@@ -1,18 +1,13 @@
 /** Reads paths and URLs. Node's modules are asked for at run time, so that bundlers for browsers never see them. */
+
 import { limits } from "../limits.js";
 import type { Path } from "../setup.js";
-import { InputError } from "./errors.js";
+import { joinBytes } from "./bytes.js";
+import { InputError, reasonOf, refuseAt } from "./errors.js";
 import { grouped } from "./wording.js";
 
 const hasFileSystem = () => typeof globalThis.process?.getBuiltinModule === "function";
 const isUrl = (address: string) => /^(https?|file|blob|data):/i.test(address);
-
-const systemReasons: Record<string, string> = {
-  ENOENT: "there is no such file",
-  ENOTDIR: "there is no such file",
-  EISDIR: "it is a folder",
-  EACCES: "permission denied",
-};
 
 /** The absolute path or URL of `address`, as written in the file at `from`. */
 export function addressFrom(from: string, address: string): string {
@@ -29,29 +24,50 @@ function localPath(address: string): string {
   return isUrl(address) ? process.getBuiltinModule("node:url").fileURLToPath(address) : address;
 }
 
-/** Streamed up to the limit, because a pipe or device does not tell its size. */
-function readLocal(address: string): Promise<Uint8Array> {
-  const stream = process.getBuiltinModule("node:fs").createReadStream(localPath(address), { end: limits.fileBytes });
-  return process.getBuiltinModule("node:stream/consumers").buffer(stream);
+function refuseSize(): never {
+  throw new Error(`it is over the limit of ${grouped(limits.fileBytes)} bytes`);
 }
 
-async function download(address: string): Promise<Uint8Array> {
-  const response = await fetch(address);
+async function openLocal(address: string): Promise<AsyncIterable<Uint8Array>> {
+  const { createReadStream, promises } = process.getBuiltinModule("node:fs");
+  const path = localPath(address);
+  if ((await promises.stat(path)).size > limits.fileBytes) refuseSize();
+  return createReadStream(path);
+}
+
+async function* download(address: string): AsyncIterable<Uint8Array> {
+  // Node's own message is just "fetch failed".
+  const response = await fetch(address).catch((error: Error) => Promise.reject(error.cause ?? error));
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
+  // Not every browser can iterate over a stream.
+  const reader = response.body?.getReader();
+  try {
+    for (let next = await reader?.read(); next?.value; next = await reader?.read()) yield next.value;
+  } finally {
+    await reader?.cancel();
+  }
 }
 
 /** `path` is the place in the scenario that names the file. */
 export async function readBytes(address: string, path: Path): Promise<Uint8Array> {
   try {
     const isLocal = hasFileSystem() && (!isUrl(address) || /^file:/i.test(address));
-    const bytes = await (isLocal ? readLocal(address) : download(address));
-    if (bytes.length > limits.fileBytes) throw new Error(`it is over the limit of ${grouped(limits.fileBytes)} bytes`);
-    return bytes;
+    // Counted as it comes, because a pipe, a device or a compressed download does not tell its size.
+    const pieces: Uint8Array[] = [];
+    let size = 0;
+    for await (const piece of isLocal ? await openLocal(address) : download(address)) {
+      size += piece.length;
+      if (size > limits.fileBytes) refuseSize();
+      pieces.push(piece);
+    }
+    return joinBytes(pieces);
   } catch (error) {
-    const { code = "", message } = error as Error & { code?: string };
-    throw new InputError([{ path, message: `can't read ${address}: ${systemReasons[code] ?? message}` }]);
+    refuseAt(path, `can't read ${address}: ${reasonOf(error)}`);
   }
+}
+
+export async function readText(address: string): Promise<string> {
+  return decodeText(await readBytes(address, []), address, []);
 }
 
 export function decodeText(bytes: Uint8Array, address: string, path: Path): string {

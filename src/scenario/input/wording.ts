@@ -14,6 +14,10 @@ export function grouped(value: number): string {
   return value.toLocaleString("en-US", { maximumFractionDigits: 4 });
 }
 
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** A short quotation of any value, however large or deep it is. */
 export function quote(value: unknown): string {
   if (!Array.isArray(value)) return quoteFlat(value);

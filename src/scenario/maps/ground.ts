@@ -1,6 +1,6 @@
 /** Picks the reader or generator that a scenario's `map` asks for. */
 import { hasPngSignature } from "fast-png";
-import { checked, InputError, type Report } from "../input/errors.js";
+import { checked, type Report, refuseAt } from "../input/errors.js";
 import { decodeText, readBytes } from "../input/files.js";
 import { choices, quote } from "../input/wording.js";
 import { DEFAULT_CELL_SIZE, type MapInput } from "../schema/map.js";
@@ -36,7 +36,7 @@ async function readMapFile(file: string, map: MapInput, cellSize: number): Promi
   const bytes = await readBytes(file, path);
   if (hasPngSignature(bytes)) return readHeightmap(bytes, file, map, cellSize);
   if (/\.(png|jpe?g|gif|bmp|tiff?|webp)$/i.test(file)) {
-    throw new InputError([{ path, message: `${file} is not a PNG image; save the heightmap as a grey PNG` }]);
+    refuseAt(path, `${file} is not a PNG image; save the heightmap as a grey PNG`);
   }
   checked((report) => checkNoHeightKeys(map, report));
   return readMovingAi(decodeText(bytes, file, path), file, cellSize);
@@ -49,6 +49,6 @@ export async function buildGround({ map = {}, teams }: Scenario, seed: number): 
   if (map.file) return readMapFile(map.file, map, cellSize);
   const grid = gridCovering(map.size ?? fittedSize(teams, cellSize), cellSize);
   const message = oversize(grid);
-  if (message) throw new InputError([{ path: ["map", "size"], message }]);
+  if (message) refuseAt(["map", "size"], message);
   return map.generate ? generateGround(map.generate, grid, foldSeed(map.seed ?? seed), teams) : openGround(grid);
 }

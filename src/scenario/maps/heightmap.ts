@@ -1,5 +1,5 @@
 /** Ground from a grey picture, one cell a pixel: low ground is water and steep ground is wall. */
-import { InputError } from "../input/errors.js";
+import { refuseAt } from "../input/errors.js";
 import { Cell } from "../names.js";
 import type { MapInput } from "../schema/map.js";
 import type { Ground } from "../setup.js";
@@ -15,7 +15,7 @@ function readPicture(bytes: Uint8Array, file: string, cellSize: number): { grid:
     return { grid, greys: readPngGreys(bytes, header) };
   } catch (error) {
     const message = `can't use ${file} as a heightmap: ${(error as Error).message}`;
-    throw new InputError([{ path: ["map", "file"], message }]);
+    refuseAt(["map", "file"], message);
   }
 }
 

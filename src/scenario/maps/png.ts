@@ -1,6 +1,8 @@
 /** Feeds fast-png only what is safe to unpack, and turns any kind of PNG into one grey level a pixel. */
+
 import { type DecodedPng, decode } from "fast-png";
 import { Unzlib, zlibSync } from "fflate";
+import { joinBytes, viewOf } from "../input/bytes.js";
 
 const SIGNATURE_BYTES = 8;
 /** A chunk's length and type come before its data, and a checksum after. */
@@ -22,7 +24,7 @@ const interlacedPasses: Pass[] = [
   [0, 1, 1, 2],
 ];
 
-export interface PngHeader {
+interface PngHeader {
   width: number;
   height: number;
   depth: number;
@@ -31,18 +33,7 @@ export interface PngHeader {
   interlaced: boolean;
 }
 
-const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 const typeOf = (chunk: Uint8Array) => String.fromCharCode(...chunk.subarray(4, CHUNK_HEAD));
-
-function joined(parts: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    whole.set(part, offset);
-    offset += part.length;
-  }
-  return whole;
-}
 
 export function readPngHeader(bytes: Uint8Array): PngHeader {
   const chunk = bytes.subarray(SIGNATURE_BYTES);
@@ -81,7 +72,7 @@ function passesOf({ width, height, depth, channels, interlaced }: PngHeader) {
 
 /** Unpacks the filtered rows, and stops as soon as there are more than the header promised. */
 function inflateExactly(chunks: Uint8Array[], size: number): Uint8Array {
-  const packed = joined(
+  const packed = joinBytes(
     chunks.filter((chunk) => typeOf(chunk) === "IDAT").map((chunk) => chunk.subarray(CHUNK_HEAD, -4)),
   );
   const rows = new Uint8Array(size);
@@ -105,9 +96,9 @@ function decodePass(signature: Uint8Array, chunks: Uint8Array[], columns: number
   viewOf(header).setUint32(8, columns);
   viewOf(header).setUint32(12, rows);
   viewOf(header).setUint8(20, 0);
-  const pixels = joined([new TextEncoder().encode("....IDAT"), zlibSync(data, { level: 0 }), new Uint8Array(4)]);
+  const pixels = joinBytes([new TextEncoder().encode("....IDAT"), zlibSync(data, { level: 0 }), new Uint8Array(4)]);
   viewOf(pixels).setUint32(0, pixels.length - CHUNK_FRAME);
-  return decode(joined([signature, header, pixels, ...others]));
+  return decode(joinBytes([signature, header, pixels, ...others]));
 }
 
 /** Writes an image's greys, from 0 to 65,535, to the pixels of its pass. Alpha is ignored. */
@@ -145,7 +136,7 @@ export function readPngGreys(bytes: Uint8Array, header: PngHeader): Uint16Array 
   let filtered = inflateExactly(chunks, size);
   const greys = new Uint16Array(header.width * header.height);
   if (!header.interlaced || header.depth >= 8) {
-    storeGreys(decode(joined([signature, ...chunks]), { checkCrc: true }), wholeImage, header, greys);
+    storeGreys(decode(joinBytes([signature, ...chunks]), { checkCrc: true }), wholeImage, header, greys);
     return greys;
   }
   // fast-png misreads interlaced images with several pixels to a byte, but reads each pass alone correctly.

@@ -1,4 +1,4 @@
-import { InputError } from "../input/errors.js";
+import { refuseAt } from "../input/errors.js";
 import type { Ground } from "../setup.js";
 import { readGlyphs } from "./glyphs.js";
 import { oversize } from "./grid.js";
@@ -10,6 +10,6 @@ export function readRows(rows: readonly string[], cellSize: number): Ground {
   const path = ["map", "rows"];
   const grid = { columns: rows[0]?.length ?? 0, rows: rows.length, cellSize };
   const message = grid.columns === 0 ? "a map needs a first row with at least one cell" : oversize(grid);
-  if (message) throw new InputError([{ path, message }]);
+  if (message) refuseAt(path, message);
   return readGlyphs(rows, grid, legend, (row, _column, message) => ({ path: [...path, row], message }));
 }

@@ -3,7 +3,7 @@ import { limits } from "../limits.js";
 import { field, name, number, seed, size } from "./fields.js";
 
 export const DEFAULT_CELL_SIZE = 2;
-export const generatorNames = ["islands", "city", "maze", "scatter"] as const;
+const generatorNames = ["islands", "city", "maze", "scatter"] as const;
 export type GeneratorName = (typeof generatorNames)[number];
 
 export const mapSchema = z.strictObject({

@@ -3,10 +3,9 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import type { Brief } from "../lab/sweep/fight.js";
-import { messageOf } from "../lab/sweep/own-metrics.js";
 import type { Sample } from "../lab/sweep/prepare.js";
 import type { Fought, Result } from "../lab/sweep/rows.js";
-import { InputError, type Problem } from "../scenario/index.js";
+import { InputError, messageOf, type Problem } from "../scenario/index.js";
 
 export type Job = { run: number } | { inspect: Sample[] };
 export type Answer<Value> = { value: Value } | { error: string; problems?: Problem[] };
@@ -23,8 +22,8 @@ const LOADING_SECONDS = 120;
 
 const sharedNumber = () => new Int32Array(new SharedArrayBuffer(4));
 
-export class Hand {
-  #hired: { worker: Worker; pulse: WorkerData["pulse"] } | undefined;
+export class SweepThread {
+  #running: { worker: Worker; pulse: WorkerData["pulse"] } | undefined;
   #settle: ((answer: Answer<unknown>) => void) | undefined;
 
   constructor(
@@ -46,27 +45,27 @@ export class Hand {
     throw new InputError(answer.problems ?? [{ place, path: [], message: `while loading, ${answer.error}` }]);
   }
 
-  /** Ends the worker. A job in hand is answered with `error`, and the next job gets a new worker. */
-  dismiss(error = "the sweep was stopped"): void {
-    const hired = this.#hired;
-    this.#hired = undefined;
-    void hired?.worker.terminate();
+  /** Ends the worker. A job under way is answered with `error`, and the next job gets a new worker. */
+  stop(error = "the sweep was stopped"): void {
+    const running = this.#running;
+    this.#running = undefined;
+    void running?.worker.terminate();
     this.#settle?.({ error });
   }
 
-  #hire(): { worker: Worker; pulse: WorkerData["pulse"] } {
+  #start(): { worker: Worker; pulse: WorkerData["pulse"] } {
     const workerData: WorkerData = { brief: this.brief, pulse: { beats: sharedNumber(), tick: sharedNumber() } };
     const worker = new Worker(join(dirname(fileURLToPath(import.meta.url)), "sweep-worker.js"), { workerData });
-    const isCurrent = () => this.#hired?.worker === worker;
+    const isCurrent = () => this.#running?.worker === worker;
     worker.on("message", (answer) => isCurrent() && this.#settle?.(answer));
-    worker.on("error", (error) => isCurrent() && this.dismiss(`its worker failed: ${messageOf(error)}`));
-    worker.on("exit", (code) => isCurrent() && this.dismiss(`its worker exited with status ${code}`));
+    worker.on("error", (error) => isCurrent() && this.stop(`its worker failed: ${messageOf(error)}`));
+    worker.on("exit", (code) => isCurrent() && this.stop(`its worker exited with status ${code}`));
     return { worker, pulse: workerData.pulse };
   }
 
   async #ask<Value>(job: Job): Promise<Answer<Value>> {
-    this.#hired ??= this.#hire();
-    const { worker, pulse } = this.#hired;
+    this.#running ??= this.#start();
+    const { worker, pulse } = this.#running;
     // Looks are counted, not timed, so that a suspended process does not take its workers for hung.
     let [lastBeats, quietLooks] = [0, 0];
     const watchdog = setInterval(() => {
@@ -76,7 +75,7 @@ export class Hand {
       if (quietLooks * LOOK_MILLISECONDS < 1000 * seconds) return;
       const suspects = [...this.brief.sources.keys()].join(", ");
       const stall = `it hung for ${seconds} s soon after tick ${Atomics.load(pulse.tick, 0)}`;
-      this.dismiss(`${stall}; ${suspects ? `check ${suspects}, or ` : ""}raise --timeout`);
+      this.stop(`${stall}; ${suspects ? `check ${suspects}, or ` : ""}raise --timeout`);
     }, LOOK_MILLISECONDS);
     const answer = await new Promise<Answer<unknown>>((settle) => {
       this.#settle = settle;
