@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import { MOST_THREADS } from "../engine/world.js";
 import {
@@ -8,12 +7,13 @@ import {
   type BenchResult,
   benchWorkloads,
   compareBench,
-  InputError,
   limits,
   parseBenchReport,
   runBench,
 } from "../index.js";
-import { counted } from "../scenario/index.js";
+import { counted, refuseIn } from "../scenario/index.js";
+import { readText } from "../scenario/input/files.js";
+import { checkJsonc } from "../scenario/input/jsonc.js";
 import { wholeNumber } from "./options.js";
 import { clearProgress, showProgress } from "./progress.js";
 import { table } from "./terminal.js";
@@ -29,11 +29,7 @@ const caseOf = ({ workload, implementation, tanks, threads }: BenchResult) => [
 const ms = (value: number) => value.toFixed(2);
 
 async function readReport(file: string): Promise<BenchReport> {
-  try {
-    return parseBenchReport(JSON.parse(new TextDecoder().decode(await readFile(file))));
-  } catch (error) {
-    throw new InputError([{ path: [], message: `Cannot compare with ${file}: ${(error as Error).message}` }]);
-  }
+  return checkJsonc({ file, text: await readText(file) }, parseBenchReport);
 }
 
 function describe({ machine, results, limit }: BenchReport): string {
@@ -106,14 +102,12 @@ export function addBench(program: Command): void {
       console.log(json ? JSON.stringify(report, null, 2) : describe(report));
       if (report.results.some(({ check }) => check === "wrong"))
         throw new Error("a run gave a wrong result, so its times mean nothing");
-      if (!old) return;
+      if (!old || compare === undefined) return;
 
       const changes = compareBench(old, report);
       (json ? console.error : console.log)(`\n${describeChanges(changes, old)}`);
       if (changes.every(({ verdict }) => verdict === "other work")) {
-        throw new InputError([
-          { path: [], message: `${compare} has no case that did the same work as this run, so nothing was compared` },
-        ]);
+        refuseIn(compare, "it has no case that did the same work as this run, so nothing was compared");
       }
       const slower = changes.filter(({ verdict }) => verdict === "slower").length;
       if (slower > 0) throw new Error(`${counted(slower, "case")} got slower`);

@@ -1,19 +1,12 @@
 /** Writes a sweep's folder, such that it can be stopped at any moment and carried on. */
+
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { differenceBetween, type Experiment, runCount } from "../lab/sweep/experiment.js";
-import {
-  foldersUnder,
-  LOCK,
-  MANIFEST,
-  readManifest,
-  readTable,
-  type Shard,
-  shardName,
-  TABLE,
-} from "../lab/sweep/folder.js";
+import { foldersUnder, LOCK, MANIFEST, readManifest, type Shard, shardName, TABLE } from "../lab/sweep/folder.js";
 import { type Lock, takeLock } from "../lab/sweep/lock.js";
 import { columnsOf, csvLine, type Result, rowLine } from "../lab/sweep/rows.js";
+import { readTable } from "../lab/sweep/table.js";
 import { InputError, reasonOf, refuseIn } from "../scenario/index.js";
 import { makeFolder, writeWhole } from "./writing.js";
 
@@ -66,7 +59,7 @@ async function dropFailed(folder: string, experiment: Experiment): Promise<void>
 async function openLocked(folder: string, experiment: Experiment, lock: Lock): Promise<OpenTable> {
   const path = join(folder, TABLE);
   const states = new Uint8Array(runCount(experiment) + 1);
-  const wholeBytes = await readTable(folder, experiment, ({ run, error }) => {
+  const { wholeBytes } = await readTable(folder, experiment, ({ run, error }) => {
     states[run.number] = error ? RunState.failed : RunState.done;
   });
   const file = fs.openSync(path, "a");

@@ -1,7 +1,19 @@
 /** Checks commands when they are given, and carries them out at the start of the next tick. */
+
 import * as z from "zod";
-import { limits, parseWith, point, refuseAt, resolveGroup, resolveOrder, unknownName } from "../scenario/index.js";
+import {
+  indexOfName,
+  limits,
+  parseWith,
+  point,
+  quote,
+  refuseAt,
+  resolveGroup,
+  resolveOrder,
+  unknownName,
+} from "../scenario/index.js";
 import { behaviors } from "../scenario/names.js";
+import { list } from "../scenario/schema/fields.js";
 import { groupSchema, orderSchema } from "../scenario/schema/team.js";
 import type { Group, Order, Path } from "../scenario/setup.js";
 import type { Command } from "./api.js";
@@ -15,12 +27,12 @@ import type { World } from "./world.js";
 
 const id = z.int().min(0);
 const lever = z.number().min(-1).max(1);
-const ids = z.preprocess((value) => (ArrayBuffer.isView(value) ? Array.from(value as Int32Array) : value), z.array(id));
+const ids = z.preprocess((value) => (ArrayBuffer.isView(value) ? Array.from(value as Int32Array) : value), list(id));
 
 /** Far enough to give any direction, and near enough that the barrel's arithmetic stays finite. */
 const FARTHEST_AIM = 1e9;
 
-const commandSchema = z.discriminatedUnion("type", [
+export const commandSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("drive"), tank: id, throttle: lever, turn: lever }),
   z.strictObject({ type: z.literal("aim"), tank: id, at: point }),
   z.strictObject({ type: z.literal("fire"), tank: id, weapon: z.string() }),
@@ -147,12 +159,9 @@ export class Commander {
     const { kernel, state, setup } = this.world;
     const carried = setup.types[this.#groupOf(tank, ["tank"]).type]?.weapons ?? [];
     const names = carried.map((index) => setup.weapons[index]?.name ?? "");
-    const index = carried[names.indexOf(weapon)];
+    const index = carried[indexOfName(names, weapon)];
     if (index === undefined) {
-      refuseAt(
-        ["weapon"],
-        `tank ${tank} carries no ${JSON.stringify(weapon)}; it carries ${names.join(", ") || "nothing"}`,
-      );
+      refuseAt(["weapon"], `tank ${tank} carries no ${quote(weapon)}; it carries ${names.join(", ") || "nothing"}`);
     }
     this.#actions.push(() => kernel.fire(state.address, tank, index));
   }
@@ -185,8 +194,9 @@ export class Commander {
   #spawn(command: Checked<"spawn">): void {
     const { setup } = this.world;
     const names = setup.teams.map((team) => team.name);
-    if (!names.includes(command.team)) refuseAt(["team"], unknownName("team", command.team, names));
-    const group = resolveGroup(command.group, setup, names.indexOf(command.team), ["group"]);
+    const team = indexOfName(names, command.team);
+    if (team < 0) refuseAt(["team"], unknownName("team", command.team, names));
+    const group = resolveGroup(command.group, setup, team, ["group"]);
     this.#checkPolicy(group.order);
     if (this.#tanks + group.count > limits.tanks) {
       refuseAt(["group"], `${this.#tanks} tanks and ${group.count} more would pass the limit of ${limits.tanks}`);

@@ -6,9 +6,11 @@ import * as z from "zod";
 import type { Command } from "../engine/api.js";
 import { refuse } from "../engine/snapshot/container.js";
 import { packJson, unpackJson } from "../engine/snapshot/packing.js";
-import { limits, parseScenario, type Scenario } from "../scenario/index.js";
+import { limits, parseWith, placeError, type Scenario } from "../scenario/index.js";
 import { joinBytes, viewOf } from "../scenario/input/bytes.js";
 import { readBytes } from "../scenario/input/files.js";
+import { list } from "../scenario/schema/fields.js";
+import { scenarioSchema } from "../scenario/schema/scenario.js";
 
 /** The commands given at a tick, for the next. */
 export type TimedCommands = [tick: number, commands: Command[]];
@@ -28,9 +30,9 @@ const EMBEDDED = "data:;base64,";
 
 const tickSchema = z.int().min(0).max(limits.ticks);
 const linkSchema = z.object({
-  scenario: z.record(z.string(), z.unknown()),
+  scenario: z.unknown(),
   tick: tickSchema,
-  commands: z.array(z.tuple([tickSchema, z.array(z.unknown())])),
+  commands: list(z.tuple([tickSchema, z.array(z.unknown())])),
 });
 
 const toBase64 = (bytes: Uint8Array) => btoa(strFromU8(bytes, true));
@@ -72,6 +74,17 @@ function checkedBytes(text: string): Uint8Array {
   return packed;
 }
 
+/** The scenario is checked and given as it was written, with its keys in their order. */
+function linkIn(packed: Uint8Array): z.output<typeof linkSchema> {
+  try {
+    const link = parseWith(linkSchema, unpackJson(packed));
+    parseWith(scenarioSchema, link.scenario);
+    return link;
+  } catch (error) {
+    throw placeError(error, "link");
+  }
+}
+
 /** Null for a fragment that is not a battle's. One that is damaged, huge or names a file throws an `InputError`. */
 export function readLinkFragment(fragment: string): BattleLink | null {
   if (!fragment.startsWith(PREFIX)) return null;
@@ -79,9 +92,8 @@ export function readLinkFragment(fragment: string): BattleLink | null {
   if (orDamaged(() => unpackedSize(packed)) > MOST_UNPACKED_BYTES) {
     refuse(`This link unpacks to more than the limit of ${MOST_UNPACKED_BYTES / 1e6} MB.`);
   }
-  const link = orDamaged(() => linkSchema.parse(unpackJson(packed)));
-  const text = orDamaged(() => JSON.stringify(link.scenario));
-  const scenario = parseScenario(text, "link");
+  const link = linkIn(packed);
+  const scenario = link.scenario as Scenario;
   if (namesFile(scenario)) refuse("This link names a map file, and links may not fetch files.");
   // Each command is checked by the battle when its tick comes.
   return { scenario, tick: link.tick, commands: link.commands as TimedCommands[] };

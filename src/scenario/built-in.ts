@@ -1,5 +1,7 @@
 /** The files in scenarios/, embedded when the library is bundled. */
-import { parseJsonc, type SourceText } from "./input/jsonc.js";
+
+import { parseJsonc } from "./input/jsonc.js";
+import type { SourceText } from "./input/source.js";
 
 const files = import.meta.glob<string>("../../scenarios/*.json", { query: "?raw", import: "default", eager: true });
 

@@ -24,4 +24,7 @@ export const limits = Object.freeze({
   fileBytes: 256 * 1024 * 1024,
   /** Lists and objects inside one another. */
   nesting: 32,
+  /** In one packed text of JSON, where a byte can unpack to hundreds of them. Enough for a point or group a tank. */
+  jsonValues: 20_000_000,
+  jsonListsAndObjects: 5_000_000,
 });

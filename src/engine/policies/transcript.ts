@@ -1,6 +1,8 @@
 /** A decision as a command, so that whatever records commands can play the battle without the policy's code. */
+
 import { strFromU8, strToU8 } from "fflate";
 import * as z from "zod";
+import { byName } from "../../scenario/schema/fields.js";
 import { packColumn, unpackColumn } from "../snapshot/packing.js";
 import type { Orders, Transcript } from "./api.js";
 import { policyLimits } from "./check.js";
@@ -11,7 +13,7 @@ export const transcriptSchema = z.strictObject({
   count: z.int().min(1),
   memory: z.int().min(0).max(policyLimits.memory),
   radio: z.int().min(0).max(policyLimits.radio),
-  columns: z.record(z.string(), z.base64()),
+  columns: byName(z.base64()),
 });
 
 type Column = Float32Array | Int32Array | Uint8Array;

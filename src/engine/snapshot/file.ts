@@ -3,8 +3,9 @@
 import * as z from "zod";
 import { limits, parseWith } from "../../scenario/index.js";
 import { joinBytes } from "../../scenario/input/bytes.js";
-import { integer } from "../../scenario/schema/fields.js";
+import { integer, list } from "../../scenario/schema/fields.js";
 import { arrayOf, type Scalar, widthOf } from "../layout/record.js";
+import { policyLimits } from "../policies/check.js";
 import { RULES_VERSION } from "../rules-version.js";
 import { checkImage } from "./check.js";
 import { type ByteSource, framePart, preamble, readParts, refuse } from "./container.js";
@@ -15,20 +16,34 @@ import { restoreSetup, savedSetupSchema, saveSetup } from "./saved-setup.js";
 /** A battle with more state than this would not fit the kernel's memory beside its grids. */
 const MOST_STATE_BYTES = 2 ** 31;
 
+/**
+ * Tanks and cells have limits of their own, but missiles, orders and the like have none. So a file may declare only so
+ * many bytes of those: an allowance, and more for each byte of its own.
+ */
+const UNBOUNDED_ALLOWANCE = 2 ** 27;
+const UNBOUNDED_PER_FILE_BYTE = 256;
+
+const rowsPerTank: Record<string, number> = {
+  "policies.pilots": 1,
+  "policies.members": 1,
+  "policies.messages": policyLimits.radio,
+  "policies.memories": policyLimits.memory,
+};
+
 const count = integer(0, 2 ** 31 - 1);
 
 const columnSchema = z.object({
   name: z.string(),
   type: z.enum(Object.keys(arrayOf) as Scalar[]),
-  names: z.array(z.string()).optional(),
+  names: list(z.string()).optional(),
 });
 
 const headerSchema = z.object({
   rules: count,
   scenario: savedSetupSchema,
-  groups: z.array(z.strictObject({ team: count, type: count, count })),
+  groups: list(z.strictObject({ team: count, type: count, count })),
   queue: z.array(z.unknown()),
-  tables: z.array(z.object({ name: z.string(), rows: count, columns: z.array(columnSchema) })),
+  tables: list(z.object({ name: z.string(), rows: count, columns: list(columnSchema) })),
 });
 
 type Header = z.output<typeof headerSchema>;
@@ -50,7 +65,7 @@ export function encodeImage({ setup, tables, groups, queue }: Image): Uint8Array
 }
 
 /** Before any column is unpacked, so that a small file cannot claim much memory. */
-function checkSizes({ scenario, groups, tables }: Header): void {
+function checkSizes({ scenario, groups, tables }: Header, fileBytes: number): void {
   const cells = scenario.map.columns * scenario.map.rows;
   const tanks = groups.reduce((sum, group) => sum + group.count, 0);
   const buildings = scenario.teams.reduce((sum, team) => sum + team.buildings.length, 0);
@@ -68,15 +83,22 @@ function checkSizes({ scenario, groups, tables }: Header): void {
     "ground.heights": [0, cells],
     "ground.layers": [0, cells],
   };
-  let bytes = 0;
+  let [bytes, unbounded] = [0, 0];
   for (const [name, { state }] of Object.entries(savedTables)) {
     const rows = tables.find((table) => table.name === name)?.rows ?? 0;
     if (expected[name]?.includes(rows) === false) {
       refuse(`the snapshot's table ${name} has ${rows} rows, where ${expected[name].join(" or ")} belong`);
     }
-    for (const type of Object.values(state)) bytes += rows * widthOf(type);
+    const rowBytes = Object.values(state).reduce((sum, type) => sum + widthOf(type), 0);
+    bytes += rows * rowBytes;
+    if (!expected[name]) unbounded += Math.max(0, rows - tanks * (rowsPerTank[name] ?? 0)) * rowBytes;
   }
   if (bytes > MOST_STATE_BYTES) refuse(`the snapshot declares ${bytes} bytes, over the limit of ${MOST_STATE_BYTES}`);
+  const most = UNBOUNDED_ALLOWANCE + UNBOUNDED_PER_FILE_BYTE * fileBytes;
+  if (unbounded > most) {
+    const what = `${unbounded} bytes of missiles, orders and the like`;
+    refuse(`the snapshot declares ${what}, over the limit of ${most} for a file of its size`);
+  }
 }
 
 /** Unpacks a column into today's type and numbering. */
@@ -126,7 +148,7 @@ export function decodeImage(source: ByteSource): Image {
   if (!head) refuse("the snapshot is cut short: it ends in its header");
   if (head.tag !== "HEAD") refuse("the snapshot is damaged: it does not start with its header");
   const header = parseWith(headerSchema, unpackJson(head.body));
-  checkSizes(header);
+  checkSizes(header, source.size);
   const bodies = parts.filter(({ tag }) => tag === "COLM").map(({ body }) => body);
   const state = { tables: readTables(header, bodies), groups: header.groups };
   const image = { ...state, setup: restoreSetup(header.scenario, state), queue: header.queue };

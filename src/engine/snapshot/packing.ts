@@ -3,6 +3,7 @@
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import { limits } from "../../scenario/index.js";
 import { joinBytes, viewOf } from "../../scenario/input/bytes.js";
+import { jsonExcess } from "../../scenario/input/json-limits.js";
 import { refuse } from "./container.js";
 
 /** Deflate cannot do better than this, so a larger claim is false. */
@@ -43,15 +44,19 @@ export function packJson(value: unknown): Uint8Array {
   if (text.length > limits.fileBytes) {
     throw new RangeError(`Cannot save ${text.length} bytes of rules and commands; the limit is ${limits.fileBytes}`);
   }
+  const excess = jsonExcess(text);
+  if (excess) throw new RangeError(`Cannot save rules and commands that are ${excess}`);
   return joinBytes([word(text.length), deflateSync(text, { level: text.length < SHORT_TEXT ? 0 : 3, mem: 4 })]);
 }
 
 export function unpackJson(body: Uint8Array): unknown {
   const size = wordAt(body, 0);
   if (size > limits.fileBytes) damaged(`it declares ${size} bytes of text, over the limit of ${limits.fileBytes}`);
-  const text = strFromU8(inflateExactly(body.subarray(4), size));
+  const text = inflateExactly(body.subarray(4), size);
+  const excess = jsonExcess(text);
+  if (excess) refuse(`its JSON is ${excess}`);
   try {
-    return JSON.parse(text);
+    return JSON.parse(strFromU8(text));
   } catch {
     damaged("its text is not JSON");
   }

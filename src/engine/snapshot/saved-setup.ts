@@ -7,7 +7,7 @@ import { Cell, guidanceLaws, weaponKinds } from "../../scenario/names.js";
 import { resolveBuildings } from "../../scenario/resolve/buildings.js";
 import { checkOnMap } from "../../scenario/resolve/places.js";
 import { checkFitsGrid, defaultTank } from "../../scenario/resolve/types.js";
-import { integer, name, number, point, range } from "../../scenario/schema/fields.js";
+import { integer, list, name, number, point, range } from "../../scenario/schema/fields.js";
 import { mapSchema } from "../../scenario/schema/map.js";
 import { scenarioSchema } from "../../scenario/schema/scenario.js";
 import { tankSchema } from "../../scenario/schema/tank.js";
@@ -33,7 +33,7 @@ const weapon = weaponSchema
 
 const type = tankSchema.extend({
   name: z.string(),
-  weapons: z.array(integer(0, limits.weapons)).max(limits.weaponsPerTank),
+  weapons: list(integer(0, limits.weapons), { most: limits.weaponsPerTank }),
 });
 
 const team = z.strictObject({ name, flag: point.nullable(), buildings: teamSchema.shape.buildings.unwrap() });
@@ -43,10 +43,10 @@ export const savedSetupSchema = z.strictObject({
   tickRate: number(1, 1000),
   map: z.strictObject({ columns: side, rows: side, cellSize: mapSchema.shape.cellSize.unwrap() }),
   rules: scenarioSchema.shape.rules.unwrap(),
-  weapons: z.array(weapon).min(1).max(limits.weapons),
-  types: z.array(type).min(1).max(limits.types),
-  teams: z.array(team).min(1).max(limits.teams),
-  policies: z.array(name).max(limits.policies).optional(),
+  weapons: list(weapon, { least: 1, most: limits.weapons }),
+  types: list(type, { least: 1, most: limits.types }),
+  teams: list(team, { least: 1, most: limits.teams }),
+  policies: list(name, { most: limits.policies }).optional(),
   end: z.strictObject({ ticks, capture: z.boolean() }),
 });
 

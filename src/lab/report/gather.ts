@@ -4,7 +4,9 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { refuseIn } from "../../scenario/index.js";
 import { differenceBetween, type Experiment, runCount } from "../sweep/experiment.js";
-import { foldersUnder, MANIFEST, readManifest, readTable, shardNamed } from "../sweep/folder.js";
+import { foldersUnder, MANIFEST, readManifest, shardNamed } from "../sweep/folder.js";
+import type { Row } from "../sweep/row-reader.js";
+import { readTable } from "../sweep/table.js";
 
 export interface Gathered {
   experiment: Experiment;
@@ -38,16 +40,18 @@ export async function gather(roots: string[]): Promise<Gathered> {
   const lines = Array<string | undefined>(runCount(experiment)).fill(undefined);
   const hashes = Array<string>(lines.length).fill("");
   const disputed = new Set<number>();
+  const take = ({ run: { number }, line, hash }: Row) => {
+    const known = hashes[number - 1];
+    // A run that failed in one place, as on a timeout, may have been fought to its end in another.
+    if (!known) [lines[number - 1], hashes[number - 1]] = [line, hash];
+    else if (hash && hash !== known) disputed.add(number);
+  };
   for (const part of parts) {
     const difference = differenceBetween(experiment, part.experiment);
     if (difference)
       refuseIn(part.folder, `it holds another experiment than ${largest.folder}: a different ${difference}`);
-    await readTable(part.folder, experiment, ({ run: { number }, line, hash }) => {
-      const known = hashes[number - 1];
-      // A run that failed in one place, as on a timeout, may have been fought to its end in another.
-      if (!known) [lines[number - 1], hashes[number - 1]] = [line, hash];
-      else if (hash && hash !== known) disputed.add(number);
-    });
+    const { unended } = await readTable(part.folder, experiment, take);
+    if (unended) take(unended);
   }
   const shardCounts = new Set(parts.flatMap(({ folder }) => shardNamed(basename(folder))?.count ?? []));
   return { experiment, lines, disputed: [...disputed], shardCounts: [...shardCounts] };

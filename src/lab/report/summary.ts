@@ -1,7 +1,9 @@
 /** From rows to an estimate for each measure in each cell, and its paired difference from the baseline. */
+
 import { mean, range } from "d3-array";
 import { cellCount, type Experiment, pathsOf, sideCount, valuesOf } from "../sweep/experiment.js";
-import { csvLine, rowReader, spelling } from "../sweep/rows.js";
+import { rowReader } from "../sweep/row-reader.js";
+import { csvLine } from "../sweep/rows.js";
 import type { Gathered } from "./gather.js";
 import { type Estimate, estimateMean, estimateRate, estimateRateChange, verdictOf } from "./statistics.js";
 
@@ -36,7 +38,7 @@ export const winsOf = (team: string) => `${team}.wins`;
 
 function readColumns({ experiment, lines }: Gathered): Pick<Summary, "missing" | "failures"> & { columns: Column[] } {
   const rates = [...experiment.teams.map(winsOf), "draws"];
-  const winners = [...experiment.teams.map(spelling), ""];
+  const winners = [...experiment.teams.keys(), -1];
   const columns = [...rates, "tick", ...experiment.figures].map((name, index) => ({
     name,
     isRate: index < rates.length,
@@ -48,12 +50,12 @@ function readColumns({ experiment, lines }: Gathered): Pick<Summary, "missing" |
   const failures: Summary["failures"] = [];
   for (const [index, line] of lines.entries()) {
     const row = line === undefined ? undefined : readRow(line);
-    if (!row) missing.push(index + 1);
+    if (typeof row !== "object") missing.push(index + 1);
     else if (row.error) failures.push({ run: index + 1, error: row.error });
     else {
       const cells = [...winners.map((winner) => (row.winner === winner ? "1" : "0")), row.tick, ...row.figures];
       for (const [place, column] of columns.entries()) {
-        if (!cells[place]) continue;
+        if (!cells[place]?.trim()) continue;
         column.values[index] = Number(cells[place]);
         column.hasText ||= !Number.isFinite(column.values[index]);
       }

@@ -1,5 +1,7 @@
 /** Reads `PATH=A,B` into axes. */
+
 import { refuseIn } from "../../scenario/index.js";
+import { jsonExcess } from "../../scenario/input/json-limits.js";
 import { type Axis, pathsOf, sweepLimits, type Value, valueText } from "./experiment.js";
 
 const RANGE = /^(-?\d+(?:\.\d+)?)\.\.(-?\d+(?:\.\d+)?)(?::(\d+(?:\.\d+)?))?$/;
@@ -23,6 +25,8 @@ function expandRange([text, from, to, by = "1"]: RegExpExecArray, place: string)
 
 /** A list of JSON values; or of numbers, ranges and bare words, which are text. */
 function parseValues(text: string, place: string): Value[] {
+  const excess = jsonExcess(new TextEncoder().encode(text));
+  if (excess) refuseIn(place, `a value is ${excess}`);
   const list = asJson(`[${text}]`) as Value[] | undefined;
   if (list?.length) return list;
   return text.split(",").flatMap((item): Value[] => {

@@ -2,7 +2,7 @@
 import { csvParseRows } from "d3-dsv";
 import type { TeamStats } from "../../engine/api.js";
 import { textCell } from "../metrics/csv.js";
-import { type Experiment, pathsOf, type Run, runAt, runCount, type Value, valuesOf, valueText } from "./experiment.js";
+import { type Experiment, pathsOf, runAt, type Value, valuesOf, valueText } from "./experiment.js";
 import type { Figure } from "./own-metrics.js";
 
 export const teamFigures = [
@@ -26,17 +26,6 @@ export interface Fought {
 }
 
 export type Result = Fought | { error: string };
-
-/** A row as read back, with names as the file spells them. */
-export interface Row {
-  run: Run;
-  line: string;
-  winner: string;
-  tick: string;
-  hash: string;
-  figures: string[];
-  error: string;
-}
 
 const LONGEST_ERROR = 1000;
 
@@ -64,21 +53,4 @@ export function rowLine(experiment: Experiment, number: number, result: Result):
   }
   const blanks = Array<null>(columnsOf(experiment).length - identity.length - 1).fill(null);
   return csvLine([...identity, ...blanks, result.error.slice(0, LONGEST_ERROR) || "it failed without a message"]);
-}
-
-/** Gives the function that reads a line, or gives undefined if that is no row of this experiment. */
-export function rowReader(experiment: Experiment): (line: string) => Row | undefined {
-  const width = columnsOf(experiment).length;
-  const outcomeAt = width - experiment.figures.length - 5;
-  const winners = new Set(["", ...experiment.teams.map(spelling)]);
-  return (line) => {
-    const cells = cellsOf(line);
-    const number = Number(cells[0]);
-    if (cells.length !== width || !Number.isInteger(number) || number < 1 || number > runCount(experiment)) return;
-    const run = runAt(experiment, number);
-    const [winner = "", , tick = "", hash = "", ...figures] = cells.slice(outcomeAt, -1);
-    const error = cells.at(-1) ?? "";
-    if (cells[1] !== String(run.seed) || !winners.has(winner) || !hash === !error) return;
-    return { run, line, winner, tick, hash, figures, error };
-  };
 }

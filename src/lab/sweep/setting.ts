@@ -1,5 +1,5 @@
 /** From a run of an experiment to the scenario and policies that it fights with. */
-import { parseWith, refuseIn, type Scenario, scaleScenario, unknownName } from "../../scenario/index.js";
+import { indexOfName, parseWith, refuseIn, type Scenario, scaleScenario, unknownName } from "../../scenario/index.js";
 import { scenarioSchema } from "../../scenario/schema/scenario.js";
 import { type Design, pathsOf, type Run, type Value, valuesOf, valueText } from "./experiment.js";
 import { handToBuiltInRules, holdersOf, teamNamesOf } from "./holders.js";
@@ -28,7 +28,8 @@ export function policyPathOf(path: string): { holder: string; param?: string } |
 
 function indexIn(list: unknown[], key: string, scenario: Scenario, place: string): number {
   const names = list === scenario.teams ? teamNamesOf(scenario) : [];
-  if (names.includes(key)) return names.indexOf(key);
+  const named = indexOfName(names, key);
+  if (named >= 0) return named;
   if (/^\d+$/.test(key) && Number(key) < list.length) return Number(key);
   if (names.length > 0) refuseIn(place, unknownName("team", key, names));
   refuseIn(place, `"${key}" is not a place in a list of ${list.length}; they count from 0`);

@@ -1,5 +1,5 @@
 import type { Path } from "../setup.js";
-import { grouped, pathText, printable } from "./wording.js";
+import { pathText, printable } from "./wording.js";
 
 export interface Problem {
   path: Path;
@@ -8,7 +8,8 @@ export interface Problem {
   place?: string;
 }
 
-const MOST_LISTED = 100;
+/** The search for problems stops past this many, as a small file can hold millions. */
+export const MOST_PROBLEMS = 100;
 
 function describe({ place, path, message }: Problem): string {
   return printable([place, pathText(path), message].filter(Boolean).join(": "));
@@ -21,8 +22,8 @@ export class InputError extends Error {
 
   constructor(problems: Problem[]) {
     const distinct = new Map(problems.map((problem) => [describe(problem), problem]));
-    const lines = [...distinct.keys()].slice(0, MOST_LISTED);
-    if (distinct.size > MOST_LISTED) lines.push(`and ${grouped(distinct.size - MOST_LISTED)} more problems`);
+    const lines = [...distinct.keys()].slice(0, MOST_PROBLEMS);
+    if (distinct.size > MOST_PROBLEMS) lines.push("and more problems");
     super(lines.join("\n"));
     this.problems = [...distinct.values()];
   }
@@ -31,11 +32,14 @@ export class InputError extends Error {
 /** Takes note of a problem and carries on, so that all are found in one go. */
 export type Report = (path: Path, message: string) => void;
 
-/** Returns what `work` returns, unless it reported problems. */
-export function checked<Result>(work: (report: Report) => Result): Result {
-  const problems: Problem[] = [];
-  const result = work((path, message) => problems.push({ path, message }));
-  if (problems.length > 0) throw new InputError(problems);
+/** Returns what `work` returns, unless it reported problems or some were `known` before. */
+export function checked<Result>(work: (report: Report) => Result, known: Problem[] = []): Result {
+  const problems = new Map(known.map((problem) => [describe(problem), problem]));
+  const result = work((path, message) => {
+    problems.set(describe({ path, message }), { path, message });
+    if (problems.size > MOST_PROBLEMS) throw new InputError([...problems.values()]);
+  });
+  if (problems.size > 0) throw new InputError([...problems.values()]);
   return result;
 }
 

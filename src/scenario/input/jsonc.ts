@@ -1,14 +1,12 @@
 /** JSON with comments and trailing commas, and the way back from a path to a line and column. */
+
 import { findNodeAtLocation, type Node, parse, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { limits } from "../limits.js";
 import type { Path } from "../setup.js";
-import { InputError, type Problem } from "./errors.js";
+import { InputError, MOST_PROBLEMS, type Problem } from "./errors.js";
+import { TOO_DEEP } from "./json-limits.js";
+import { placeFinder, type SourceText } from "./source.js";
 import { quote } from "./wording.js";
-
-export interface SourceText {
-  file: string;
-  text: string;
-}
 
 const dialect = { allowTrailingComma: true };
 
@@ -40,7 +38,7 @@ export function parseJsonc({ file, text }: SourceText): { data: unknown; problem
     throw new InputError([...problems, { path: [], message, place: place(line, column) }]);
   };
   const enter = (line: number, column: number) => {
-    if (++depth > limits.nesting) stop(`nested deeper than the limit of ${limits.nesting} levels`, line, column);
+    if (++depth > limits.nesting) stop(TOO_DEEP, line, column);
   };
   visit(
     text,
@@ -59,7 +57,7 @@ export function parseJsonc({ file, text }: SourceText): { data: unknown; problem
         if (key === "__proto__") stop('"__proto__" can\'t be a key or a name', line, column);
         const earlier = keyLines.at(-1)?.get(key);
         keyLines.at(-1)?.set(key, line);
-        if (earlier === undefined) return;
+        if (earlier === undefined || problems.length > MOST_PROBLEMS) return;
         const message = `the key ${quote(key)} is already on line ${earlier + 1}; keep one of them`;
         problems.push({ path: [...parentPath(), key], message, place: place(line, column) });
       },
@@ -83,18 +81,24 @@ function offsetOf(root: Node, path: Path): number {
 }
 
 /** Gives each problem its `file:line:column`, and puts them in the order of the file. */
-export function locate(problems: Problem[], { file, text }: SourceText): Problem[] {
-  const root = parseTree(text, [], dialect);
-  const lineBreaks = /\r\n?|\n|$/g;
-  let [line, lineStart, lineEnd] = [0, 0, 0];
+export function locate(problems: Problem[], source: SourceText): Problem[] {
+  const root = parseTree(source.text, [], dialect);
+  const placeAt = placeFinder(source);
   return problems
     .map((problem) => ({ problem, offset: root ? offsetOf(root, problem.path) : 0 }))
     .sort((a, b) => a.offset - b.offset)
-    .map(({ problem, offset }) => {
-      while (lineEnd <= offset && lineEnd < text.length) {
-        lineBreaks.exec(text);
-        [line, lineStart, lineEnd] = [line + 1, lineEnd, lineBreaks.lastIndex];
-      }
-      return { ...problem, place: problem.place ?? `${file}:${line}:${offset - lineStart + 1}` };
-    });
+    .map(({ problem, offset }) => ({ ...problem, place: problem.place ?? placeAt(offset) }));
+}
+
+/** Gives what `check` makes of the text. Its problems and those of the text are thrown together, with their places. */
+export function checkJsonc<Result>(source: SourceText, check: (data: unknown) => Result): Result {
+  const { data, problems } = parseJsonc(source);
+  try {
+    const result = check(data);
+    if (problems.length === 0) return result;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problems.push(...error.problems);
+  }
+  throw new InputError(locate(problems, source));
 }

@@ -1,6 +1,8 @@
 /** Remembers the text behind each loaded scenario, beside it rather than in it, so that it stays plain data. */
+
 import { InputError } from "./errors.js";
-import { locate, type SourceText } from "./jsonc.js";
+import { locate } from "./jsonc.js";
+import type { SourceText } from "./source.js";
 
 const origins = new WeakMap<object, SourceText>();
 

@@ -1,7 +1,7 @@
 /** Runs a zod schema, and words its complaints as: the place, what is allowed, and what was found. */
 import * as z from "zod";
 import type { Path } from "../setup.js";
-import { InputError, type Problem } from "./errors.js";
+import { InputError, MOST_PROBLEMS, type Problem } from "./errors.js";
 import { choices, grouped, nearest, quote, unknownName } from "./wording.js";
 
 /** A problem of shape. For an unknown key, `meant` is the key that was most likely meant. */
@@ -50,7 +50,7 @@ function wordIssue(issue: z.core.$ZodIssue, input: unknown, base: Path): ShapePr
   const path = [...base, ...(issue.path as Path)];
   if (issue.code === "unrecognized_keys") {
     const keys: string[] = JSON.parse(issue.message);
-    return issue.keys.map((key) => ({
+    return issue.keys.slice(0, MOST_PROBLEMS + 1).map((key) => ({
       path: [...path, key],
       message: unknownName("key", key, keys),
       meant: nearest(key, keys),
@@ -58,7 +58,9 @@ function wordIssue(issue: z.core.$ZodIssue, input: unknown, base: Path): ShapePr
   }
   const found = valueAt(input, issue.path as Path);
   const names = namesAllowed(issue);
-  if (names && typeof found === "string") return [{ path, message: unknownName("name", found, names.map(String)) }];
+  if (typeof found === "string" && names?.every((name) => typeof name === "string")) {
+    return [{ path, message: unknownName("name", found, names) }];
+  }
   return [{ path, message: `expected ${names ? `one of ${choices(names)}` : issue.message}, found ${quote(found)}` }];
 }
 
@@ -69,7 +71,8 @@ export function validate<Schema extends z.ZodType>(
 ): { data: z.output<Schema>; problems?: undefined } | { problems: ShapeProblem[] } {
   const result = schema.safeParse(input, { error: allowed });
   if (result.success) return { data: result.data };
-  return { problems: result.error.issues.flatMap((issue) => wordIssue(issue, input, base)) };
+  const issues = result.error.issues.slice(0, MOST_PROBLEMS + 1);
+  return { problems: issues.flatMap((issue) => wordIssue(issue, input, base)) };
 }
 
 /** Returns the data or throws an `InputError`. A schema's own `error` text should finish the phrase "expected …". */

@@ -44,14 +44,21 @@ export function pathText(path: Path): string {
   return path.map(step).join("");
 }
 
+/** Like `indexOf`, but an accent matches whether it is part of its letter or follows it, as macOS may write it. */
+export function indexOfName(names: readonly string[], name: string): number {
+  const exact = names.indexOf(name);
+  return exact >= 0 ? exact : names.findIndex((other) => other.normalize() === name.normalize());
+}
+
 /** The name that was most likely meant, if any is close. */
 export function nearest(word: string, names: readonly string[]): string | undefined {
   if (word.length > LONGEST_QUOTE) return undefined;
+  const plain = (text: string) => text.normalize("NFKC").toLowerCase();
   let best: string | undefined;
   // Two swapped letters are two edits, so even a short word is allowed that many.
   let fewestEdits = Math.min(word.length, Math.max(2, Math.floor(word.length / 3)) + 1);
   for (const name of names) {
-    const edits = distance(word.toLowerCase(), name.toLowerCase());
+    const edits = distance(plain(word), plain(name));
     if (edits < fewestEdits) [best, fewestEdits] = [name, edits];
   }
   return best;

@@ -1,5 +1,7 @@
 /** The Moving AI Lab's format: the lines `type octile`, `height H`, `width W` and `map`, then the rows. */
+
 import { InputError, type Problem } from "../input/errors.js";
+import { placeFinder } from "../input/source.js";
 import { grouped, quote } from "../input/wording.js";
 import type { Ground } from "../setup.js";
 import { readGlyphs } from "./glyphs.js";
@@ -8,25 +10,22 @@ import { oversize } from "./grid.js";
 const legend = { ground: ".GS", wall: "@OT", water: "W" };
 
 interface Line {
-  number: number;
-  indent: number;
+  /** Where its first character that is not white space stands in the file. */
+  offset: number;
   text: string;
 }
 
 /** Lazily, so that a huge file of the wrong kind is refused at its first line. */
 function* filledLines(text: string): Generator<Line, undefined> {
-  let number = 0;
-  for (const [, line = ""] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
-    number++;
-    if (line.trim() !== "") yield { number, indent: line.search(/\S/), text: line.trim() };
-  }
+  for (const { 0: line, index } of text.matchAll(/\S[^\r\n]*/g)) yield { offset: index, text: line.trimEnd() };
 }
 
 export function readMovingAi(text: string, file: string, cellSize: number): Ground {
   const lines = filledLines(text);
+  const placeAt = placeFinder({ file, text });
   const problemAt = (line: Line | undefined, column: number, message: string): Problem => ({
     path: ["map", "file"],
-    place: `${file}:${line?.number ?? 1}:${(line?.indent ?? 0) + column + 1}`,
+    place: placeAt((line?.offset ?? 0) + column),
     message,
   });
   const refusal = (line: Line | undefined, message: string) => new InputError([problemAt(line, 0, message)]);

@@ -80,14 +80,13 @@ function problemsOf(error: unknown): Problem[] {
 async function resolveValid(scenario: Scenario): Promise<Setup> {
   checked((report) => checkTotals(scenario.teams, report));
   const seed = foldSeed(scenario.seed ?? 1);
-  let problems: Problem[] = [];
+  let mapProblems: Problem[] = [];
   const ground = await buildGround(scenario, seed).catch((error) => {
-    problems = [...problemsOf(error)];
+    mapProblems = problemsOf(error);
     return null;
   });
-  const rest = resolveOn(ground, scenario, (path, message) => problems.push({ path, message }));
-  if (!ground || problems.length > 0) throw new InputError(problems);
-  return { seed, ground, ...rest };
+  const rest = checked((report) => resolveOn(ground, scenario, report), mapProblems);
+  return { seed, ground: ground as Ground, ...rest };
 }
 
 async function resolveAny(input: unknown): Promise<Setup> {

@@ -1,5 +1,5 @@
 import type { Report } from "../input/errors.js";
-import { unknownName } from "../input/wording.js";
+import { indexOfName, unknownName } from "../input/wording.js";
 import type { Path } from "../setup.js";
 
 /** Like a spread, but a field set to `undefined` keeps the base's value. */
@@ -20,7 +20,8 @@ const indexes = new WeakMap<Named, Map<string, number>>();
 export function findNamed(items: Named, noun: string, name: string, path: Path, report: Report): number {
   const index = indexes.get(items) ?? new Map(items.map((item, position) => [item.name, position]));
   indexes.set(items, index);
-  const position = index.get(name);
-  if (position === undefined) report(path, unknownName(noun, name, [...index.keys()]));
-  return position ?? -1;
+  const names = () => items.map((item) => item.name);
+  const position = index.get(name) ?? indexOfName(names(), name);
+  if (position < 0) report(path, unknownName(noun, name, names()));
+  return position;
 }

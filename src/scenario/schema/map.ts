@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { limits } from "../limits.js";
-import { field, name, number, seed, size } from "./fields.js";
+import { field, list, name, number, seed, size } from "./fields.js";
 
 export const DEFAULT_CELL_SIZE = 2;
 const generatorNames = ["islands", "city", "maze", "scatter"] as const;
@@ -9,7 +9,7 @@ export type GeneratorName = (typeof generatorNames)[number];
 export const mapSchema = z.strictObject({
   cellSize: field(number(0.1, 512), "The width of a cell in world units. Default 2."),
   size: field(size, "[width, height] in world units: open ground, or the size of a generated map."),
-  rows: field(z.array(z.string()), 'One string a row of cells: "." is ground, "#" wall and "~" water.'),
+  rows: field(list(z.string()), 'One string a row of cells: "." is ground, "#" wall and "~" water.'),
   file: field(name, "A Moving AI .map file or a PNG heightmap, relative to the scenario."),
   generate: field(z.enum(generatorNames), "The generator that draws the map; it needs a size."),
   seed: field(seed, "Generated maps: a seed of their own, to keep one map for many battles. Default: the scenario's."),

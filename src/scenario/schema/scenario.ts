@@ -1,7 +1,7 @@
 /** The shape of a scenario. Defaults are filled in by `resolve`, so what passes here is still what the user wrote. */
 import * as z from "zod";
 import { limits } from "../limits.js";
-import { field, integer, number, seed } from "./fields.js";
+import { byName, field, integer, list, number, seed } from "./fields.js";
 import { mapSchema } from "./map.js";
 import { tankSchema } from "./tank.js";
 import { teamSchema } from "./team.js";
@@ -20,7 +20,7 @@ const end = z.strictObject({
   capture: field(z.boolean(), "Whether a tank within 3 units of an enemy flag wins. Default false."),
 });
 
-const teamCount = { error: `from 1 to ${limits.teams} teams` };
+const teamCount = { least: 1, most: limits.teams, error: `from 1 to ${limits.teams} teams` };
 
 export const scenarioSchema = z
   .strictObject({
@@ -30,12 +30,9 @@ export const scenarioSchema = z
     tickRate: field(number(1, 1000), "Ticks a second. Default 60."),
     map: field(mapSchema, "The ground. Default: open ground just large enough for what stands on it."),
     rules: field(rules, "Optional rules."),
-    weapons: field(z.record(z.string(), weaponSchema), "Weapons by name. A built-in's name alters that built-in."),
-    types: field(
-      z.record(z.string(), tankSchema),
-      'Tank types by name. "default" alters the tank that all start from.',
-    ),
-    teams: z.array(teamSchema).min(1, teamCount).max(limits.teams, teamCount).describe("The sides in the battle."),
+    weapons: field(byName(weaponSchema), "Weapons by name. A built-in's name alters that built-in."),
+    types: field(byName(tankSchema), 'Tank types by name. "default" alters the tank that all start from.'),
+    teams: list(teamSchema, teamCount).describe("The sides in the battle."),
     end: field(end, "When the battle ends, besides when one team is left."),
   })
   .meta({ title: "Enfilade scenario", description: "A battle: its ground, tanks, weapons and teams." });

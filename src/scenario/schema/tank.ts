@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { limits } from "../limits.js";
-import { field, health, name, number, range } from "./fields.js";
+import { field, health, list, name, number, range } from "./fields.js";
 
 const rate = number(0, 1e12);
 const weight = number(0, 1000);
@@ -41,7 +41,7 @@ const radio = z.strictObject({
   range: field(range, "It hears the friends within this distance. Default 30."),
 });
 
-const weapons = z.array(name).max(limits.weaponsPerTank, { error: `at most ${limits.weaponsPerTank} weapons` });
+const weapons = list(name, { most: limits.weaponsPerTank, error: `at most ${limits.weaponsPerTank} weapons` });
 
 export const tankSchema = z.strictObject({
   health: field(health, "In steps of 0.001. Default 300."),

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { limits } from "../limits.js";
 import { behaviors, buildingKinds } from "../names.js";
-import { area, field, health, integer, name, number, point, points } from "./fields.js";
+import { area, field, health, integer, list, name, number, point, points } from "./fields.js";
 
 export const orderSchema = z.strictObject({
   behavior: field(z.enum(behaviors), 'What the tanks do while not halted to attack. Default "advance".'),
@@ -33,8 +33,8 @@ const buildingSchema = z.strictObject({
 export const teamSchema = z.strictObject({
   name: field(name, 'Default "team1", "team2" and so on.'),
   flag: field(point, "The point that enemies make for and may capture."),
-  groups: field(z.array(groupSchema), "Its tanks."),
-  buildings: field(z.array(buildingSchema), "Its buildings."),
+  groups: field(list(groupSchema), "Its tanks."),
+  buildings: field(list(buildingSchema), "Its buildings."),
 });
 
 export type OrderInput = z.input<typeof orderSchema>;
