@@ -112,6 +112,38 @@ describe("replay", () => {
   });
 });
 
+describe.skipIf(process.platform === "win32")("Ctrl-C leaves only whole samples", () => {
+  const TANKS = 30_000;
+  const idlers = { count: TANKS / 2, behavior: "policy", policy: "idle" };
+  const armies = (group) => ({
+    types: { default: { weapons: [] } },
+    teams: [{ groups: [group] }, { groups: [group] }],
+  });
+
+  beforeAll(() => {
+    write("crowd.json", JSON.stringify(armies({ count: TANKS / 2, behavior: "hold" })));
+    write("piloted.json", JSON.stringify(armies(idlers)));
+    write("idle.js", "export default { decide() {} };");
+    json("run crowd.json --ticks 100 --record crowd.rec");
+  });
+
+  // A sample of so many tanks takes several writes.
+  test.each(["run crowd.json", "run piloted.json --policy idle=idle.js", "replay crowd.rec"])("in %s", async (line) => {
+    write("cut.trace", "");
+    const words = `${line} --threads 1 --trace cut.trace --every 1 --save cut.snap --force`.split(" ");
+    const child = spawn(process.execPath, [cli, ...words], { cwd: folder, stdio: "ignore" });
+    onTestFinished(() => child.kill("SIGKILL"));
+    const ended = once(child, "exit");
+    const size = () => statSync(join(folder, "cut.trace")).size;
+    await expect.poll(size, { timeout: 60_000, interval: 5 }).toBeGreaterThan(1000);
+    child.kill("SIGINT");
+    expect(await ended).toEqual([null, "SIGINT"]);
+    const lines = read("cut.trace").split("\n").slice(1);
+    expect([lines.pop(), lines.length % TANKS]).toEqual(["", 0]);
+    expect(readdirSync(folder).filter((name) => /cut\.snap|partial/.test(name))).toEqual([]);
+  });
+});
+
 describe.skipIf(process.platform === "win32")("on a full disk", () => {
   test("a run fails, and its recording plays as far as it got", () => {
     const failed = onSmallDisk(40, "run battle.json --record full.rec --keyframe-every 20");
@@ -150,5 +182,5 @@ test("bad input is refused with the file's name and the reason", () => {
   expectRefusal("diff a.snap a.rec", /^a\.rec: this is a recording, not a snapshot/);
   expectRefusal("run a.rec", /enfilade replay/);
   expectRefusal("run a.snap --seed 4", /cannot change a snapshot/);
-  expectRefusal("run battle.json --commands wrong.json", /^wrong\.json: \[0\]\.tank: there is no tank 99/);
+  expectRefusal("run battle.json --commands wrong.json", /^wrong\.json:1:31: \[0\]\.tank: there is no tank 99/);
 });

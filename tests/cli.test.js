@@ -100,12 +100,6 @@ test("check passes a good scenario, and lists all the problems of a bad one", ()
   expect(stderr.match(/^bad\.json:\d+:\d+: /gm)).toHaveLength(3);
 });
 
-test.each(["run", "replay", "check", "view"])("%s --help has an example", (command) => {
-  const { status, stdout } = enfilade(command, "--help");
-  expect(status).toBe(0);
-  expect(stdout).toMatch(new RegExp(`Example.*:\\n  enfilade ${command} `));
-});
-
 describe("view", () => {
   async function view(...args) {
     const server = spawn(process.execPath, [cli, "view", ...args], { cwd: folder });

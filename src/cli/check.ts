@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { createBattle } from "../index.js";
 import { counted, printable, type Scenario } from "../scenario/index.js";
-import { seedOption, tanksOption } from "./options.js";
+import { scenarioHelp, seedOption, tanksOption } from "./options.js";
 import { type Tweaks, withScenario } from "./with-scenario.js";
 
 /** Sets the battle up for real, since only placing the tanks shows whether they fit. */
@@ -25,7 +25,8 @@ export function addCheck(program: Command): void {
     .argument("<scenario>", "a file, a URL or a built-in name")
     .addOption(seedOption())
     .addOption(tanksOption())
-    .addHelpText("after", "\nExample:\n  enfilade check my.json")
+    .addHelpText("after", scenarioHelp)
+    .addHelpText("after", "\nExamples:\n  enfilade check siege --tanks 500\n  enfilade check my.json")
     .action(async (source: string, tweaks: Tweaks) => {
       console.log(`${printable(source)} is valid: ${await withScenario(source, tweaks, describeSetUp)}`);
     });

@@ -49,5 +49,10 @@ export function addDiff(program: Command): void {
     .argument("<b>", "another of the same kind")
     .addOption(threadsOption())
     .option("--json", "print one JSON object and nothing else")
+    .addHelpText(
+      "after",
+      "\nExample:\n  enfilade run skirmish --ticks 60 --seed 1 --save one.snapshot\n" +
+        "  enfilade run skirmish --ticks 60 --seed 2 --save two.snapshot\n  enfilade diff one.snapshot two.snapshot",
+    )
     .action(diff);
 }

@@ -1,30 +1,30 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { builtInScenarios, InputError } from "../scenario/index.js";
+import { InputError } from "../scenario/index.js";
 import { addBench } from "./bench.js";
 import { addCheck } from "./check.js";
 import { addDiff } from "./diff.js";
+import { scenarioHelp } from "./options.js";
 import { addReplay } from "./replay.js";
 import { addReport } from "./report.js";
 import { addRun } from "./run.js";
 import { addSweep } from "./sweep.js";
-import { complain, table } from "./terminal.js";
+import { complain } from "./terminal.js";
 import { addView } from "./view.js";
 
 const [FAILURE, BAD_INPUT] = [1, 2];
 
-const scenarios = table(Object.entries(builtInScenarios), "left");
 const program = new Command("enfilade")
   .description("A deterministic simulator of huge tank and missile battles.")
   .version(version)
   .exitOverride()
   .showHelpAfterError("(add --help for usage)")
+  .addHelpText("after", scenarioHelp)
   .addHelpText(
     "after",
-    "\nExamples:\n  enfilade view siege\n  enfilade run clash --tanks 5000\n  enfilade check my.json",
-  )
-  .addHelpText("afterAll", `\nA scenario is a file, a URL or one of these names:\n${scenarios}`);
+    "\nExamples:\n  enfilade view siege\n  enfilade run clash --tanks 500\n  enfilade check my.json",
+  );
 
 for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addSweep, addReport, addBench])
   addCommand(program);

@@ -1,7 +1,11 @@
 /** The options that several commands share. */
+
 import { InvalidArgumentError, Option } from "commander";
 import { MOST_THREADS } from "../engine/world.js";
-import { limits } from "../scenario/index.js";
+import { builtInScenarios, limits } from "../scenario/index.js";
+import { table } from "./terminal.js";
+
+export const scenarioHelp = `\nA scenario is a file, a URL or one of these names:\n${table(Object.entries(builtInScenarios), "left")}`;
 
 /** A parser for an option's value. */
 export function wholeNumber(least: number, most: number): (text: string) => number {

@@ -4,7 +4,7 @@ import type { BattleView } from "../engine/api.js";
 import { type CsvTable, metricsCsv, traceCsv } from "../lab/index.js";
 import { limits } from "../scenario/index.js";
 import { wholeNumber } from "./options.js";
-import { checkTargets, openStream, writeWhole } from "./writing.js";
+import { checkTargets, isPipeOrDevice, openStream, writeWhole } from "./writing.js";
 
 export interface OutputOptions {
   csv?: string;
@@ -30,6 +30,12 @@ export function addOutputOptions(command: Command): Command {
 export function checkOutputs({ csv, trace, record, save, force = false }: OutputOptions, inputs: string[]): void {
   const streams = [csv, trace, record].flatMap((path) => (path === undefined ? [] : [{ path, isStream: true }]));
   checkTargets(save === undefined ? streams : [...streams, { path: save, isStream: false }], inputs, force);
+}
+
+/** Whether Ctrl-C should wait for a write to end. Not with a pipe among them, where a write may never end. */
+export function writesOnlyFiles({ csv, trace, record, save }: OutputOptions): boolean {
+  const paths = [csv, trace, record, save].filter((path) => path !== undefined);
+  return paths.length > 0 && !paths.some(isPipeOrDevice);
 }
 
 function openTable(path: string, table: CsvTable, force: boolean): (battle: BattleView) => void {

@@ -1,5 +1,6 @@
 /** Runs a battle with a progress bar on standard error. */
 
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Battle, BattleView } from "../engine/api.js";
 import { counted } from "../scenario/index.js";
 
@@ -24,45 +25,34 @@ export function clearProgress(): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
 }
 
-function draw(battle: BattleView, share: number, ticksPerSecond: number): void {
-  const alive = battle.teams.reduce((sum, team) => sum + team.alive, 0);
-  showProgress(share, `tick ${battle.tick}, ${counted(alive, "tank")}, ${ticksPerSecond.toFixed(0)} ticks/s`);
+/** How much of a battle is done: by its ticks or, if that is more, by the runner-up's losses. */
+export function shareFought(battle: Battle, lastTick: number): () => number {
+  const rivals = runnerUp(battle);
+  return () => Math.max(battle.tick / lastTick, rivals > 0 ? 1 - runnerUp(battle) / rivals : 0);
 }
 
-/** Runs to the outcome or to `lastTick`, whichever is first. The bar shows only on a terminal. */
-export function runWithProgress(battle: Battle, lastTick: number): void {
-  if (!process.stderr.isTTY) {
-    battle.run(lastTick - battle.tick);
-    return;
-  }
-  const rivals = runnerUp(battle);
+interface Journey {
+  isOver(): boolean;
+  /** Runs at most that many ticks, and gives the battle after them. */
+  advance(ticks: number): BattleView | Promise<BattleView>;
+  /** From 0 to 1. */
+  share(): number;
+}
+
+/** Goes in strides of about a tenth of a second. Between them the bar is drawn, and Ctrl-C is heard. */
+export async function withProgress({ isOver, advance, share }: Journey): Promise<void> {
   try {
-    for (let stride = 1; !battle.outcome && battle.tick < lastTick; ) {
+    for (let stride = 1; !isOver(); ) {
       const started = performance.now();
-      battle.run(Math.min(stride, lastTick - battle.tick));
+      const battle = await advance(stride);
       const elapsed = Math.max(0.01, performance.now() - started);
-      const share = Math.max(battle.tick / lastTick, rivals > 0 ? 1 - runnerUp(battle) / rivals : 0);
-      draw(battle, share, (1000 * stride) / elapsed);
+      const alive = battle.teams.reduce((sum, team) => sum + team.alive, 0);
+      const speed = `${((1000 * stride) / elapsed).toFixed(0)} ticks/s`;
+      showProgress(share(), `tick ${battle.tick}, ${counted(alive, "tank")}, ${speed}`);
       stride = Math.min(2 * stride, Math.ceil((stride * REDRAW_MILLISECONDS) / elapsed));
+      await nextTurn();
     }
   } finally {
     clearProgress();
   }
-}
-
-/** For work that runs the ticks between two known ones, and calls `show` as often as it likes. */
-export async function withProgress(
-  firstTick: number,
-  lastTick: number,
-  work: (show: (battle: BattleView) => void) => Promise<void>,
-): Promise<void> {
-  let drawn = { at: performance.now(), tick: firstTick };
-  const show = (battle: BattleView) => {
-    const { tick } = battle;
-    const elapsed = performance.now() - drawn.at;
-    if (elapsed < REDRAW_MILLISECONDS) return;
-    draw(battle, (tick - firstTick) / (lastTick - firstTick), (1000 * (tick - drawn.tick)) / elapsed);
-    drawn = { at: performance.now(), tick };
-  };
-  await work(show).finally(clearProgress);
 }

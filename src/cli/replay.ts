@@ -2,9 +2,17 @@ import type { Command } from "commander";
 import { type Playback, playRecording, RULES_VERSION, Sampler } from "../index.js";
 import { limits, refuseIn } from "../scenario/index.js";
 import { threadsOption, wholeNumber } from "./options.js";
-import { addOutputOptions, checkOutputs, type OutputOptions, openTables, saveSnapshot } from "./outputs.js";
-import { withProgress } from "./progress.js";
+import {
+  addOutputOptions,
+  checkOutputs,
+  type OutputOptions,
+  openTables,
+  saveSnapshot,
+  writesOnlyFiles,
+} from "./outputs.js";
+import { clearProgress, withProgress } from "./progress.js";
 import { blaming, withFile } from "./saved-files.js";
+import { deferStopSignals } from "./signals.js";
 import { summarize, summaryJson, summaryText } from "./summary.js";
 import { complain } from "./terminal.js";
 
@@ -25,13 +33,20 @@ async function play(path: string, playback: Playback, options: ReplayOptions): P
   await playback.seek(from);
   const addSample = openTables(options);
   const sampler = addSample && new Sampler(options.every, addSample);
-  await withProgress(from, ticks, async (show) => {
-    sampler?.see(playback.battle);
-    while (playback.tick < ticks) {
-      await playback.play(Math.min(ticks, sampler?.dueAt ?? ticks), show);
-      sampler?.see(playback.battle);
-    }
+  if (writesOnlyFiles(options)) deferStopSignals(clearProgress);
+  sampler?.see(playback.battle);
+  await withProgress({
+    isOver: () => playback.tick >= ticks,
+    async advance(stride) {
+      for (const end = Math.min(ticks, playback.tick + stride); playback.tick < end; ) {
+        await playback.play(Math.min(end, sampler?.dueAt ?? end));
+        if (playback.tick === sampler?.dueAt) sampler.see(playback.battle);
+      }
+      return playback.battle;
+    },
+    share: () => (playback.tick - from) / (ticks - from),
   });
+  sampler?.see(playback.battle);
   saveSnapshot(playback.battle, options);
 }
 
@@ -88,8 +103,9 @@ export function addReplay(program: Command): void {
     .option("--json", "print one JSON object and nothing else")
     .addHelpText(
       "after",
-      "\nExample, to fork at tick 900:\n  enfilade replay siege.recording --from 900 --ticks 900 --save fork.snapshot\n" +
-        "  enfilade run fork.snapshot --commands retreat.json",
+      "\nExample, which forks at tick 900:\n  enfilade run siege --tanks 500 --ticks 1200 --record short.recording\n" +
+        "  enfilade replay short.recording --from 900 --ticks 900 --save fork.snapshot\n" +
+        "  enfilade run fork.snapshot --ticks 1000",
     )
     .action(replay);
 }

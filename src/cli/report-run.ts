@@ -5,12 +5,9 @@ import type { Gathered } from "../lab/report/gather.js";
 import { type Experiment, runAt } from "../lab/sweep/experiment.js";
 import { cellsOf, columnsOf } from "../lab/sweep/rows.js";
 import { settingOf } from "../lab/sweep/setting.js";
-import { counted, parseWith, printable, refuseIn } from "../scenario/index.js";
+import { counted, parseWith, refuseIn } from "../scenario/index.js";
 import { scenarioSchema } from "../scenario/schema/scenario.js";
-import { table } from "./terminal.js";
-
-const shellWord = (word: string) => (/^[\w./=:,+@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-const commandLine = (...words: string[]) => printable(`  enfilade ${words.map(shellWord).join(" ")}`);
+import { commandLine, table } from "./terminal.js";
 
 function rowText(experiment: Experiment, line: string | undefined): string {
   if (line === undefined) return "It has no row yet.";
@@ -39,10 +36,10 @@ export function reportRun({ experiment, lines }: Gathered, run: number, save: (n
   const recording = path.replace(/json$/, "recording");
   const advice =
     policies.size === 0
-      ? [`To fight it again:\n${commandLine(...fight)}`, `To watch it:\n${commandLine("view", path)}`]
+      ? [`To fight it again:\n  ${commandLine(...fight)}`, `To watch it:\n  ${commandLine("view", path)}`]
       : [
-          `To fight it again:\n${commandLine(...fight, "--record", recording)}`,
-          `To watch it, drop that recording on the page of:\n${commandLine("view")}`,
+          `To fight it again:\n  ${commandLine(...fight, "--record", recording)}`,
+          `To watch it, drop that recording on the page of:\n  ${commandLine("view")}`,
         ];
   const doubt = `It was fought under rules version ${rules}, and this is ${RULES_VERSION}, so it may end otherwise.`;
   console.log(

@@ -9,6 +9,7 @@ import { columnsOf, csvLine, teamFigures } from "../lab/sweep/rows.js";
 import { counted, printable, refuseIn, unknownName } from "../scenario/index.js";
 import { wholeNumber } from "./options.js";
 import { reportRun } from "./report-run.js";
+import { deferStopSignals } from "./signals.js";
 import { table } from "./terminal.js";
 import { makeFolder, writeWhole } from "./writing.js";
 
@@ -54,11 +55,14 @@ function writeReport(gathered: Gathered, save: (name: string, text: string) => s
   const leading = leadingMeasures(summary, options.measure);
   const warnings = warningsOf(summary, gathered);
   const page = reportPage(summary, [...leading, ...otherMeasures(summary, leading)], leading.length, warnings);
-  const written = [
-    save("report.html", page),
-    save("summary.csv", summaryCsv(summary)),
-    save("merged.csv", csvLine(columnsOf(experiment)) + lines.join("")),
-  ];
+  const files = {
+    "report.html": page,
+    "summary.csv": summaryCsv(summary),
+    "merged.csv": csvLine(columnsOf(experiment)) + lines.join(""),
+  };
+  // So that the three are never from two reports.
+  deferStopSignals();
+  const written = Object.entries(files).map(([name, text]) => save(name, text));
   const heading = [`${experiment.source}: ${scopeText(experiment)}`, ...warnings].map(printable).join("\n");
   const tables = leading.map((measure) => tableText(summary, measure));
   console.log([heading, ...tables, printable(`Wrote ${written.join(", ")}`)].join("\n\n"));
@@ -93,7 +97,7 @@ export function addReport(program: Command): void {
     )
     .addHelpText(
       "after",
-      "\nExamples:\n  enfilade report odds\n  enfilade report odds --measure red.alive,tick --baseline 2\n" +
+      "\nExamples, after the first example of `enfilade sweep --help`:\n  enfilade report odds\n  enfilade report odds --measure red.alive,tick --baseline 2\n" +
         "  enfilade report odds --run 17",
     )
     .action(report);

@@ -1,12 +1,15 @@
 /** A run with policies is the same command again in a worker, which can be ended if one of them hangs. */
+
+import { once } from "node:events";
 import { writeSync } from "node:fs";
-import { isMainThread, Worker, workerData } from "node:worker_threads";
+import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import type { Policy } from "../engine/policies/api.js";
 import { compilePolicy } from "../lab/policies/compile.js";
 import { readText } from "../scenario/input/files.js";
 import { clearProgress } from "./progress.js";
 import { createPulse, watchPulse, withPulse } from "./pulse.js";
 import { type Param, paramsOf } from "./run-params.js";
+import { deferStopSignals } from "./signals.js";
 
 interface Watched {
   pulse: Int32Array;
@@ -15,10 +18,18 @@ interface Watched {
 
 export const isWatched = !isMainThread;
 
-export function runWatched(names: string[], seconds: number): Promise<void> {
+export function runWatched(names: string[], seconds: number, writesFiles: boolean): Promise<void> {
   const { isTTY, columns } = process.stderr;
   const watched: Watched = { pulse: createPulse(), terminal: { isTTY, columns } };
   const worker = new Worker(new URL(import.meta.url), { argv: process.argv.slice(2), workerData: watched });
+  // Only the main thread hears signals. The worker hears this message between strides.
+  if (writesFiles) {
+    deferStopSignals(async () => {
+      worker.postMessage("stop");
+      await once(worker, "exit");
+      clearProgress();
+    });
+  }
   return new Promise((resolve, reject) => {
     const endWatch = watchPulse(watched.pulse, names, seconds, (error) => {
       clearProgress();
@@ -57,6 +68,7 @@ export async function loadWatched(
 ): Promise<{ policies: Record<string, Policy>; unused: Set<string> }> {
   const watched = workerData as Watched;
   writeStraightToStandardError(watched);
+  parentPort?.once("message", () => process.exit()).unref();
   const policies: [string, Policy][] = [];
   const unused = new Set(Object.keys(files));
   for (const [number, [name, file]] of Object.entries(files).entries()) {

@@ -1,13 +1,21 @@
 import type { Command } from "commander";
 import { type Battle, createBattle, type Policy, recordBattle, restoreBattle, sampleBattle } from "../index.js";
 import { builtInScenarios, defaultEnd, limits, refuseIn } from "../scenario/index.js";
-import { addPolicy, seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
-import { addOutputOptions, checkOutputs, type OutputOptions, openTables, saveSnapshot } from "./outputs.js";
-import { runWithProgress } from "./progress.js";
+import { addPolicy, scenarioHelp, seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
+import {
+  addOutputOptions,
+  checkOutputs,
+  type OutputOptions,
+  openTables,
+  saveSnapshot,
+  writesOnlyFiles,
+} from "./outputs.js";
+import { clearProgress, shareFought, withProgress } from "./progress.js";
 import { addParam, checkParams, type Param } from "./run-params.js";
 import { isWatched, loadWatched, runWatched } from "./run-policies.js";
 import { blaming, savedKindOf, withFile } from "./saved-files.js";
 import { followScript } from "./scripted.js";
+import { deferStopSignals } from "./signals.js";
 import { type Summary, summarize, summaryJson, summaryText } from "./summary.js";
 import { complain } from "./terminal.js";
 import { type Tweaks, withScenario } from "./with-scenario.js";
@@ -30,11 +38,19 @@ async function fight(battle: Battle, lastTick: number, options: RunOptions): Pro
   const { commands, record, keyframeEvery, every, force = false } = options;
   try {
     if (commands) await followScript(battle, commands, lastTick);
+    if (!isWatched && writesOnlyFiles(options)) deferStopSignals(clearProgress);
     const started = performance.now();
     const addSample = openTables(options);
     const sampling = addSample && sampleBattle(battle, every, addSample);
     const recorder = record ? recordBattle(battle, openStream(record, force), { keyframeEvery }) : null;
-    runWithProgress(battle, lastTick);
+    await withProgress({
+      isOver: () => battle.outcome !== null || battle.tick >= lastTick,
+      advance(ticks) {
+        battle.run(Math.min(ticks, lastTick - battle.tick));
+        return battle;
+      },
+      share: shareFought(battle, lastTick),
+    });
     sampling?.finish();
     recorder?.finish();
     saveSnapshot(battle, options);
@@ -68,7 +84,7 @@ async function resume(path: string, options: RunOptions, policies: Policies): Pr
 async function run(source: string, options: RunOptions): Promise<void> {
   const { policy: files, param: params = [], timeout } = options;
   checkParams(params, Object.keys(files ?? {}));
-  if (files && !isWatched) return runWatched(Object.keys(files), timeout);
+  if (files && !isWatched) return runWatched(Object.keys(files), timeout, writesOnlyFiles(options));
   const isBuiltIn = Object.hasOwn(builtInScenarios, source);
   const kind = isBuiltIn ? null : await savedKindOf(source);
   if (kind === "recording") refuseIn(source, "this is a recording; play it with `enfilade replay`");
@@ -101,10 +117,11 @@ export function addRun(program: Command): void {
     .option("--keyframe-every <ticks>", "how far apart its keyframes are", wholeNumber(1, limits.ticks));
   addOutputOptions(command)
     .option("--json", "print one JSON object and nothing else")
+    .addHelpText("after", scenarioHelp)
     .addHelpText(
       "after",
-      "\nExamples:\n  enfilade run clash --tanks 100000 --ticks 600 --json\n" +
-        "  enfilade run siege --record siege.recording --csv siege.csv",
+      "\nExamples:\n  enfilade run clash --tanks 5000 --ticks 600 --json\n" +
+        "  enfilade run siege --ticks 1200 --record siege.recording --csv siege.csv",
     )
     .action(run);
 }

@@ -5,11 +5,13 @@ import { type Design, runCount, sweepLimits } from "../lab/sweep/experiment.js";
 import { type Shard, shardIndexOf } from "../lab/sweep/folder.js";
 import { experimentOf, prepare } from "../lab/sweep/prepare.js";
 import { counted, limits, loadScenario, printable, refuseIn } from "../scenario/index.js";
-import { addPolicy, tanksOption, wholeNumber } from "./options.js";
+import { addPolicy, scenarioHelp, tanksOption, wholeNumber } from "./options.js";
 import { clearProgress } from "./progress.js";
+import { deferStopSignals } from "./signals.js";
 import { type OpenTable, openTable, RunState } from "./sweep-folder.js";
 import { durationText, trackSweep } from "./sweep-progress.js";
 import { SweepThread } from "./sweep-thread.js";
+import { commandLine } from "./terminal.js";
 
 interface SweepOptions {
   out: string;
@@ -27,7 +29,6 @@ interface SweepOptions {
 }
 
 const MOST_JOBS = 1024;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 function parseShard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d{1,7})\/(\d{1,7})$/.exec(text)?.slice(1).map(Number) ?? [];
@@ -45,18 +46,11 @@ async function designOf(source: string, variations: Variation[], options: SweepO
 
 /** Rows are written whole, between events, so a signal needs only to free the folder. Gives what undoes this. */
 function stopOnSignals(table: OpenTable): () => void {
-  const undo = () => {
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
-  };
-  const stop = (signal: NodeJS.Signals) => {
-    undo();
+  return deferStopSignals(() => {
     table.close();
     clearProgress();
     console.error("Stopped. The same command carries on from here.");
-    process.kill(process.pid, signal);
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  return undo;
+  });
 }
 
 /** Gives the first error that a run met, if any did. */
@@ -103,7 +97,7 @@ async function fill(
     const advice = `${counted(failed, "run")} failed; see the column "error", and add --retry to fight them again.`;
     throw new Error([advice, firstError].join(" ").trim());
   }
-  console.log(printable(`To compare them: enfilade report ${out}`));
+  console.log(`To compare them: ${commandLine("report", out)}`);
 }
 
 async function sweep(source: string, variations: Variation[], options: SweepOptions): Promise<void> {
@@ -156,6 +150,7 @@ export function addSweep(program: Command): void {
     .option("--jobs <count>", "battles at a time (default: one for each core)", wholeNumber(1, MOST_JOBS))
     .option("--timeout <seconds>", "fail a run that makes no progress for this long", wholeNumber(1, 86_400), 30)
     .option("--retry", "fight the runs that failed again")
+    .addHelpText("after", scenarioHelp)
     .addHelpText("after", EXAMPLES)
     .action((source: string, options: SweepOptions) => sweep(source, variations, options));
 }

@@ -10,6 +10,11 @@ export function table(rows: (string | number)[][], align: "left" | "right"): str
   return texts.map((row) => `  ${row.map(pad).join("  ")}`.trimEnd()).join("\n");
 }
 
+const shellWord = (word: string) => (/^[\p{L}\w./=:,+@-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
+/** A command that can be pasted into a shell. */
+export const commandLine = (...words: string[]) => printable(`enfilade ${words.map(shellWord).join(" ")}`);
+
 export function complain(error: unknown): void {
   const message = messageOf(error);
   console.error(error instanceof InputError ? message : `enfilade: ${printable(message)}`);

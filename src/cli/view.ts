@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { builtInScenarios, loadScenario, resolveScenario } from "../scenario/index.js";
 import { readBytes } from "../scenario/input/files.js";
-import { seedOption, tanksOption, wholeNumber } from "./options.js";
+import { scenarioHelp, seedOption, tanksOption, wholeNumber } from "./options.js";
 import { type Routes, serve } from "./server.js";
 import { type Tweaks, withScenario } from "./with-scenario.js";
 
@@ -55,6 +55,7 @@ export function addView(program: Command): void {
     .option("--port <number>", `default: ${DEFAULT_PORT}, or a free one if that is taken`, wholeNumber(0, 65_535))
     .addOption(seedOption())
     .addOption(tanksOption())
+    .addHelpText("after", scenarioHelp)
     .addHelpText("after", "\nExample:\n  enfilade view island-war --seed 7")
     .action(view);
 }

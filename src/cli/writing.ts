@@ -62,10 +62,11 @@ function writing<Result>(path: string, work: () => Result): Result {
   }
 }
 
+export const isPipeOrDevice = (path: string) => fs.existsSync(path) && !fs.statSync(path).isFile();
+
 /** Gives the function that adds to the file, which stays open until the command ends. */
 export function openStream(path: string, force: boolean): (data: string | Uint8Array) => void {
-  const isDevice = fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false;
-  const file = writing(path, () => fs.openSync(path, force || isDevice ? "w" : "wx"));
+  const file = writing(path, () => fs.openSync(path, force || isPipeOrDevice(path) ? "w" : "wx"));
   return (data) => writing(path, () => fs.writeFileSync(file, data));
 }
 

@@ -40,6 +40,10 @@ export function workbench() {
     pathOf,
     read,
     write,
+    writeBytes(name, bytes) {
+      writeFileSync(pathOf(name), bytes);
+      return name;
+    },
     rowsOf: (name) => (existsSync(pathOf(name)) ? [...csvParse(read(name))] : []),
     enfilade: (...parts) => spawnSync(process.execPath, [cli, ...wordsOf(parts)], { cwd: folder, encoding: "utf8" }),
     launch(...parts) {
