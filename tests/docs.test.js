@@ -72,6 +72,11 @@ test.each(["command-line", "policies", "experiments"])("the commands in docs/%s.
   }
 });
 
+test("the learning example runs, for one generation", () => {
+  const [, script] = /`node (\S+) \[generations\]`/.exec(readFileSync("docs/environment.md", "utf8"));
+  expect(runNode(".", [script, "1"]).stdout).toMatch(/untrained: reward .*\n +trained: reward /);
+});
+
 test("check prints what the manual shows", () => {
   const page = "docs/command-line.md";
   const [, line, shown] = /^\$ (enfilade check .*?)\n(.*?)```/ms.exec(readFileSync(page, "utf8"));

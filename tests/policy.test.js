@@ -306,7 +306,7 @@ describe("faults", () => {
   );
 
   test.each([
-    ["export default {", "bad.ts: "],
+    ["export default {", "bad.ts:1:17: "],
     ["const a = 1;", "no `export default`"],
     ['import fs from "node:fs"; export default fs;', "can import only types"],
   ])("in source are refused: %s", (source, message) =>

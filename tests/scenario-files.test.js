@@ -61,6 +61,28 @@ test("what can't be read is refused with the reason", async () => {
   await expect(loadScenario(write("wide.json", Buffer.from("\uFEFF{}", "utf16le")))).rejects.toThrow("not UTF-8");
 });
 
+test.each([
+  ["tests/fixtures/format-1.snapshot", "this is a snapshot"],
+  ["tests/fixtures/format-1.recording", "this is a recording"],
+  ["docs/images/kite-report.png", "this is a map"],
+  [write("alone.map", "type octile\n"), "this is a map"],
+])("a file of another kind is named for what it is: %#", (file, message) =>
+  expect(loadScenario(file)).rejects.toThrow(message),
+);
+
+test("a bad or misspelt required key is told once, and hides no other problem", async () => {
+  const buildings = [
+    { typ: "silo", at: [5, 5] },
+    { type: "sillo", at: [15, 5] },
+  ];
+  const error = await resolveScenario({ teams: [{ buildings, groups: [{ count: 1, type: "x" }] }] }).catch((e) => e);
+  expect(error.problems.map(({ path }) => path.slice(2).join("."))).toEqual([
+    "buildings.0.typ",
+    "buildings.1.type",
+    "groups.0.type",
+  ]);
+});
+
 test("each load of a built-in is a copy of its own", async () => {
   (await loadScenario("clash")).teams.pop();
   expect((await loadScenario("clash")).teams).toHaveLength(2);

@@ -16,7 +16,10 @@ export function addParam(text: string, params: Param[] = []): Param[] {
 }
 
 export function checkParams(params: Param[], holders: string[]): void {
-  for (const { holder } of params) if (!holders.includes(holder)) refuseIn("--param", `add --policy ${holder}=FILE`);
+  for (const { holder } of params) {
+    if (holders.includes(holder)) continue;
+    refuseIn("--param", holders.length > 0 ? unknownName("policy", holder, holders) : `add --policy ${holder}=FILE`);
+  }
 }
 
 export function paramsOf(holder: string, { params: defaults = {} }: Policy, params: Param[]): Record<string, number> {

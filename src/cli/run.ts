@@ -87,7 +87,6 @@ async function run(source: string, options: RunOptions): Promise<void> {
   if (files && !isWatched) return runWatched(Object.keys(files), timeout, writesOnlyFiles(options));
   const isBuiltIn = Object.hasOwn(builtInScenarios, source);
   const kind = isBuiltIn ? null : await savedKindOf(source);
-  if (kind === "recording") refuseIn(source, "this is a recording; play it with `enfilade replay`");
   checkOutputs(options, [
     ...(isBuiltIn ? [] : [source]),
     ...(options.commands ? [options.commands] : []),

@@ -1,7 +1,7 @@
 /** From a name, a file or text to a scenario of the right shape. */
 
 import { builtInSources } from "./built-in.js";
-import { InputError, type Problem } from "./input/errors.js";
+import { InputError, type Problem, refuseIn } from "./input/errors.js";
 import { addressFrom, decodeText, readBytes } from "./input/files.js";
 import { locate, parseJsonc } from "./input/jsonc.js";
 import { rememberOrigin } from "./input/origins.js";
@@ -25,12 +25,21 @@ export function parseScenario(text: string, fileName = "scenario"): Scenario {
   return accept(data, problems, source);
 }
 
+/** Files that are easily given in a scenario's place, by their first bytes. */
+const otherFiles: [start: RegExp, advice: string][] = [
+  [/^ENFLSNAP/, "this is a snapshot; carry on from it with `enfilade run`, or drop it on the page"],
+  [/^ENFLRECD/, "this is a recording; play it with `enfilade replay`, or drop it on the page"],
+  [/^(\x89PNG|type oct)/, 'this is a map; name it in a scenario, as "map": { "file": … }'],
+];
+
 async function readSource(file: string): Promise<SourceText> {
   const bytes = await readBytes(file, []).catch((error: InputError) => {
     if (!/^[\w-]+$/.test(file)) throw error;
     const message = unknownName("built-in scenario", file, [...builtInSources.keys()]);
     throw new InputError([...error.problems, { path: [], message }]);
   });
+  const start = String.fromCharCode(...bytes.subarray(0, 8));
+  for (const [pattern, advice] of otherFiles) if (pattern.test(start)) refuseIn(file, advice);
   return { file, text: decodeText(bytes, file, []) };
 }
 

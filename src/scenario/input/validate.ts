@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Path } from "../setup.js";
 import { InputError, MOST_PROBLEMS, type Problem } from "./errors.js";
-import { choices, grouped, nearest, quote, unknownName } from "./wording.js";
+import { choices, grouped, nearest, pathText, quote, unknownName } from "./wording.js";
 
 /** A problem of shape. For an unknown key, `meant` is the key that was most likely meant. */
 export interface ShapeProblem extends Problem {
@@ -72,7 +72,14 @@ export function validate<Schema extends z.ZodType>(
   const result = schema.safeParse(input, { error: allowed });
   if (result.success) return { data: result.data };
   const issues = result.error.issues.slice(0, MOST_PROBLEMS + 1);
-  return { problems: issues.flatMap((issue) => wordIssue(issue, input, base)) };
+  const problems = issues.flatMap((issue) => wordIssue(issue, input, base));
+  // A required key that was misspelt is not also told as missing.
+  const misspelt = new Set(
+    problems.flatMap(({ path, meant }) => (meant ? pathText([...path.slice(0, -1), meant]) : [])),
+  );
+  const isEcho = ({ path }: Problem) =>
+    misspelt.has(pathText(path)) && valueAt(input, path.slice(base.length)) === undefined;
+  return { problems: problems.filter((problem) => !isEcho(problem)) };
 }
 
 /** Returns the data or throws an `InputError`. A schema's own `error` text should finish the phrase "expected …". */

@@ -92,8 +92,8 @@ async function resolveValid(scenario: Scenario): Promise<Setup> {
 async function resolveAny(input: unknown): Promise<Setup> {
   const shape = validate(scenarioSchema, input);
   if (!shape.problems) return resolveValid(shape.data);
-  const salvaged = validate(scenarioSchema, salvage(input, shape.problems));
-  const further = salvaged.problems ? [] : await resolveValid(salvaged.data).then(() => [], problemsOf);
+  const salvaged = salvage(scenarioSchema, input, shape.problems);
+  const further = salvaged ? await resolveValid(salvaged).then(() => [], problemsOf) : [];
   throw new InputError([...shape.problems, ...further.filter((problem) => !followsFrom(problem, shape.problems))]);
 }
 
