@@ -6,7 +6,7 @@ import * as z from "zod";
 import type { Command } from "../engine/api.js";
 import { refuse } from "../engine/snapshot/container.js";
 import { packJson, unpackJson } from "../engine/snapshot/packing.js";
-import { limits, parseWith, placeError, type Scenario } from "../scenario/index.js";
+import { limits, messageOf, parseWith, type Scenario } from "../scenario/index.js";
 import { joinBytes, viewOf } from "../scenario/input/bytes.js";
 import { readBytes } from "../scenario/input/files.js";
 import { list } from "../scenario/schema/fields.js";
@@ -74,14 +74,12 @@ function checkedBytes(text: string): Uint8Array {
   return packed;
 }
 
-/** The scenario is checked and given as it was written, with its keys in their order. */
+/** The checksum was sound, so the reason is worth telling: it may be a limit. */
 function linkIn(packed: Uint8Array): z.output<typeof linkSchema> {
   try {
-    const link = parseWith(linkSchema, unpackJson(packed));
-    parseWith(scenarioSchema, link.scenario);
-    return link;
+    return parseWith(linkSchema, unpackJson(packed));
   } catch (error) {
-    throw placeError(error, "link");
+    refuse(`This link is damaged (${messageOf(error).split("\n", 1)}).`);
   }
 }
 
@@ -93,6 +91,8 @@ export function readLinkFragment(fragment: string): BattleLink | null {
     refuse(`This link unpacks to more than the limit of ${MOST_UNPACKED_BYTES / 1e6} MB.`);
   }
   const link = linkIn(packed);
+  // Checked, but given as it was written, with its keys in their order.
+  parseWith(scenarioSchema, link.scenario, ["link"]);
   const scenario = link.scenario as Scenario;
   if (namesFile(scenario)) refuse("This link names a map file, and links may not fetch files.");
   // Each command is checked by the battle when its tick comes.
