@@ -8,7 +8,7 @@ import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import versions from "../src/engine/rules-versions.json";
 import pins from "./fixtures/hashes.json";
 import { describeInChromium, launchChromium, serve } from "./support/chromium.js";
-import { firefox, javaScriptCore, launchFirefox, testOn } from "./support/engines.js";
+import { firefox, javaScriptCore, resultInFirefox, testOn } from "./support/engines.js";
 import { fingerprintOf } from "./support/fingerprint.js";
 import { hashPinned, recordPinned } from "./support/pinned.js";
 
@@ -27,21 +27,23 @@ const program = (report, threads) => `
     .catch((error) => String(error))
     .then((results) => ${report}(JSON.stringify(results)));`;
 
-/** In a worker. */
-async function resultsIn(browser, threads) {
-  onTestFinished(() => browser.close());
-  writeFileSync(join(folder, "worker.js"), program("postMessage", threads));
-  writeFileSync(join(folder, "index.html"), "<!doctype html><title>Engines</title>");
+/** Serves a page that runs the pins in a worker, on two threads, and gives its address. */
+async function servePins() {
+  writeFileSync(join(folder, "worker.js"), program("postMessage", 2));
+  writeFileSync(
+    join(folder, "index.html"),
+    `<!doctype html><script>
+      const worker = new Worker("worker.js", { type: "module" });
+      const result = new Promise((resolve) => {
+        worker.onmessage = ({ data }) => resolve(data);
+        worker.onerror = ({ message }) => resolve(JSON.stringify(message ?? "The worker did not start"));
+      });
+      result.then((json) => window.dump?.("\\nresult: " + json + "\\n"));
+    </script>`,
+  );
   const server = await serve(folder, { isolated: true });
   onTestFinished(() => server.close());
-  const page = await browser.newPage();
-  await page.goto(`${server.origin}/index.html`);
-  const inWorker = `new Promise((resolve, reject) => {
-    const worker = new Worker("worker.js", { type: "module" });
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = ({ message }) => reject(new Error(message));
-  })`;
-  return JSON.parse(await page.evaluate(inWorker));
+  return `${server.origin}/index.html`;
 }
 
 describe("the pins", () => {
@@ -84,13 +86,16 @@ describe("Node", () => {
 
 describeInChromium("Chromium's engine", () => {
   test("gives the pinned hashes", async () => {
-    expect(await resultsIn(await launchChromium(), 2)).toEqual(expected);
+    const browser = await launchChromium();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    await page.goto(await servePins());
+    expect(JSON.parse(await page.evaluate("result"))).toEqual(expected);
   });
 });
 
-// On one thread: with helpers, Firefox sometimes never finishes this run of battles; see docs/determinism.md.
 testOn(firefox, "Firefox gives the pinned hashes", async () => {
-  expect(await resultsIn(await launchFirefox(), 1)).toEqual(expected);
+  expect(JSON.parse(await resultInFirefox(await servePins()))).toEqual(expected);
 });
 
 testOn(javaScriptCore, "JavaScriptCore gives the pinned hashes", async () => {

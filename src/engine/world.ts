@@ -5,7 +5,7 @@ import { phases } from "./layout/enums.js";
 import { Battle, constants, Desk } from "./layout/index.js";
 import { Machine } from "./memory/machine.js";
 import { Store, type View } from "./memory/store.js";
-import { coreCount, hangsWithHelpers, whyNoThreads } from "./threads/platform.js";
+import { coreCount, whyNoThreads } from "./threads/platform.js";
 
 export interface World {
   readonly setup: Setup;
@@ -26,9 +26,7 @@ const SMALL = { tanks: 20_000, cells: 1_000_000 };
 function chooseThreads(tanks: number, asked: number | undefined): number {
   const obstacle = whyNoThreads();
   if (asked === undefined) {
-    return obstacle || hangsWithHelpers()
-      ? 1
-      : Math.max(1, Math.min(coreCount(), MOST_THREADS, Math.floor(tanks / TANKS_PER_THREAD)));
+    return obstacle ? 1 : Math.max(1, Math.min(coreCount(), MOST_THREADS, Math.floor(tanks / TANKS_PER_THREAD)));
   }
   if (asked > 1 && obstacle) throw new Error(`Cannot run on ${asked} threads: ${obstacle}`);
   return asked;

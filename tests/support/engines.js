@@ -1,8 +1,11 @@
 // Finds and drives Firefox and JavaScriptCore.
-import { existsSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import puppeteer from "puppeteer-core";
-import { test } from "vitest";
+import { createInterface } from "node:readline";
+import { onTestFinished, test } from "vitest";
 
 function find(setting, names, others) {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -35,8 +38,31 @@ export function testOn({ name, path, howToGet }, title, run) {
   test.skip(title, run);
 }
 
-/** Headless, and with nothing that reaches for the network: no name resolves, and the tests go by address. */
-export function launchFirefox() {
-  const extraPrefsFirefox = { "network.dns.disabled": true, "network.connectivity-service.enabled": false };
-  return puppeteer.launch({ browser: "firefox", executablePath: firefox.path, headless: true, extraPrefsFirefox });
+/** No name resolves, so nothing reaches the network; the tests go by address. `dump` writes to standard output. */
+const FIREFOX_SETTINGS = {
+  "network.dns.disabled": true,
+  "network.connectivity-service.enabled": false,
+  "browser.dom.window.dump.enabled": true,
+};
+
+/**
+ * Opens a page in headless Firefox, and gives the line that it dumps after "result: ". No driver is used: while a
+ * WebDriver session is open, `new Worker` inside a worker sometimes never returns.
+ */
+export async function resultInFirefox(address) {
+  const profile = mkdtempSync(join(tmpdir(), "enfilade-firefox-"));
+  const settings = Object.entries(FIREFOX_SETTINGS).map(([name, value]) => `user_pref("${name}", ${value});\n`);
+  writeFileSync(join(profile, "user.js"), settings.join(""));
+  const flags = ["--headless", "--no-remote", "--profile", profile];
+  const browser = spawn(firefox.path, [...flags, address], { stdio: ["ignore", "pipe", "ignore"] });
+  const exited = once(browser, "exit");
+  onTestFinished(async () => {
+    browser.kill();
+    await exited;
+    rmSync(profile, { recursive: true, maxRetries: 10 });
+  });
+  for await (const line of createInterface(browser.stdout)) {
+    if (line.startsWith("result: ")) return line.slice("result: ".length);
+  }
+  throw new Error("Firefox ended with no result");
 }

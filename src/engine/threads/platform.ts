@@ -20,11 +20,6 @@ export function whyNoThreads(): string | null {
   return null;
 }
 
-/** Firefox sometimes hangs in a run of threaded battles, so there threads are used only when asked for. */
-export function hangsWithHelpers(): boolean {
-  return globalThis.navigator?.userAgent?.includes("Firefox/") === true;
-}
-
 export function coreCount(): number {
   return node ? node("node:os").availableParallelism() : navigator.hardwareConcurrency;
 }
