@@ -27,6 +27,32 @@ test("a helper thread that dies becomes an error, and the battle stays stopped",
   expect(messages).toEqual(Array(2).fill("The battle stopped in tick 4: a helper thread failed"));
 });
 
+test("a helper thread that cannot start becomes an error, and leaves no other running", () => {
+  const messages = inNode(`
+    const threads = process.getBuiltinModule("node:worker_threads");
+    const { Worker } = threads;
+    const everySecond = setInterval;
+    const messages = [];
+    for (const script of ["throw new Error('broken')", "process.exit()", null, "setInterval(() => {}, 1000)"]) {
+      let made = 0;
+      threads.Worker = function (source, options) {
+        if (++made === 1) return new Worker(source, options);
+        if (script === null) throw new Error("no more threads");
+        return new Worker(script, options);
+      };
+      // The last never answers, so its seconds are hurried.
+      if (messages.length === 3) globalThis.setInterval = (call) => everySecond(call, 1);
+      messages.push(await createBattle(duel(10), { threads: 3 }).catch((error) => error.message));
+    }
+    console.log(JSON.stringify(messages));`);
+  expect(messages).toEqual([
+    "A helper thread could not start: broken",
+    "A helper thread could not start: it ended",
+    "no more threads",
+    "A helper thread could not start: it gave no answer in 60 s",
+  ]);
+});
+
 test("10,000 battles made and disposed leave memory flat, and so do forgotten ones", () => {
   const [early, disposed, forgotten] = inNode(`
     async function megabytesAfter(battles, isDisposed) {

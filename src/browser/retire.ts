@@ -1,4 +1,4 @@
-/** Chromium keeps a worker alive for good if it is ended while its own helper threads are still ending. */
+/** Chromium often keeps a worker alive for good if it ends, or closes itself, while its helper threads are still ending. */
 const GRACE_MILLISECONDS = 500;
 
 /** A worker that has not closed by then is ended by force. That is a last resort: in a threaded tick it can fail. */

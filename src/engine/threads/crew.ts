@@ -1,7 +1,22 @@
 /** The helper threads of one memory, as their leader sees them. */
 import { constants } from "../layout/enums.js";
-import { type Helper, startHelper } from "./platform.js";
+import { failedToStart, type Helper, startHelper } from "./platform.js";
 import { CREW_BYTES, Signal, signalsAt } from "./signals.js";
+
+/**
+ * A browser that is out of threads queues a worker, and says nothing. Seconds are counted one by one, so that time in
+ * which this thread was too busy to hear an answer counts as one.
+ */
+function awaitReady(helpers: Helper[]): Promise<unknown> {
+  let timer: ReturnType<typeof setInterval>;
+  return new Promise((resolve, reject) => {
+    let seconds = 0;
+    timer = setInterval(() => {
+      if (++seconds >= constants.PATIENCE_SECONDS) reject(failedToStart(`it gave no answer in ${seconds} s`));
+    }, 1000);
+    Promise.all(helpers.map((helper) => helper.ready)).then(resolve, reject);
+  }).finally(() => clearInterval(timer));
+}
 
 export class Crew {
   static readonly size = CREW_BYTES;
@@ -19,14 +34,17 @@ export class Crew {
     address: number,
   ): Promise<Crew> {
     const signals = signalsAt(memory, address);
-    const onExit = () => void Atomics.store(signals, Signal.failed, 1);
-    const helpers = Array.from({ length: count }, (_, index) =>
-      startHelper({ module, memory, crew: address, thread: index + 1 }, onExit),
-    );
+    const onDeath = () => void Atomics.store(signals, Signal.failed, 1);
+    const helpers: Helper[] = [];
     const crew = new Crew(address, signals, helpers);
     try {
-      await Promise.all(helpers.map((helper) => helper.ready));
+      for (let thread = 1; thread <= count; thread++) {
+        helpers.push(startHelper({ module, memory, crew: address, thread }, onDeath));
+      }
+      await awaitReady(helpers);
     } catch (error) {
+      // If one could not even be made, nothing waits for the others, whose failures would then go unhandled.
+      for (const { ready } of helpers) ready.catch(() => {});
       crew.dismiss();
       throw error;
     }

@@ -35,4 +35,7 @@ async function serve({ module, memory, crew, thread }: Briefing, reportReady: ()
 
 const parent = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
 if (parent) parent.once("message", (briefing) => serve(briefing, () => parent.postMessage("ready")));
-else self.onmessage = ({ data }) => serve(data, () => postMessage("ready")).catch(reportError);
+else {
+  self.onmessage = ({ data }) => serve(data, () => postMessage("ready")).catch(reportError);
+  self.onmessageerror = () => reportError(new Error("the battle's memory could not be shared with it"));
+}

@@ -24,11 +24,18 @@ export function coreCount(): number {
   return node ? node("node:os").availableParallelism() : navigator.hardwareConcurrency;
 }
 
-export function startHelper(briefing: Briefing, onExit: () => void): Helper {
+export const failedToStart = (reason: string) => new Error(`A helper thread could not start: ${reason}`);
+
+/** `onDeath` is called if the thread ends or throws, whether or not it had become ready. */
+export function startHelper(briefing: Briefing, onDeath: () => void): Helper {
   if (node) {
     const worker = new (node("node:worker_threads").Worker)(helperSource, { eval: true, execArgv: [] });
-    const ready = new Promise((resolve, reject) => worker.once("message", resolve).once("error", reject));
-    worker.once("exit", onExit).postMessage(briefing);
+    const ready = new Promise((resolve, reject) => {
+      worker.once("message", resolve);
+      worker.once("error", ({ message }) => reject(failedToStart(message)));
+      worker.once("exit", () => reject(failedToStart("it ended")));
+    });
+    worker.once("exit", onDeath).postMessage(briefing);
     // A forgotten battle must not keep the process alive.
     return { ready: ready.then(() => worker.unref()), stop: () => void worker.terminate() };
   }
@@ -36,7 +43,12 @@ export function startHelper(briefing: Briefing, onExit: () => void): Helper {
   const worker = new Worker(url);
   const ready = new Promise((resolve, reject) => {
     worker.onmessage = resolve;
-    worker.onerror = (event) => reject(new Error(`A helper thread could not start: ${event.message ?? "blocked"}`));
+    worker.onerror = (event) => {
+      // Or it would also be reported as uncaught, in every thread above this one.
+      event.preventDefault();
+      reject(failedToStart(event.message || "its script was blocked"));
+      onDeath();
+    };
   });
   worker.postMessage(briefing);
   return { ready: ready.finally(() => URL.revokeObjectURL(url)), stop: () => worker.terminate() };
