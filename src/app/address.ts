@@ -2,7 +2,7 @@
 import { type BenchOptions, builtInScenarios, readLinkFragment } from "enfilade/browser";
 import type { Choice } from "./choice.js";
 
-export const DEFAULT_SCENARIO = "clash";
+const DEFAULT_SCENARIO = "clash";
 
 const LEAST = { tanks: 1, seed: 0, threads: 1, until: 0 };
 const NUMBERS = Object.keys(LEAST) as (keyof typeof LEAST)[];

@@ -27,7 +27,7 @@ export interface Session {
 }
 
 /** What the left button and a finger do on the battlefield. */
-export type Tool = "look" | "brush" | "drive" | "strike" | "ask";
+type Tool = "look" | "brush" | "drive" | "strike" | "ask";
 
 /** What the panels share. They listen to it and call it, and know nothing of each other. */
 export class Viewer {

@@ -4,7 +4,7 @@ import type { Frame, Scene } from "../engine/frame-types.js";
 import type { MissileInspection, TankInspection } from "../engine/inspect.js";
 import type { TimedCommands } from "../lab/link.js";
 import type { Picture } from "../render/picture.js";
-import { locateError } from "../scenario/index.js";
+import { InputError, locateError } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { EventBacklog, NO_EVENTS, type RecentEvents } from "./event-backlog.js";
 import type { BattleSource, BattleStatus, Report, StartOptions, Update } from "./messages.js";
@@ -90,7 +90,9 @@ export class LiveBattle {
       return battle;
     } catch (error) {
       battle.dispose();
-      throw locateError(error, source);
+      // A refused option has no line in the scenario's file.
+      const isOfOption = error instanceof InputError && error.problems.every(({ path }) => `${path[0]}` in start);
+      throw isOfOption ? error : locateError(error, source);
     }
   }
 

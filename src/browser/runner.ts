@@ -1,7 +1,6 @@
-import type { Command } from "../engine/api.js";
-import { breathe } from "../lab/bench/rounds.js";
+import type { Battle, Command } from "../engine/api.js";
 import type { TimedCommands } from "../lab/link.js";
-import { EventBacklog } from "./event-backlog.js";
+import { FrameFeed } from "./frame-feed.js";
 import type { BattleSource, BattleStatus, News, Report, StartOptions } from "./messages.js";
 import { originOf } from "./origin.js";
 import { Pacer } from "./pacer.js";
@@ -15,10 +14,19 @@ const STATUS_MILLISECONDS = 200;
 /** A seek stops this often to tell how far it is, and to hear of a newer one. */
 const SEEK_SLICE_MILLISECONDS = 50;
 
-/** The worker's side of a live battle. */
+/** Gives all tanks of the named team to its policy. */
+function orderToObey({ teams, tanks }: Battle, name: string): Command {
+  const team = teams.findIndex((team) => team.name === name);
+  const teamOf = tanks.team;
+  return { type: "order", tanks: [...teamOf.keys()].filter((id) => teamOf[id] === team), behavior: "policy" };
+}
+
+const hearMessages = () => new Promise((resolve) => setTimeout(resolve));
+
+/** The worker's side of a live battle: it moves a timeline as the page asks, and reports where that stands. */
 export class Runner {
   readonly #send: (report: Report) => void;
-  readonly #events = new EventBacklog();
+  readonly #frames = new FrameFeed();
   readonly #costs = new TickCosts();
   readonly #pacer = new Pacer({
     tick: () => this.#tick(),
@@ -27,17 +35,11 @@ export class Runner {
   });
   #opened: Timeline | null = null;
   #options: StartOptions = {};
-  #tickRate = 60;
   #speed = 1;
   #reportedAt = 0;
   #seek: { tick: number; done: Promise<void> } | null = null;
   /** Whether the battle runs on once the seek is done. */
   #resumesAfterSeek = false;
-  /** The tick of the scene that the page has; null once the battle is another object, whose ground may differ. */
-  #sceneTick: number | null = null;
-  /** The newest frame sent, and the tick of the newest one read. Only one frame is ever unread while running. */
-  #sent = { serial: 0, tick: -1 };
-  #readTick = -1;
 
   constructor(send: (report: Report) => void) {
     this.#send = send;
@@ -60,8 +62,8 @@ export class Runner {
     const { battle } = this.#opened;
     this.#options = options;
     this.#speed = speed;
-    const news = this.#packNews();
-    if (!paused && until !== battle.tick && !battle.outcome) this.#pacer.run(this.#tickRate * speed);
+    const news = this.#frames.pack(battle);
+    if (!paused && until !== battle.tick && !battle.outcome) this.#run();
     this.#report(news);
     return battle.threads;
   }
@@ -69,12 +71,12 @@ export class Runner {
   async pause(): Promise<void> {
     this.#pacer.stop();
     if (this.#seek) await this.seek(this.#timeline.battle.tick);
-    else this.#report(this.#packNews());
+    else this.#reportWithFrame();
   }
 
   resume(): void {
     if (this.#seek) this.#resumesAfterSeek = true;
-    else this.#pacer.run(this.#tickRate * this.#speed);
+    else this.#run();
     this.#report();
   }
 
@@ -85,7 +87,7 @@ export class Runner {
       this.#advance();
       if (this.#timeline.needsCorrecting) await this.seek(this.#timeline.battle.tick);
     }
-    this.#report(this.#packNews());
+    this.#reportWithFrame();
   }
 
   setSpeed(speed: number): void {
@@ -100,7 +102,7 @@ export class Runner {
     const tick = Math.min(Math.max(wanted, firstTick), lastTick);
     this.#pacer.stop();
     this.#resumesAfterSeek = false;
-    this.#seek = { tick, done: this.#seek?.done ?? breathe().then(() => this.#travel()) };
+    this.#seek = { tick, done: this.#seek?.done ?? hearMessages().then(() => this.#travel()) };
     return this.#seek.done;
   }
 
@@ -122,16 +124,7 @@ export class Runner {
     await this.#seek?.done;
     const timeline = this.#timeline;
     timeline.setPolicy(name, policy);
-    if (takesTeam) {
-      const { teams, tanks } = timeline.battle;
-      const team = teams.findIndex((team) => team.name === name);
-      const teamOf = tanks.team;
-      timeline.command({
-        type: "order",
-        tanks: [...teamOf.keys()].filter((id) => teamOf[id] === team),
-        behavior: "policy",
-      });
-    }
+    if (takesTeam) timeline.command(orderToObey(timeline.battle, name));
     this.#report();
   }
 
@@ -161,9 +154,7 @@ export class Runner {
 
   /** The page has read that frame, and has room for another. */
   acknowledge(serial: number): void {
-    if (serial !== this.#sent.serial || this.#sceneTick === null) return;
-    this.#readTick = this.#sent.tick;
-    if (!this.#seek) this.#offer();
+    if (this.#frames.acknowledge(serial) && !this.#seek) this.#offer();
   }
 
   close(): void {
@@ -180,7 +171,7 @@ export class Runner {
     const took = this.#timeline.advance();
     const { battle } = this.#timeline;
     this.#costs.add(took, this.#options.profile ? battle.profile.phaseMs : undefined);
-    if (!this.#seek) this.#events.add(battle.events);
+    if (!this.#seek) this.#frames.addEvents(battle.events);
   }
 
   #tick(): void {
@@ -195,7 +186,7 @@ export class Runner {
       this.#resumesAfterSeek = !stops;
     } else if (stops) {
       this.#pacer.stop();
-      this.#report(this.#packNews());
+      this.#reportWithFrame();
     }
   }
 
@@ -206,40 +197,33 @@ export class Runner {
       while (remaining() !== 0 || timeline.needsCorrecting) {
         this.#report();
         if (await timeline.jumpToward(timeline.battle.tick + remaining())) {
-          this.#sceneTick = null;
+          this.#frames.forgetScene();
           this.#costs.restart();
         }
         const sliceEnd = performance.now() + SEEK_SLICE_MILLISECONDS;
         while (remaining() > 0 && performance.now() < sliceEnd) this.#advance();
-        if (remaining() !== 0) await breathe();
+        if (remaining() !== 0) await hearMessages();
       }
       this.#seek = null;
-      this.#events.take();
-      if (this.#resumesAfterSeek) this.#pacer.run(this.#tickRate * this.#speed);
-      this.#report(this.#packNews());
+      this.#frames.dropEvents();
+      if (this.#resumesAfterSeek) this.#run();
+      this.#reportWithFrame();
     } catch (error) {
       this.#fail(error);
     }
   }
 
   #offer(): void {
-    const { tick } = this.#timeline.battle;
-    if (this.#readTick === this.#sent.tick && tick !== this.#sent.tick) this.#report(this.#packNews());
+    if (this.#frames.isWantedAt(this.#timeline.battle.tick)) this.#reportWithFrame();
     else if (this.#pacer.running && performance.now() - this.#reportedAt > STATUS_MILLISECONDS) this.#report();
   }
 
-  #packNews(): News | undefined {
-    const { battle } = this.#timeline;
-    const scene = this.#sceneTick === null ? battle.scene() : undefined;
-    if (scene) {
-      this.#sceneTick = scene.tick;
-      this.#tickRate = scene.tickRate;
-      this.#readTick = -1;
-    } else if (battle.tick === this.#sent.tick) return undefined;
-    this.#sent = { serial: this.#sent.serial + 1, tick: battle.tick };
-    // The ground's changes reach back to the last frame read, so this frame can replace one that is still unread.
-    const frame = battle.frame(Math.max(this.#sceneTick ?? 0, this.#readTick));
-    return { serial: this.#sent.serial, scene, frame, events: this.#events.take() };
+  #run(): void {
+    this.#pacer.run(this.#frames.tickRate * this.#speed);
+  }
+
+  #reportWithFrame(): void {
+    this.#report(this.#frames.pack(this.#timeline.battle));
   }
 
   #report(news?: News): void {

@@ -7,7 +7,7 @@ import vert from "./shaders/effect.vert?raw";
 const FLOATS = 4;
 const BYTES = FLOATS * Float32Array.BYTES_PER_ELEMENT;
 
-export interface EffectStyle {
+interface EffectStyle {
   /** The variant of the effect shader. */
   name: "puff" | "spark" | "fire" | "blast";
   /** Seconds. */

@@ -43,10 +43,10 @@ const constants = [
   ...numberNames([...buildingKinds, "flag"]),
 ].join("\n");
 
-export const vertexShader = (source: string, defines = "") => [defines, constants, common, sprite, source].join("\n");
+const vertexShader = (source: string, defines = "") => [defines, constants, common, sprite, source].join("\n");
 export const fragmentShader = (source: string, defines = "") => [defines, constants, common, paint, source].join("\n");
 
-export interface SpriteProgram {
+interface SpriteProgram {
   /** Instanced quads, or points, which cost far less when there are very many. */
   shape: "quads" | "points";
   vert: string;

@@ -4,7 +4,7 @@ import type { Run } from "./tiles.js";
 
 type Column = Float32Array | Int16Array | Uint16Array | Uint8Array;
 
-export interface ColumnLayout {
+interface ColumnLayout {
   type: "float" | "int16" | "uint16" | "uint8";
   /** Numbers a sprite. */
   size: number;

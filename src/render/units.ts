@@ -71,11 +71,8 @@ export function nearestUnit(picture: Picture, [x, y]: Point, reach: number): Uni
   for (const [start, end] of runsWithin(around, tiles, tanks)) {
     for (let index = start; index < end; index++) consider(tankAt(picture, index));
   }
-  for (const [start, end] of runsWithin(
-    { ...around, bottom: around.bottom + greatestLift(picture) },
-    tiles,
-    missiles,
-  )) {
+  const andBelow = { ...around, bottom: around.bottom + greatestLift(picture) };
+  for (const [start, end] of runsWithin(andBelow, tiles, missiles)) {
     for (let index = start; index < end; index++) consider(missileAt(picture, index));
   }
   for (const id of picture.scene.buildings.keys()) consider(buildingAt(picture, id), BUILDING_RADIUS);

@@ -1,6 +1,6 @@
 // Runs on every JavaScript engine, so it imports nothing and is handed the library.
 
-export async function startPinned(enfilade, { scenario, tanks }, threads) {
+async function startPinned(enfilade, { scenario, tanks }, threads) {
   const loaded = await enfilade.loadScenario(scenario);
   return enfilade.createBattle(tanks === null ? loaded : enfilade.scaleScenario(loaded, tanks), { threads });
 }
