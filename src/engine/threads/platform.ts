@@ -46,7 +46,7 @@ export function startHelper(briefing: Briefing, onDeath: () => void): Helper {
     worker.onerror = (event) => {
       // Or it would also be reported as uncaught, in every thread above this one.
       event.preventDefault();
-      reject(failedToStart(event.message || "its script was blocked"));
+      reject(failedToStart(event.message || "its script did not load"));
       onDeath();
     };
   });
