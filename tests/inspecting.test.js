@@ -1,21 +1,6 @@
-import { buf as crc32 } from "crc-32";
-import { deflateSync } from "fflate";
+import { loadScenario, restoreBattle, scaleScenario } from "enfilade";
 import { describe, expect, onTestFinished, test } from "vitest";
-import {
-  createBattle,
-  embedMap,
-  linkFragment,
-  loadScenario,
-  readLinkFragment,
-  restoreBattle,
-  scaleScenario,
-} from "../dist/index.js";
-
-async function start(scenario, threads = 1) {
-  const battle = await createBattle(scenario, { threads });
-  onTestFinished(() => battle.dispose());
-  return battle;
-}
+import { start } from "./support/battles.js";
 
 /** Open ground of 80 by 40, with a wall from (30, 0) to (32, 16). */
 const rows = Array.from({ length: 20 }, (_, row) => `${".".repeat(15)}${row < 8 ? "#" : "."}${".".repeat(24)}`);
@@ -101,55 +86,12 @@ describe("inspecting", () => {
 
   test.each(["siege", "island-war"])("never changes the hash of %s", async (name) => {
     const scenario = scaleScenario(await loadScenario(name), 600);
-    const [watched, alone] = [await start(scenario, 2), await start(scenario)];
+    const [watched, alone] = [await start(scenario, { threads: 2 }), await start(scenario)];
     for (let tick = 0; tick < 400; tick++) {
       for (let id = tick % 97; id < 600; id += 97) watched.inspectTank(id, 599 - id);
       watched.step();
     }
     alone.step(400);
     expect(watched.hash()).toBe(alone.hash());
-  });
-});
-
-describe("links", () => {
-  const scenario = { teams: [{ name: "röd", groups: [{ count: 3 }] }] };
-
-  /** A fragment with a sound checksum, whatever it holds. */
-  function forge(text, size = text.length) {
-    const packed = Buffer.concat([Buffer.from(Uint32Array.of(size).buffer), deflateSync(Buffer.from(text))]);
-    return `#battle=${Buffer.concat([Buffer.from(Int32Array.of(crc32(packed)).buffer), packed]).toString("base64url")}`;
-  }
-
-  test("carry a scenario, a tick and commands", () => {
-    const commands = [[3, [{ type: "fire", tank: 0, weapon: "shell" }]]];
-    const fragment = linkFragment(scenario, 40, commands);
-    expect(fragment).toMatch(/^#battle=[\w-]+$/);
-    expect(readLinkFragment(fragment)).toEqual({ scenario, tick: 40, commands });
-    expect(readLinkFragment("#top")).toBeNull();
-  });
-
-  test("are refused when cut short or altered anywhere", () => {
-    const fragment = linkFragment(scenario, 40);
-    for (let at = "#battle=".length; at < fragment.length - 1; at++) {
-      const altered = fragment.slice(0, at) + (fragment[at] === "A" ? "B" : "A") + fragment.slice(at + 1);
-      expect(() => readLinkFragment(altered)).toThrow("link is damaged");
-      expect(() => readLinkFragment(fragment.slice(0, at))).toThrow("link is damaged");
-    }
-  });
-
-  test("are refused when they unpack to something huge, whatever size they declare", () => {
-    const huge = JSON.stringify({ scenario: { ...scenario, description: " ".repeat(9e6) }, tick: 0, commands: [] });
-    expect(() => readLinkFragment(forge(huge))).toThrow("more than the limit of 8 MB");
-    expect(() => readLinkFragment(forge(huge, 100))).toThrow("link is damaged");
-  });
-
-  test("hold their map, and never name one", async () => {
-    const file = `data:,${encodeURIComponent("type octile\nheight 1\nwidth 5\nmap\n...@.\n")}`;
-    const naming = { ...scenario, map: { file } };
-    expect(() => linkFragment(naming)).toThrow("embedMap");
-    const link = readLinkFragment(linkFragment(await embedMap(naming)));
-    expect((await start(link.scenario)).hash()).toBe((await start(naming)).hash());
-    const text = JSON.stringify({ scenario: { teams: [{}], map: { file: "city.map" } }, tick: 0, commands: [] });
-    expect(() => readLinkFragment(forge(text))).toThrow("may not fetch");
   });
 });
