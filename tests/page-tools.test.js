@@ -11,6 +11,7 @@ import {
 } from "../dist/index.js";
 import { describeInChromium } from "./support/chromium.js";
 import {
+  alertText,
   countOf,
   file,
   hashInNode,
@@ -19,25 +20,21 @@ import {
   origins,
   page,
   patiently,
+  pausedAt,
   press,
   range,
   SMALL,
+  seek,
   stat,
   statOf,
   useBrowser,
+  withoutWebGl,
 } from "./support/page.js";
 
-const seek = (tick) => page.getByLabel("Timeline").fill(String(tick));
-const alert = () => page.getByRole("alert").textContent();
 const disposed = (battle) => {
   onTestFinished(() => battle.dispose());
   return battle;
 };
-
-async function pausedAt(tick) {
-  await expect.poll(async () => (await stat("hash")) !== "" && stat("tick"), patiently).toBe(String(tick));
-  return stat("hash");
-}
 
 async function save(label) {
   const [download] = await Promise.all([
@@ -111,9 +108,9 @@ describeInChromium("the page's tools", () => {
     expect(await pausedAt(end)).toBe(played);
 
     await openFiles(file("broken.snapshot", snapshot.buffer.subarray(0, 200)));
-    expect(await alert()).toContain("cut short");
+    expect(await alertText()).toContain("cut short");
     await page.goto(address.slice(0, -9));
-    await expect.poll(alert, patiently).toContain("link is damaged");
+    await expect.poll(alertText, patiently).toContain("link is damaged");
   });
 
   test("saves a scenario, a map and a heightmap that read back as they were", async () => {
@@ -190,10 +187,7 @@ describeInChromium("the page's tools", () => {
   });
 
   test("runs the benchmark from the address, with no click and no WebGL", async () => {
-    const before = () => {
-      HTMLCanvasElement.prototype.getContext = () => null;
-    };
-    await open("bench=nothing", { before });
+    await open("bench=nothing", { before: withoutWebGl });
     await page.waitForSelector("[data-stat=bench][data-state=failed]");
     expect(await stat("bench")).toContain("melee");
 

@@ -4,7 +4,9 @@ import { expect, test } from "vitest";
 import { loadScenario } from "../dist/index.js";
 import { describeInChromium } from "./support/chromium.js";
 import {
+  alertText,
   countOf,
+  EMPTY,
   field,
   file,
   hashInNode,
@@ -20,6 +22,7 @@ import {
   stat,
   statOf,
   useBrowser,
+  withoutWebGl,
 } from "./support/page.js";
 
 describeInChromium("the page", () => {
@@ -89,18 +92,15 @@ describeInChromium("the page", () => {
   });
 
   test("says so when there is no WebGL", async () => {
-    const before = () => {
-      HTMLCanvasElement.prototype.getContext = () => null;
-    };
-    await open(SMALL, { before });
-    expect(await page.getByRole("alert").textContent()).toContain("needs WebGL");
+    await open(SMALL, { before: withoutWebGl });
+    expect(await alertText()).toContain("needs WebGL");
   });
 
   test("says so when the worker dies, and restarts", async () => {
     await open(`${SMALL}&threads=1`);
     await countOf("tick").toBeGreaterThan(0);
     await page.workers()[0].evaluate(() => reportError(new Error("out of memory")));
-    expect(await page.getByRole("alert").textContent()).toContain("too little memory");
+    expect(await alertText()).toContain("too little memory");
     await press("Restart");
     await page.getByRole("alert").waitFor({ state: "hidden" });
     await countOf("tick").toBeGreaterThan(Number(await stat("tick")));
@@ -108,11 +108,13 @@ describeInChromium("the page", () => {
 
   test("explains a bad address, and can still open a battle", async () => {
     await open("scenario=clahs");
-    expect(await page.getByRole("alert").textContent()).toMatch(/no scenario "clahs".*clash/);
+    expect(await alertText()).toMatch(/no scenario "clahs".*clash/);
     await page.goto(`${origins.isolated}/page/?scenario=${origins.plain}/scenario.json`);
-    expect(await page.getByRole("alert").textContent()).toContain("own site");
+    expect(await alertText()).toContain("own site");
     await page.goto(`${origins.isolated}/page/?tanks=lots`);
-    expect(await page.getByRole("alert").textContent()).toContain('not "lots"');
+    expect(await alertText()).toContain('not "lots"');
+    await page.goto(`${origins.isolated}/page/?threads=999`);
+    expect(await alertText()).toMatch(/^threads: expected at most 256/);
     await openScenario(range);
     await statOf("tanks").toBe("2");
   });
@@ -120,7 +122,9 @@ describeInChromium("the page", () => {
   test("shows an edit's problems by line, runs it once it is right, and keeps names as text", async () => {
     await open(`${SMALL}&until=0`);
     await statOf("tick").toBe("0");
+    await press("Policy");
     await press("Edit");
+    expect(await page.getByLabel("Policy source").isVisible()).toBe(false);
     const write = (group) => page.fill("textarea", `{ "map": { "size": [40, 40] },\n"teams": [\n${group}] }`);
     await write('{ "groups": [{ "cuont": 3 }] }');
     expect(await page.textContent(".problems")).toMatch(/line 3:.*cuont/);
@@ -135,7 +139,7 @@ describeInChromium("the page", () => {
   });
 
   test("puts armies on a bare map, and the brush adds to them", async () => {
-    await open(`${SMALL}&until=0`);
+    await open(EMPTY);
     const rows = Array.from({ length: 40 }, (_, row) => (row < 8 ? "W" : ".").repeat(60));
     await openFiles(file("lake.map", `type octile\nheight 40\nwidth 60\nmap\n${rows.join("\n")}\n`));
     await statOf("tanks").toBe("112");
@@ -146,11 +150,11 @@ describeInChromium("the page", () => {
   });
 
   test("aims a silo by clicking", async () => {
-    await open(`${SMALL}&until=0`);
+    await open(EMPTY);
     const silo = { name: "red", buildings: [{ type: "silo", at: [60, 40], manual: true }] };
     await openScenario({ ...range, teams: [silo, range.teams[1]] });
     await statOf("tanks").toBe("1");
-    await expect.poll(async () => (await field()).blue, patiently).toBeLessThan(200);
+    await expect.poll(async () => (await field()).red, patiently).toBeGreaterThan(0);
     await page.click("#field");
     await press("Aim");
     expect(await stat("missiles")).toBe("0");
@@ -159,9 +163,11 @@ describeInChromium("the page", () => {
   });
 
   test("plays with keys and mouse, to the outcome", async () => {
-    await open(`${SMALL}&until=0`);
+    await open(EMPTY);
     await openScenario(range);
     await page.getByRole("button", { name: "Let go" }).waitFor();
+    // Its tanks stand on listed points, so no other size is on offer.
+    expect(await page.locator("#sidebar select").first().isDisabled()).toBe(true);
     await page.mouse.move(300, 450);
     await page.keyboard.down("Space");
     await countOf("missiles").toBeGreaterThan(1);
@@ -172,7 +178,7 @@ describeInChromium("the page", () => {
   });
 
   test("drives by key and by finger, while another finger aims and fires on release", async () => {
-    await open(`${SMALL}&until=0`, { hasTouch: true });
+    await open(EMPTY, { hasTouch: true });
     const [player] = range.teams;
     const flagAhead = { name: "blue", flag: [47, 40], groups: [{ type: "dummy", at: [[110, 70]], behavior: "hold" }] };
     const weapons = { shell: { base: "shell", speed: 2, fuel: 60 } };

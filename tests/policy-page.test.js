@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { linkFragment } from "../dist/index.js";
 import { describeInChromium } from "./support/chromium.js";
-import { countOf, open, page, patiently, press, stat, statOf, useBrowser } from "./support/page.js";
+import { countOf, open, page, patiently, press, seek, stat, statOf, useBrowser } from "./support/page.js";
 
 /** Red stands out of blue's sight, so nothing happens unless a policy makes it. */
 const standoff = {
@@ -34,7 +34,7 @@ describeInChromium("a policy on the page", () => {
     await statOf("hash").not.toBe("");
     const [tick, hash] = [await stat("tick"), await stat("hash")];
     for (const to of ["0", tick]) {
-      await page.getByLabel("Timeline").fill(to);
+      await seek(to);
       await statOf("tick").toBe(to);
     }
     await statOf("hash").toBe(hash);

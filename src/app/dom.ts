@@ -50,9 +50,3 @@ export function isForOthers({ target, code, ctrlKey, metaKey, altKey }: Keyboard
   const takers = code === "Space" ? "input, textarea, select, button" : "input, textarea, select";
   return ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(takers));
 }
-
-export const formatCount = new Intl.NumberFormat("en").format;
-
-export function formatTime(seconds: number): string {
-  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
-}

@@ -18,6 +18,11 @@ export function tankCount(scenario: Scenario): number {
   return roster(scenario).at(-1)?.end ?? 0;
 }
 
+/** Tanks that stand on listed points cannot be made more or fewer. */
+export function isScalable(scenario: Scenario): boolean {
+  return roster(scenario).some(({ group }) => !group.at && sizeOf(group) > 0);
+}
+
 export function firstManualTank(scenario: Scenario): number | null {
   return roster(scenario).find(({ group, first, end }) => group.behavior === "manual" && end > first)?.first ?? null;
 }

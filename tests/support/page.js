@@ -3,6 +3,8 @@ import { createBattle } from "../../dist/index.js";
 import { launchChromium, look, serve } from "./chromium.js";
 
 export const SMALL = "scenario=clash&tanks=200";
+/** The address is refused, so no battle is started that the test would only replace. */
+export const EMPTY = "scenario=none";
 export const patiently = { timeout: 20_000 };
 
 /** A red tank to play, and a blue one that only stands there. */
@@ -66,7 +68,20 @@ export const stat = (name) => page.getAttribute(`[data-stat=${name}]`, "data-val
 export const statOf = (name) => expect.poll(() => stat(name), patiently);
 export const countOf = (name) => expect.poll(async () => Number(await stat(name)), patiently);
 export const press = (name) => page.getByRole("button", { name, exact: true }).click();
+export const alertText = () => page.getByRole("alert").textContent();
+export const seek = (tick) => page.getByLabel("Timeline").fill(String(tick));
 export const field = () => look(page, "#field");
 export const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 export const openFiles = (...files) => page.setInputFiles("input[type=file]", files);
 export const openScenario = (scenario) => openFiles(file("mine.json", JSON.stringify(scenario)));
+
+/** Waits for the battle to pause at that tick, and gives its hash. */
+export async function pausedAt(tick) {
+  await expect.poll(async () => (await stat("hash")) !== "" && stat("tick"), patiently).toBe(String(tick));
+  return stat("hash");
+}
+
+/** A script for `before`. */
+export function withoutWebGl() {
+  HTMLCanvasElement.prototype.getContext = () => null;
+}

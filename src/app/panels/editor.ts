@@ -1,8 +1,9 @@
 import { InputError, type Problem, parseScenario, type Scenario } from "enfilade/browser";
 import stringify from "json-stringify-pretty-compact";
-import { button, element, required } from "../dom.js";
+import { element } from "../dom.js";
+import { describeError } from "../format.js";
+import { addSheet } from "../sheet.js";
 import type { Viewer } from "../viewer.js";
-import { describeError } from "./notice.js";
 
 const MOST_LISTED = 20;
 /** The text area's padding and line height, as in the style sheet. */
@@ -70,27 +71,12 @@ export function editor(viewer: Viewer): void {
     viewer.open({ source: "edited", own, threads: viewer.session?.choice.threads }).catch(showProblems);
   }
 
-  const toggle = () => {
-    sheet.hidden = !sheet.hidden;
-  };
-  const runButton = button("Run", run, "Ctrl+Enter");
-  runButton.classList.add("primary");
-  const actions = element("div", { className: "row" }, runButton, button("Close", toggle));
-  const sheet = element("section", { className: "editor", hidden: true }, text, list, actions);
-  required("#stage").append(sheet);
-  const edit = button("Edit", toggle, "Edit the scenario as text");
-  required("#toolbar").append(edit);
-
+  const title = "Edit the scenario as text";
+  const sheet = addSheet({ name: "Edit", title, text, messages: list, action: { label: "Run", run } });
   text.addEventListener("input", check);
-  text.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run();
-  });
   viewer.opened.listen(({ scenario }) => {
-    edit.disabled = !scenario;
-    if (!scenario) {
-      sheet.hidden = true;
-      return;
-    }
+    sheet.opener.disabled = !scenario;
+    if (!scenario) return sheet.close();
     // A restart must not throw away what is being typed.
     if (JSON.stringify(scenario) === JSON.stringify(written)) return;
     written = scenario;

@@ -1,10 +1,5 @@
 import { button, element, required } from "../dom.js";
-
-export function describeError(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
-  const isMemory = /out of memory|allocation failed|could not allocate/i.test(message);
-  return isMemory ? `This device has too little memory for that battle. Try fewer tanks.\n(${message})` : message;
-}
+import { describeError } from "../format.js";
 
 /** Says what went wrong. It needs no viewer, because making the viewer can be what goes wrong. */
 export function createNotice() {
@@ -14,11 +9,10 @@ export function createNotice() {
   };
   const card: HTMLElement = element("div", { className: "card notice row", role: "alert", hidden: true });
   card.append(text, button("Close", hide));
+  required("#stage").append(card);
   const show = (error: unknown) => {
     text.textContent = describeError(error);
     card.hidden = false;
-    // Last in the stage is on top.
-    required("#stage").append(card);
   };
   return { show, hide };
 }

@@ -1,5 +1,6 @@
 import type { Outcome } from "enfilade/browser";
-import { button, element, formatTime, required, setText } from "../dom.js";
+import { button, element, required, setText } from "../dom.js";
+import { formatTime } from "../format.js";
 import type { Viewer } from "../viewer.js";
 
 function reasonFor({ winner, reason }: Outcome): string {

@@ -1,7 +1,8 @@
 import type { Scenario } from "enfilade/browser";
-import { button, element, required } from "../dom.js";
+import { element } from "../dom.js";
+import { describeError } from "../format.js";
+import { addSheet } from "../sheet.js";
 import type { Viewer } from "../viewer.js";
-import { describeError } from "./notice.js";
 
 const STARTER = `// Face the nearest enemy, and keep a distance from it.
 export default {
@@ -46,25 +47,19 @@ export function policy(viewer: Viewer): void {
     }
   }
 
-  const toggle = () => {
-    sheet.hidden = !sheet.hidden;
-    // The scenario's sheet takes the same place, and last in the stage is on top.
-    required("#stage").append(sheet);
-  };
-  const swap = button("Swap in", swapIn, "Ctrl+Enter");
-  swap.classList.add("primary");
-  const label = element("label", {}, takesTeam, " for all of its tanks");
-  const actions = element("div", { className: "row" }, swap, holder, label, button("Close", toggle));
-  const sheet = element("section", { className: "editor", hidden: true }, text, note, actions);
-  required("#toolbar").append(button("Policy", toggle, "Write a policy, and swap it into the running battle"));
+  addSheet({
+    name: "Policy",
+    title: "Write a policy, and swap it into the running battle",
+    text,
+    messages: note,
+    action: { label: "Swap in", run: swapIn },
+    options: [holder, element("label", { className: "row" }, takesTeam, "for all of its tanks")],
+  });
 
   const offerTeam = () => {
     takesTeam.disabled = !isTeam();
   };
   holder.addEventListener("change", offerTeam);
-  text.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) swapIn();
-  });
   viewer.opened.listen(({ battle, scenario }) => {
     const chosen = holder.value;
     const names = new Set([...battle.status.teams.map(({ name }) => name), ...(scenario ? namesIn(scenario) : [])]);

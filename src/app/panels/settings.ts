@@ -1,5 +1,6 @@
-import { element, formatCount, required } from "../dom.js";
-import { tankCount } from "../roster.js";
+import { element, required } from "../dom.js";
+import { formatCount } from "../format.js";
+import { isScalable, tankCount } from "../roster.js";
 import { settingsFolder } from "../settings-pane.js";
 import type { Viewer } from "../viewer.js";
 
@@ -20,6 +21,7 @@ export function settings(viewer: Viewer): void {
   const size = folder.addBinding(values, "tanks", { label: "Tanks", options: [] }) as unknown as {
     options: { text: string; value: number }[];
     hidden: boolean;
+    disabled: boolean;
   };
   const seed = folder.addBinding(values, "seed", {
     label: "Seed",
@@ -44,6 +46,7 @@ export function settings(viewer: Viewer): void {
     const { scenario, choice: shown } = viewer.session;
     const tanks = scenario ? tankCount(scenario) : 0;
     size.hidden = seed.hidden = !scenario;
+    size.disabled = !scenario || !isScalable(scenario);
     isShowing = true;
     size.options = [...new Set([tanks, ...SIZES])]
       .sort((a, b) => a - b)

@@ -1,5 +1,6 @@
 import { embedMap, linkFragment } from "enfilade/browser";
-import { button, element, formatCount, required } from "../dom.js";
+import { button, element, required } from "../dom.js";
+import { formatCount } from "../format.js";
 import type { Viewer } from "../viewer.js";
 
 /** Makes a link to the battle on show, at its present tick. */

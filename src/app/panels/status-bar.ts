@@ -1,5 +1,6 @@
 import type { Scene } from "enfilade/browser";
-import { element, formatCount, formatTime, required, setText } from "../dom.js";
+import { element, required, setText } from "../dom.js";
+import { formatCount, formatTime } from "../format.js";
 import { atMostEvery } from "../signal.js";
 import type { Viewer } from "../viewer.js";
 

@@ -1,7 +1,7 @@
 import type { BattleStatus } from "enfilade/browser";
 import uPlot from "uplot";
-import { chartAxis, compact } from "../chart-style.js";
-import { formatTime } from "../dom.js";
+import { chartAxis } from "../chart-style.js";
+import { formatCompact, formatTime } from "../format.js";
 import { atMostEvery } from "../signal.js";
 
 const HEIGHT = 112;
@@ -47,7 +47,12 @@ export class StrengthChart {
           incrs: [5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600],
           values: (_, at) => at.map(formatTime),
         },
-        { ...chartAxis, size: 38, space: 22, values: (_, at) => at.map((count) => (count % 1 ? "" : compact(count))) },
+        {
+          ...chartAxis,
+          size: 38,
+          space: 22,
+          values: (_, at) => at.map((count) => (count % 1 ? "" : formatCompact(count))),
+        },
       ],
       series: [{}, ...colors.map((stroke) => ({ stroke, width: 1.5, points: { show: false } }))],
     };

@@ -1,5 +1,6 @@
 import type { TeamStats } from "enfilade/browser";
-import { element, formatCount, setText, sidePanel } from "../dom.js";
+import { element, setText, sidePanel } from "../dom.js";
+import { formatCount } from "../format.js";
 import type { Viewer } from "../viewer.js";
 import { StrengthChart } from "./strength-chart.js";
 

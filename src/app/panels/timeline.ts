@@ -1,4 +1,5 @@
-import { button, element, formatTime, required, setText } from "../dom.js";
+import { button, element, required, setText } from "../dom.js";
+import { formatTime } from "../format.js";
 import type { Viewer } from "../viewer.js";
 
 const APPROXIMATE = "This release fights the recording differently, so only its keyframes are exact.";

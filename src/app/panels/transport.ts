@@ -15,17 +15,22 @@ export function transport(viewer: Viewer): void {
     viewer.speed.value = SPEEDS[SPEEDS.indexOf(viewer.speed.value) + by] ?? viewer.speed.value;
   };
 
-  const play = button("Pause", toggle, "Space or P");
+  const play = button("Pause", toggle, "Pause or play (Space or P)");
   play.classList.add("primary");
   const speeds = SPEEDS.map((speed) => new Option(speed === Infinity ? "Flat out" : `${speed}×`, String(speed)));
-  const speed = element("select", { className: "control", ariaLabel: "Speed", title: "Speed: [ and ]" }, ...speeds);
+  const speed = element("select", { className: "control", ariaLabel: "Speed", title: "Speed ([ and ])" }, ...speeds);
   speed.value = String(viewer.speed.value);
   speed.addEventListener("change", () => {
     viewer.speed.value = Number(speed.value);
     speed.blur();
   });
-  const restart = button("Restart", () => viewer.reopen());
-  required("#toolbar").append(play, button("Step", step, "Full stop"), speed, restart, button("Whole map", fit, "0"));
+  required("#toolbar").append(
+    play,
+    button("Step", step, "Run one tick (the . key)"),
+    speed,
+    button("Restart", () => viewer.reopen(), "Start this battle again"),
+    button("Whole map", fit, "Zoom out to the whole map (the 0 key)"),
+  );
 
   viewer.speed.listen((value) => {
     speed.value = String(value);

@@ -1,7 +1,7 @@
 import { type BenchOptions, type BenchReport, runBench } from "enfilade/browser";
-import { button, element, formatCount, required } from "../dom.js";
+import { button, element, required } from "../dom.js";
 import { download } from "../download.js";
-import { describeError } from "../panels/notice.js";
+import { describeError, formatCount } from "../format.js";
 
 function tableOf({ results }: BenchReport): HTMLElement {
   const row = (tag: "th" | "td", cells: string[]) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));

@@ -1,6 +1,7 @@
 import uPlot from "uplot";
-import { chartAxis, compact } from "../chart-style.js";
-import { button, element, formatCount, required } from "../dom.js";
+import { chartAxis } from "../chart-style.js";
+import { button, element, required } from "../dom.js";
+import { formatCompact, formatCount } from "../format.js";
 import type { Viewer } from "../viewer.js";
 import { BUDGET_MILLISECONDS, holds, type Rung, ramp, type Side } from "./ramp.js";
 
@@ -26,7 +27,7 @@ function chartIn(host: HTMLElement): uPlot {
     cursor: { show: false },
     scales: { x: { time: false, distr: 3, range: [1e3, 2e6] }, y: { distr: 3, range: [0.1, 1000] } },
     axes: [
-      { ...chartAxis, size: 22, values: powersOfTen((tanks) => `${compact(tanks)} tanks`) },
+      { ...chartAxis, size: 22, values: powersOfTen((tanks) => `${formatCompact(tanks)} tanks`) },
       { ...chartAxis, size: 58, values: powersOfTen((time) => `${time} ms`) },
     ],
     series: [
