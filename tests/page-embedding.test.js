@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "vite";
@@ -10,6 +10,9 @@ const armies = (count, side) => ({
   map: { size: [side, side] },
   teams: ["red", "blue"].map((name) => ({ name, groups: [{ count }] })),
 });
+
+/** The JavaScript examples of a page of the manual. */
+const examplesIn = (path) => [...readFileSync(path, "utf8").matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
 
 describeInChromium("enfilade/browser", () => {
   let browser, host, page, uncaught;
@@ -308,6 +311,37 @@ describeInChromium("enfilade/browser", () => {
     );
     expect(names).toEqual(["AbortError", "AbortError"]);
     await expect.poll(() => page.workers().length, { timeout: 10_000 }).toBe(0);
+  });
+
+  /** Runs it as a module, with the package's names resolved by an import map, and gives the named constants. */
+  async function runExample(code, ...names) {
+    const imports = { enfilade: "/index.js", "enfilade/browser": "/browser.js" };
+    await page.addScriptTag({ type: "importmap", content: JSON.stringify({ imports }) });
+    return page.evaluateHandle(
+      `import(URL.createObjectURL(new Blob([${JSON.stringify(`${code}export { ${names} };`)}], { type: "text/javascript" })))`,
+    );
+  }
+
+  test("the example in docs/embedding.md shows a running battle", async () => {
+    const examples = examplesIn("docs/embedding.md");
+    expect(examples).toHaveLength(1);
+    const example = await runExample(examples[0], "battle");
+    const tick = () => example.evaluate(({ battle }) => battle.status.tick);
+    await expect.poll(tick, { timeout: 20_000 }).toBeGreaterThan(0);
+    await example.evaluate(({ battle }) => battle.pause());
+    const smallerArmy = () => look(page, "canvas").then(({ red, blue }) => Math.min(red, blue));
+    await expect.poll(smallerArmy, { timeout: 20_000 }).toBeGreaterThan(1000);
+  });
+
+  test("the example in docs/page.md makes a link and reads it back", async () => {
+    const examples = examplesIn("docs/page.md");
+    expect(examples).toHaveLength(1);
+    const example = await runExample(examples[0], "fragment", "tick", "commands");
+    expect(await example.evaluate((names) => ({ ...names }))).toEqual({
+      fragment: expect.stringMatching(/^#battle=/),
+      tick: 600,
+      commands: [],
+    });
   });
 
   test("examples/embed shows a battle and orders tanks about", async () => {
