@@ -46,10 +46,10 @@ export function nearBits(grid: Grid, x: v128, y: v128, reach: v128, lane: i32, d
   desk.upperRun.setLanes(lane, upper);
   desk.lowerRun.setLanes(lane, lower);
   const bound = mul(reach, reach);
-  const bits0 = inline.always(bitsIn(grid, lane, lane0(x), lane0(y), lane0(bound), desk));
-  const bits1 = inline.always(bitsIn(grid, lane + 1, lane1(x), lane1(y), lane1(bound), desk));
-  const bits2 = inline.always(bitsIn(grid, lane + 2, lane2(x), lane2(y), lane2(bound), desk));
-  const bits3 = inline.always(bitsIn(grid, lane + 3, lane3(x), lane3(y), lane3(bound), desk));
+  const bits0 = inline.always(bitsIn(grid, i32x4.extract_lane(upper, 0), i32x4.extract_lane(lower, 0), lane0(x), lane0(y), lane0(bound)));
+  const bits1 = inline.always(bitsIn(grid, i32x4.extract_lane(upper, 1), i32x4.extract_lane(lower, 1), lane1(x), lane1(y), lane1(bound)));
+  const bits2 = inline.always(bitsIn(grid, i32x4.extract_lane(upper, 2), i32x4.extract_lane(lower, 2), lane2(x), lane2(y), lane2(bound)));
+  const bits3 = inline.always(bitsIn(grid, i32x4.extract_lane(upper, 3), i32x4.extract_lane(lower, 3), lane3(x), lane3(y), lane3(bound)));
   const repeats = both(i32x4.eq(upper, lower), allInts(0xf0));
   return either(unless(inline.always(joinedInEach(bits0, bits1, bits2, bits3)), repeats), isOverfull);
 }
@@ -59,9 +59,7 @@ export function nearEntry(lane: i32, bit: i32, desk: Desk): i32 {
   return select<i32>(desk.upperRun[lane], desk.lowerRun[lane], bit < 4) + (bit & 3);
 }
 
-function bitsIn(grid: Grid, lane: i32, x: v128, y: v128, bound: v128, desk: Desk): v128 {
-  const upper = desk.upperRun[lane];
-  const lower = desk.lowerRun[lane];
+function bitsIn(grid: Grid, upper: i32, lower: i32, x: v128, y: v128, bound: v128): v128 {
   const above = atMost(squared(sub(grid.x.lanes(upper), x), sub(grid.y.lanes(upper), y)), bound);
   const below = atMost(squared(sub(grid.x.lanes(lower), x), sub(grid.y.lanes(lower), y)), bound);
   return either(both(above, i32x4(1, 2, 4, 8)), both(below, i32x4(16, 32, 64, 128)));

@@ -20,7 +20,7 @@ import { isVisible } from "../../spatial/visibility";
 const FIRST_REACH: f32 = 32;
 
 /** A run of more entries than this may be a crowd of friends, so the grid's tiles are asked first. */
-const LONG_RUN = 16;
+const LONG_RUN = 8;
 
 /** Improves the desk's `best`, whose squared distance is its `bound`, to the nearest enemy that is seen. */
 export function search(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
