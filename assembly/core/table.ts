@@ -40,6 +40,17 @@ export class Column<T> {
     } else v128.store(this.address(row), lanes);
   }
 
+  /** As many rows from `row` on as fit a vector, as they are. */
+  @inline
+  vector(row: i32): v128 {
+    return v128.load(this.address(row));
+  }
+
+  @inline
+  setVector(row: i32, rows: v128): void {
+    v128.store(this.address(row), rows);
+  }
+
   /** One row in all four lanes. */
   @inline
   splat(row: i32): v128 {

@@ -136,6 +136,11 @@ export function mostLane(a: v128): f32 {
   return first(most(pairs, swapNeighbours(pairs)));
 }
 
+export function leastUnsigned(a: v128): u32 {
+  const pairs = i32x4.min_u(a, swapPairs(a));
+  return i32x4.extract_lane(i32x4.min_u(pairs, swapNeighbours(pairs)), 0);
+}
+
 export function sumOfInts(a: v128): i32 {
   const pairs = i32x4.add(a, swapPairs(a));
   return i32x4.extract_lane(i32x4.add(pairs, swapNeighbours(pairs)), 0);

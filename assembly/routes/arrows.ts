@@ -6,8 +6,8 @@ import { allInts, choose, either, equalInts, unless } from "../math/lanes";
 import { packCell, sideX, sideY } from "../spatial/cells";
 import { seedSector } from "./ends";
 import { fieldStart } from "./fields";
-import { DIAGONAL, flood, homeSector, PITCH, SIDE, STRAIGHT, STRIDE, spotOf, UNREACHED } from "./flood";
-import { doorSpot } from "./graph";
+import { floodLevels, STRIDE, spotOf, UNREACHED } from "./levels";
+import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, STRAIGHT } from "./sectors";
 
 // Arrows 0 to 7 point to the neighbour with that bit in `Side`.
 /** The way goes on in another sector that shares this cell. */
@@ -31,14 +31,14 @@ export function trace(battle: Battle, route: i32, column: i32, row: i32, desk: D
   let count = 0;
   while (true) {
     desk.list[count++] = packCell(column, row);
-    let arrow = desk.arrows.at[arrows + down * SIDE + across];
+    let arrow = desk.arrows.at[arrows + placeOf(across, down)];
     for (let corner = 0; corner < 4 && arrow === EXIT; corner++) {
       across = (column % PITCH) + PITCH * (corner & 1);
       down = (row % PITCH) + PITCH * (corner >> 1);
       if (across > min(PITCH, column) || down > min(PITCH, row)) continue;
       sector = homeSector(battle, column, row) - (corner & 1) - columns * (corner >> 1);
       arrows = arrowsOf(battle, route, sector, desk);
-      arrow = desk.arrows.at[arrows + down * SIDE + across];
+      arrow = desk.arrows.at[arrows + placeOf(across, down)];
     }
     if (arrow === END) return -count;
     if (arrow >= EXIT || count > LOOKAHEAD) return count;
@@ -53,37 +53,36 @@ export function trace(battle: Battle, route: i32, column: i32, row: i32, desk: D
 function arrowsOf(battle: Battle, route: i32, sector: i32, desk: Desk): i32 {
   const keys = desk.arrowKeys;
   const stamp = battle.routes.stamp[route];
-  const place = (sector + stamp * 0x9e3779b9) & (keys.count - 1);
-  if (keys.stamp[place] !== stamp || keys.sector[place] !== sector) {
-    keys.stamp[place] = stamp;
-    keys.sector[place] = sector;
-    drawArrows(battle, route, sector, place * SIDE * SIDE, desk);
+  const row = (sector + stamp * 0x9e3779b9) & (keys.count - 1);
+  if (keys.stamp[row] !== stamp || keys.sector[row] !== sector) {
+    keys.stamp[row] = stamp;
+    keys.sector[row] = sector;
+    drawArrows(battle, route, sector, row * CELLS, desk);
   }
-  return place * SIDE * SIDE;
+  return row * CELLS;
 }
 
 function drawArrows(battle: Battle, route: i32, sector: i32, first: i32, desk: Desk): void {
   const graph = battle.routes.graph;
   const start = fieldStart(battle, route);
+  const distances = desk.cells.distance;
   seedSector(battle, route, sector, desk);
   for (let door = graph.sectors.firstDoor[sector]; door < graph.sectors.firstDoor[sector + 1]; door++) {
-    const spot = doorSpot(graph.doors.cell[door]);
-    const distance = battle.routes.distances.at[start + graph.doors.node[door]];
-    if (distance < desk.flood.at[4 * spot]) desk.flood.at.setLanes(4 * spot, allInts(distance));
+    const spot = spotOf(graph.doors.place[door]);
+    distances[spot] = min(distances[spot], battle.routes.distances.at[start + graph.doors.node[door]]);
   }
-  flood(desk);
-  const distances = desk.flood.at;
-  const settled = desk.settled.at;
-  for (let spot = spotOf(0, 0); spot <= spotOf(PITCH, PITCH); spot++) settled[spot] = distances[4 * spot];
-  for (let cell = 0; cell < SIDE * SIDE; cell += 4)
-    desk.arrows.at.setLanes(first + cell, inline.always(arrowsAt(settled, desk.seeds.at, doorSpot(cell))));
+  floodLevels(desk);
+  const arrows = desk.arrows.at;
+  const costs = desk.cells.cost;
+  for (let place = 0; place < CELLS; place += 4)
+    arrows.setLanes(first + place, inline.always(arrowsAt(distances, costs, spotOf(place))));
 }
 
 /**
  * Each choice overrides those before it. A straight step wins over a diagonal one: where both are shortest, it keeps
  * the path off the nodes' lanes.
  */
-function arrowsAt(distances: Column<u32>, seeds: Column<u32>, spot: i32): v128 {
+function arrowsAt(distances: Column<u32>, costs: Column<u32>, spot: i32): v128 {
   const own = distances.lanes(spot);
   const left = distances.lanes(spot - 1);
   const right = distances.lanes(spot + 1);
@@ -100,7 +99,7 @@ function arrowsAt(distances: Column<u32>, seeds: Column<u32>, spot: i32): v128 {
   arrows = choose(i32x4.eq(up, straight), allInts(3), arrows);
   arrows = choose(i32x4.eq(right, straight), allInts(6), arrows);
   arrows = choose(i32x4.eq(left, straight), allInts(1), arrows);
-  arrows = choose(i32x4.eq(own, seeds.lanes(spot)), allInts(END), arrows);
+  arrows = choose(i32x4.eq(own, costs.lanes(spot)), allInts(END), arrows);
   return choose(equalInts(own, UNREACHED), allInts(CLOSED), arrows);
 }
 

@@ -4,8 +4,7 @@ import { parallel } from "../core/parallel";
 import { Battle, Desk, TankState } from "../generated/layout";
 import { allInts, any, either, unless } from "../math/lanes";
 import { columnAt, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
-import { PITCH, sectorOf } from "./flood";
-import { sectorCount } from "./graph";
+import { PITCH, sectorCount, sectorOf } from "./sectors";
 
 export function dropBeacons(battle: Battle): void {
   const tanks = battle.tanks;

@@ -2,23 +2,11 @@
 // straight distance from the goal. So where the goal is cut off, the same field leads to the nearest point to it.
 import { Battle, Desk } from "../generated/layout";
 import { clamp, lengthOf } from "../math/geometry";
-import {
-  all,
-  allInts,
-  choose,
-  counting,
-  equalInts,
-  lane0,
-  lane1,
-  lane2,
-  lane3,
-  mul,
-  root,
-  squared,
-} from "../math/lanes";
+import { all, allInts, choose, counting, equalInts, mul, root, squared } from "../math/lanes";
 import { packedColumn, packedRow } from "../spatial/cells";
-import { firstColumnOf, firstRowOf, loadSector, PITCH, SIDE, STRAIGHT, sectorOf, spotOf, UNREACHED } from "./flood";
-import { sectorCount } from "./graph";
+import { loadSector } from "./flood";
+import { spotOf, UNREACHED } from "./levels";
+import { firstColumnOf, firstRowOf, homePlace, PITCH, placeOf, SIDE, STRAIGHT, sectorCount, sectorOf } from "./sectors";
 
 export const CUT_OFF: u32 = 0x3000_0000;
 
@@ -42,7 +30,7 @@ export function cheapestEnd(battle: Battle, route: i32, sector: i32): u32 {
   return CUT_OFF + <u32>(gap * DETOUR * <f32>STRAIGHT);
 }
 
-/** Loads a sector, with each cell's cost as an end of the route both in `seeds` and as its distance. */
+/** Loads a sector, with each cell's cost as an end of the route in both its `cost` and its `distance`. */
 export function seedSector(battle: Battle, route: i32, sector: i32, desk: Desk): void {
   const routes = battle.routes;
   const left = firstColumnOf(battle, sector);
@@ -52,37 +40,32 @@ export function seedSector(battle: Battle, route: i32, sector: i32, desk: Desk):
   loadSector(battle, sector, desk);
   seedByLure(packedColumn(lure) - left, packedRow(lure) - top, desk);
   if (goal >= 0) {
-    if (sectorOf(battle, goal) === sector) seedTrueEnd(packedColumn(goal) - left, packedRow(goal) - top, desk);
+    if (sectorOf(battle, goal) === sector) seedTrueEnd(homePlace(goal), desk);
     return;
   }
   for (let beacon = routes.firstBeacon.at[sector]; beacon >= 0; beacon = routes.beacons.next[beacon]) {
-    const cell = routes.beacons.cell[beacon];
-    if (routes.beacons.team[beacon] !== route) seedTrueEnd(packedColumn(cell) - left, packedRow(cell) - top, desk);
+    if (routes.beacons.team[beacon] !== route) seedTrueEnd(homePlace(routes.beacons.cell[beacon]), desk);
   }
 }
 
 function seedByLure(lureAcross: i32, lureDown: i32, desk: Desk): void {
-  const open = desk.open.at;
-  const seeds = desk.seeds.at;
-  const distances = desk.flood.at;
+  const closed = desk.pools.closed;
+  const costs = desk.cells.cost;
+  const distances = desk.cells.distance;
   for (let down = 0; down < SIDE; down++) {
     for (let across = 0; across < SIDE; across += 4) {
-      const spot = spotOf(across, down);
+      const place = placeOf(across, down);
       const gap = root(squared(f32x4.convert_i32x4_s(counting(across - lureAcross)), all(<f32>(down - lureDown))));
       const extra = i32x4.trunc_sat_f32x4_s(mul(mul(gap, all(DETOUR)), all(<f32>STRAIGHT)));
-      const costs = choose(equalInts(open.lanes(spot), 0), allInts(UNREACHED), i32x4.add(allInts(CUT_OFF), extra));
-      seeds.setLanes(spot, costs);
-      distances.setLanes(4 * spot, lane0(costs));
-      distances.setLanes(4 * spot + 4, lane1(costs));
-      distances.setLanes(4 * spot + 8, lane2(costs));
-      distances.setLanes(4 * spot + 12, lane3(costs));
+      const cost = choose(equalInts(closed.lanes(place), 0), i32x4.add(allInts(CUT_OFF), extra), allInts(UNREACHED));
+      costs.setLanes(spotOf(place), cost);
+      distances.setLanes(spotOf(place), cost);
     }
   }
 }
 
-function seedTrueEnd(across: i32, down: i32, desk: Desk): void {
-  const spot = spotOf(across, down);
-  if (!desk.open.at[spot]) return;
-  desk.seeds.at[spot] = 0;
-  desk.flood.at.setLanes(4 * spot, allInts(0));
+function seedTrueEnd(place: i32, desk: Desk): void {
+  if (desk.pools.closed[place]) return;
+  desk.cells.cost[spotOf(place)] = 0;
+  desk.cells.distance[spotOf(place)] = 0;
 }

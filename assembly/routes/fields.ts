@@ -4,10 +4,12 @@ import { parallel } from "../core/parallel";
 import { Battle, Cell, Desk } from "../generated/layout";
 import { allInts, any, bitsOf, both, equalInts, firstLanes, unless } from "../math/lanes";
 import { CUT_OFF, cheapestEnd, seedSector } from "./ends";
-import { firstColumnOf, firstRowOf, flood, SIDE, sectorOf, UNREACHED } from "./flood";
+import { NO_WAY } from "./flood";
 import { frontAt, measureFronts } from "./fronts";
-import { doorSpot, NO_EDGE, nodeCount, sectorCount, updateGraph } from "./graph";
+import { nodeCount, updateGraph } from "./graph";
 import { offer, takeLeast } from "./heap";
+import { floodLevels, spotOf, UNREACHED } from "./levels";
+import { CELLS, firstColumnOf, firstRowOf, sectorCount, sectorOf } from "./sectors";
 
 /** A field that no tank has used for this many seconds may be given to another route. */
 const KEEP_SECONDS: f32 = 10;
@@ -61,7 +63,7 @@ function equip(battle: Battle, desk: Desk): void {
   if (size <= desk.arrowKeys.count) return;
   desk.arrowKeys.resize(size);
   desk.arrowKeys.stamp.fillBytes(0, 0, size);
-  desk.arrows.resize(size * SIDE * SIDE);
+  desk.arrows.resize(size * CELLS);
 }
 
 export function fieldStart(battle: Battle, route: i32): i32 {
@@ -93,7 +95,7 @@ function offerFronts(battle: Battle, team: i32, desk: Desk): void {
   const start = fieldStart(battle, team);
   for (let door = 0; door < doors.count; door++) {
     const distance = frontAt(battle, team, door);
-    if (distance !== NO_EDGE) improve(battle, start, doors.node[door], distance, -1, desk);
+    if (distance !== NO_WAY) improve(battle, start, doors.node[door], distance, -1, desk);
   }
 }
 
@@ -102,13 +104,10 @@ function hasDoorAsFar(battle: Battle, start: i32, sector: i32, distance: u32): b
   for (let door = graph.sectors.firstDoor[sector]; door < graph.sectors.firstDoor[sector + 1]; door++) {
     if (battle.routes.distances.at[start + graph.doors.node[door]] < distance) continue;
     // A node under a standing building is never reached, and need not be.
-    const cell = <i32>graph.doors.cell[door];
-    const row = firstRowOf(battle, sector) + (cell >> 4);
-    if (
-      battle.ground.cells.at[row * battle.ground.columns + firstColumnOf(battle, sector) + (cell & 15)] !==
-      Cell.building
-    )
-      return true;
+    const place = <i32>graph.doors.place[door];
+    const row = firstRowOf(battle, sector) + (place >> 4);
+    const column = firstColumnOf(battle, sector) + (place & 15);
+    if (battle.ground.cells.at[row * battle.ground.columns + column] !== Cell.building) return true;
   }
   return false;
 }
@@ -118,9 +117,9 @@ function offerDoors(battle: Battle, route: i32, sector: i32, desk: Desk): void {
   const graph = battle.routes.graph;
   const start = fieldStart(battle, route);
   seedSector(battle, route, sector, desk);
-  flood(desk);
+  floodLevels(desk);
   for (let door = graph.sectors.firstDoor[sector]; door < graph.sectors.firstDoor[sector + 1]; door++) {
-    improve(battle, start, graph.doors.node[door], desk.flood.at[4 * doorSpot(graph.doors.cell[door])], sector, desk);
+    improve(battle, start, graph.doors.node[door], desk.cells.distance[spotOf(graph.doors.place[door])], sector, desk);
   }
 }
 
@@ -163,7 +162,7 @@ function crossSectors(battle: Battle, route: i32, start: i32, node: i32, desk: D
     const firstEdge = graph.sectors.firstEdge[sector] + (door - firstDoor) * doors;
     for (let other = 0; other < doors; other += 4) {
       const lengths = edges.lanes(firstEdge + other);
-      const isEdge = unless(firstLanes(doors - other), equalInts(lengths, NO_EDGE));
+      const isEdge = unless(firstLanes(doors - other), equalInts(lengths, NO_WAY));
       const known = distances.gather(i32x4.add(allInts(start), both(nodes.lanes(firstDoor + other), isEdge)));
       const offered = i32x4.add(allInts(distance), i32x4.mul(lengths, allInts(slowness)));
       const isShorter = both(i32x4.lt_u(offered, known), isEdge);

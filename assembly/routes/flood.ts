@@ -1,129 +1,152 @@
-// Shortest distances inside one sector, worked out on a thread's desk. A sector is 16 cells square and shares its
-// edge cells with its neighbours. Each cell has four lanes, so one flood serves four sets of sources.
+// Shortest distances inside one sector, worked out on a thread's desk. Distances have 16 bits, so a row of the sector is
+// two vectors, `near` and `far`, and a sweep takes a row at a time. Sums stop at NO_WAY, which is also all bits set: so
+// an `either` with a mask of closed cells shuts the way through them.
+import { Column } from "../core/table";
 import { Battle, Cell, Desk } from "../generated/layout";
 import { allInts, any, both, either, sumOfInts } from "../math/lanes";
-import { packedColumn, packedRow } from "../spatial/cells";
+import { CELLS, DIAGONAL, firstColumnOf, firstRowOf, PITCH, SIDE, STRAIGHT } from "./sectors";
 
-/** From one sector's first column or row to the next one's. */
-export const PITCH = 15;
-export const SIDE = PITCH + 1;
+export const NO_WAY: u32 = 0xffff;
 
-/** The costs of a step: 41 / 29 is √2 to three parts in ten thousand. */
-export const STRAIGHT: u32 = 29;
-export const DIAGONAL: u32 = 41;
+/** How many pools of distances a desk has. */
+export const POOLS = 4;
 
-/** Two of these still add up without overflow. */
-export const UNREACHED: u32 = 0x7000_0000;
+/** A distance for each cell of the loaded sector. */
+export type Pool = Column<u16>;
 
-/** The desk's copy has a closed border round it. */
-export const STRIDE = SIDE + 2;
-export const SPOTS = STRIDE * STRIDE;
-
-export function equipForFloods(desk: Desk): void {
-  desk.flood.resize(4 * SPOTS);
-  desk.seeds.resize(SPOTS);
-  desk.settled.resize(SPOTS);
-  desk.open.resize(SPOTS);
-  // Nothing writes to the border after this.
-  desk.open.at.fillBytes(0, 0, SPOTS);
-  for (let spot = 0; spot < SPOTS; spot++) desk.settled.at[spot] = UNREACHED;
-  clearDistances(desk);
+export function poolOf(desk: Desk, index: i32): Pool {
+  const pools = desk.pools;
+  return index === 0 ? pools.first : index === 1 ? pools.second : index === 2 ? pools.third : pools.fourth;
 }
 
-export function spotOf(across: i32, down: i32): i32 {
-  return (down + 1) * STRIDE + across + 1;
-}
-
-export function firstColumnOf(battle: Battle, sector: i32): i32 {
-  return (sector % battle.routes.graph.columns) * PITCH;
-}
-
-export function firstRowOf(battle: Battle, sector: i32): i32 {
-  return (sector / battle.routes.graph.columns) * PITCH;
-}
-
-/** Of the sectors that share a cell, the one to its lower right. */
-export function homeSector(battle: Battle, column: i32, row: i32): i32 {
-  return (row / PITCH) * battle.routes.graph.columns + column / PITCH;
-}
-
-export function sectorOf(battle: Battle, packedCell: i32): i32 {
-  return homeSector(battle, packedColumn(packedCell), packedRow(packedCell));
-}
-
-/** Copies which of a sector's cells are open to routes, and counts them. */
+/** Notes on the desk which of a sector's cells are closed to routes, and counts the open ones. */
 export function loadSector(battle: Battle, sector: i32, desk: Desk): i32 {
   const ground = battle.ground;
   const left = firstColumnOf(battle, sector);
   const top = firstRowOf(battle, sector);
   const columns = ground.columns;
   const cells = ground.cells.at;
-  const open = desk.open.at;
-  const isOnMap = i8x16.lt_s(
-    i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
-    i8x16.splat(<i8>min(SIDE, columns - left)),
-  );
+  const closed = desk.pools.closed;
+  const acrosses = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const isOnMap = i8x16.lt_s(acrosses, i8x16.splat(<i8>min(SIDE, columns - left)));
   const height = min(SIDE, ground.rows - top);
   let counts = allInts(0);
-  // A row of a sector is one vector of bytes.
   for (let down = 0; down < SIDE; down++) {
-    const kinds = down < height ? v128.load(cells.address((top + down) * columns + left)) : i8x16.splat(Cell.wall);
+    const kinds = down < height ? cells.vector((top + down) * columns + left) : i8x16.splat(Cell.wall);
     const isOpen = both(
       either(i8x16.eq(kinds, i8x16.splat(Cell.ground)), i8x16.eq(kinds, i8x16.splat(Cell.ruin))),
       isOnMap,
     );
-    v128.store(open.address(spotOf(0, down)), isOpen);
+    closed.setVector(down * SIDE, i16x8.extend_low_i8x16_s(v128.not(isOpen)));
+    closed.setVector(down * SIDE + 8, i16x8.extend_high_i8x16_s(v128.not(isOpen)));
     counts = i8x16.sub(counts, isOpen);
   }
   return sumOfInts(i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(counts)));
 }
 
-export function clearDistances(desk: Desk): void {
-  const distances = desk.flood.at;
-  for (let spot = 0; spot < SPOTS; spot++) distances.setLanes(4 * spot, allInts(UNREACHED));
+export function drain(pool: Pool): void {
+  for (let place = 0; place < CELLS; place += 8) pool.setVector(place, noWay());
 }
 
-/** Lowers each open cell's distances to the least that any path from another cell gives. */
-export function flood(desk: Desk): void {
-  sweepBothWays(desk);
-  while (sweep(desk, spotOf(0, 0), 1) && sweep(desk, spotOf(PITCH, PITCH), -1)) {}
+/** Lowers each open cell's distance to the least that any path from another cell gives. A closed cell gets NO_WAY. */
+export function flood(pool: Pool, desk: Desk): void {
+  beginFlood(pool, desk);
+  finishFlood(pool, desk);
 }
 
-/** The start of a flood. It leaves the lengths of real paths, nearly all of them the shortest. */
-export function sweepBothWays(desk: Desk): void {
-  sweep(desk, spotOf(0, 0), 1);
-  sweep(desk, spotOf(PITCH, PITCH), -1);
+/** This leaves the lengths of real paths, nearly all of them the shortest. */
+export function beginFlood(pool: Pool, desk: Desk): void {
+  sweep(pool, desk.pools.closed, true);
+  sweep(pool, desk.pools.closed, false);
 }
 
-/** Takes distances from the four neighbours that come before each cell, in reading order or its reverse. */
-function sweep(desk: Desk, spot: i32, step: i32): bool {
-  const open = desk.open.at;
-  const distances = desk.flood.at;
-  const straight = allInts(STRAIGHT);
-  const diagonal = allInts(DIAGONAL);
-  const end = spot + step * (SIDE * STRIDE - 2);
+export function finishFlood(pool: Pool, desk: Desk): void {
+  while (sweep(pool, desk.pools.closed, true) && sweep(pool, desk.pools.closed, false)) {}
+}
+
+/**
+ * Takes distances from the four neighbours that come before each cell in reading order, and tells whether any changed.
+ * Backward, it sees the sector turned half round.
+ */
+function sweep(pool: Pool, closed: Column<u16>, isForward: bool): bool {
+  const order = isForward
+    ? i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+    : i8x16(14, 15, 12, 13, 10, 11, 8, 9, 6, 7, 4, 5, 2, 3, 0, 1);
+  const step = isForward ? 8 : -8;
+  let nearAbove = noWay();
+  let farAbove = noWay();
+  let nearClosedAbove = noWay();
+  let farClosedAbove = noWay();
   let changes = allInts(0);
-  // The cell before is kept in a register, since waiting for it to come back from memory would set the pace.
-  let previous = allInts(UNREACHED);
-  let wasOpen = false;
-  for (; spot !== end; spot += step) {
-    if (!open[spot]) {
-      previous = allInts(UNREACHED);
-      wasOpen = false;
-      continue;
-    }
-    const above = spot - step * STRIDE;
-    const before = distances.lanes(4 * spot);
-    let best = before;
-    if (open[above]) {
-      best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * above), straight));
-      if (wasOpen) best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * (above - step)), diagonal));
-      if (open[spot + step]) best = i32x4.min_u(best, i32x4.add(distances.lanes(4 * (above + step)), diagonal));
-    }
-    previous = i32x4.min_u(best, i32x4.add(previous, straight));
-    wasOpen = true;
-    distances.setLanes(4 * spot, previous);
-    changes = either(changes, v128.xor(previous, before));
+  for (let row = 0, place = isForward ? 0 : CELLS - 8; row <= PITCH; row++, place += 2 * step) {
+    const nearClosed = i8x16.swizzle(closed.vector(place), order);
+    const farClosed = i8x16.swizzle(closed.vector(place + step), order);
+    const nearBefore = i8x16.swizzle(pool.vector(place), order);
+    const farBefore = i8x16.swizzle(pool.vector(place + step), order);
+
+    // A diagonal step passes the cell below its start and the cell above its end, and both must be open.
+    const nearStarts = either(nearAbove, nearClosed);
+    const farStarts = either(farAbove, farClosed);
+    const nearCorner = either(lower(back1(noWay(), nearStarts), ahead1(nearStarts, farStarts)), nearClosedAbove);
+    const farCorner = either(lower(back1(nearStarts, farStarts), ahead1(farStarts, noWay())), farClosedAbove);
+    let near = either(inline.always(stepDown(nearBefore, nearAbove, nearCorner)), nearClosed);
+    let far = either(inline.always(stepDown(farBefore, farAbove, farCorner)), farClosed);
+
+    // Along the row by 1, 2, 4 and 8 cells, which together make every length. A cost is that of the cells entered.
+    let nearCost = either(i16x8.splat(<i16>STRAIGHT), nearClosed);
+    let farCost = either(i16x8.splat(<i16>STRAIGHT), farClosed);
+    far = lower(far, plus(back1(near, far), farCost));
+    near = lower(near, plus(back1(noWay(), near), nearCost));
+    farCost = plus(farCost, back1(nearCost, farCost));
+    nearCost = plus(nearCost, back1(noWay(), nearCost));
+    far = lower(far, plus(back2(near, far), farCost));
+    near = lower(near, plus(back2(noWay(), near), nearCost));
+    farCost = plus(farCost, back2(nearCost, farCost));
+    nearCost = plus(nearCost, back2(noWay(), nearCost));
+    far = lower(far, plus(back4(near, far), farCost));
+    near = lower(near, plus(back4(noWay(), near), nearCost));
+    far = lower(far, plus(near, plus(farCost, back4(nearCost, farCost))));
+
+    pool.setVector(place, i8x16.swizzle(near, order));
+    pool.setVector(place + step, i8x16.swizzle(far, order));
+    changes = either(changes, either(v128.xor(near, nearBefore), v128.xor(far, farBefore)));
+    nearAbove = near;
+    farAbove = far;
+    nearClosedAbove = nearClosed;
+    farClosedAbove = farClosed;
   }
   return any(changes);
+}
+
+function stepDown(own: v128, above: v128, corner: v128): v128 {
+  return lower(own, lower(plus(above, i16x8.splat(<i16>STRAIGHT)), plus(corner, i16x8.splat(<i16>DIAGONAL))));
+}
+
+function noWay(): v128 {
+  return allInts(-1);
+}
+
+function plus(a: v128, b: v128): v128 {
+  return i16x8.add_sat_u(a, b);
+}
+
+function lower(a: v128, b: v128): v128 {
+  return i16x8.min_u(a, b);
+}
+
+/** For each cell of `own`, the one that many cells back in the row, where `before` holds the eight before. */
+function back1(before: v128, own: v128): v128 {
+  return v128.shuffle<u16>(before, own, 7, 8, 9, 10, 11, 12, 13, 14);
+}
+
+function back2(before: v128, own: v128): v128 {
+  return v128.shuffle<u16>(before, own, 6, 7, 8, 9, 10, 11, 12, 13);
+}
+
+function back4(before: v128, own: v128): v128 {
+  return v128.shuffle<u16>(before, own, 4, 5, 6, 7, 8, 9, 10, 11);
+}
+
+function ahead1(own: v128, after: v128): v128 {
+  return v128.shuffle<u16>(own, after, 1, 2, 3, 4, 5, 6, 7, 8);
 }

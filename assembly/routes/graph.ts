@@ -3,35 +3,24 @@
 // have theirs from the start; when a building falls, only the edges of its sectors are measured again.
 import { parallel } from "../core/parallel";
 import { Battle, Cell, Desk, Ground } from "../generated/layout";
+import { drain, flood, loadSector } from "./flood";
 import {
-  clearDistances,
+  CELLS,
   DIAGONAL,
   firstColumnOf,
   firstRowOf,
-  flood,
   homeSector,
-  loadSector,
   PITCH,
+  placeOf,
   SIDE,
   STRAIGHT,
-  spotOf,
-} from "./flood";
-
-export const NO_EDGE: u32 = 0xffff;
+  sectorCount,
+} from "./sectors";
 
 const MIDDLE = 7;
 
-/** A door's cell is its place in its sector: row × 16 + column. */
-export function doorSpot(cell: i32): i32 {
-  return spotOf(cell & 15, cell >> 4);
-}
-
 export function nodeCount(battle: Battle): i32 {
   return battle.routes.graph.nodeDoors.count >> 2;
-}
-
-export function sectorCount(battle: Battle): i32 {
-  return battle.routes.graph.columns * battle.routes.graph.rows;
 }
 
 /** Builds the graph on first use, and measures the sectors that have changed since the last. */
@@ -129,7 +118,7 @@ function addDoors(battle: Battle, sector: i32): void {
       const door = graph.doors.append();
       graph.doors.node[door] = node;
       graph.doors.sector[door] = sector;
-      graph.doors.cell[door] = <u8>(down * SIDE + across);
+      graph.doors.place[door] = <u8>placeOf(across, down);
       graph.nodeDoors.at[4 * node + <i32>(across === PITCH) + 2 * <i32>(down === PITCH)] = door;
     }
   }
@@ -137,29 +126,23 @@ function addDoors(battle: Battle, sector: i32): void {
 
 function measure(battle: Battle, sector: i32, desk: Desk): void {
   const graph = battle.routes.graph;
-  const cells = graph.doors.cell;
+  const places = graph.doors.place;
+  const edges = graph.edges.at;
+  const pool = desk.pools.first;
   const firstDoor = graph.sectors.firstDoor[sector];
-  const doors = graph.sectors.firstDoor[sector + 1] - firstDoor;
-  const isOpen = loadSector(battle, sector, desk) === SIDE * SIDE;
-  for (let from = 0; from < doors; from++) {
-    const start = <i32>cells[firstDoor + from];
-    if (!isOpen && from % 4 === 0) floodFromDoors(battle, firstDoor + from, min(doors - from, 4), desk);
-    for (let to = 0; to < doors; to++) {
-      const end = <i32>cells[firstDoor + to];
-      const distance = isOpen ? octile(start, end) : desk.flood.at[4 * doorSpot(end) + (from % 4)];
-      graph.edges.at[graph.sectors.firstEdge[sector] + from * doors + to] = <u16>min(distance, NO_EDGE);
+  const endDoor = graph.sectors.firstDoor[sector + 1];
+  const isOpen = loadSector(battle, sector, desk) === CELLS;
+  let edge = graph.sectors.firstEdge[sector];
+  for (let from = firstDoor; from < endDoor; from++) {
+    if (!isOpen) {
+      drain(pool);
+      pool[places[from]] = 0;
+      flood(pool, desk);
     }
+    for (let to = firstDoor; to < endDoor; to++)
+      edges[edge++] = isOpen ? <u16>octile(places[from], places[to]) : pool[places[to]];
   }
   graph.sectors.stale[sector] = 0;
-}
-
-function floodFromDoors(battle: Battle, firstDoor: i32, count: i32, desk: Desk): void {
-  clearDistances(desk);
-  for (let lane = 0; lane < count; lane++) {
-    const spot = doorSpot(battle.routes.graph.doors.cell[firstDoor + lane]);
-    if (desk.open.at[spot]) desk.flood.at[4 * spot + lane] = 0;
-  }
-  flood(desk);
 }
 
 function octile(from: i32, to: i32): u32 {

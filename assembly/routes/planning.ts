@@ -22,8 +22,8 @@ import {
 import { noteChange } from "../spatial/ground";
 import { dropBeacons } from "./beacons";
 import { serveRoutes } from "./fields";
-import { PITCH } from "./flood";
-import { sectorCount, spoilSectors } from "./graph";
+import { spoilSectors } from "./graph";
+import { PITCH, sectorCount } from "./sectors";
 import { plan } from "./steering";
 import { haltedLanes, ROUTED, routeOf, travellingLanes } from "./travellers";
 

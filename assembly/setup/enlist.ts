@@ -77,6 +77,7 @@ export function fillCaches(battle: Battle, slot: i32): void {
   if (tanks.maxRadius > 0 && radius !== tanks.maxRadius) tanks.mixedRadii = 1;
   tanks.maxRadius = max<f32>(tanks.maxRadius, radius);
   types.maxSightRange = max<f32>(types.maxSightRange, types.sightRange[tanks.type[slot]]);
+  types.maxAttackRange = max<f32>(types.maxAttackRange, types.attackRange[tanks.type[slot]]);
 }
 
 /** After tanks have been added: they join the tick and the grid, and advancing tanks learn of them at once. */

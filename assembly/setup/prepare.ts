@@ -3,7 +3,8 @@ import { deskOf, enter } from "../core/enter";
 import { Table } from "../core/table";
 import { Battle, BuildingKind, Cell } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
-import { equipForFloods, PITCH } from "../routes/flood";
+import { equipForFloods } from "../routes/levels";
+import { PITCH } from "../routes/sectors";
 import { buildGrid } from "../spatial/binning";
 import { prepareGround } from "../spatial/ground";
 

@@ -46,10 +46,18 @@ export function nearBits(grid: Grid, x: v128, y: v128, reach: v128, lane: i32, d
   desk.upperRun.setLanes(lane, upper);
   desk.lowerRun.setLanes(lane, lower);
   const bound = mul(reach, reach);
-  const bits0 = inline.always(bitsIn(grid, i32x4.extract_lane(upper, 0), i32x4.extract_lane(lower, 0), lane0(x), lane0(y), lane0(bound)));
-  const bits1 = inline.always(bitsIn(grid, i32x4.extract_lane(upper, 1), i32x4.extract_lane(lower, 1), lane1(x), lane1(y), lane1(bound)));
-  const bits2 = inline.always(bitsIn(grid, i32x4.extract_lane(upper, 2), i32x4.extract_lane(lower, 2), lane2(x), lane2(y), lane2(bound)));
-  const bits3 = inline.always(bitsIn(grid, i32x4.extract_lane(upper, 3), i32x4.extract_lane(lower, 3), lane3(x), lane3(y), lane3(bound)));
+  const bits0 = inline.always(
+    bitsIn(grid, i32x4.extract_lane(upper, 0), i32x4.extract_lane(lower, 0), lane0(x), lane0(y), lane0(bound)),
+  );
+  const bits1 = inline.always(
+    bitsIn(grid, i32x4.extract_lane(upper, 1), i32x4.extract_lane(lower, 1), lane1(x), lane1(y), lane1(bound)),
+  );
+  const bits2 = inline.always(
+    bitsIn(grid, i32x4.extract_lane(upper, 2), i32x4.extract_lane(lower, 2), lane2(x), lane2(y), lane2(bound)),
+  );
+  const bits3 = inline.always(
+    bitsIn(grid, i32x4.extract_lane(upper, 3), i32x4.extract_lane(lower, 3), lane3(x), lane3(y), lane3(bound)),
+  );
   const repeats = both(i32x4.eq(upper, lower), allInts(0xf0));
   return either(unless(inline.always(joinedInEach(bits0, bits1, bits2, bits3)), repeats), isOverfull);
 }

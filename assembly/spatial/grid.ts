@@ -10,12 +10,16 @@ import {
   atMost,
   bitsOf,
   both,
+  choose,
   either,
+  firstLanes,
   indexOf,
   lane0,
   lane1,
   lane2,
   lane3,
+  leastLane,
+  mostLane,
   mul,
   squared,
   sub,
@@ -116,8 +120,7 @@ export function teamsIn(grid: Grid, left: i32, right: i32, top: i32, bottom: i32
   let teams = allInts(0);
   for (let done = 0; done < count; done += 8) {
     let inColumn = allInts(0);
-    for (let tile = first; tile <= last; tile += stride)
-      inColumn = either(inColumn, v128.load(tiles.address(tile + done)));
+    for (let tile = first; tile <= last; tile += stride) inColumn = either(inColumn, tiles.vector(tile + done));
     const wanted = i16x8.lt_s(i16x8(0, 1, 2, 3, 4, 5, 6, 7), i16x8.splat(<i16>(count - done)));
     teams = either(teams, both(inColumn, wanted));
   }
@@ -153,6 +156,34 @@ export function mayHaveEnemy(grid: Grid, x: f32, y: f32, reach: f32, team: i32):
   const left = binColumn(grid, x - far);
   const teams = teamsIn(grid, left, binColumn(grid, x + far), binRow(grid, y - far), binRow(grid, y + far));
   return (teams & ~(1 << team)) !== 0;
+}
+
+/** A bit for each team that may have a unit within `reach` of those rows of another table. */
+export function teamsRound(grid: Grid, units: Units, from: i32, to: i32, reach: f32): u32 {
+  let left = units.x.splat(from);
+  let top = units.y.splat(from);
+  let right = left;
+  let bottom = top;
+  for (let row = from; row < to; row += 4) {
+    const isListed = firstLanes(to - row);
+    const x = choose(isListed, units.x.lanes(row), left);
+    const y = choose(isListed, units.y.lanes(row), top);
+    // Floats that are not negative compare as integers do.
+    left = i32x4.min_s(left, x);
+    right = i32x4.max_s(right, x);
+    top = i32x4.min_s(top, y);
+    bottom = i32x4.max_s(bottom, y);
+  }
+  const far = reach + MARGIN;
+  const firstColumn = binColumn(grid, leastLane(left) - far);
+  const lastColumn = binColumn(grid, mostLane(right) + far);
+  return teamsIn(
+    grid,
+    firstColumn,
+    lastColumn,
+    binRow(grid, leastLane(top) - far),
+    binRow(grid, mostLane(bottom) + far),
+  );
 }
 
 /** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. Walls make no difference. */

@@ -3,24 +3,9 @@
 import { blockEnd } from "../../core/parallel";
 import { Battle, BLOCK, Desk, TankState, Touch } from "../../generated/layout";
 import { cosines, sines } from "../../math/angles";
-import {
-  all,
-  atMost,
-  both,
-  choose,
-  equalInts,
-  firstLanes,
-  least,
-  leastLane,
-  most,
-  mostLane,
-  mul,
-  squared,
-  sub,
-  unless,
-} from "../../math/lanes";
+import { atMost, both, choose, equalInts, firstLanes, mul, squared, sub, unless } from "../../math/lanes";
 import { inCone } from "../../spatial/cone";
-import { binColumn, binRow, MARGIN, NOWHERE, teamsIn } from "../../spatial/grid";
+import { teamsRound } from "../../spatial/grid";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
 import { search } from "./search";
 import { sift } from "./sift";
@@ -51,32 +36,11 @@ export function look(battle: Battle, block: i32, desk: Desk): void {
 function isFarFromEnemies(battle: Battle, from: i32, to: i32): bool {
   const tanks = battle.tanks;
   const team = <i32>tanks.team[from];
-  let left = all(NOWHERE);
-  let top = left;
-  let right = all(0);
-  let bottom = right;
   for (let slot = from; slot < to; slot += 4) {
     const isQuiet = both(equalInts(tanks.sees.lanes(slot), -1), equalInts(tanks.team.lanes(slot), team));
     if (!i32x4.all_true(isQuiet)) return false;
-    const x = tanks.x.lanes(slot);
-    const y = tanks.y.lanes(slot);
-    left = least(left, x);
-    right = most(right, x);
-    top = least(top, y);
-    bottom = most(bottom, y);
   }
-  const grid = battle.tankGrid;
-  const reach = battle.types.maxSightRange + MARGIN;
-  const firstColumn = binColumn(grid, leastLane(left) - reach);
-  const lastColumn = binColumn(grid, mostLane(right) + reach);
-  const teams = teamsIn(
-    grid,
-    firstColumn,
-    lastColumn,
-    binRow(grid, leastLane(top) - reach),
-    binRow(grid, mostLane(bottom) + reach),
-  );
-  return (teams & ~(1 << team)) === 0;
+  return (teamsRound(battle.tankGrid, tanks.base, from, to, battle.types.maxSightRange) & ~(1 << team)) === 0;
 }
 
 /** Sets up the searches of some lanes of the desk, adds those that need more work to the list of that length, and gives the new length. */

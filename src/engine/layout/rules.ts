@@ -39,7 +39,7 @@ export const Types = {
     flockNoise: "f32",
     radioRange: "f32",
   },
-  fields: { maxSightRange: "f32", anyBarrelSight: "u8", anyBlockedByTanks: "u8" },
+  fields: { maxSightRange: "f32", maxAttackRange: "f32", anyBarrelSight: "u8", anyBlockedByTanks: "u8" },
 } as const satisfies Layout;
 
 export const Weapons = {

@@ -79,7 +79,7 @@ const Graph = {
       columns: { owned: "u32", firstNode: "i32", firstDoor: "i32", firstEdge: "i32", stale: "u8" },
     },
     /** A node as one sector sees it. */
-    doors: { name: "Doors", columns: { node: "i32", sector: "i32", cell: "u8" } },
+    doors: { name: "Doors", columns: { node: "i32", sector: "i32", place: "u8" } },
     /** Four a node: its doors, or -1. */
     nodeDoors: listOf("i32"),
     /** For each sector, the distances between all its doors. */

@@ -86,12 +86,13 @@ export const Desk = {
       isHot: true,
       columns: { word: "i32", rows: "f32", middle: "f32", slope: "f32", half: "f32", low: "f32", high: "f32" },
     },
-    /** A sector's cells with a border round them, four distances a cell. */
-    flood: listOf("u32"),
-    open: listOf("u8"),
-    /** For one route: each cell's cost as its end, and its distance once the flood is done. */
-    seeds: listOf("u32"),
-    settled: listOf("u32"),
+    /** A row for each cell of the sector at hand; see routes/flood.ts. */
+    pools: {
+      name: "Pools",
+      columns: { closed: "u16", teams: "u16", first: "u16", second: "u16", third: "u16", fourth: "u16" },
+    },
+    /** The same with a border, for one route: each cell's cost as its end, and its distance; see routes/levels.ts. */
+    cells: { name: "SectorCells", columns: { cost: "u32", distance: "u32" } },
     /** Fine fields that this thread has worked out. */
     arrowKeys: { name: "ArrowKeys", columns: { stamp: "i32", sector: "i32" } },
     arrows: listOf("u8"),

@@ -1,9 +1,9 @@
 // Attack mode: keeps or takes a target, and sets the point that the barrel follows.
 
-import { listLanes } from "../core/lists";
-import { blockEnd } from "../core/parallel";
-import { Aim, Battle, Behavior, BLOCK, Desk, TankState } from "../generated/layout";
-import { leadTime, lengthOf, lengthSquared } from "../math/geometry";
+import { listLanes } from "../../core/lists";
+import { blockEnd } from "../../core/parallel";
+import { Aim, Battle, BLOCK, Desk, TankState } from "../../generated/layout";
+import { leadTime, lengthOf, lengthSquared } from "../../math/geometry";
 import {
   allInts,
   any,
@@ -17,13 +17,10 @@ import {
   squared,
   sub,
   unless,
-} from "../math/lanes";
-import { buildingReach, covers } from "../spatial/buildings";
-import { LEAN } from "../spatial/corners";
-import { binColumn, binRow, mayHaveEnemy, runEnd, runStart, slotOf, teamOf } from "../spatial/grid";
-import { hullBetween } from "../spatial/hulls";
-import { CLEAR, entryTime, findBlocker } from "../spatial/rays";
-import { keepVisible, locateOthers } from "../spatial/visibility";
+} from "../../math/lanes";
+import { LEAN } from "../../spatial/corners";
+import { keepVisible, locateOthers } from "../../spatial/visibility";
+import { chooseBuildings } from "./buildings";
 
 export function chooseTargets(battle: Battle, block: i32, desk: Desk): void {
   const tanks = battle.tanks;
@@ -36,12 +33,7 @@ export function chooseTargets(battle: Battle, block: i32, desk: Desk): void {
     const adjusting = takeAim(battle, first, end, desk);
     for (let index = 0; index < adjusting; index++) adjustAim(battle, desk.list[index]);
   }
-  if (battle.buildings.count === 0) return;
-  for (let slot = first; slot < end; slot++) {
-    if (tanks.aim[slot] === Aim.building) tanks.aim[slot] = Aim.hull;
-    const canAttack = tanks.state[slot] !== TankState.dead && tanks.behavior[slot] !== Behavior.manual;
-    if (canAttack && tanks.target[slot] < 0) aimAtBuilding(battle, slot, desk);
-  }
+  if (battle.buildings.count > 0) chooseBuildings(battle, first, end, desk);
 }
 
 function isAnyEngaged(battle: Battle, first: i32, end: i32): bool {
@@ -132,49 +124,4 @@ function adjustAim(battle: Battle, slot: i32): void {
     tanks.aimX[slot] -= dy * shift;
     tanks.aimY[slot] += dx * shift;
   }
-}
-
-/** Aims at the nearest enemy building whose wall a shot at its centre would reach, if there is one. */
-function aimAtBuilding(battle: Battle, slot: i32, desk: Desk): void {
-  const tanks = battle.tanks;
-  const grid = battle.buildingGrid;
-  const x = tanks.x[slot];
-  const y = tanks.y[slot];
-  const team = <i32>tanks.team[slot];
-  const range = battle.types.attackRange[tanks.type[slot]];
-  const reach = range + 1.5 * buildingReach(battle);
-  if (range < 0 || !mayHaveEnemy(grid, x, y, reach, team)) return;
-
-  let best = -1;
-  let bound = reach * reach;
-  for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
-    const end = runEnd(grid, row, binColumn(grid, x + reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
-      const id = slotOf(grid.tag[entry]);
-      const distance = lengthSquared(grid.x[entry] - x, grid.y[entry] - y);
-      if (teamOf(grid.tag[entry]) === team || distance > bound || (distance === bound && id > best)) continue;
-      if (!canShootBuilding(battle, slot, id, range, desk)) continue;
-      best = id;
-      bound = distance;
-    }
-  }
-  if (best < 0) return;
-  tanks.aim[slot] = Aim.building;
-  tanks.aimX[slot] = battle.buildings.x[best];
-  tanks.aimY[slot] = battle.buildings.y[best];
-}
-
-function canShootBuilding(battle: Battle, slot: i32, id: i32, range: f32, desk: Desk): bool {
-  const tanks = battle.tanks;
-  const x = tanks.x[slot];
-  const y = tanks.y[slot];
-  const toX = battle.buildings.x[id];
-  const toY = battle.buildings.y[id];
-  desk.rays++;
-  const cell = findBlocker(battle.ground, x, y, toX, toY, true);
-  if (cell === CLEAR || !covers(battle.buildings, id, cell)) return false;
-  const share = <f32>entryTime(battle.ground.cellSize, cell, x, y, toX, toY);
-  if (share * lengthOf(toX - x, toY - y) >= range) return false;
-  if (!battle.types.blockedByTanks[tanks.type[slot]]) return true;
-  return !hullBetween(battle, desk, slot, -1, x + (toX - x) * share, y + (toY - y) * share);
 }
