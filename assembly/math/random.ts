@@ -43,10 +43,15 @@ export function randomSigned(from: u32, unit: i32): f32 {
   return <f32>(<i32>randomBits(from, unit)) * PER_BITS;
 }
 
-/** As `randomSigned`, for four units. */
-export function randomLanes(from: u32, units: v128): v128 {
+/** As `randomBits`, for four units. */
+export function randomBitLanes(from: u32, units: v128): v128 {
   let value = i32x4.add(i32x4.splat(from), i32x4.mul(units, i32x4.splat(GOLDEN)));
   value = i32x4.mul(v128.xor(value, i32x4.shr_u(value, 16)), i32x4.splat(FIRST_MIXER));
   value = i32x4.mul(v128.xor(value, i32x4.shr_u(value, 15)), i32x4.splat(SECOND_MIXER));
-  return f32x4.mul(f32x4.convert_i32x4_s(v128.xor(value, i32x4.shr_u(value, 16))), f32x4.splat(PER_BITS));
+  return v128.xor(value, i32x4.shr_u(value, 16));
+}
+
+/** As `randomSigned`, for four units. */
+export function randomLanes(from: u32, units: v128): v128 {
+  return f32x4.mul(f32x4.convert_i32x4_s(inline.always(randomBitLanes(from, units))), f32x4.splat(PER_BITS));
 }

@@ -96,7 +96,7 @@ function measureSector(battle: Battle, sector: i32, firstTeam: i32, desk: Desk):
 function seedEnemies(pool: Pool, team: i32, desk: Desk): bool {
   const teamsOn = desk.pools.teams;
   const closed = desk.pools.closed;
-  const enemies = v128.not(i16x8.splat((<i16>1) << <i16>team));
+  const enemies = v128.not(i16x8.splat((<i16>1) << (<i16>team)));
   let inAll = allInts(-1);
   for (let place = 0; place < CELLS; place += 8) {
     const distances = either(i16x8.eq(both(teamsOn.vector(place), enemies), allInts(0)), closed.vector(place));

@@ -1,23 +1,16 @@
 // The coarse graph. Its nodes are cells on the lines between sectors: both ends of every opening, and two more a
 // side. Its edges are the true distances between the nodes of a sector. Nodes never change, as cells under buildings
 // have theirs from the start; when a building falls, only the edges of its sectors are measured again.
+import { deskOf } from "../core/enter";
 import { parallel } from "../core/parallel";
 import { Battle, Cell, Desk, Ground } from "../generated/layout";
 import { drain, flood, loadSector } from "./flood";
-import {
-  CELLS,
-  DIAGONAL,
-  firstColumnOf,
-  firstRowOf,
-  homeSector,
-  PITCH,
-  placeOf,
-  SIDE,
-  STRAIGHT,
-  sectorCount,
-} from "./sectors";
+import { CELLS, firstColumnOf, firstRowOf, homeSector, PITCH, placeOf, SIDE, sectorCount } from "./sectors";
 
 const MIDDLE = 7;
+
+/** A sector that is all ground has doors only at its corners and the middles of its sides. */
+const PLAIN_DOORS = 8;
 
 export function nodeCount(battle: Battle): i32 {
   return battle.routes.graph.nodeDoors.count >> 2;
@@ -59,14 +52,19 @@ function build(battle: Battle): void {
   graph.nodeDoors.at.fillBytes(0xff, 0, 4 * nodes);
   graph.doors.reserve(2 * (nodes + count));
 
+  // Plain sectors all have the same edges. They share those of the first, which keeps a search in the cache.
   let edges = 0;
+  let plainEdges = -1;
   for (let sector = 0; sector < count; sector++) {
-    const firstDoor = graph.doors.count;
+    sectors.firstDoor[sector] = graph.doors.count;
     addDoors(battle, sector);
-    sectors.firstDoor[sector] = firstDoor;
-    sectors.firstEdge[sector] = edges;
-    sectors.stale[sector] = 1;
-    edges += (graph.doors.count - firstDoor) * (graph.doors.count - firstDoor);
+    const doors = graph.doors.count - sectors.firstDoor[sector];
+    const isPlain = doors === PLAIN_DOORS && loadSector(battle, sector, deskOf(battle, 0)) === CELLS;
+    const shares = isPlain && plainEdges >= 0;
+    sectors.firstEdge[sector] = shares ? plainEdges : edges;
+    sectors.stale[sector] = <u8>!shares;
+    if (isPlain) plainEdges = sectors.firstEdge[sector];
+    if (!shares) edges += doors * doors;
   }
   sectors.firstDoor[count] = graph.doors.count;
   graph.edges.resize(edges);
@@ -131,22 +129,13 @@ function measure(battle: Battle, sector: i32, desk: Desk): void {
   const pool = desk.pools.first;
   const firstDoor = graph.sectors.firstDoor[sector];
   const endDoor = graph.sectors.firstDoor[sector + 1];
-  const isOpen = loadSector(battle, sector, desk) === CELLS;
+  loadSector(battle, sector, desk);
   let edge = graph.sectors.firstEdge[sector];
   for (let from = firstDoor; from < endDoor; from++) {
-    if (!isOpen) {
-      drain(pool);
-      pool[places[from]] = 0;
-      flood(pool, desk);
-    }
-    for (let to = firstDoor; to < endDoor; to++)
-      edges[edge++] = isOpen ? <u16>octile(places[from], places[to]) : pool[places[to]];
+    drain(pool);
+    pool[places[from]] = 0;
+    flood(pool, desk);
+    for (let to = firstDoor; to < endDoor; to++) edges[edge++] = pool[places[to]];
   }
   graph.sectors.stale[sector] = 0;
-}
-
-function octile(from: i32, to: i32): u32 {
-  const across = abs((from & 15) - (to & 15));
-  const down = abs((from >> 4) - (to >> 4));
-  return STRAIGHT * <u32>abs(across - down) + DIAGONAL * <u32>min(across, down);
 }

@@ -1,9 +1,10 @@
 // Places a group by the seed: one tank to a free cell at most, on the region with the largest share of its area.
 import { enter } from "../core/enter";
+import { Column } from "../core/table";
 import { Battle, Ground, TankState } from "../generated/layout";
 import { clamp } from "../math/geometry";
-import { allInts, both, equalInts, firstLanes, sumOfInts } from "../math/lanes";
-import { Purpose, randomBelow, randomSigned, stream } from "../math/random";
+import { allInts, any, bitsOf, both, counting, equalInts, firstLanes, sumOfInts } from "../math/lanes";
+import { Purpose, randomBelow, randomBitLanes, randomSigned, stream } from "../math/random";
 import { columnAt, middleOf, rowAt } from "../spatial/cells";
 import { labelRegions } from "./regions";
 
@@ -74,26 +75,41 @@ export function scatter(
   const play = <f32>(0.5 * ground.cellSize) - radius;
   const taken = ground.taken.at;
   const regions = ground.regions.at;
+  const points = battle.input.at;
+  const end = first + count;
+  const length = right + 1 - left;
   let point = first;
-  for (let row = top, unseen = room; row <= bottom && point < first + count; row++) {
-    for (let column = left, cell = row * ground.columns + left; column <= right; column++, cell++) {
-      if (taken[cell] || (region >= 0 && regions[cell] !== region)) continue;
-      if (randomBelow(choices, cell, unseen--) >= first + count - point) continue;
-      taken[cell] = 1;
-      battle.input.at[2 * point] = clamp<f64>(
-        middleOf(ground, column) + play * randomSigned(jitterX, cell),
-        x,
-        x + width,
-      );
-      battle.input.at[2 * point + 1] = clamp<f64>(
-        middleOf(ground, row) + play * randomSigned(jitterY, cell),
-        y,
-        y + height,
-      );
-      point++;
+  for (let row = top, unseen = room; row <= bottom && point < end; row++) {
+    // No cell of this row is taken with a higher draw than this, which rules out most of them four at a time.
+    const highestDraw = allInts(
+      <u32>min<u64>(((<u64>(end - point)) << 32) / <u64>max(unseen - length, 1), u32.MAX_VALUE),
+    );
+    for (let done = 0; done < length; done += 4) {
+      const firstCell = row * ground.columns + left + done;
+      const isFree = both(inline.always(freeLanes(taken, regions, firstCell, region)), firstLanes(length - done));
+      let free = bitsOf(isFree);
+      if (!any(both(isFree, i32x4.le_u(inline.always(randomBitLanes(choices, counting(firstCell))), highestDraw)))) {
+        unseen -= popcnt(free);
+        continue;
+      }
+      for (; free !== 0; free &= free - 1) {
+        const cell = firstCell + ctz(free);
+        if (randomBelow(choices, cell, unseen--) >= end - point) continue;
+        taken[cell] = 1;
+        const column = left + done + ctz(free);
+        points[2 * point] = clamp<f64>(middleOf(ground, column) + play * randomSigned(jitterX, cell), x, x + width);
+        points[2 * point + 1] = clamp<f64>(middleOf(ground, row) + play * randomSigned(jitterY, cell), y, y + height);
+        point++;
+      }
     }
   }
   return room;
+}
+
+/** Of four cells. Where no cell is blocked there are no regions, and `region` is -1. */
+function freeLanes(taken: Column<u8>, regions: Column<i32>, cell: i32, region: i32): v128 {
+  const isUntaken = equalInts(taken.lanes(cell), 0);
+  return region < 0 ? isUntaken : both(isUntaken, equalInts(regions.lanes(cell), region));
 }
 
 /** How many columns or rows have their middle before a coordinate. An area has the cells whose middles lie in it. */
@@ -101,15 +117,16 @@ function middlesBefore(ground: Ground, coordinate: f64, count: i32): i32 {
   return <i32>clamp<f64>(ceil<f64>(coordinate / ground.cellSize - 0.5), 0, count);
 }
 
-/** Of a run of cells. Where no cell is blocked there are no regions, and `region` is -1. */
+/** Of a run of cells. */
 function countFree(ground: Ground, first: i32, length: i32, region: i32): i32 {
   const taken = ground.taken.at;
   const regions = ground.regions.at;
   let free = allInts(0);
-  for (let done = 0; done < length; done += 4) {
-    const isUntaken = both(equalInts(taken.lanes(first + done), 0), firstLanes(length - done));
-    free = i32x4.sub(free, region < 0 ? isUntaken : both(isUntaken, equalInts(regions.lanes(first + done), region)));
-  }
+  for (let done = 0; done < length; done += 4)
+    free = i32x4.sub(
+      free,
+      both(inline.always(freeLanes(taken, regions, first + done, region)), firstLanes(length - done)),
+    );
   return sumOfInts(free);
 }
 
@@ -125,6 +142,7 @@ function largestRegion(battle: Battle, left: i32, right: i32, top: i32, bottom: 
     // Run by run, as neighbours mostly share a region.
     for (let cell = row * ground.columns + left, end = cell + right + 1 - left; cell < end; ) {
       const start = cell;
+      while (cell + 4 <= end && i32x4.all_true(equalInts(labels.lanes(cell), labels[start]))) cell += 4;
       while (cell < end && labels[cell] === labels[start]) cell++;
       shares.at[labels[start] + 1] += cell - start;
     }
