@@ -54,6 +54,7 @@ test.each([
 test.each([
   [TOO_DEEP, () => DEEP],
   ["and more problems", () => `[{"groups":${many(2e6, "1")}}]`],
+  ["over the limit of 500,000 lists and objects", () => `[{"groups":${many(2e6, "{}")}}]`],
   ["more than the limit of 8 MB", () => many(5e6, "1")],
 ])("a link: %s", (message, teams) => {
   const bytes = packed(`{"scenario":{"teams":${teams()}},"tick":0,"commands":[]}`);
@@ -92,6 +93,12 @@ test("a long list keeps all its items, and a fault at its end is found", () => {
   const groups = Array(300).fill({ count: 1 });
   expect(runNode(folder, [cli, "check", write("long.json", { teams: [{ groups }] })]).stdout).toContain("300 tanks");
   expect(refusal("check", write("long.json", { teams: [{ groups: [...groups, 1] }] }))).toContain("groups[300]");
+});
+
+test("every group that does not fit is told", () => {
+  const groups = [100, 1, 200].map((count) => ({ count }));
+  const told = refusal("check", write("full.json", { map: { size: [8, 8] }, teams: [{ groups }] }));
+  expect(told.match(/\d+ tanks do not fit/g)).toEqual(["100 tanks do not fit", "200 tanks do not fit"]);
 });
 
 test("a download without end is dropped at the limit", async () => {

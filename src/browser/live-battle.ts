@@ -82,6 +82,8 @@ export class LiveBattle {
     checkTicks("until", start.until ?? 0);
     checkTicks("historyBytes", start.historyBytes ?? 0);
     signal?.throwIfAborted();
+    // While WebDriver drives Firefox, a worker that starts another sometimes never returns from doing so.
+    if (navigator.webdriver && navigator.userAgent.includes("Firefox")) start.threads ??= 1;
     carryErrors();
     const battle = new LiveBattle(options);
     try {

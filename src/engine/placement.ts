@@ -1,5 +1,5 @@
 /** Puts groups of tanks on the map. */
-import { InputError } from "../scenario/index.js";
+import { InputError, type Problem } from "../scenario/index.js";
 import type { Area, Group, Setup } from "../scenario/setup.js";
 import { radians } from "./install.js";
 import type { OrderBook } from "./orders.js";
@@ -11,7 +11,7 @@ const radiusOf = (setup: Setup, group: Group) => setup.types[group.type]?.radius
 
 /**
  * Finds a point for every tank of the groups, and leaves the points in the kernel's input. It changes nothing in the
- * battle, and throws if a group does not fit. Tanks with points of their own go first, so that all others keep clear.
+ * battle, and throws with every group that does not fit. Tanks with points of their own go first, so that all others keep clear.
  */
 export function findPlaces({ setup, state, kernel }: World, groups: readonly Group[], firstGroup: number): void {
   state.input.resize(2 * countTanks(groups));
@@ -28,6 +28,7 @@ export function findPlaces({ setup, state, kernel }: World, groups: readonly Gro
     first += group.count;
   }
 
+  const problems: Problem[] = [];
   first = 0;
   for (const [index, group] of groups.entries()) {
     if ("area" in group.place && group.count > 0) {
@@ -40,17 +41,18 @@ export function findPlaces({ setup, state, kernel }: World, groups: readonly Gro
         radiusOf(setup, group),
         ...area,
       );
-      if (room < group.count) throw tooMany(group, area, room);
+      if (room < group.count) problems.push(tooMany(group, area, room));
     }
     first += group.count;
   }
+  if (problems.length > 0) throw new InputError(problems);
 }
 
-function tooMany({ count, path }: Group, area: Area, room: number): InputError {
+function tooMany({ count, path }: Group, area: Area, room: number): Problem {
   const message =
     `${count} tanks do not fit the area [${area.map((value) => Number(value.toFixed(2))).join(", ")}]: at most ${room} fit, ` +
     "one to each free cell of its largest piece of connected ground";
-  return new InputError([{ path: [...path, "count"], message }]);
+  return { path: [...path, "count"], message };
 }
 
 /** Adds the groups' tanks. They take part in the battle after the kernel's `muster`. */

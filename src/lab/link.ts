@@ -26,6 +26,8 @@ const CHECKSUM_BYTES = 4;
 const MOST_UNPACKED_BYTES = 8_000_000;
 /** Browsers refuse longer addresses. */
 const MOST_CHARACTERS = 1_000_000;
+/** More different points than this would not fit an address. */
+const MOST_LISTS_AND_OBJECTS = 500_000;
 const EMBEDDED = "data:;base64,";
 
 const tickSchema = z.int().min(0).max(limits.ticks);
@@ -49,7 +51,7 @@ export async function embedMap(scenario: Scenario): Promise<Scenario> {
 /** What to add to the page's address, `#` included, to open that battle paused at that tick. */
 export function linkFragment(scenario: Scenario, tick = 0, commands: TimedCommands[] = []): string {
   if (namesFile(scenario)) refuse("a link cannot name a map file; pass the scenario through embedMap first");
-  const packed = packJson({ scenario, tick, commands });
+  const packed = packJson({ scenario, tick, commands }, MOST_LISTS_AND_OBJECTS);
   const checksum = new Uint8Array(CHECKSUM_BYTES);
   viewOf(checksum).setInt32(0, crc32(packed), true);
   const base64 = toBase64(joinBytes([checksum, packed]));
@@ -77,7 +79,7 @@ function checkedBytes(text: string): Uint8Array {
 /** The checksum was sound, so the reason is worth telling: it may be a limit. */
 function linkIn(packed: Uint8Array): z.output<typeof linkSchema> {
   try {
-    return parseWith(linkSchema, unpackJson(packed));
+    return parseWith(linkSchema, unpackJson(packed, MOST_LISTS_AND_OBJECTS));
   } catch (error) {
     refuse(`This link is damaged (${messageOf(error).split("\n", 1)}).`);
   }

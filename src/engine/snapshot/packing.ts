@@ -39,21 +39,21 @@ function inflateExactly(packed: Uint8Array, size: number): Uint8Array {
   return bytes?.length === size ? bytes : damaged(`its data does not unpack to the ${size} bytes that it declares`);
 }
 
-export function packJson(value: unknown): Uint8Array {
+export function packJson(value: unknown, mostOpened?: number): Uint8Array {
   const text = strToU8(JSON.stringify(value));
   if (text.length > limits.fileBytes) {
     throw new RangeError(`Cannot save ${text.length} bytes of rules and commands; the limit is ${limits.fileBytes}`);
   }
-  const excess = jsonExcess(text);
+  const excess = jsonExcess(text, mostOpened);
   if (excess) throw new RangeError(`Cannot save rules and commands that are ${excess}`);
   return joinBytes([word(text.length), deflateSync(text, { level: text.length < SHORT_TEXT ? 0 : 3, mem: 4 })]);
 }
 
-export function unpackJson(body: Uint8Array): unknown {
+export function unpackJson(body: Uint8Array, mostOpened?: number): unknown {
   const size = wordAt(body, 0);
   if (size > limits.fileBytes) damaged(`it declares ${size} bytes of text, over the limit of ${limits.fileBytes}`);
   const text = inflateExactly(body.subarray(4), size);
-  const excess = jsonExcess(text);
+  const excess = jsonExcess(text, mostOpened);
   if (excess) refuse(`its JSON is ${excess}`);
   try {
     return JSON.parse(strFromU8(text));
