@@ -30,13 +30,13 @@ function faultIn(battle, healthBefore, ended) {
 
 /** Gives false if the scenario is refused. */
 async function abuse(seed) {
-  const { scenario, command, random } = randomBattle(seed);
+  const { scenario, policies, command, random } = randomBattle(seed);
   const refuse = (error) => {
     if (!(error instanceof InputError)) throw error;
   };
-  const battle = await createBattle(scenario, { threads: 1, events: true }).catch(refuse);
+  const battle = await createBattle(scenario, { threads: 1, events: true, policies }).catch(refuse);
   if (!battle) return false;
-  let twin = await restoreBattle(battle.snapshot(), { threads: seed % 8 === 0 ? 3 : 1 });
+  let twin = await restoreBattle(battle.snapshot(), { threads: seed % 8 === 0 ? 3 : 1, policies });
   try {
     const restoreAt = Math.floor(random() * TICKS);
     for (let ended = 0; battle.tick < TICKS; ) {
@@ -48,7 +48,7 @@ async function abuse(seed) {
       }
       if (battle.tick === restoreAt) {
         twin.dispose();
-        twin = await restoreBattle(battle.snapshot(), { threads: twin.threads });
+        twin = await restoreBattle(battle.snapshot(), { threads: twin.threads, policies });
       }
       const { health } = battle.tanks;
       const flying = new Set(battle.missiles.id);

@@ -246,6 +246,18 @@ describe("one hash", () => {
     expect(one.teams[0].kills).toBeGreaterThan(10);
   });
 
+  test("for a throttle of -0, whichever tanks are stored beside it", async () => {
+    // In the order of ids the first tank is next to the two that press on each other, and in map order it is not.
+    const between = Array.from({ length: 12 }, (_, index) => [10 + 5 * index, 50]);
+    const at = [[95, 95], [5, 5], [5.3, 5], ...between];
+    const policies = { red: { decide: ({ orders }) => orders.throttle.fill(-0) } };
+    const battle = await open(duel({ at }, { at: [[50, 60]] }), policies);
+    battle.step();
+    const restored = kept(await restoreBattle(battle.snapshot(), { policies }));
+    for (const each of [battle, restored]) each.step();
+    expect(restored.hash()).toBe(battle.hash());
+  });
+
   test("from a recording, without the code", async () => {
     const battle = await open(scenario, policies);
     const pieces = [];

@@ -2,7 +2,38 @@
 import { seededRandom } from "./random.js";
 import { clutter, openCell } from "./random-maps.js";
 
-const BEHAVIORS = ["advance", "hold", "goal", "patrol", "wander", "chase", "evade", "flock", "manual"];
+const BEHAVIORS = ["advance", "hold", "goal", "patrol", "wander", "chase", "evade", "flock", "manual", "policy"];
+
+/** Gives any orders that are allowed, and throws if it is told anything that is not finite. */
+function wildPolicy(pick) {
+  const levers = [0, 1, -1, 0.3, -1e17, 1e17];
+  return {
+    observe: {
+      enemies: pick(0, 1, 32),
+      friends: pick(0, 3, 32),
+      rays: pick(0, 5),
+      radio: pick(0, 8),
+      missile: pick(true, false),
+      route: pick(true, false),
+    },
+    memory: 1,
+    every: pick(1, 7),
+    decide({ count, obs, orders, memory, random }) {
+      const columns = Object.values(obs).flatMap((part) => (ArrayBuffer.isView(part) ? [part] : Object.values(part)));
+      if (!columns.filter(ArrayBuffer.isView).every((column) => column.every(Number.isFinite))) {
+        throw new Error("an observation is not finite");
+      }
+      for (let unit = 0; unit < count; unit++) {
+        let draws = 0;
+        const below = (limit) => Math.floor(random(unit, draws++) * limit);
+        for (const lever of ["throttle", "turn", "aim", "ax", "ay"]) orders[lever][unit] = levers[below(levers.length)];
+        for (const flag of ["autoGun", "autoDrive"]) orders[flag][unit] = below(2);
+        orders.fire[unit] = below(8);
+        orders.target[unit] = below(200 + memory[unit]++) - 1;
+      }
+    },
+  };
+}
 
 export function randomBattle(seed) {
   const random = seededRandom(seed);
@@ -33,7 +64,7 @@ export function randomBattle(seed) {
       damage: damage(),
       lockRange: range(),
       steer: pick(0, 216, 1e6),
-      guidance: pick("pursuit", "lead", "proportional"),
+      guidance: pick("pursuit", "lead", "proportional", "policy"),
     },
     salvo: { ...shot(), reload: pick(1, 1e5) * (60 / tickRate), damage: damage(), lockRange: pick(0, 10) * cellSize },
     cruise: bomber(),
@@ -98,6 +129,11 @@ export function randomBattle(seed) {
     );
   }
 
-  const rules = { friendlyFire: pick(true, false), craters: pick(true, false) };
-  return { scenario: { seed, tickRate, map: { cellSize, rows }, rules, weapons, types, teams }, command, random };
+  const rules = { friendlyFire: pick(true, false), craters: pick(true, false), fullSight: pick(true, false, false) };
+  const policies = Object.fromEntries(teams.map(({ name }) => [name, wildPolicy(pick)]));
+  if (weapons.seeker.guidance === "policy") {
+    policies.seeker = { ...wildPolicy(pick), observe: { enemies: pick(0, 4), friends: pick(0, 4) } };
+  }
+  const scenario = { seed, tickRate, map: { cellSize, rows }, rules, weapons, types, teams };
+  return { scenario, policies, command, random };
 }

@@ -98,7 +98,8 @@ function giveWay(battle: Battle, slot: i32): void {
   const isOwnDriver = unless(v128.not(equalInts(tanks.behavior.lanes(slot), Behavior.manual)), below(drive, all(0)));
   const lost = both(mul(drive, within(mul(squeeze, all(1 / FULL_SQUEEZE)), all(0), all(1))), isOwnDriver);
   const slip = mul(lost, all(VEER));
-  tanks.drive.setLanes(slot, sub(drive, lost));
+  // A free tank keeps its very bits, whoever shares its vector: -0 less -0 would be 0.
+  tanks.drive.setLanes(slot, choose(equalInts(squeeze, 0), drive, sub(drive, lost)));
   tanks.pushX.setLanes(slot, sub(tanks.pushX.lanes(slot), mul(tanks.headY.lanes(slot), slip)));
   tanks.pushY.setLanes(slot, add(tanks.pushY.lanes(slot), mul(tanks.headX.lanes(slot), slip)));
 }
