@@ -40,6 +40,28 @@ async function worstTick(scenario, ticks) {
 /** Armies that advance through a city, so that routes are part of the work. */
 const streets = (tanks) => ({ ...clash(tanks), map: { generate: "city", size: clash(tanks).map.size } });
 
+const AWKWARD_TANKS = 40_000;
+const awkward = {
+  "400 different goals in a city"(tanks) {
+    const goalOf = (index) => [30 + 60 * (index % 20), 30 + 60 * Math.floor(index / 20)];
+    const groupOf = (_, index) => ({ count: tanks / 400, behavior: "goal", goal: goalOf(index) });
+    return { map: { generate: "city", size: [1200, 1200] }, teams: [{ groups: Array.from({ length: 400 }, groupOf) }] };
+  },
+  "two melees in far corners of the largest map"(tanks) {
+    const side = Math.sqrt(20 * tanks);
+    const inCorners = (group) =>
+      [0, 8192 - side].map((corner) => ({ ...group, count: group.count / 2, area: [corner, corner, side, side] }));
+    const { teams, ...rest } = melee(tanks);
+    const apart = teams.map((team) => ({ ...team, groups: team.groups.flatMap(inCorners) }));
+    return { ...rest, map: { size: [8192, 8192] }, teams: apart };
+  },
+  "a sight range of 512 among walls"(tanks) {
+    const { types, ...rest } = melee(tanks);
+    const farSighted = Object.entries(types).map(([name, type]) => [name, { ...type, sight: { range: 512 } }]);
+    return { ...rest, types: Object.fromEntries(farSighted) };
+  },
+};
+
 const measures = {
   async size() {
     report(
@@ -91,6 +113,7 @@ const measures = {
       ["melee", 100_000, 200],
       ["siege", 100_000, 200],
       ["island-war", 20_000, 3000],
+      ["island-war", 100_000, 200],
     ]) {
       const ratio = await worstTick(scaleScenario(await loadScenario(name), tanks), ticks);
       report(
@@ -111,10 +134,27 @@ const measures = {
       (startUpMs / (time(() => yardstick.step(8)) / 8)).toFixed(1),
       "15",
     );
-    const { bytes } = yardstick.profile;
-    report("Bytes a tank, at a million", (bytes.tanks / MILLION).toFixed(0), "200");
-    report("Bytes a missile in flight, at that moment", (bytes.missiles / yardstick.missiles.count).toFixed(0), "64");
     yardstick.dispose();
+  },
+  async bytes() {
+    const battle = await warm(melee(MILLION), 0);
+    let fullest = 0;
+    while (battle.tick < 130) {
+      const flown = battle.profile.counters.missiles;
+      battle.step();
+      fullest = Math.max(fullest, battle.profile.counters.missiles - flown);
+    }
+    const { bytes } = battle.profile;
+    report("Bytes a tank, at a million", (bytes.tanks / MILLION).toFixed(1), "200");
+    // WebAssembly memory cannot shrink, so the pool is held to the most missiles that were ever in flight.
+    report("Bytes a missile, when most are in flight", (bytes.missiles / fullest).toFixed(1), "64");
+    battle.dispose();
+  },
+  async cliffs() {
+    for (const [what, scenario] of Object.entries(awkward)) {
+      const ratio = against(await warm(scenario(AWKWARD_TANKS)), await warm(melee(AWKWARD_TANKS)));
+      report(`Cost against the melee: ${what}`, ratio, "");
+    }
   },
   async flatness() {
     const battle = await warm(melee(2000, { damage: 0 }), 1000);

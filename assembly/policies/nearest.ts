@@ -97,8 +97,8 @@ function weigh(
   passes: Test,
   desk: Desk,
 ): void {
-  const keys = desk.left;
-  const sorted = desk.right;
+  const keys = desk.key;
+  const sorted = desk.sorted;
   // The lanes past the last must name an entry too.
   desk.list.setLanes(listed, allInts(0));
   for (let lane = 0; lane < listed; lane += 4) {
@@ -136,17 +136,17 @@ function weigh(
 }
 
 /**
- * From the desk's `left` into its `right`. A key is a squared distance whose last bits have given way to its lane, so
+ * From the desk's `key` into its `sorted`. A key is a squared distance whose last bits have given way to its lane, so
  * no two are equal, and a key's place is the number of smaller ones: a sort with no branch to guess wrong.
  */
 function sortKeys(count: i32, desk: Desk): void {
   for (let lane = 0; lane < count; lane += 4) {
-    const keys = desk.left.lanes(lane);
+    const keys = desk.key.lanes(lane);
     let places = allInts(0);
-    for (let other = 0; other < count; other++) places = i32x4.sub(places, i32x4.lt_s(desk.left.splat(other), keys));
-    desk.top.setLanes(lane, places);
+    for (let other = 0; other < count; other++) places = i32x4.sub(places, i32x4.lt_s(desk.key.splat(other), keys));
+    desk.place.setLanes(lane, places);
   }
-  for (let lane = 0; lane < count; lane++) desk.right[desk.top[lane]] = desk.left[lane];
+  for (let lane = 0; lane < count; lane++) desk.sorted[desk.place[lane]] = desk.key[lane];
 }
 
 /** The farthest drops out, into the place after the last. */

@@ -1,7 +1,7 @@
 import { Battle, Behavior, Desk, Plan } from "../generated/layout";
 import { clamp, lengthOf, lengthSquared } from "../math/geometry";
 import { awayX, awayY, cellAt, columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
-import { nearestEnemy } from "../spatial/grid";
+import { nearestEnemy } from "../spatial/nearest";
 import { keepsClear } from "../spatial/rays";
 import { trace } from "./arrows";
 import { nearestBeacon } from "./beacons";

@@ -16,10 +16,11 @@ import {
   mostLane,
   unless,
 } from "../math/lanes";
-import { binColumns, binRow, binRows, NOWHERE, TILE_COLUMNS, TILE_ROWS, tagOf, tilesOf, unitsOf } from "./grid";
+import { binColumns, binRow, binRows, NOWHERE, tagOf, unitsOf } from "./grid";
+import { TILE_COLUMNS, TILE_ROWS, tilesOf } from "./tiles";
 
 /** Bins follow the density, so that a grid's cost follows its units and not the map. */
-const BINS_PER_UNIT: f32 = 2;
+const BINS_PER_UNIT: f32 = 1.75;
 /** A row costs a search far more than a column does, so bins are tall. */
 const ASPECT: f32 = 3;
 const MIN_WIDTH: f32 = 0.5;
@@ -131,7 +132,7 @@ function tileRowsOver(rows: i32): i32 {
 }
 
 /**
- * Writes to the desk, for each unit of a block, its tile and the place after its bin in `starts`; that place is 0 for a
+ * Writes to the desk, for each unit of a block, its tile as `key` and the `place` after its bin in `starts`; that place is 0 for a
  * unit outside the band. It gives the number of units to look at.
  */
 function locate(grid: Grid, block: i32, firstRow: i32, endRow: i32, desk: Desk): i32 {
@@ -141,8 +142,8 @@ function locate(grid: Grid, block: i32, firstRow: i32, endRow: i32, desk: Desk):
   const units = unitsOf(grid);
   const xs = units.x;
   const ys = units.y;
-  const places = desk.left;
-  const tiles = desk.top;
+  const places = desk.place;
+  const tiles = desk.key;
   const columns = allInts(grid.columns);
   const first = block * BLOCK;
   const end = blockEnd(block, grid.unitCount);
@@ -161,7 +162,7 @@ function locate(grid: Grid, block: i32, firstRow: i32, endRow: i32, desk: Desk):
 function countBand(battle: Battle, band: i32, desk: Desk): void {
   const grid = jobGrid(battle);
   const starts = grid.starts.at;
-  const places = desk.left;
+  const places = desk.place;
   const firstRow = band * grid.bandRows;
   const endRow = min(firstRow + grid.bandRows, grid.rows);
   starts.fillBytes(0, firstRow * grid.columns + 1, endRow * grid.columns + 1);
@@ -187,8 +188,8 @@ function fillBand(battle: Battle, band: i32, desk: Desk): void {
   tiles.fillBytes(0, (firstRow >> TILE_ROWS) * grid.tilesPerRow, tileRowsOver(endRow) * grid.tilesPerRow);
   countsToStarts(grid, firstRow * grid.columns + 1, endRow * grid.columns + 1, grid.bands.at[band]);
 
-  const places = desk.left;
-  const unitTiles = desk.top;
+  const places = desk.place;
+  const unitTiles = desk.key;
   const xs = units.x;
   const ys = units.y;
   const teams = units.team;

@@ -90,9 +90,9 @@ export function castShades(ground: Ground, run: u32, otherRun: u32, x: v128, y: 
   const cornerY = choose(f32x4.eq(nearX, all(0)), nearY, endY);
   const area = cross(cornerX, cornerY, swapNeighbours(cornerX), swapNeighbours(cornerY));
   const lengths = squared(cornerX, cornerY);
-  desk.shadeX.setLanes(0, cornerX);
-  desk.shadeY.setLanes(0, cornerY);
-  desk.shadeArea.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), all(AREA_SLACK))));
+  desk.search.shadeX.setLanes(0, cornerX);
+  desk.search.shadeY.setLanes(0, cornerY);
+  desk.search.shadeArea.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), all(AREA_SLACK))));
 }
 
 /** The lanes whose points, at (dx, dy) from the observer, lie in either of the shades that `castShades` wrote. */

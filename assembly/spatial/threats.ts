@@ -1,7 +1,8 @@
 // Searches among cruise missiles and nukes, as they stood before this tick's flight.
 import { Battle } from "../generated/layout";
 import { lengthSquared } from "../math/geometry";
-import { binColumn, binRow, MARGIN, mayHaveEnemy, runEnd, runStart, slotOf, teamOf } from "./grid";
+import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "./grid";
+import { mayHaveEnemy } from "./tiles";
 
 /** The row of the nearest enemy missile that an interceptor of this weapon may be sent after, or -1. */
 export function nearestThreat(battle: Battle, x: f32, y: f32, team: i32, weapon: i32): i32 {

@@ -4,7 +4,8 @@ import { blockEnd, blocksOf, parallel } from "../core/parallel";
 import { Battle, BLOCK, BuildingKind, Desk, Flight, Grid, TankState, WeaponKind } from "../generated/layout";
 import { Purpose, randomBelow, stream } from "../math/random";
 import { heightAt } from "../spatial/cells";
-import { nearestEnemy, unitsOf } from "../spatial/grid";
+import { unitsOf } from "../spatial/grid";
+import { nearestEnemy } from "../spatial/nearest";
 import { nearestThreat } from "../spatial/threats";
 
 /** Longer than any map's diagonal. */

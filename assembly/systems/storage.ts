@@ -3,7 +3,8 @@ import { blockEnd, blocksOf, parallel } from "../core/parallel";
 import { AnyColumn, Column, Table } from "../core/table";
 import { Battle, BLOCK, Desk, TankState } from "../generated/layout";
 import { buildGrid } from "../spatial/binning";
-import { binColumns, binRows, runEnd, runStart, slotOf, tagOf, teamOf, tilesOf } from "../spatial/grid";
+import { binColumns, binRows, runEnd, runStart, slotOf, tagOf, teamOf } from "../spatial/grid";
+import { tilesOf } from "../spatial/tiles";
 
 /** In bins. */
 const PATCH_ROWS = 8;

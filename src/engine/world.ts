@@ -41,6 +41,7 @@ export async function createWorld(setup: Setup, tanks: number, askedThreads: num
   const state = store.create(Battle);
   const desks = Array.from({ length: threads }, () => store.create(Desk));
   for (const table of desks.flatMap((desk) => [desk, desk.fitted])) table.resize(constants.BLOCK);
+  for (const { search } of desks) search.resize(4);
   state.desks.resize(threads);
   state.desks.at.set(desks.map((desk) => desk.address));
   state.crew = machine.crew?.address ?? 0;

@@ -1,7 +1,7 @@
 // Chasing and evading go by the distance to the nearest enemy alone, with hysteresis at each threshold.
 import { Battle, Desk, TankState } from "../../generated/layout";
 import { lengthOf } from "../../math/geometry";
-import { nearestEnemy } from "../../spatial/grid";
+import { nearestEnemy } from "../../spatial/nearest";
 
 export function chase(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   const tanks = battle.tanks;

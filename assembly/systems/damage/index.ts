@@ -12,21 +12,26 @@ import { explode } from "./blast";
 import { blameOf, hurtBuilding, hurtTank, isDestroyed } from "./hits";
 
 export function applyDamage(battle: Battle): void {
-  const missiles = battle.missiles;
-  const blocks = blocksOf(missiles.count);
-  battle.hits.count = 0;
   const ended = battle.rowList;
-  ended.count = 0;
-  for (let block = 0; block < blocks; block++) {
-    for (let index = 0; index < battle.blocks.listed[block]; index++) {
-      const place = ended.append();
-      ended.at[place] = block * BLOCK + missiles.ended[block * BLOCK + index];
-    }
-  }
+  listEnded(battle);
+  battle.hits.count = 0;
   for (let place = 0; place < ended.count; place++) settle(battle, ended.at[place]);
   assignBlame(battle);
   removeCasualties(battle);
-  closeHoles(battle, missiles);
+  closeHoles(battle, battle.missiles);
+}
+
+function listEnded(battle: Battle): void {
+  const ended = battle.rowList;
+  const count = battle.missiles.count;
+  ended.count = 0;
+  for (let first = 0; first < count; first += 16) {
+    let bits = i8x16.bitmask(i8x16.ne(battle.missiles.fate.vector(first), i8x16.splat(Fate.flying)));
+    for (bits &= (1 << min(count - first, 16)) - 1; bits !== 0; bits &= bits - 1) {
+      const place = ended.append();
+      ended.at[place] = first + ctz(bits);
+    }
+  }
 }
 
 function settle(battle: Battle, row: i32): void {

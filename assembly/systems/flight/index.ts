@@ -1,9 +1,8 @@
-// Flies every missile for a tick, and lists those that ended. Their damage is done afterwards.
+// Flies every missile for a tick, and sets the fate of those that end. Their damage is done afterwards.
 
-import { listLanes } from "../../core/lists";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, BLOCK, Desk, Fate, WeaponKind } from "../../generated/layout";
-import { allInts, any, both, choose, equalInts, firstLanes, unless } from "../../math/lanes";
+import { allInts, any, both, choose, equalInts } from "../../math/lanes";
 import { flyCruise, flyNuke } from "./bombers";
 import { flyInterceptor } from "./interceptor";
 import { flyLow } from "./low";
@@ -12,7 +11,6 @@ import { guideSeekers } from "./seeker";
 
 export function fly(battle: Battle): void {
   const blocks = blocksOf(battle.missiles.count);
-  battle.blocks.resize(blocks);
   // Interceptors go first, while their quarries still stand where the grid has them.
   if (battle.buildings.hasAirDefense) parallel(battle, blocks, flyInterceptors);
   parallel(battle, blocks, flyOthers);
@@ -35,7 +33,7 @@ function flyOthers(battle: Battle, block: i32, desk: Desk): void {
     if (!any(i32x4.gt_s(missiles.kind.lanes(row), allInts(WeaponKind.seeker)))) continue;
     for (let high = row; high < min(row + 4, end); high++) flyHigh(battle, high);
   }
-  burnFuel(battle, block, desk);
+  burnFuel(battle, first, end);
   desk.flights += end - first;
 }
 
@@ -47,21 +45,15 @@ function flyHigh(battle: Battle, row: i32): void {
   else if (kind === WeaponKind.nuke) flyNuke(battle, row);
 }
 
-/** Bursts the missiles that run out, and lists all that have ended. */
-function burnFuel(battle: Battle, block: i32, desk: Desk): void {
+function burnFuel(battle: Battle, first: i32, end: i32): void {
   const missiles = battle.missiles;
-  const first = block * BLOCK;
-  let ended = 0;
-  for (let row = first, end = blockEnd(block, missiles.count); row < end; row += 4) {
+  for (let row = first; row < end; row += 4) {
     const fuel = i32x4.sub(missiles.fuel.lanes(row), allInts(1));
-    const before = missiles.fate.lanes(row);
-    const fate = choose(both(equalInts(fuel, 0), equalInts(before, Fate.flying)), allInts(Fate.burst), before);
+    const fate = missiles.fate.lanes(row);
     missiles.fuel.setLanes(row, fuel);
-    missiles.fate.setLanes(row, fate);
-    ended = inline.always(
-      listLanes(desk.list, ended, row - first, unless(firstLanes(end - row), equalInts(fate, Fate.flying))),
+    missiles.fate.setLanes(
+      row,
+      choose(both(equalInts(fuel, 0), equalInts(fate, Fate.flying)), allInts(Fate.burst), fate),
     );
   }
-  for (let index = 0; index < ended; index++) missiles.ended[first + index] = <u8>desk.list[index];
-  battle.blocks.listed[block] = ended;
 }

@@ -26,7 +26,7 @@ import {
   sub,
   unless,
 } from "../../math/lanes";
-import { nearestEnemy } from "../../spatial/grid";
+import { nearestEnemy } from "../../spatial/nearest";
 
 /** A target is dead astern when the sine of its angle off the tail is below this. */
 const ASTERN: f32 = 1e-4;

@@ -5,7 +5,7 @@ import { Battle, BLOCK, Desk, TankState, Touch } from "../../generated/layout";
 import { cosines, sines } from "../../math/angles";
 import { atMost, both, choose, equalInts, firstLanes, mul, squared, sub, unless } from "../../math/lanes";
 import { inCone } from "../../spatial/cone";
-import { teamsRound } from "../../spatial/grid";
+import { teamsRound } from "../../spatial/tiles";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
 import { search } from "./search";
 import { sift } from "./sift";

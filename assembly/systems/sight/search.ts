@@ -3,17 +3,9 @@ import { Battle, Desk } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
 import { add, all, any, atMost, bitsOf, both, either, mul, squared, sub, unless } from "../../math/lanes";
 import { extent, inCone } from "../../spatial/cone";
-import {
-  binsOfBox,
-  enemyColumns,
-  lastRowOfTile,
-  MARGIN,
-  mayHaveEnemy,
-  onTeam,
-  slotOf,
-  slotsOf,
-} from "../../spatial/grid";
+import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf } from "../../spatial/grid";
 import { castShades, inShades } from "../../spatial/shade";
+import { enemyColumns, lastRowOfTile, mayHaveEnemy } from "../../spatial/tiles";
 import { isVisible } from "../../spatial/visibility";
 
 /** With nothing to bound it, a search starts at this reach and doubles. */
@@ -47,7 +39,10 @@ function searchWithin(battle: Battle, slot: i32, lane: i32, reach: f32, desk: De
   const lookY = desk.lookY[lane];
   const along = f32x4(-lookX, lookX, -lookY, lookY);
   const extents = extent(along, f32x4(lookY, lookY, lookX, lookX), desk.coneCos.splat(lane), desk.coneSin.splat(lane));
-  desk.box.setLanes(0, inline.always(binsOfBox(battle.tankGrid, x, y, add(mul(extents, all(reach)), all(MARGIN)))));
+  desk.search.box.setLanes(
+    0,
+    inline.always(binsOfBox(battle.tankGrid, x, y, add(mul(extents, all(reach)), all(MARGIN)))),
+  );
 
   // Each look stops at the first run of four with a rival, since weighing that may narrow the bound or cast a shade.
   let found = nextRivals(battle, slot, lane, 0, desk);
@@ -85,12 +80,12 @@ function nextRivals(battle: Battle, slot: i32, lane: i32, from: i32, desk: Desk)
   const bound = desk.bound.splat(lane);
   const hasShade = tanks.shade[slot] !== 0;
   if (hasShade) inline.always(castShades(battle.ground, tanks.shade[slot], tanks.olderShade[slot], x, y, desk));
-  const edgesX = desk.shadeX.lanes(0);
-  const edgesY = desk.shadeY.lanes(0);
-  const areas = desk.shadeArea.lanes(0);
-  const left = desk.box[0];
-  const right = desk.box[1];
-  for (let row = desk.box[2], bottom = desk.box[3]; row <= bottom; row++) {
+  const edgesX = desk.search.shadeX.lanes(0);
+  const edgesY = desk.search.shadeY.lanes(0);
+  const areas = desk.search.shadeArea.lanes(0);
+  const left = desk.search.box[0];
+  const right = desk.search.box[1];
+  for (let row = desk.search.box[2], bottom = desk.search.box[3]; row <= bottom; row++) {
     let entry = starts[row * columns + left];
     let end = starts[row * columns + right + 1];
     if (end - entry > LONG_RUN) {
@@ -109,7 +104,7 @@ function nextRivals(battle: Battle, slot: i32, lane: i32, from: i32, desk: Desk)
       let rivals = unless(isInView, isKnown(tags.lanes(entry), team, best));
       if (hasShade) rivals = unless(rivals, inline.always(inShades(edgesX, edgesY, areas, dx, dy)));
       if (!any(rivals)) continue;
-      desk.box[2] = row;
+      desk.search.box[2] = row;
       return (entry << 4) | bitsOf(rivals);
     }
   }

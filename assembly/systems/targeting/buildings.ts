@@ -3,9 +3,10 @@ import { Aim, Battle, Behavior, Desk, TankState } from "../../generated/layout";
 import { lengthOf, lengthSquared } from "../../math/geometry";
 import { allInts, choose, equalInts } from "../../math/lanes";
 import { buildingReach, covers } from "../../spatial/buildings";
-import { binColumn, binRow, mayHaveEnemy, runEnd, runStart, slotOf, teamOf, teamsRound } from "../../spatial/grid";
+import { binColumn, binRow, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 import { hullBetween } from "../../spatial/hulls";
 import { CLEAR, entryTime, findBlocker } from "../../spatial/rays";
+import { mayHaveEnemy, teamsRound } from "../../spatial/tiles";
 
 export function chooseBuildings(battle: Battle, first: i32, end: i32, desk: Desk): void {
   const tanks = battle.tanks;

@@ -37,7 +37,7 @@ export interface Layout {
 }
 
 /** Every table starts with these, and then the addresses of its columns. */
-export const tableHeader = { count: "i32", capacity: "i32", stateColumns: "i32", movedColumns: "i32" } as const;
+const tableHeader = { count: "i32", capacity: "i32", stateColumns: "i32", movedColumns: "i32" } as const;
 
 /**
  * Before its first row a column holds its length in rows, its width in bytes and whether it is of type `slot`.

@@ -122,10 +122,6 @@ export const Missiles = {
     rail: "i8",
   },
   cached: { fate: "u8", kind: "u8" },
-  columns: {
-    /** For each block, the offsets of the missiles that ended in this tick. */
-    ended: "u8",
-  },
   fields: { nextId: "i32" },
 } as const satisfies Layout;
 

@@ -33,16 +33,13 @@ export const Desk = {
   name: "Desk",
   isHot: true,
   columns: {
-    /** A search: where it looks, the best found so far and its squared distance, and its box of bins. */
+    /** A search: where it looks, the best found so far and its squared distance. */
     lookX: "f32",
     lookY: "f32",
     coneCos: "f32",
     coneSin: "f32",
     best: "i32",
     bound: "f32",
-    left: "i32",
-    right: "i32",
-    top: "i32",
     /** The bins that start the first and last row of a tank's surroundings; see systems/sight/sift.ts. */
     firstBin: "i32",
     lastBin: "i32",
@@ -51,11 +48,6 @@ export const Desk = {
     inView: "i32",
     /** A `Touch`: what looking round has shown of the hulls next to it. */
     touch: "i32",
-    /** Four rows each, for the one search at hand: its box of bins, and the shades of spatial/shade.ts. */
-    box: "i32",
-    shadeX: "f32",
-    shadeY: "f32",
-    shadeArea: "f32",
     /** What a missile may meet: a wall, and the `nearBits` of spatial/crowding.ts with the starts of their runs. */
     nearWall: "i32",
     nearHulls: "i32",
@@ -65,8 +57,13 @@ export const Desk = {
     toX: "f32",
     toY: "f32",
     asked: "i32",
+    /** Where a hull or a seeker would steer. */
     wantX: "f32",
     wantY: "f32",
+    /** For sorting: a unit's key, where it goes, and the result. */
+    key: "i32",
+    place: "i32",
+    sorted: "i32",
     /** Units of the block that need more work, and what that work has turned up. */
     list: "i32",
     leads: "i32",
@@ -86,6 +83,8 @@ export const Desk = {
       isHot: true,
       columns: { word: "i32", rows: "f32", middle: "f32", slope: "f32", half: "f32", low: "f32", high: "f32" },
     },
+    /** Four rows each, for the one search at hand: its box of bins, and the shades of spatial/shade.ts. */
+    search: { name: "Search", isHot: true, columns: { box: "i32", shadeX: "f32", shadeY: "f32", shadeArea: "f32" } },
     /** A row for each cell of the sector at hand; see routes/flood.ts. */
     pools: {
       name: "Pools",
@@ -97,6 +96,7 @@ export const Desk = {
     arrowKeys: { name: "ArrowKeys", columns: { stamp: "i32", sector: "i32" } },
     arrows: listOf("u8"),
     heap: { name: "Heap", columns: { key: "f64", item: "i32", place: "i32" } },
+    /** For each node, the sector through which the search for a field has come to it. */
     cameThrough: listOf("i32"),
     /** For `pathLength`: steps taken to each cell. */
     steps: { name: "Steps", columns: { straight: "i32", diagonal: "i32" } },

@@ -1,18 +1,15 @@
 // Tanks fire in three steps: all count their shots, the pool grows, and all write their missiles.
-import { idAfter, mounted, readyAt, startMissile } from "../core/arms";
-import { blockEnd, blocksOf, parallel } from "../core/parallel";
-import { Column } from "../core/table";
-import { Aim, Battle, BLOCK, Desk, TankState, WEAPON_MOUNTS, WeaponKind } from "../generated/layout";
-import { cosine, sine, TURN } from "../math/angles";
-import { lengthSquared } from "../math/geometry";
-import { allInts, any, bitsOf, both, either, equalInts, firstLanes, unless } from "../math/lanes";
-import { BUILDING_RADIUS } from "../spatial/buildings";
-import { openSide } from "../spatial/corners";
-import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../spatial/grid";
-import { CLEAR, findBlocker } from "../spatial/rays";
-
-/** How far a seeker's rail is from the hull's centre, in radii. */
-const RAIL: f32 = 0.5;
+import { idAfter, mounted, readyAt } from "../../core/arms";
+import { blockEnd, blocksOf, parallel } from "../../core/parallel";
+import { Column } from "../../core/table";
+import { Aim, Battle, BLOCK, Desk, TankState, WEAPON_MOUNTS, WeaponKind } from "../../generated/layout";
+import { cosine, sine } from "../../math/angles";
+import { lengthSquared } from "../../math/geometry";
+import { allInts, any, bitsOf, both, either, equalInts, firstLanes, unless } from "../../math/lanes";
+import { BUILDING_RADIUS } from "../../spatial/buildings";
+import { openSide } from "../../spatial/corners";
+import { launchAlongBarrel } from "./barrel";
+import { findSalvoTargets, launchSalvo } from "./salvo";
 
 /** For each tank that fires: how many missiles it launches, and then the id of the first. */
 function shotsById(battle: Battle): Column<i32> {
@@ -97,28 +94,6 @@ function isOnTarget(battle: Battle, slot: i32): bool {
   return isAhead || lengthSquared(dx, dy) <= radius * radius;
 }
 
-/** Counts the enemies within a salvo's range. Given a row, it also writes them as the targets of missiles from there on. */
-function findSalvoTargets(battle: Battle, slot: i32, weapon: i32, firstRow: i32): i32 {
-  const tanks = battle.tanks;
-  const grid = battle.tankGrid;
-  const x = tanks.x[slot];
-  const y = tanks.y[slot];
-  const range = battle.weapons.lockRange[weapon];
-  const reach = range + MARGIN;
-  let count = 0;
-  for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
-    const end = runEnd(grid, row, binColumn(grid, x + reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
-      const tag = grid.tag[entry];
-      if (teamOf(tag) === tanks.team[slot] || lengthSquared(grid.x[entry] - x, grid.y[entry] - y) > range * range)
-        continue;
-      if (firstRow >= 0) battle.missiles.target[firstRow + count] = slotOf(tag);
-      count++;
-    }
-  }
-  return count;
-}
-
 /** Missile ids go out in the order of their tanks' ids, so that they do not depend on how tanks are stored. */
 function numberMissiles(battle: Battle, blocks: i32): void {
   const tanks = battle.tanks;
@@ -161,76 +136,5 @@ function launch(battle: Battle, block: i32, _desk: Desk): void {
     }
     tanks.trigger[slot] = 0;
     if (tanks.target[slot] >= 0) tanks.lean[slot] = openSide(battle, slot, tanks.target[slot]);
-  }
-}
-
-function launchAlongBarrel(battle: Battle, slot: i32, mount: i32, weapon: i32, row: i32, id: i32): void {
-  const tanks = battle.tanks;
-  const missiles = battle.missiles;
-  const alongX = cosine(tanks.barrel[slot]);
-  const alongY = sine(tanks.barrel[slot]);
-  startMissile(battle, row, id, weapon, tanks.team[slot], tanks.id[slot], tanks.x[slot], tanks.y[slot]);
-  missiles.vx[row] = alongX * battle.weapons.speed[weapon];
-  missiles.vy[row] = alongY * battle.weapons.speed[weapon];
-  if (battle.weapons.kind[weapon] !== WeaponKind.seeker) return;
-
-  const rail: i8 = (tanks.rails[slot] >> <u8>mount) & 1 ? 1 : -1;
-  tanks.rails[slot] ^= (<u8>1) << (<u8>mount);
-  missiles.rail[row] = rail;
-  const offsetX = -alongY * <f32>rail * RAIL * tanks.radius[slot];
-  const offsetY = alongX * <f32>rail * RAIL * tanks.radius[slot];
-
-  // The hull's centre may see a target that a rail does not. Then the seeker leaves from the other, or from the centre.
-  const side: f32 = !isBlind(battle, slot, offsetX, offsetY) ? 1 : isBlind(battle, slot, -offsetX, -offsetY) ? 0 : -1;
-  missiles.x[row] += side * offsetX;
-  missiles.y[row] += side * offsetY;
-}
-
-function isBlind(battle: Battle, slot: i32, offsetX: f32, offsetY: f32): bool {
-  const tanks = battle.tanks;
-  const target = tanks.target[slot];
-  if (target < 0) return false;
-  const x = tanks.x[slot] + offsetX;
-  return findBlocker(battle.ground, x, tanks.y[slot] + offsetY, tanks.x[target], tanks.y[target], false) !== CLEAR;
-}
-
-function launchSalvo(battle: Battle, slot: i32, weapon: i32, firstRow: i32, firstId: i32): i32 {
-  const tanks = battle.tanks;
-  const missiles = battle.missiles;
-  const count = findSalvoTargets(battle, slot, weapon, firstRow);
-  sortTargetsById(battle, firstRow, count);
-  for (let index = 0; index < count; index++) {
-    const row = firstRow + index;
-    const target = missiles.target[row];
-    const angle = tanks.barrel[slot] + (TURN * <f32>index) / <f32>count;
-    startMissile(
-      battle,
-      row,
-      idAfter(firstId, index),
-      weapon,
-      tanks.team[slot],
-      tanks.id[slot],
-      tanks.x[slot],
-      tanks.y[slot],
-    );
-    missiles.target[row] = target;
-    missiles.vx[row] = cosine(angle) * battle.weapons.speed[weapon];
-    missiles.vy[row] = sine(angle) * battle.weapons.speed[weapon];
-  }
-  return count;
-}
-
-/** Shell's sort, as it needs no room. */
-function sortTargetsById(battle: Battle, firstRow: i32, count: i32): void {
-  const targets = battle.missiles.target;
-  const ids = battle.tanks.id;
-  for (let gap = count; gap > 1; ) {
-    gap = gap < 5 ? 1 : <i32>(<f32>gap * 0.45);
-    for (let row = firstRow + gap; row < firstRow + count; row++) {
-      const target = targets[row];
-      let to = row;
-      for (; to - gap >= firstRow && ids[targets[to - gap]] > ids[target]; to -= gap) targets[to] = targets[to - gap];
-      targets[to] = target;
-    }
   }
 }
