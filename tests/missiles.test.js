@@ -123,6 +123,44 @@ describe("shells", () => {
 });
 
 describe("seekers", () => {
+  test.each([
+    { enemies: 300, lockRange: 50, corners: [0] },
+    { enemies: 6, lockRange: 30, corners: [0] },
+    { enemies: 40, lockRange: 512, corners: [0, 450] },
+    { enemies: 300, lockRange: 9, corners: [0, 3000] },
+  ])("lock on the enemy that brute force finds, the lower id on a tie: %o", async ({ enemies, lockRange, corners }) => {
+    // On a lattice many enemies are equally far, and no hull touches another.
+    const random = seededRandom(enemies);
+    const lattice = corners.flatMap((corner) =>
+      Array.from({ length: 900 }, (_, place) =>
+        [place % 30, Math.floor(place / 30)].map((step) => corner + 4 + 4 * step),
+      ),
+    );
+    const at = lattice
+      .map((point) => [random(), point])
+      .sort(([a], [b]) => a - b)
+      .map(([, point]) => point);
+    const [shooters, targets] = [at.slice(0, 500), at.slice(500, 500 + enemies)];
+    const battle = await start(
+      versus([{ at: shooters, type: "shooter", heading: 0, behavior: "manual" }], [dummy([], { at: targets })], {
+        map: { size: [3200, 3200] },
+        weapons: { seeker: { lockRange } },
+        types: { shooter: { radius: 1, weapons: ["seeker"] } },
+      }),
+    );
+    for (const tank of shooters.keys()) battle.command({ type: "fire", tank, weapon: "seeker" });
+    battle.step();
+    const expected = shooters.map(([x, y]) => {
+      // The left rail is half a radius from the centre.
+      const gaps = targets.map(([toX, toY]) => (toX - x) ** 2 + (toY - y + 0.5) ** 2);
+      const least = Math.min(...gaps);
+      return least <= lockRange ** 2 ? shooters.length + gaps.indexOf(least) : -1;
+    });
+    const { owner, target } = battle.missiles;
+    expect(shooters.map((_, id) => target[owner.indexOf(id)])).toEqual(expected);
+    expect(expected.filter((id) => id >= 0).length).toBeGreaterThan(100);
+  });
+
   test("leave from the left and right rail in turn, six a second, with ids of their own", async () => {
     const battle = await shoot({ base: "seeker" }, []);
     for (let tick = 0; tick < 40; tick++) {

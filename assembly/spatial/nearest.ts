@@ -1,46 +1,82 @@
+// The nearest enemy in any direction, walls or not.
 import { Grid } from "../generated/layout";
-import { lengthSquared } from "../math/geometry";
-import { all, allInts, any, atMost, bitsOf, squared, sub } from "../math/lanes";
-import { binColumn, binRow, MARGIN, onTeam, runStart, slotOf, unitsOf } from "./grid";
-import { enemyColumns, lastRowOfTile, mayHaveEnemy } from "./tiles";
+import { all, allInts, any, both, choose, either, equalInts, leastUnsigned, squared, sub, unless } from "../math/lanes";
+import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, unitsOf } from "./grid";
+import { enemyColumns, hasEnemyInTile, LONG_RUN, lastRowOfTile, mayHaveEnemy } from "./tiles";
 
-/** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. Walls make no difference. */
+/** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. */
 export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
-  if (!mayHaveEnemy(grid, x, y, range, team)) return -1;
-  let reach = min<f32>(2 / grid.perHeight, range);
-  while (true) {
-    const found = nearestEnemyWithin(grid, x, y, team, reach);
-    if (found >= 0 || reach >= range) return found;
-    reach = reach * 3 < range ? 2 * reach : range;
+  const isMixed = inline.always(hasEnemyInTile(grid, x, y, team));
+  if (!isMixed && !mayHaveEnemy(grid, x, y, range, team)) return -1;
+  // A last thin ring would cost nearly as much as the whole.
+  for (let reach: f32 = <f32>(isMixed ? 1 : 3) / grid.perHeight; <f32>1.4 * reach < range; reach *= 2) {
+    const found = nearestWithin(grid, x, y, team, reach);
+    if (found >= 0) return found;
   }
+  return nearestWithin(grid, x, y, team, range);
 }
 
-function nearestEnemyWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
-  const ids = unitsOf(grid).id;
-  const left = binColumn(grid, x - reach - MARGIN);
-  const right = binColumn(grid, x + reach + MARGIN);
-  let best = -1;
-  let bound = reach * reach;
-  for (let row = binRow(grid, y - reach - MARGIN), last = binRow(grid, y + reach + MARGIN); row <= last; row++) {
-    const columns = inline.always(enemyColumns(grid, row, left, right, team));
-    if (columns === 0) {
-      row = lastRowOfTile(row);
-      continue;
-    }
-    const end = runStart(grid, row, columns >> 16);
-    for (let entry = runStart(grid, row, columns & 0xffff); entry < end; entry += 4) {
-      const distances = squared(sub(grid.x.lanes(entry), all(x)), sub(grid.y.lanes(entry), all(y)));
-      const nearer = v128.andnot(atMost(distances, all(bound)), onTeam(grid.tag.lanes(entry), allInts(team)));
-      if (!any(nearer)) continue;
-      for (let lanes = bitsOf(nearer); lanes !== 0; lanes &= lanes - 1) {
-        const other = entry + ctz(lanes);
-        const slot = slotOf(grid.tag[other]);
-        const distance = lengthSquared(grid.x[other] - x, grid.y[other] - y);
-        if (distance > bound || (distance === bound && best >= 0 && ids[slot] >= ids[best])) continue;
-        bound = distance;
-        best = slot;
+/** Each lane keeps the nearest that it has met. Squared distances compare as unsigned integers, and all ones is beyond any. */
+function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
+  const starts = grid.starts.at;
+  const entryX = grid.x;
+  const entryY = grid.y;
+  const entryTags = grid.tag;
+  const columns = grid.columns;
+  const box = inline.always(binsOfBox(grid, x, y, all(reach + MARGIN)));
+  const left = i32x4.extract_lane(box, 0);
+  const right = i32x4.extract_lane(box, 1);
+  const beyond = reinterpret<u32>(reach * reach) + 1;
+  let nearest = allInts(beyond);
+  let nearestTags = allInts(-1);
+  for (let row = i32x4.extract_lane(box, 2), bottom = i32x4.extract_lane(box, 3); row <= bottom; row++) {
+    let entry = starts[row * columns + left];
+    let end = starts[row * columns + right + 1];
+    if (end - entry > LONG_RUN) {
+      const span = inline.always(enemyColumns(grid, row, left, right, team));
+      if (span === 0) {
+        row = lastRowOfTile(row);
+        continue;
       }
+      entry = starts[row * columns + (span & 0xffff)];
+      end = starts[row * columns + (span >> 16)];
     }
+    do {
+      const tags = entryTags.lanes(entry);
+      const gaps = squared(sub(entryX.lanes(entry), all(x)), sub(entryY.lanes(entry), all(y)));
+      const distances = either(gaps, onTeam(tags, allInts(team)));
+      let isNearer = i32x4.lt_u(distances, nearest);
+      const isTied = unless(i32x4.eq(distances, nearest), equalInts(nearestTags, -1));
+      if (any(isTied))
+        isNearer = either(
+          isNearer,
+          both(
+            isTied,
+            i32x4.lt_s(inline.always(idsOf(grid, tags, isTied)), inline.always(idsOf(grid, nearestTags, isTied))),
+          ),
+        );
+      nearest = i32x4.min_u(nearest, distances);
+      nearestTags = choose(isNearer, tags, nearestTags);
+      entry += 4;
+    } while (entry < end);
   }
-  return best;
+  const least = leastUnsigned(nearest);
+  return least === beyond ? -1 : inline.always(slotOfLowestId(grid, nearestTags, equalInts(nearest, least)));
+}
+
+/** Among the lanes of the mask. Mostly there is one, and no id need be read. */
+function slotOfLowestId(grid: Grid, tags: v128, mask: v128): i32 {
+  const lowestTag = leastWhere(tags, mask);
+  if (!any(unless(mask, equalInts(tags, lowestTag)))) return slotOf(lowestTag);
+  const ids = idsOf(grid, tags, mask);
+  return slotOf(leastWhere(tags, both(mask, equalInts(ids, leastWhere(ids, mask)))));
+}
+
+function leastWhere(values: v128, mask: v128): u32 {
+  return leastUnsigned(either(values, v128.not(mask)));
+}
+
+/** Only the lanes of the mask mean anything. */
+function idsOf(grid: Grid, tags: v128, mask: v128): v128 {
+  return unitsOf(grid).id.gather(both(slotsOf(tags), mask));
 }

@@ -7,6 +7,9 @@ import { binColumn, binRow, MARGIN } from "./grid";
 export const TILE_COLUMNS = 3;
 export const TILE_ROWS = 2;
 
+/** A run of more entries than this may be a crowd of friends, so a search asks the tiles before it reads them. */
+export const LONG_RUN = 8;
+
 export function tilesOf(grid: Grid, column: v128, row: v128): v128 {
   return i32x4.add(
     i32x4.mul(i32x4.shr_u(row, TILE_ROWS), allInts(grid.tilesPerRow)),
@@ -52,6 +55,11 @@ export function enemyColumns(grid: Grid, row: i32, left: i32, right: i32, team: 
 /** The last row of the tiles that a row runs through. */
 export function lastRowOfTile(row: i32): i32 {
   return row | ((1 << TILE_ROWS) - 1);
+}
+
+export function hasEnemyInTile(grid: Grid, x: f32, y: f32, team: i32): bool {
+  const tile = (binRow(grid, y) >> TILE_ROWS) * grid.tilesPerRow + (binColumn(grid, x) >> TILE_COLUMNS);
+  return (<u32>grid.tiles.at[tile] & ~(1 << team)) !== 0;
 }
 
 /** False only when there is surely no enemy of the team within `reach` of the point. */

@@ -5,14 +5,11 @@ import { add, all, any, atMost, bitsOf, both, either, mul, squared, sub, unless 
 import { extent, inCone } from "../../spatial/cone";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf } from "../../spatial/grid";
 import { castShades, inShades } from "../../spatial/shade";
-import { enemyColumns, lastRowOfTile, mayHaveEnemy } from "../../spatial/tiles";
+import { enemyColumns, LONG_RUN, lastRowOfTile, mayHaveEnemy } from "../../spatial/tiles";
 import { isVisible } from "../../spatial/visibility";
 
 /** With nothing to bound it, a search starts at this reach and doubles. */
 const FIRST_REACH: f32 = 32;
-
-/** A run of more entries than this may be a crowd of friends, so the grid's tiles are asked first. */
-const LONG_RUN = 8;
 
 /** Improves the desk's `best`, whose squared distance is its `bound`, to the nearest enemy that is seen. */
 export function search(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
