@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { availableParallelism } from "node:os";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { loadScenario } from "../dist/index.js";
@@ -89,6 +90,14 @@ describeInChromium("the page", () => {
     expect(await page.textContent("#sidebar")).toContain("Cross-Origin-Embedder-Policy");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
     expect((await field()).blue).toBeGreaterThan(500);
+  });
+
+  test.each([
+    ["Firefox/153.0", "1"],
+    ["Chrome/156.0", String(Math.min(availableParallelism(), 2))],
+  ])("under WebDriver as %s, chooses %s threads for 4,000 tanks", async (userAgent, threads) => {
+    await open("scenario=clash&tanks=4000&until=0", { userAgent });
+    await statOf("threads").toBe(threads);
   });
 
   test("says so when there is no WebGL", async () => {
