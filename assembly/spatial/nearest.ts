@@ -2,7 +2,7 @@
 import { Grid } from "../generated/layout";
 import { all, allInts, any, both, choose, either, equalInts, leastUnsigned, squared, sub, unless } from "../math/lanes";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, unitsOf } from "./grid";
-import { enemyColumns, hasEnemyInTile, LONG_RUN, lastRowOfTile, mayHaveEnemy } from "./tiles";
+import { enemyRun, hasEnemyInTile, lastRowOfTile, mayHaveEnemy, NO_ENEMY } from "./tiles";
 
 /** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. */
 export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
@@ -30,17 +30,13 @@ function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
   let nearest = allInts(beyond);
   let nearestTags = allInts(-1);
   for (let row = i32x4.extract_lane(box, 2), bottom = i32x4.extract_lane(box, 3); row <= bottom; row++) {
-    let entry = starts[row * columns + left];
-    let end = starts[row * columns + right + 1];
-    if (end - entry > LONG_RUN) {
-      const span = inline.always(enemyColumns(grid, row, left, right, team));
-      if (span === 0) {
-        row = lastRowOfTile(row);
-        continue;
-      }
-      entry = starts[row * columns + (span & 0xffff)];
-      end = starts[row * columns + (span >> 16)];
+    const run = inline.always(enemyRun(grid, starts, columns, row, left, right, team));
+    if (run === NO_ENEMY) {
+      row = lastRowOfTile(row);
+      continue;
     }
+    const end = <i32>(run >> 32);
+    let entry = <i32>run;
     do {
       const tags = entryTags.lanes(entry);
       const gaps = squared(sub(entryX.lanes(entry), all(x)), sub(entryY.lanes(entry), all(y)));

@@ -1,4 +1,5 @@
 // A grid notes which teams are in each tile of its bins, so that a search for enemies can pass over crowds of friends.
+import { Column } from "../core/table";
 import { Grid, Units } from "../generated/layout";
 import { allInts, both, choose, either, firstLanes, leastLane, mostLane } from "../math/lanes";
 import { binColumn, binRow, MARGIN } from "./grid";
@@ -8,7 +9,7 @@ export const TILE_COLUMNS = 3;
 export const TILE_ROWS = 2;
 
 /** A run of more entries than this may be a crowd of friends, so a search asks the tiles before it reads them. */
-export const LONG_RUN = 8;
+const LONG_RUN = 8;
 
 export function tilesOf(grid: Grid, column: v128, row: v128): v128 {
   return i32x4.add(
@@ -36,20 +37,37 @@ function teamsIn(grid: Grid, left: i32, right: i32, top: i32, bottom: i32): u32 
   return <u32>(folded | (folded >> 16)) & 0xffff;
 }
 
+/** In place of a run, where no enemy is in the tiles that it crosses; the rest of their rows can be passed over too. */
+export const NO_ENEMY: i64 = -1;
+
 /**
- * Narrows a range of columns to the tiles, round one row, that hold an enemy of the team. It gives the first column in
- * its low half and the one after the last in its high half; or 0 if there is no enemy.
+ * The entries of a row, between two columns, that may hold an enemy of the team: the first in the low half, and the one
+ * after the last in the high half; or NO_ENEMY. The caller reads the grid's `starts` and `columns` once for all rows.
  */
-export function enemyColumns(grid: Grid, row: i32, left: i32, right: i32, team: i32): i32 {
-  const tiles = grid.tiles.at;
-  const firstTile = (row >> TILE_ROWS) * grid.tilesPerRow;
-  const enemies = ~((<u16>1) << (<u16>team));
-  let low = left >> TILE_COLUMNS;
-  let high = right >> TILE_COLUMNS;
-  while (low <= high && !(tiles[firstTile + low] & enemies)) low++;
-  if (low > high) return 0;
-  while (!(tiles[firstTile + high] & enemies)) high--;
-  return max(left, low << TILE_COLUMNS) | (min(right + 1, (high + 1) << TILE_COLUMNS) << 16);
+export function enemyRun(
+  grid: Grid,
+  starts: Column<i32>,
+  columns: i32,
+  row: i32,
+  left: i32,
+  right: i32,
+  team: i32,
+): i64 {
+  let first = starts[row * columns + left];
+  let end = starts[row * columns + right + 1];
+  if (end - first > LONG_RUN) {
+    const tiles = grid.tiles.at;
+    const firstTile = (row >> TILE_ROWS) * grid.tilesPerRow;
+    const enemies = ~((<u16>1) << (<u16>team));
+    let low = left >> TILE_COLUMNS;
+    let high = right >> TILE_COLUMNS;
+    while (low <= high && !(tiles[firstTile + low] & enemies)) low++;
+    if (low > high) return NO_ENEMY;
+    while (!(tiles[firstTile + high] & enemies)) high--;
+    first = starts[row * columns + max(left, low << TILE_COLUMNS)];
+    end = starts[row * columns + min(right + 1, (high + 1) << TILE_COLUMNS)];
+  }
+  return <i64>first | ((<i64>end) << 32);
 }
 
 /** The last row of the tiles that a row runs through. */

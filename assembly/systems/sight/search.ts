@@ -5,7 +5,7 @@ import { add, all, any, atMost, bitsOf, both, either, mul, squared, sub, unless 
 import { extent, inCone } from "../../spatial/cone";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf } from "../../spatial/grid";
 import { castShades, inShades } from "../../spatial/shade";
-import { enemyColumns, LONG_RUN, lastRowOfTile, mayHaveEnemy } from "../../spatial/tiles";
+import { enemyRun, lastRowOfTile, mayHaveEnemy, NO_ENEMY } from "../../spatial/tiles";
 import { isVisible } from "../../spatial/visibility";
 
 /** With nothing to bound it, a search starts at this reach and doubles. */
@@ -83,18 +83,13 @@ function nextRivals(battle: Battle, slot: i32, lane: i32, from: i32, desk: Desk)
   const left = desk.search.box[0];
   const right = desk.search.box[1];
   for (let row = desk.search.box[2], bottom = desk.search.box[3]; row <= bottom; row++) {
-    let entry = starts[row * columns + left];
-    let end = starts[row * columns + right + 1];
-    if (end - entry > LONG_RUN) {
-      const span = inline.always(enemyColumns(grid, row, left, right, tanks.team[slot]));
-      if (span === 0) {
-        row = lastRowOfTile(row);
-        continue;
-      }
-      entry = starts[row * columns + (span & 0xffff)];
-      end = starts[row * columns + (span >> 16)];
+    const run = inline.always(enemyRun(grid, starts, columns, row, left, right, i32x4.extract_lane(team, 0)));
+    if (run === NO_ENEMY) {
+      row = lastRowOfTile(row);
+      continue;
     }
-    for (entry = max(entry, from); entry < end; entry += 4) {
+    const end = <i32>(run >> 32);
+    for (let entry = max(<i32>run, from); entry < end; entry += 4) {
       const dx = sub(entryX.lanes(entry), x);
       const dy = sub(entryY.lanes(entry), y);
       const isInView = both(atMost(squared(dx, dy), bound), inCone(dx, dy, lookX, lookY, coneCos, coneSin));
