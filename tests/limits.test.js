@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { crc32, deflateRawSync } from "node:zlib";
-import { loadScenario, readLinkFragment } from "enfilade";
+import { loadScenario, readLinkFragment, restoreBattle } from "enfilade";
 import { expect, onTestFinished, test } from "vitest";
 import { runNode } from "./support/commands.js";
 import { editRecording, editSnapshot, joinFile, readJson, splitFile, word } from "./support/file-format.js";
@@ -40,6 +40,19 @@ test.each([
 ])("a small snapshot cannot claim a gigabyte of %s", (table, rows) => {
   const claiming = editSnapshot(snapshot, ({ listing }) => Object.assign(listing(table), { rows, columns: [] }));
   expect(refusal("run", writeBytes("rows.snapshot", claiming))).toMatch(/over the limit of \d+ for a file of its size/);
+});
+
+test("a small snapshot's false tanks are refused before their policies' memories are unpacked", async () => {
+  const claiming = editSnapshot(snapshot, ({ header, listing }) => {
+    header.groups = [{ team: 0, type: 0, count: 400_000 }];
+    for (const table of ["tanks", "roster"]) Object.assign(listing(table), { rows: 400_000, columns: [] });
+    header.tables = header.tables.filter(({ name }) => name !== "policies.memories");
+    header.tables.push({ name: "policies.memories", rows: 1e8, columns: [] });
+  });
+  const before = process.memoryUsage().arrayBuffers;
+  await expect(restoreBattle(claiming)).rejects.toThrow("in the order of their ids");
+  // The memories would be 400 MB.
+  expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(200e6);
 });
 
 test.each([

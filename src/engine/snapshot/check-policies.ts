@@ -3,10 +3,11 @@ import { constants, enums, TankState } from "../layout/enums.js";
 import { policyLimits } from "../policies/check.js";
 import { squadsOf } from "../policies/squads.js";
 import { refuse } from "./container.js";
-import { type Image, rowsOf } from "./image.js";
-import { refuseValue } from "./ranges.js";
+import { type Image, policyTables, rowsOf } from "./image.js";
+import { checkRanges, refuseValue } from "./ranges.js";
 
 export function checkPolicies(image: Image): void {
+  checkRanges(image, policyTables);
   checkPilots(image);
   checkMemories(image);
 }

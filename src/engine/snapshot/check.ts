@@ -3,9 +3,8 @@ import { fillCells } from "../../scenario/maps/grid.js";
 import { behaviors, Cell } from "../../scenario/names.js";
 import type { TankType, Weapon } from "../../scenario/setup.js";
 import { constants, enums, TankState } from "../layout/enums.js";
-import { checkPolicies } from "./check-policies.js";
 import { refuse } from "./container.js";
-import { type Column, type Image, rowsOf } from "./image.js";
+import { battleTables, type Column, type Image, rowsOf } from "./image.js";
 import { checkRanges, extentOf, type Range, refuseValue } from "./ranges.js";
 
 const NEVER_LOADED = 2 ** 31 - 1;
@@ -20,16 +19,16 @@ function isHealthSound(parts: number, isAlive: boolean, full: number): boolean {
   return Number.isInteger(parts) && parts > 0 && parts <= Math.round(full * constants.HEALTH_PARTS);
 }
 
-export function checkImage(image: Image): void {
-  checkRanges(image);
+/** All but the tables of policies, which it does not read. */
+export function checkBattle(image: Image): void {
   checkGroups(image);
+  checkRanges(image, battleTables);
   checkOrders(image);
   checkBuildings(image);
   checkTanks(image);
   checkHulls(image);
   checkMissiles(image);
   checkBeacons(image);
-  checkPolicies(image);
 }
 
 function checkGroups({ setup, groups, tables: { tanks, roster } }: Image): void {

@@ -7,9 +7,20 @@ import { integer, list } from "../../scenario/schema/fields.js";
 import { arrayOf, type Scalar, widthOf } from "../layout/record.js";
 import { policyLimits } from "../policies/check.js";
 import { RULES_VERSION } from "../rules-version.js";
-import { checkImage } from "./check.js";
+import { checkBattle } from "./check.js";
+import { checkPolicies } from "./check-policies.js";
 import { type ByteSource, framePart, preamble, readParts, refuse } from "./container.js";
-import { type Column, type Columns, columnNames, type Image, rowsOf, savedTables, type Tables } from "./image.js";
+import {
+  battleTables,
+  type Column,
+  type Columns,
+  columnNames,
+  type Image,
+  policyTables,
+  rowsOf,
+  savedTables,
+  type Tables,
+} from "./image.js";
 import { packColumn, packJson, unpackColumn, unpackJson } from "./packing.js";
 import { restoreSetup, savedSetupSchema, saveSetup } from "./saved-setup.js";
 
@@ -121,7 +132,7 @@ function readColumn(path: string, stored: Stored, rows: number, type: Scalar): C
 }
 
 /** Columns that this release does not know are passed over, and those that the file lacks take their default. */
-function readTables(header: Header, bodies: Uint8Array[]): Tables {
+function readTables(header: Header, bodies: Uint8Array[], wanted: readonly string[]): Tables {
   let next = 0;
   const inFile = header.tables.map((table) => ({
     ...table,
@@ -130,7 +141,8 @@ function readTables(header: Header, bodies: Uint8Array[]): Tables {
   if (next > bodies.length) refuse(`the snapshot is cut short: it holds ${bodies.length} of its ${next} columns`);
   if (next < bodies.length) refuse("the snapshot is damaged: it holds more columns than it lists");
 
-  const tables = Object.entries(savedTables).map(([table, { state, defaults }]) => {
+  const layouts = Object.entries(savedTables).filter(([table]) => wanted.includes(table));
+  const tables = layouts.map(([table, { state, defaults }]) => {
     const { rows = 0, columns = [] } = inFile.find(({ name }) => name === table) ?? {};
     const values = Object.entries(state).map(([name, type]) => {
       const stored = columns.find((column) => column.name === name);
@@ -150,8 +162,11 @@ export function decodeImage(source: ByteSource): Image {
   const header = parseWith(headerSchema, unpackJson(head.body));
   checkSizes(header, source.size);
   const bodies = parts.filter(({ tag }) => tag === "COLM").map(({ body }) => body);
-  const state = { tables: readTables(header, bodies), groups: header.groups };
+  const state = { tables: readTables(header, bodies, battleTables), groups: header.groups };
   const image = { ...state, setup: restoreSetup(header.scenario, state), queue: header.queue };
-  checkImage(image);
+  checkBattle(image);
+  // Policies may keep a kilobyte for each tank, so their tables are unpacked only for tanks that have proved sound.
+  Object.assign(image.tables, readTables(header, bodies, policyTables));
+  checkPolicies(image);
   return image;
 }

@@ -78,4 +78,7 @@ export interface Image {
   queue: readonly unknown[];
 }
 
+export const policyTables = Object.keys(savedTables).filter((name) => name.startsWith("policies."));
+export const battleTables = Object.keys(savedTables).filter((name) => !policyTables.includes(name));
+
 export const rowsOf = (columns: Columns): number => Object.values(columns)[0]?.length ?? 0;

@@ -100,10 +100,11 @@ function rangeByType(type: Scalar, names: readonly string[] | undefined, tanks: 
   return type === "f32" || type === "f64" ? MODERATE : undefined;
 }
 
-export function checkRanges(image: Image): void {
+export function checkRanges(image: Image, tables: readonly string[]): void {
   const ranges = rangesOf(image);
   const tanks = rowsOf(image.tables.tanks);
   for (const [table, { state }] of Object.entries(savedTables)) {
+    if (!tables.includes(table)) continue;
     for (const [name, type] of Object.entries(state)) {
       const values = (image.tables[table] as Columns)[name] as Column;
       const range = ranges[table]?.[name] ?? rangeByType(type, columnNames[`${table}.${name}`], tanks);
