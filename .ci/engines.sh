@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the engines, besides Node and Chromium, that tests/engines.test.js compares.
+# Installs the engines, besides Node and Chromium, that tests/package/engines.test.js compares.
 set -eu
 
 missing=""
