@@ -3,12 +3,12 @@ import type { Command } from "../engine/api.js";
 import type { Frame, Scene } from "../engine/frame-types.js";
 import type { MissileInspection, TankInspection } from "../engine/inspect.js";
 import type { TimedCommands } from "../lab/link.js";
+import { type Call, hungPolicyMessage, relayedHeartbeat, startWatchdog } from "../lab/watchdog.js";
 import type { Picture } from "../render/picture.js";
 import { InputError, locateError } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { EventBacklog, NO_EVENTS, type RecentEvents } from "./event-backlog.js";
 import type { BattleSource, BattleStatus, Report, StartOptions, Update } from "./messages.js";
-import { watchForHangs } from "./policies.js";
 import { retire } from "./retire.js";
 import type { Runner } from "./runner.js";
 import type { SavedKind } from "./saving.js";
@@ -30,6 +30,9 @@ export interface LivePicture extends Picture {
   events: RecentEvents;
   blend: number;
 }
+
+/** The longest that a policy may take over one call. */
+const POLICY_SECONDS = 5;
 
 function checkSpeed(speed: number): void {
   if (!(speed > 0)) throw new RangeError(`speed must be above 0, not ${speed}.`);
@@ -54,6 +57,8 @@ export class LiveBattle {
   readonly #events = new EventBacklog();
   /** Calls that await an answer, which a worker that has gone will never give. */
   readonly #waiting = new Set<(error: unknown) => void>();
+  readonly #heartbeat = relayedHeartbeat();
+  #endWatch: (() => void) | undefined;
   #ended: Error | null = null;
   #isOpen = false;
   /** The serial number of the latest frame, until it has been read. */
@@ -62,12 +67,11 @@ export class LiveBattle {
 
   private constructor(options: LiveBattleOptions) {
     this.#options = options;
-    const notePolicyCall = watchForHangs((reason) => this.#fail(reason));
     this.#worker.addEventListener("message", ({ data }: MessageEvent<Report>) => {
       if ("update" in data) this.#receive(data.update);
       else if ("progress" in data) options.onProgress?.(...data.progress);
       else if ("failure" in data) this.#fail(data.failure);
-      else if ("policyCall" in data) notePolicyCall(data.policyCall);
+      else if ("policyCall" in data) this.#notePolicyCall(data.policyCall);
     });
     this.#worker.addEventListener("error", (event) => {
       event.preventDefault();
@@ -207,6 +211,13 @@ export class LiveBattle {
     if (this.#isOpen) this.#options.onStatus?.(status);
   }
 
+  #notePolicyCall(call: Call | null): void {
+    if (this.#ended) return;
+    this.#heartbeat.announce(call);
+    const onHang = (hung: Call) => this.#fail(hungPolicyMessage(hung, POLICY_SECONDS));
+    this.#endWatch ??= startWatchdog(this.#heartbeat, () => POLICY_SECONDS, onHang);
+  }
+
   #fail(reason: string): void {
     if (this.#ended) return;
     const error = new Error(`The battle has stopped: ${reason}`);
@@ -218,6 +229,7 @@ export class LiveBattle {
   #end(reason: Error): void {
     if (this.#ended) return;
     this.#ended = reason;
+    this.#endWatch?.();
     for (const reject of this.#waiting) reject(reason);
     retire(this.#worker, this.#runner.close());
   }

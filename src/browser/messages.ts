@@ -2,9 +2,9 @@
 import type { Outcome, Profile, TeamStats } from "../engine/api.js";
 import type { Frame, Scene } from "../engine/frame-types.js";
 import type { TimedCommands } from "../lab/link.js";
+import type { Call } from "../lab/watchdog.js";
 import type { Scenario } from "../scenario/index.js";
 import type { RecentEvents } from "./event-backlog.js";
-import type { PolicyCall } from "./policies.js";
 
 /** A scenario, or the file or bytes of a snapshot or recording. */
 export type BattleSource = Scenario | Blob | Uint8Array;
@@ -68,10 +68,7 @@ export interface Update {
 
 /** Sent unasked, beside Comlink's calls and in order with their answers. */
 export type Report =
-  | { update: Update }
-  | { progress: [share: number, what: string] }
-  | { failure: string }
-  | { policyCall: PolicyCall | null };
+  { update: Update } | { progress: [share: number, what: string] } | { failure: string } | { policyCall: Call | null };
 
 /** Every buffer under a value, so that it can be moved between threads instead of copied. */
 export function buffersOf(value: unknown): ArrayBuffer[] {

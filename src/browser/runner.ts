@@ -1,10 +1,11 @@
 import type { Battle, Command } from "../engine/api.js";
 import type { TimedCommands } from "../lab/link.js";
+import { compilePolicy } from "../lab/policies/compile.js";
+import { watchedPolicy } from "../lab/watchdog.js";
 import { FrameFeed } from "./frame-feed.js";
 import type { BattleSource, BattleStatus, News, Report, StartOptions } from "./messages.js";
 import { originOf } from "./origin.js";
 import { Pacer } from "./pacer.js";
-import { compileWatched } from "./policies.js";
 import { type SavedKind, saveAs } from "./saving.js";
 import { TickCosts } from "./tick-costs.js";
 import { Timeline } from "./timeline.js";
@@ -120,7 +121,11 @@ export class Runner {
   }
 
   async setPolicy(name: string, source: string, takesTeam: boolean): Promise<void> {
-    const policy = await compileWatched(name, source, (policyCall) => this.#send({ policyCall }));
+    const policy = await watchedPolicy(
+      name,
+      () => compilePolicy(source, name),
+      (policyCall) => this.#send({ policyCall }),
+    );
     await this.#seek?.done;
     const timeline = this.#timeline;
     timeline.setPolicy(name, policy);

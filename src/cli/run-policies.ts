@@ -5,14 +5,14 @@ import { writeSync } from "node:fs";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import type { Policy } from "../engine/policies/api.js";
 import { compilePolicy } from "../lab/policies/compile.js";
+import { heartbeatMemory, hungPolicyMessage, sharedHeartbeat, startWatchdog, watchedPolicy } from "../lab/watchdog.js";
 import { readText } from "../scenario/input/files.js";
 import { clearProgress } from "./progress.js";
-import { createPulse, watchPulse, withPulse } from "./pulse.js";
 import { type Param, paramsOf } from "./run-params.js";
 import { deferStopSignals } from "./signals.js";
 
 interface Watched {
-  pulse: Int32Array;
+  heartbeat: Int32Array;
   terminal: { isTTY: boolean; columns: number };
 }
 
@@ -20,7 +20,7 @@ export const isWatched = !isMainThread;
 
 export function runWatched(names: string[], seconds: number, writesFiles: boolean): Promise<void> {
   const { isTTY, columns } = process.stderr;
-  const watched: Watched = { pulse: createPulse(), terminal: { isTTY, columns } };
+  const watched: Watched = { heartbeat: heartbeatMemory(), terminal: { isTTY, columns } };
   const worker = new Worker(new URL(import.meta.url), { argv: process.argv.slice(2), workerData: watched });
   // Only the main thread hears signals. The worker hears this message between strides.
   if (writesFiles) {
@@ -31,11 +31,15 @@ export function runWatched(names: string[], seconds: number, writesFiles: boolea
     });
   }
   return new Promise((resolve, reject) => {
-    const endWatch = watchPulse(watched.pulse, names, seconds, (error) => {
-      clearProgress();
-      reject(error);
-      worker.removeAllListeners("exit").terminate();
-    });
+    const endWatch = startWatchdog(
+      sharedHeartbeat(watched.heartbeat, names),
+      () => seconds,
+      (call) => {
+        clearProgress();
+        reject(new Error(hungPolicyMessage(call, seconds)));
+        worker.removeAllListeners("exit").terminate();
+      },
+    );
     worker.on("error", reject).on("exit", (status) => {
       endWatch();
       process.exitCode ??= status;
@@ -71,9 +75,10 @@ export async function loadWatched(
   parentPort?.once("message", () => process.exit()).unref();
   const policies: [string, Policy][] = [];
   const unused = new Set(Object.keys(files));
-  for (const [number, [name, file]] of Object.entries(files).entries()) {
+  const { announce } = sharedHeartbeat(watched.heartbeat, Object.keys(files));
+  for (const [name, file] of Object.entries(files)) {
     const source = await readText(file);
-    const policy = await withPulse(watched.pulse, number, () => compilePolicy(source, file));
+    const policy = await watchedPolicy(name, () => compilePolicy(source, file), announce);
     const decide: Policy["decide"] = (decision) => {
       unused.delete(name);
       return policy.decide(decision);

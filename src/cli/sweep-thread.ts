@@ -5,6 +5,7 @@ import { Worker } from "node:worker_threads";
 import type { Brief } from "../lab/sweep/fight.js";
 import type { Sample } from "../lab/sweep/prepare.js";
 import type { Fought, Result } from "../lab/sweep/rows.js";
+import { type Call, type Heartbeat, heartbeatMemory, sharedHeartbeat, startWatchdog } from "../lab/watchdog.js";
 import { InputError, messageOf, type Problem } from "../scenario/index.js";
 
 export type Job = { run: number } | { inspect: Sample[] };
@@ -12,18 +13,21 @@ export type Answer<Value> = { value: Value } | { error: string; problems?: Probl
 
 export interface WorkerData {
   brief: Brief;
-  /** In shared memory, since a thread that is stuck sends no messages. */
-  pulse: { beats: Int32Array; tick: Int32Array };
+  heartbeat: Int32Array;
+  /** What the worker announces its work as. A whole run is watched, and not each call of the user's code. */
+  name: string;
 }
 
-const LOOK_MILLISECONDS = 100;
 /** However short the timeout is, a new thread on a busy machine gets this long to load. */
 const LOADING_SECONDS = 120;
 
-const sharedNumber = () => new Int32Array(new SharedArrayBuffer(4));
+interface Running {
+  worker: Worker;
+  heartbeat: Heartbeat;
+}
 
 export class SweepThread {
-  #running: { worker: Worker; pulse: WorkerData["pulse"] } | undefined;
+  #running: Running | undefined;
   #settle: ((answer: Answer<unknown>) => void) | undefined;
 
   constructor(
@@ -53,35 +57,32 @@ export class SweepThread {
     this.#settle?.({ error });
   }
 
-  #start(): { worker: Worker; pulse: WorkerData["pulse"] } {
-    const workerData: WorkerData = { brief: this.brief, pulse: { beats: sharedNumber(), tick: sharedNumber() } };
+  #start(): Running {
+    const name = [...this.brief.sources.keys()].join(", ");
+    const workerData: WorkerData = { brief: this.brief, heartbeat: heartbeatMemory(), name };
+    const heartbeat = sharedHeartbeat(workerData.heartbeat, [name]);
+    heartbeat.announce({ name, tick: null });
     const worker = new Worker(join(dirname(fileURLToPath(import.meta.url)), "sweep-worker.js"), { workerData });
     const isCurrent = () => this.#running?.worker === worker;
     worker.on("message", (answer) => isCurrent() && this.#settle?.(answer));
     worker.on("error", (error) => isCurrent() && this.stop(`its worker failed: ${messageOf(error)}`));
     worker.on("exit", (code) => isCurrent() && this.stop(`its worker exited with status ${code}`));
-    return { worker, pulse: workerData.pulse };
+    return { worker, heartbeat };
   }
 
   async #ask<Value>(job: Job): Promise<Answer<Value>> {
     this.#running ??= this.#start();
-    const { worker, pulse } = this.#running;
-    // Looks are counted, not timed, so that a suspended process does not take its workers for hung.
-    let [lastBeats, quietLooks] = [0, 0];
-    const watchdog = setInterval(() => {
-      const beats = Atomics.load(pulse.beats, 0);
-      [lastBeats, quietLooks] = [beats, beats === lastBeats ? quietLooks + 1 : 0];
-      const seconds = beats === 0 ? Math.max(LOADING_SECONDS, this.timeoutSeconds) : this.timeoutSeconds;
-      if (quietLooks * LOOK_MILLISECONDS < 1000 * seconds) return;
-      const suspects = [...this.brief.sources.keys()].join(", ");
-      const stall = `it hung for ${seconds} s soon after tick ${Atomics.load(pulse.tick, 0)}`;
-      this.stop(`${stall}; ${suspects ? `check ${suspects}, or ` : ""}raise --timeout`);
-    }, LOOK_MILLISECONDS);
+    const { worker, heartbeat } = this.#running;
+    const secondsFor = ({ tick }: Call) => Math.max(this.timeoutSeconds, tick === null ? LOADING_SECONDS : 0);
+    const endWatch = startWatchdog(heartbeat, secondsFor, ({ name, tick }, seconds) => {
+      const stall = `it hung for ${seconds} s soon after tick ${tick ?? 0}`;
+      this.stop(`${stall}; ${name ? `check ${name}, or ` : ""}raise --timeout`);
+    });
     const answer = await new Promise<Answer<unknown>>((settle) => {
       this.#settle = settle;
       worker.postMessage(job);
     });
-    clearInterval(watchdog);
+    endWatch();
     this.#settle = undefined;
     return answer as Answer<Value>;
   }

@@ -1,15 +1,13 @@
 /** A thread of `enfilade sweep`. It is built on its own, as dist/sweep-worker.js. */
 import { parentPort, workerData } from "node:worker_threads";
 import { fight, inspectCode } from "../lab/sweep/fight.js";
+import { sharedHeartbeat } from "../lab/watchdog.js";
 import { InputError, messageOf } from "../scenario/index.js";
 import type { Answer, Job, WorkerData } from "./sweep-thread.js";
 
-const { brief, pulse } = workerData as WorkerData;
-
-function beat(tick: number): void {
-  Atomics.store(pulse.tick, 0, tick);
-  Atomics.add(pulse.beats, 0, 1);
-}
+const { brief, heartbeat, name } = workerData as WorkerData;
+const { announce } = sharedHeartbeat(heartbeat, [name]);
+const beat = (tick: number) => announce({ name, tick });
 
 async function answer(job: Job): Promise<Answer<unknown>> {
   beat(0);
