@@ -4,6 +4,7 @@ import { buf as crc32 } from "crc-32";
 import { strFromU8, strToU8 } from "fflate";
 import * as z from "zod";
 import type { Command } from "../engine/api.js";
+import { RULES_VERSION } from "../engine/rules-version.js";
 import { refuse } from "../engine/snapshot/container.js";
 import { packJson, unpackJson } from "../engine/snapshot/packing.js";
 import { limits, messageOf, parseWith, type Scenario } from "../scenario/index.js";
@@ -19,6 +20,10 @@ export interface BattleLink {
   scenario: Scenario;
   tick: number;
   commands: TimedCommands[];
+  /** The `RULES_VERSION` that made it. Other rules may give another battle. */
+  rules: number;
+  /** The battle's hash at `tick`, if its maker knew it. */
+  hash?: string;
 }
 
 const PREFIX = "#battle=";
@@ -31,15 +36,41 @@ const MOST_LISTS_AND_OBJECTS = 500_000;
 const EMBEDDED = "data:;base64,";
 
 const tickSchema = z.int().min(0).max(limits.ticks);
+const hashSchema = z
+  .string()
+  .regex(/^[0-9a-f]{16}$/, { error: "16 hexadecimal digits" })
+  .optional();
 const linkSchema = z.object({
   scenario: z.unknown(),
   tick: tickSchema,
   commands: list(z.tuple([tickSchema, z.array(z.unknown())])),
+  rules: z.int().min(1).default(1),
+  hash: hashSchema,
 });
 
 const toBase64 = (bytes: Uint8Array) => btoa(strFromU8(bytes, true));
 const unpackedSize = (packed: Uint8Array) => viewOf(packed).getUint32(0, true);
 const namesFile = ({ map }: Scenario) => map?.file !== undefined && !map.file.startsWith(EMBEDDED);
+
+type Fields = Record<string, unknown>;
+
+const eachCommand = (timed: [number, unknown[]][], change: (command: Fields) => Fields) =>
+  timed.map(([tick, commands]) => [tick, commands.map((command) => command && change(command as Fields))]);
+
+/** Delta coding: the steps between the ids of a large selection pack to a tenth of the ids themselves. */
+function withSteps({ tanks, ...rest }: Fields): Fields {
+  if (tanks === undefined) return rest;
+  const ids = Array.from(tanks as ArrayLike<number>);
+  return { ...rest, tankSteps: ids.map((id, index) => id - (ids[index - 1] ?? 0)) };
+}
+
+function withIds(command: Fields): Fields {
+  const { tankSteps, ...rest } = command;
+  if (!Array.isArray(tankSteps)) return command;
+  const tanks: number[] = [];
+  for (const step of tankSteps) tanks.push((tanks.at(-1) ?? 0) + (typeof step === "number" ? step : Number.NaN));
+  return { ...rest, tanks };
+}
 
 /** A copy that needs no other file: the one that `map.file` names is read, and put there as a `data:` address. */
 export async function embedMap(scenario: Scenario): Promise<Scenario> {
@@ -48,10 +79,12 @@ export async function embedMap(scenario: Scenario): Promise<Scenario> {
   return { ...scenario, map: { ...scenario.map, file: EMBEDDED + toBase64(bytes) } };
 }
 
-/** What to add to the page's address, `#` included, to open that battle paused at that tick. */
-export function linkFragment(scenario: Scenario, tick = 0, commands: TimedCommands[] = []): string {
+/** What to add to the page's address, `#` included, to open that battle paused at that tick, where it has `hash`. */
+export function linkFragment(scenario: Scenario, tick = 0, commands: TimedCommands[] = [], hash?: string): string {
+  parseWith(hashSchema, hash, ["hash"]);
   if (namesFile(scenario)) refuse("a link cannot name a map file; pass the scenario through embedMap first");
-  const packed = packJson({ scenario, tick, commands }, MOST_LISTS_AND_OBJECTS);
+  const link = { scenario, tick, commands: eachCommand(commands, withSteps), rules: RULES_VERSION, hash };
+  const packed = packJson(link, MOST_LISTS_AND_OBJECTS);
   const checksum = new Uint8Array(CHECKSUM_BYTES);
   viewOf(checksum).setInt32(0, crc32(packed), true);
   const base64 = toBase64(joinBytes([checksum, packed]));
@@ -98,5 +131,5 @@ export function readLinkFragment(fragment: string): BattleLink | null {
   const scenario = link.scenario as Scenario;
   if (namesFile(scenario)) refuse("This link names a map file, and links may not fetch files.");
   // Each command is checked by the battle when its tick comes.
-  return { scenario, tick: link.tick, commands: link.commands as TimedCommands[] };
+  return { ...link, scenario, commands: eachCommand(link.commands, withIds) as TimedCommands[] };
 }

@@ -1,5 +1,5 @@
 import { buf as crc32 } from "crc-32";
-import { embedMap, linkFragment, readLinkFragment } from "enfilade";
+import { embedMap, linkFragment, RULES_VERSION, readLinkFragment } from "enfilade";
 import { deflateSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { start } from "../support/battles.js";
@@ -17,8 +17,26 @@ describe("links", () => {
     const commands = [[3, [{ type: "fire", tank: 0, weapon: "shell" }]]];
     const fragment = linkFragment(scenario, 40, commands);
     expect(fragment).toMatch(/^#battle=[\w-]+$/);
-    expect(readLinkFragment(fragment)).toEqual({ scenario, tick: 40, commands });
+    expect(readLinkFragment(fragment)).toEqual({ scenario, tick: 40, commands, rules: RULES_VERSION });
     expect(readLinkFragment("#top")).toBeNull();
+  });
+
+  test("carry the hash if it is given, and are of rules 1 if they don't say", () => {
+    const hash = "0123456789abcdef";
+    expect(readLinkFragment(linkFragment(scenario, 40, [], hash)).hash).toBe(hash);
+    expect(() => linkFragment(scenario, 40, [], "<b>")).toThrow("16 hexadecimal digits");
+    const link = { scenario, tick: 7, commands: [] };
+    expect(readLinkFragment(forge(Buffer.from(JSON.stringify(link))))).toEqual({ ...link, rules: 1 });
+    expect(readLinkFragment(forge(Buffer.from(JSON.stringify({ ...link, rules: 9 })))).rules).toBe(9);
+  });
+
+  test("hold ten orders for 100,000 tanks each", () => {
+    const commands = Array.from({ length: 10 }, (_, tick) => {
+      const tanks = Array.from({ length: 100_000 }, (_, index) => 2 * index + (((index * index) % (977 + tick)) % 2));
+      return [tick, [{ type: "order", tanks, behavior: "hold" }]];
+    });
+    const read = readLinkFragment(linkFragment(scenario, 40, commands)).commands;
+    expect(read.map(([, [{ tanks }]]) => tanks.join())).toEqual(commands.map(([, [{ tanks }]]) => tanks.join()));
   });
 
   test("are refused when cut short or altered anywhere", () => {
