@@ -9,7 +9,8 @@ export interface Scene {
   /** `layers` counts the surface layers scraped off each cell: 0 shows grass, 1 soil and 2 rock. */
   ground: Ground & { layers: Uint8Array | null };
   teams: { name: string; flag: Point | null }[];
-  weapons: { name: string; kind: WeaponKind; blast: number }[];
+  weapons: { name: string; kind: WeaponKind; blast: number; lockRange: number; reloadTicks: number }[];
+  types: { name: string; attackRange: number }[];
   buildings: { kind: BuildingKind; team: number; at: Point; health: number }[];
 }
 
@@ -60,6 +61,8 @@ export interface Frame {
   missiles: MissileSprites;
   /** By building id; 0 is a ruin. */
   buildingHealth: Float32Array;
+  /** By building id: the ticks until its weapon is loaded. */
+  buildingReload: Int32Array;
   /** The ground that has changed since the tick that the frame was asked for with. */
   patches: GroundPatch[];
 }

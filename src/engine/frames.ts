@@ -18,7 +18,14 @@ export function takeScene({ setup, state }: World): Scene {
       layers: layers.count > 0 ? layers.at.slice() : null,
     },
     teams: setup.teams,
-    weapons: setup.weapons.map(({ name, kind, blast }) => ({ name, kind, blast })),
+    weapons: setup.weapons.map(({ name, kind, blast, lockRange, reloadTicks }) => ({
+      name,
+      kind,
+      blast,
+      lockRange,
+      reloadTicks,
+    })),
+    types: setup.types.map(({ name, attackRange }) => ({ name, attackRange })),
     buildings: setup.buildings.map(({ kind, team, at, health }) => ({ kind, team, at, health })),
   };
 }
@@ -47,7 +54,9 @@ export function takeFrame(world: World, sinceTick: number): Frame {
   kernel.packMissiles(state.address);
   const missiles = { ...common(), height: new Float32Array(sprites.pose.slice().buffer) };
   const buildingHealth = Float32Array.from(state.buildings.health, (parts) => parts / constants.HEALTH_PARTS);
-  return { tick: state.tick, tiles, tanks, missiles, buildingHealth, patches: changedGround(world, sinceTick) };
+  const buildingReload = Int32Array.from(state.buildings.readyAt, (tick) => Math.max(tick - state.tick, 0));
+  const patches = changedGround(world, sinceTick);
+  return { tick: state.tick, tiles, tanks, missiles, buildingHealth, buildingReload, patches };
 }
 
 function changedGround({ state: { ground } }: World, sinceTick: number): GroundPatch[] {

@@ -146,12 +146,19 @@ function targetOf(world: World, row: number): MissileInspection["target"] {
   return slot < 0 ? null : { kind: "tank", ...tankIn(world, slot) };
 }
 
+/** An interceptor keeps no phase of its own, as it flies straight at its quarry. */
+function phaseOf({ state: { missiles } }: World, row: number): MissileInspection["phase"] {
+  if (missiles.kind[row] !== enums.WeaponKind.interceptor) return nameIn(enums.Flight, missiles.state[row]);
+  const rise = missiles.vz[row] ?? 0;
+  return rise > 0 ? "climbing" : rise < 0 ? "diving" : "crossing";
+}
+
 export function inspectMissile(world: World, id: number): MissileInspection | null {
   const { missiles } = world.state;
   // The kernel keeps ids signed, and hands them out unsigned.
   const row = missiles.id.indexOf(id | 0);
   if (row < 0) return null;
-  const read = (column: "weapon" | "z" | "vx" | "vy" | "vz" | "fuel" | "state") => missiles[column][row] ?? 0;
+  const read = (column: "weapon" | "z" | "vx" | "vy" | "vz" | "fuel") => missiles[column][row] ?? 0;
   return {
     id,
     weapon: world.setup.weapons[read("weapon")]?.name ?? "",
@@ -159,7 +166,7 @@ export function inspectMissile(world: World, id: number): MissileInspection | nu
     height: read("z"),
     speed: Math.hypot(read("vx"), read("vy"), read("vz")),
     fuel: read("fuel") / world.setup.tickRate,
-    phase: nameIn(enums.Flight, read("state")),
+    phase: phaseOf(world, row),
     target: targetOf(world, row),
   };
 }

@@ -20,6 +20,13 @@ export function addressFrom(from: string, address: string): string {
   return URL.canParse(address, base) ? new URL(address, base).href : address;
 }
 
+/** An address as messages give it. One that holds its file goes by the name after its `#`, and is not printed whole. */
+export function shortAddress(address: string): string {
+  if (!/^(data|blob):/i.test(address)) return address;
+  const mark = address.lastIndexOf("#");
+  return mark < 0 ? "the embedded file" : address.slice(mark + 1);
+}
+
 function localPath(address: string): string {
   return isUrl(address) ? process.getBuiltinModule("node:url").fileURLToPath(address) : address;
 }
@@ -62,7 +69,7 @@ export async function readBytes(address: string, path: Path): Promise<Uint8Array
     }
     return joinBytes(pieces);
   } catch (error) {
-    refuseAt(path, `can't read ${address}: ${reasonOf(error)}`);
+    refuseAt(path, `can't read ${shortAddress(address)}: ${reasonOf(error)}`);
   }
 }
 

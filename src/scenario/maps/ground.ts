@@ -1,7 +1,7 @@
 /** Picks the reader or generator that a scenario's `map` asks for. */
 import { hasPngSignature } from "fast-png";
 import { checked, type Report, refuseAt } from "../input/errors.js";
-import { decodeText, readBytes } from "../input/files.js";
+import { decodeText, readBytes, shortAddress } from "../input/files.js";
 import { choices, quote } from "../input/wording.js";
 import { DEFAULT_CELL_SIZE, type MapInput } from "../schema/map.js";
 import type { Scenario } from "../schema/scenario.js";
@@ -31,9 +31,10 @@ function checkKeys(map: MapInput, report: Report): void {
   if (!map.file) checkNoHeightKeys(map, report);
 }
 
-async function readMapFile(file: string, map: MapInput, cellSize: number): Promise<Ground> {
+async function readMapFile(address: string, map: MapInput, cellSize: number): Promise<Ground> {
   const path = ["map", "file"];
-  const bytes = await readBytes(file, path);
+  const bytes = await readBytes(address, path);
+  const file = shortAddress(address);
   if (hasPngSignature(bytes)) return readHeightmap(bytes, file, map, cellSize);
   if (/\.(png|jpe?g|gif|bmp|tiff?|webp)$/i.test(file)) {
     refuseAt(path, `${file} is not a PNG image; save the heightmap as a grey PNG`);
