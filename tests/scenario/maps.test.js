@@ -53,6 +53,7 @@ describe("Moving AI files", () => {
     ["clean", clean],
     ["with CRLF and a byte-order mark", `\uFEFF${clean.replaceAll("\n", "\r\n")}`],
     ["with blank lines and trailing spaces", `\n${clean.replaceAll("\n", " \n\n")}`],
+    ["with the MAPF competition's E", clean.replace("GS", "ES")],
     ["with the width first and no last line end", "type octile\nwidth 4\nheight 2\nmap\n.GS@\nOTW."],
   ])("%s", async (_, text) => {
     expect(drawn(await groundOfFile("a.map", text))).toEqual(["...#", "##~."]);
@@ -140,6 +141,22 @@ describe("PNG heightmaps", () => {
     expect([...ground.heights]).toEqual([0, 0, 0, 2, 4, 20, 21]);
   });
 
+  test("a pixel that is a little off grey is that grey", async () => {
+    const tinted = (tint) => png({ width: 2, height: 1, colorType: COLOR, samplesAt: (x) => [99 + x * tint, 99, 99] });
+    const clean = await groundOfFile("a.png", tinted(0));
+    for (const tint of [1, -1, 4]) expect(await groundOfFile("a.png", tinted(tint))).toEqual(clean);
+    await expect(groundOfFile("a.png", tinted(5))).rejects.toThrow("pixel at 1, 0 is coloured");
+  });
+
+  test("a sliver of the range is refused as under water, unless it is stretched", async () => {
+    const metres = png({ width: 5, height: 1, depth: 16, samplesAt: (x) => [200 + 100 * x] });
+    await expect(groundOfFile("a.png", metres)).rejects.toThrow(
+      /under the "seaLevel" of 4.* 0.0977 to 0.293.*"stretch"/,
+    );
+    const { heights } = await groundOfFile("a.png", metres, { stretch: true });
+    expect([...heights]).toEqual([0, 4, 12, 20, 28]);
+  });
+
   test.each([
     ["pixel at 0, 0 is coloured", png({ width: 1, height: 1, colorType: COLOR, samplesAt: () => [9, 9, 200] })],
     ["over the limit", png({ width: 100_000, height: 100_000, raw: Buffer.alloc(1) })],
@@ -152,9 +169,9 @@ describe("PNG heightmaps", () => {
   });
 
   test("a damaged byte gives the same ground or a refusal", async () => {
-    const intact = await groundOfFile("a.png", slope);
+    const intact = await groundOfFile("a.png", slope, { seaLevel: 1 });
     const damage = fc.asyncProperty(fc.nat(slope.length - 1), fc.nat(255), async (position, byte) => {
-      const result = await groundOfFile("a.png", slope.with(position, byte)).catch((error) => error);
+      const result = await groundOfFile("a.png", slope.with(position, byte), { seaLevel: 1 }).catch((error) => error);
       if (!(result instanceof InputError)) expect(result).toEqual(intact);
     });
     await fc.assert(damage, { seed: 1, numRuns: 300 });

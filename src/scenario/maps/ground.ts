@@ -15,7 +15,7 @@ import { foldSeed } from "./random.js";
 import { readRows } from "./rows.js";
 
 function checkNoHeightKeys(map: MapInput, report: Report): void {
-  for (const key of ["heightScale", "seaLevel", "cliffSlope"] as const) {
+  for (const key of ["heightScale", "seaLevel", "cliffSlope", "stretch"] as const) {
     if (map[key] !== undefined) report(["map", key], `${quote(key)} needs a "file" that is a PNG heightmap`);
   }
 }

@@ -35,14 +35,36 @@ function markCliffs({ columns, rows, cells }: Ground, heights: Float32Array, dro
   }
 }
 
+function rangeOf(greys: Uint16Array): [darkest: number, lightest: number] {
+  let [darkest, lightest] = [0xffff, 0];
+  for (let cell = 0; cell < greys.length; cell++) {
+    darkest = Math.min(darkest, greys[cell] as number);
+    lightest = Math.max(lightest, greys[cell] as number);
+  }
+  return [darkest, lightest];
+}
+
+/** Real elevation data is often metres in 16 bits, and so all but black. */
+function refuseFlooded(file: string, lowest: number, highest: number, seaLevel: number, isStretched: boolean): never {
+  const [from, to] = [lowest, highest].map((height) => Number(height.toPrecision(3)));
+  const cause = `the whole map lies under the "seaLevel" of ${seaLevel}: the heights in ${file} run from ${from} to ${to}`;
+  const stretching =
+    isStretched || lowest === highest ? "" : 'add "stretch": true to spread them over "heightScale", or ';
+  refuseAt(["map", "file"], `${cause}; ${stretching}lower "seaLevel"`);
+}
+
 /** Heights are measured from the sea's surface, which is where water cells lie. */
 export function readHeightmap(bytes: Uint8Array, file: string, map: MapInput, cellSize: number): Ground {
-  const { heightScale = 32, seaLevel = 4, cliffSlope = 1 } = map;
+  const { heightScale = 32, seaLevel = 4, cliffSlope = 1, stretch = false } = map;
   const { grid, greys } = readPicture(bytes, file, cellSize);
   const ground = openGround(grid);
   const heights = new Float32Array(greys.length);
+  const [darkest, lightest] = rangeOf(greys);
+  const [black, white] = stretch && darkest < lightest ? [darkest, lightest] : [0, 0xffff];
+  const heightOf = (grey: number) => ((grey - black) * heightScale) / (white - black);
+  if (heightOf(lightest) < seaLevel) refuseFlooded(file, heightOf(darkest), heightOf(lightest), seaLevel, stretch);
   for (let cell = 0; cell < greys.length; cell++) {
-    const height = ((greys[cell] as number) * heightScale) / 0xffff - seaLevel;
+    const height = heightOf(greys[cell] as number) - seaLevel;
     if (height < 0) ground.cells[cell] = Cell.water;
     else heights[cell] = roundHeight(height);
   }

@@ -7,7 +7,8 @@ import type { Ground } from "../setup.js";
 import { readGlyphs } from "./glyphs.js";
 import { oversize } from "./grid.js";
 
-const legend = { ground: ".GS", wall: "@OT", water: "W" };
+/** The maps of the MAPF competition mark places of work with E and S. */
+const legend = { ground: ".GSE", wall: "@OT", water: "W" };
 
 interface Line {
   /** Where its first character that is not white space stands in the file. */

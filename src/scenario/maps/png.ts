@@ -9,6 +9,8 @@ const SIGNATURE_BYTES = 8;
 const [CHUNK_HEAD, CHUNK_FRAME] = [8, 12];
 /** Deflate packs about 1,000 to 1 at best, so one slice of this size can't unpack to much. */
 const SLICE_BYTES = 16_384;
+/** How far a grey pixel's channels may lie apart, as a share of white. Colour profiles and dithering leave this much. */
+const MOST_TINT = 4.5 / 255;
 const channelsOfColorType: Record<number, number> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
 
 /** The pixels of one pass: the first column and row, then the steps between columns and rows. */
@@ -101,26 +103,31 @@ function decodePass(signature: Uint8Array, chunks: Uint8Array[], columns: number
   return decode(joinBytes([signature, header, pixels, ...others]));
 }
 
+/** The middle channel, so that one which strays changes nothing; or -1 for a real colour. */
+function greyOf(red: number, green: number, blue: number, mostTint: number): number {
+  const [least, most] = [Math.min(red, green, blue), Math.max(red, green, blue)];
+  return most - least > mostTint ? -1 : red + green + blue - least - most;
+}
+
 /** Writes an image's greys, from 0 to 65,535, to the pixels of its pass. Alpha is ignored. */
 function storeGreys(image: DecodedPng, [left, top, across, down]: Pass, header: PngHeader, greys: Uint16Array): void {
   const { width, height, depth, channels, data, palette } = image;
   const white = (1 << depth) - 1;
   const stride = depth < 8 ? Math.ceil((width * depth) / 8) : width * channels;
   const toFullScale = 0xffff / (header.indexed ? 0xff : white);
+  const mostTint = (MOST_TINT * 0xffff) / toFullScale;
   for (let row = 0; row < height; row++) {
     for (let column = 0; column < width; column++) {
       const at = row * stride + (depth < 8 ? (column * depth) >> 3 : column * channels);
       let grey = data[at] as number;
       if (depth < 8) grey = (grey >> (8 - depth - ((column * depth) & 7))) & white;
-      let isGrey = channels < 3 || (data[at + 1] === grey && data[at + 2] === grey);
+      const [x, y] = [left + column * across, top + row * down];
       if (header.indexed) {
         const color = palette?.[grey];
         if (!color) throw new Error("a pixel is not in its palette");
-        grey = color[0] as number;
-        isGrey = color[1] === grey && color[2] === grey;
-      }
-      const [x, y] = [left + column * across, top + row * down];
-      if (!isGrey)
+        grey = greyOf(color[0] as number, color[1] as number, color[2] as number, mostTint);
+      } else if (channels >= 3) grey = greyOf(grey, data[at + 1] as number, data[at + 2] as number, mostTint);
+      if (grey < 0)
         throw new Error(`the pixel at ${x}, ${y} is coloured, and only greys are heights; save it as greyscale`);
       greys[y * header.width + x] = grey * toFullScale;
     }

@@ -14,6 +14,10 @@ export const mapSchema = z.strictObject({
   generate: field(z.enum(generatorNames), "The generator that draws the map; it needs a size."),
   seed: field(seed, "Generated maps: a seed of their own, to keep one map for many battles. Default: the scenario's."),
   heightScale: field(number(0, limits.height), "Heightmaps: how far white is above black. Default 32."),
+  stretch: field(
+    z.boolean(),
+    "Heightmaps: take the darkest pixel for black and the lightest for white. Default false.",
+  ),
   seaLevel: field(number(0, limits.height), "Heightmaps: ground less than this above black is water. Default 4."),
   cliffSlope: field(number(0, 1e6), "Heightmaps: ground that rises more than this for each unit is wall. Default 1."),
 });
