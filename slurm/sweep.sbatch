@@ -5,6 +5,7 @@
 #
 # The first argument is the number of shards, and the rest go to `enfilade sweep`. It is not taken from the size of the
 # array, so that one task can be submitted again by itself, with --array=3. That task then does only what is missing.
+# An array may also start at 0, as --array=0-7: task 0 then does the last shard.
 #
 # The folder must be one that all nodes share. Set ENFILADE to the command's path if it is neither in ./node_modules
 # nor on the PATH.
@@ -23,9 +24,22 @@ fi
 shards=$1
 shift
 
+refuse() {
+  echo "sweep.sbatch: $1" >&2
+  exit 2
+}
+case $shards in
+'' | 0* | *[!0-9]*) refuse "the first argument is the number of tasks in the whole array, not \"$shards\"" ;;
+esac
+task=$SLURM_ARRAY_TASK_ID
+if [ "$task" -gt "$shards" ] || { [ "$task" = 0 ] && [ "${SLURM_ARRAY_TASK_MAX:-0}" = "$shards" ]; }; then
+  refuse "array task $task has no shard of its own among $shards; submit with --array=1-$shards or --array=0-$((shards - 1))"
+fi
+[ "$task" != 0 ] || task=$shards
+
 command=node_modules/.bin/enfilade
 [ -x "$command" ] || command=enfilade
 
 # With exec, Slurm's signal at the time limit reaches the sweep itself.
 exec "${ENFILADE:-$command}" sweep --jobs "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}" "$@" \
-  --shard "$SLURM_ARRAY_TASK_ID/$shards"
+  --shard "$task/$shards"

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { version } from "../../package.json";
+import { engines, version } from "../../package.json";
 import { InputError } from "../scenario/index.js";
+import { followParent, needsRelaunch, relaunch } from "./address-space.js";
 import { addBench } from "./bench.js";
 import { addCheck } from "./check.js";
 import { addDiff } from "./diff.js";
@@ -33,7 +34,9 @@ for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addSwee
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : FAILURE));
 
 try {
-  await program.parseAsync();
+  if (!process.getBuiltinModule) throw new Error(`it needs Node ${engines.node}, and this is ${process.version}`);
+  followParent();
+  await (needsRelaunch() ? relaunch() : program.parseAsync());
 } catch (error) {
   if (error instanceof CommanderError) {
     // Commander has already printed its message, or the help that was asked for.

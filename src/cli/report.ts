@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { type Gathered, gather } from "../lab/report/gather.js";
 import { reportPage } from "../lab/report/page.js";
 import { type Measure, type Summary, summarize, summaryCsv, winsOf } from "../lab/report/summary.js";
-import { measureTable, scopeText, warningsOf } from "../lab/report/wording.js";
+import { comparisonsText, measureTable, scopeText, warningsOf } from "../lab/report/wording.js";
 import { cellCount, pathsOf, sweepLimits } from "../lab/sweep/experiment.js";
 import { columnsOf, csvLine, teamFigures } from "../lab/sweep/rows.js";
 import { counted, printable, refuseIn, unknownName } from "../scenario/index.js";
@@ -65,7 +65,8 @@ function writeReport(gathered: Gathered, save: (name: string, text: string) => s
   const written = Object.entries(files).map(([name, text]) => save(name, text));
   const heading = [`${experiment.source}: ${scopeText(experiment)}`, ...warnings].map(printable).join("\n");
   const tables = leading.map((measure) => tableText(summary, measure));
-  console.log([heading, ...tables, printable(`Wrote ${written.join(", ")}`)].join("\n\n"));
+  const ending = [comparisonsText(summary) ?? [], printable(`Wrote ${written.join(", ")}`)].flat();
+  console.log([heading, ...tables, ending.join("\n")].join("\n\n"));
 }
 
 async function report(folders: string[], options: ReportOptions): Promise<void> {

@@ -1,4 +1,13 @@
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+import { constants } from "node:os";
+
+/** Windows has the last for Ctrl-Break. Elsewhere it is an event that never comes. */
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"] as const;
+
+/** Windows cannot send most signals, so there the status is the one that a shell would show. */
+export function endBySignal(signal: NodeJS.Signals): void {
+  if (process.platform === "win32") process.exit(128 + constants.signals[signal]);
+  process.kill(process.pid, signal);
+}
 
 /**
  * Makes Ctrl-C and its like wait for the event loop, so that they never land inside synchronous work such as a write.
@@ -11,7 +20,7 @@ export function deferStopSignals(tidyUp: () => unknown = () => {}): () => void {
   const stop = async (signal: NodeJS.Signals) => {
     undo();
     await tidyUp();
-    process.kill(process.pid, signal);
+    endBySignal(signal);
   };
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   return undo;

@@ -62,8 +62,9 @@ async function openLocked(folder: string, experiment: Experiment, lock: Lock): P
   const { wholeBytes } = await readTable(folder, experiment, ({ run, error }) => {
     states[run.number] = error ? RunState.failed : RunState.done;
   });
+  // By its name, since Windows cannot shorten a file through a handle that is open for appending.
+  if (fs.existsSync(path)) fs.truncateSync(path, wholeBytes);
   const file = fs.openSync(path, "a");
-  fs.ftruncateSync(file, wholeBytes);
   if (wholeBytes === 0) fs.writeFileSync(file, csvLine(columnsOf(experiment)));
   // After a failed write, another would join on to its half line.
   let isWritable = true;

@@ -7,6 +7,7 @@ import type { Sample } from "../lab/sweep/prepare.js";
 import type { Fought, Result } from "../lab/sweep/rows.js";
 import { type Call, type Heartbeat, heartbeatMemory, sharedHeartbeat, startWatchdog } from "../lab/watchdog.js";
 import { InputError, messageOf, type Problem } from "../scenario/index.js";
+import { workerLimits } from "./address-space.js";
 
 export type Job = { run: number } | { inspect: Sample[] };
 export type Answer<Value> = { value: Value } | { error: string; problems?: Problem[] };
@@ -62,7 +63,10 @@ export class SweepThread {
     const workerData: WorkerData = { brief: this.brief, heartbeat: heartbeatMemory(), name };
     const heartbeat = sharedHeartbeat(workerData.heartbeat, [name]);
     heartbeat.announce({ name, tick: null });
-    const worker = new Worker(join(dirname(fileURLToPath(import.meta.url)), "sweep-worker.js"), { workerData });
+    const worker = new Worker(join(dirname(fileURLToPath(import.meta.url)), "sweep-worker.js"), {
+      workerData,
+      resourceLimits: workerLimits,
+    });
     const isCurrent = () => this.#running?.worker === worker;
     worker.on("message", (answer) => isCurrent() && this.#settle?.(answer));
     worker.on("error", (error) => isCurrent() && this.stop(`its worker failed: ${messageOf(error)}`));

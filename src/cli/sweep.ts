@@ -1,10 +1,11 @@
 import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError } from "commander";
 import { parseAxes, type Variation } from "../lab/sweep/axes.js";
-import { type Design, runCount, sweepLimits } from "../lab/sweep/experiment.js";
+import { type Design, type Experiment, runCount, sweepLimits } from "../lab/sweep/experiment.js";
 import { type Shard, shardIndexOf } from "../lab/sweep/folder.js";
 import { experimentOf, prepare } from "../lab/sweep/prepare.js";
 import { counted, limits, loadScenario, printable, refuseIn } from "../scenario/index.js";
+import { mostWorkers, shareAddressSpace } from "./address-space.js";
 import { addPolicy, scenarioHelp, tanksOption, wholeNumber } from "./options.js";
 import { clearProgress } from "./progress.js";
 import { deferStopSignals } from "./signals.js";
@@ -77,13 +78,13 @@ async function fightAll(
 
 async function fill(
   table: OpenTable,
-  design: Design,
+  experiment: Experiment,
   threads: SweepThread[],
   { out, shard }: SweepOptions,
 ): Promise<void> {
   const started = performance.now();
-  const everyRun = Uint32Array.from({ length: runCount(design) }, (_, index) => index + 1);
-  const ours = everyRun.filter((run) => !shard || shardIndexOf(run, shard.count) === shard.index);
+  const everyRun = Uint32Array.from({ length: runCount(experiment) }, (_, index) => index + 1);
+  const ours = everyRun.filter((run) => !shard || shardIndexOf(experiment, run, shard.count) === shard.index);
   const inState = (state: RunState) => ours.filter((run) => table.states[run] === state);
   const missing = inState(RunState.missing);
   const firstError = await fightAll(threads, missing, table, ours.length);
@@ -92,6 +93,9 @@ async function fill(
   console.log(
     printable(`${counted(ours.length, "run")} in ${table.path} (${missing.length > 0 ? work : "none new"}).`),
   );
+  if (shard && ours.length === 0) {
+    console.log(`Shards share out whole seeds, and there are ${shard.count} for ${counted(experiment.seeds, "seed")}.`);
+  }
   const failed = inState(RunState.failed).length;
   if (failed > 0) {
     const advice = `${counted(failed, "run")} failed; see the column "error", and add --retry to fight them again.`;
@@ -101,7 +105,9 @@ async function fill(
 }
 
 async function sweep(source: string, variations: Variation[], options: SweepOptions): Promise<void> {
-  const { jobs = availableParallelism(), timeout } = options;
+  const { timeout } = options;
+  const jobs = Math.min(options.jobs ?? availableParallelism(), mostWorkers());
+  shareAddressSpace(jobs);
   if (options.out === "") refuseIn("--out", "the name of the folder is empty");
   const prepared = await prepare(await designOf(source, variations, options));
   const { design, sources, samples } = prepared;
@@ -109,9 +115,10 @@ async function sweep(source: string, variations: Variation[], options: SweepOpti
   const threads = [inspector, ...Array.from({ length: jobs - 1 }, () => new SweepThread({ design, sources }, timeout))];
   try {
     const ownColumns = sources.size > 0 ? await inspector.inspect(samples) : [];
-    const table = await openTable(experimentOf(prepared, ownColumns), options);
+    const experiment = experimentOf(prepared, ownColumns);
+    const table = await openTable(experiment, options);
     const ignoreSignals = stopOnSignals(table);
-    await fill(table, design, threads, options).finally(() => {
+    await fill(table, experiment, threads, options).finally(() => {
       ignoreSignals();
       table.close();
     });
@@ -146,7 +153,7 @@ export function addSweep(program: Command): void {
     .option("--metrics <file>", "add the columns that this module measures")
     .addOption(tanksOption())
     .option("--ticks <count>", "stop each battle at this tick if it is still on", wholeNumber(0, limits.ticks))
-    .option("--shard <i/n>", "do only this share of the runs, in a folder of its own", parseShard)
+    .option("--shard <i/n>", "do only this share of the seeds, in a folder of its own", parseShard)
     .option("--jobs <count>", "battles at a time (default: one for each core)", wholeNumber(1, MOST_JOBS))
     .option("--timeout <seconds>", "fail a run that makes no progress for this long", wholeNumber(1, 86_400), 30)
     .option("--retry", "fight the runs that failed again")

@@ -10,10 +10,22 @@ export function table(rows: (string | number)[][], align: "left" | "right"): str
   return texts.map((row) => `  ${row.map(pad).join("  ")}`.trimEnd()).join("\n");
 }
 
-const shellWord = (word: string) => (/^[\p{L}\w./=:,+@-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+const posixWord = (word: string) => (/^[\p{L}\w./=:,+@-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
-/** A command that can be pasted into a shell. */
-export const commandLine = (...words: string[]) => printable(`enfilade ${words.map(shellWord).join(" ")}`);
+/**
+ * cmd.exe knows only double quotes, and PowerShell takes those too. Both expand names within them, so % and $ step
+ * outside and are escaped. Backslashes are doubled where a quote follows.
+ */
+function windowsWord(word: string): string {
+  if (/^[\p{L}\w./=:+-]+$/u.test(word)) return word;
+  const quoted = (part: string) => `"${part.replace(/(\\+)(?="|$)/g, "$1$1").replaceAll('"', '""')}"`;
+  return word.replace(/[%$]|[^%$]+|^$/g, (part) => (/[%$]/.test(part) ? `^${part}` : quoted(part)));
+}
+
+/** A command that can be pasted into this system's shell. */
+export function commandLine(...words: string[]): string {
+  return printable(`enfilade ${words.map(process.platform === "win32" ? windowsWord : posixWord).join(" ")}`);
+}
 
 export function complain(error: unknown): void {
   const message = messageOf(error);

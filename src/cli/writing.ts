@@ -14,7 +14,10 @@ export interface Target {
 /** The same for every name of one file. */
 function identityOf(path: string): string {
   const stats = fs.statSync(path, { throwIfNoEntry: false, bigint: true });
-  return stats ? `${stats.dev}:${stats.ino}` : join(fs.realpathSync(dirname(path)), basename(path));
+  if (stats) return `${stats.dev}:${stats.ino}`;
+  const real = join(fs.realpathSync(dirname(path)), basename(path));
+  // The disks of Windows and macOS usually tell neither case nor the spellings of an accent apart.
+  return process.platform === "linux" ? real : real.normalize().toLowerCase();
 }
 
 function checkTarget({ path, isStream }: Target, force: boolean, taken: Set<string>): void {

@@ -1,8 +1,15 @@
 import { cpSync, existsSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { estimateMean, estimateRate, estimateRateChange, verdictOf } from "../../src/lab/report/statistics.js";
+import {
+  estimateMean,
+  estimateMeanChange,
+  estimateRate,
+  estimateRateChange,
+  verdictOf,
+} from "../../src/lab/report/statistics.js";
 import { describeInChromium, launchChromium } from "../support/chromium.js";
+import { seededRandom } from "../support/random.js";
 import { brawl, byRun, workbench } from "../support/sweeps.js";
 
 const { pathOf, read, write, rowsOf, enfilade } = workbench();
@@ -26,8 +33,28 @@ describe("intervals", () => {
   });
 
   test("a few seeds that agree prove nothing", () => {
-    const verdicts = [[], [1], copies(4, 1), copies(10, 1), copies(10, -1)].map(estimateRateChange).map(verdictOf);
+    const verdicts = [[], [1], copies(4, 1), copies(10, 1), copies(10, -1)].map((one) =>
+      verdictOf(estimateRateChange(one)),
+    );
     expect(verdicts).toEqual(["too few seeds", "too few seeds", "within noise", "higher", "lower"]);
+  });
+
+  test("nor do a few counts that differ alike", () => {
+    const verdicts = [2, 5, 6].map((seeds) => verdictOf(estimateMeanChange(copies(seeds, 3))));
+    expect(verdicts).toEqual(["too few seeds", "too few seeds", "higher"]);
+  });
+
+  test("of 400 grids of 50 unchanged cells, about 1 in 20 or fewer shows a change", () => {
+    const random = seededRandom(1);
+    const samples = () => copies(12, 0).map(() => random() + random() + random());
+    const showsChange = () => {
+      const base = samples();
+      const changes = copies(49, 0).map(() => samples().map((sample, seed) => sample - base[seed]));
+      return changes.some((change) => verdictOf(estimateMeanChange(change, 49)) !== "within noise");
+    };
+    const alarms = copies(400, 0).filter(showsChange).length;
+    expect(alarms).toBeGreaterThan(4);
+    expect(alarms).toBeLessThan(30);
   });
 
   test.each([10, 40, 200])("with %i seeds, equal rates are told apart at most 1 time in 20", (seeds) => {
@@ -86,6 +113,14 @@ describe("a folder of format 1", () => {
   });
 });
 
+test("a yes-or-no metric is a rate, and runs that were stopped are told of", () => {
+  write("many.js", "export default { many: (battle) => battle.tanks.count > 5 };");
+  enfilade("sweep brawl.json --vary teams.red.groups.0.count=2,3 --metrics many.js --ticks 5 --seeds 2 --out rate");
+  const { stdout } = enfilade("report rate --measure many");
+  expect(stdout).toContain("Stopped: 4 of 4 runs had no outcome by --ticks 5.");
+  expect(stdout).toMatch(/seeds +stopped +many.*\n.* 2 +2 +0% +0% to 65.8% .*\n.* 100% .*within noise/);
+});
+
 describe("shards", () => {
   const flags = "--vary teams.0.groups.0.count=1,8 --vary types.scout.speed=8,8.001 --seeds 8 --swap";
   const [red, blue] = ['=1+1,"<img src=x>', "<script>alert(1)</script>"];
@@ -103,6 +138,11 @@ describe("shards", () => {
     const wins = rowsOf("both/summary.csv").filter(({ measure }) => measure === `'${red}.wins`);
     expect(wins.map(({ verdict }) => verdict)).toEqual(["baseline", "within noise", "higher", "higher"]);
     expect(wins.map(({ mean }) => +mean)).toEqual([0, 0, 1, 1]);
+  });
+
+  test("each have whole seeds of every cell", () => {
+    expect(enfilade("report here --out half").stdout).toContain("Missing: 32 of 64 runs, from shard 2 of 2.");
+    expect(new Set(rowsOf("half/summary.csv").map(({ seeds }) => seeds))).toEqual(new Set(["4"]));
   });
 
   test("hold no cell that a spreadsheet would run", () => {

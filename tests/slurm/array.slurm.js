@@ -15,7 +15,7 @@ const slurm = (program, ...args) =>
 const submit = (array, ...args) => slurm("sbatch", "--parsable", `--array=${array}`, script, ...args);
 const stateOf = (job, task) => slurm("squeue", "--noheader", "--states=all", "--format=%T", `--jobs=${job}_${task}`);
 
-// While the gate exists, run 23 never ends, so its task can be killed at a known place: after 7 rows of shard 2.
+// While the gate exists, its eighth run never ends, so its task can be killed at a known place: after 7 rows of shard 2.
 const gate = pathOf("gate");
 write(
   "gated.js",
@@ -33,11 +33,11 @@ const experiment = "brawl.json --vary types.scout.speed=4,8 --seeds 15 --swap --
 
 test("a job array, with a task killed and submitted again, gives the rows of one machine", async () => {
   write("gate", "");
-  const job = submit("1-3", "3", ...experiment, "--timeout", "300", "--out", "cluster");
+  const job = submit("0-2", "3", ...experiment, "--timeout", "300", "--out", "cluster");
   await expect.poll(() => rowsOf("cluster/shard-2-of-3/runs.csv").length, patiently).toBe(7);
   slurm("scancel", "--batch", "--signal=KILL", `${job}_2`);
   await expect
-    .poll(() => [1, 2, 3].map((task) => stateOf(job, task)), patiently)
+    .poll(() => [1, 2, 0].map((task) => stateOf(job, task)), patiently)
     .toEqual(["COMPLETED", expect.stringMatching(/FAILED|CANCELLED/), "COMPLETED"]);
   expect(enfilade("report cluster").stdout).toContain("Missing: 13 of 60 runs, from shard 2 of 3.");
 

@@ -1,13 +1,13 @@
 /** The report as one HTML file, with no script and nothing to fetch. */
 import { cross, least } from "d3-array";
-import type { Experiment } from "../sweep/experiment.js";
+import { cellCount, type Experiment } from "../sweep/experiment.js";
 import { type Dimension, sliceOf } from "./chart-frame.js";
 import { CURVE_COLORS, curveChart } from "./curves.js";
 import { heatMap } from "./heat-map.js";
 import { html, Markup } from "./markup.js";
 import styles from "./report.css?raw";
 import type { Measure, Summary } from "./summary.js";
-import { axisText, levelText, measureTable, scopeText } from "./wording.js";
+import { axisText, comparisonsText, levelText, measureTable, scopeText } from "./wording.js";
 
 const MOST_HEAT_MAPS = 6;
 const MOST_TABLE_ROWS = 500;
@@ -53,13 +53,10 @@ function facts({ axes, policies, firstSeed, seeds, tanks, ticks, metrics, rules 
   return html`<dl>${entries.map(([term, text]) => html`<dt>${String(term)}</dt><dd>${String(text)}</dd>`)}</dl>`;
 }
 
-function method({ baseline, measures }: Summary): Markup {
-  const comparisons = (measures[0]?.cells.length ?? 1) - 1;
-  const pairing = html`A change is a cell less cell ${baseline + 1}, seed by seed; for a rate it is in percentage
-    points. It is within noise when its interval includes 0.`;
-  const chance = `Each measure makes ${comparisons} comparisons, and about 1 in 20 of those where nothing has changed
-    will still read higher or lower.`;
-  return html`<p class="note">Bars and intervals are 95%. ${comparisons > 0 && pairing} ${comparisons > 1 && chance}</p>`;
+function method(summary: Summary): Markup {
+  const pairing = html`A change is a cell less cell ${summary.baseline + 1}, seed by seed; for a rate it is in percentage
+    points. It is within noise when its interval includes 0. ${comparisonsText(summary) ?? ""}`;
+  return html`<p class="note">Bars and intervals are 95%. ${cellCount(summary.experiment.axes) > 1 && pairing}</p>`;
 }
 
 /** The first `opened` of the measures are unfolded. */

@@ -10,24 +10,39 @@ export interface Estimate {
   high: number;
 }
 
-const UPPER_TAIL = 0.975;
-const Z = jStat.normal.inv(UPPER_TAIL, 0, 1);
+/** The chance that an interval misses, or that any of a family of comparisons does. */
+const MISS = 0.05;
+const Z = jStat.normal.inv(1 - MISS / 2, 0, 1);
 
 /** Finding one takes an iteration, and a report asks for the same few thousands of times. */
-const quantiles = new Map<number, number>();
+const quantiles = new Map<string, number>();
 
-function studentT(seeds: number): number {
+/** With Bonferroni's correction: the chance of a miss is shared out over the comparisons. */
+function studentT(seeds: number, comparisons: number): number {
   if (seeds < 2) return Number.NaN;
-  if (!quantiles.has(seeds)) quantiles.set(seeds, jStat.studentt.inv(UPPER_TAIL, seeds - 1));
-  return quantiles.get(seeds) as number;
+  const key = `${seeds} ${comparisons}`;
+  if (!quantiles.has(key)) quantiles.set(key, jStat.studentt.inv(1 - MISS / 2 / comparisons, seeds - 1));
+  return quantiles.get(key) as number;
 }
 
-/** Student's interval. Given the differences within pairs, it is the paired one. */
-export function estimateMean(samples: number[]): Estimate {
+/** Student's interval. */
+export function estimateMean(samples: number[], comparisons = 1): Estimate {
   const seeds = samples.length;
   const centre = mean(samples) ?? Number.NaN;
-  const margin = (studentT(seeds) * (deviation(samples) ?? Number.NaN)) / Math.sqrt(seeds);
+  const margin = (studentT(seeds, comparisons) * (deviation(samples) ?? Number.NaN)) / Math.sqrt(seeds);
   return { seeds, mean: centre, low: centre - margin, high: centre + margin };
+}
+
+/**
+ * Student's paired interval. Counts often differ by the same amount in a few seeds, which leaves it no width. There is
+ * then none, until so many seeds agree that the sign test would call it a change.
+ */
+export function estimateMeanChange(differences: number[], comparisons = 1): Estimate {
+  const estimate = estimateMean(differences, comparisons);
+  const [first = 0] = differences;
+  const isAlike = first !== 0 && differences.every((one) => Math.abs(one / first - 1) < 1e-9);
+  const isChance = isAlike && 2 ** (1 - differences.length) > MISS / comparisons;
+  return isChance ? { ...estimate, low: Number.NaN, high: Number.NaN } : estimate;
 }
 
 /**
@@ -49,10 +64,10 @@ export function estimateRate(samples: number[], runsPerSeed: number): Estimate {
  * Agresti and Min's interval for paired rates, with Student's quantile. It adds half a pair of each kind, so that a few
  * seeds that happen to agree do not pass for certainty.
  */
-export function estimateRateChange(differences: number[]): Estimate {
+export function estimateRateChange(differences: number[], comparisons = 1): Estimate {
   const seeds = differences.length;
   const [pairs, total, squares] = [seeds + 2, sum(differences), sum(differences, (one) => one ** 2) + 1];
-  const margin = (studentT(seeds) * Math.sqrt(squares - total ** 2 / pairs)) / pairs;
+  const margin = (studentT(seeds, comparisons) * Math.sqrt(squares - total ** 2 / pairs)) / pairs;
   const centre = total / pairs;
   return { seeds, mean: total / seeds, low: Math.max(-1, centre - margin), high: Math.min(1, centre + margin) };
 }

@@ -3,13 +3,20 @@
 import { mean, range } from "d3-array";
 import { cellCount, type Experiment, pathsOf, sideCount, valuesOf } from "../sweep/experiment.js";
 import { rowReader } from "../sweep/row-reader.js";
-import { csvLine } from "../sweep/rows.js";
+import { csvLine, STOPPED, teamFigures } from "../sweep/rows.js";
 import type { Gathered } from "./gather.js";
-import { type Estimate, estimateMean, estimateRate, estimateRateChange, verdictOf } from "./statistics.js";
+import {
+  type Estimate,
+  estimateMean,
+  estimateMeanChange,
+  estimateRate,
+  estimateRateChange,
+  verdictOf,
+} from "./statistics.js";
 
 export interface CellSummary {
   estimate: Estimate;
-  /** Over the seeds that both cells have. The baseline has none. */
+  /** Over the seeds that both cells have. Its interval holds together with the other cells'. The baseline has none. */
   change?: Estimate;
 }
 
@@ -24,6 +31,8 @@ export interface Summary {
   baseline: number;
   measures: Measure[];
   missing: number[];
+  /** For each cell, how many of its runs `--ticks` stopped before they had an outcome. */
+  stopped: number[];
   failures: { run: number; error: string }[];
 }
 
@@ -36,7 +45,10 @@ interface Column {
 
 export const winsOf = (team: string) => `${team}.wins`;
 
-function readColumns({ experiment, lines }: Gathered): Pick<Summary, "missing" | "failures"> & { columns: Column[] } {
+function readColumns({
+  experiment,
+  lines,
+}: Gathered): Pick<Summary, "missing" | "stopped" | "failures"> & { columns: Column[] } {
   const rates = [...experiment.teams.map(winsOf), "draws"];
   const winners = [...experiment.teams.keys(), -1];
   const columns = [...rates, "tick", ...experiment.figures].map((name, index) => ({
@@ -47,12 +59,14 @@ function readColumns({ experiment, lines }: Gathered): Pick<Summary, "missing" |
   }));
   const readRow = rowReader(experiment);
   const missing: number[] = [];
+  const stopped = Array<number>(cellCount(experiment.axes)).fill(0);
   const failures: Summary["failures"] = [];
   for (const [index, line] of lines.entries()) {
     const row = line === undefined ? undefined : readRow(line);
     if (typeof row !== "object") missing.push(index + 1);
     else if (row.error) failures.push({ run: index + 1, error: row.error });
     else {
+      if (row.reason === STOPPED) (stopped[row.run.cell] as number)++;
       const cells = [...winners.map((winner) => (row.winner === winner ? "1" : "0")), row.tick, ...row.figures];
       for (const [place, column] of columns.entries()) {
         if (!cells[place]?.trim()) continue;
@@ -61,7 +75,11 @@ function readColumns({ experiment, lines }: Gathered): Pick<Summary, "missing" |
       }
     }
   }
-  return { columns: columns.filter(({ hasText }) => !hasText), missing, failures };
+  // A table holds true and false as 1 and 0, so that is how a yes-or-no metric is known.
+  for (const column of columns.slice(rates.length + 1 + experiment.teams.length * teamFigures.length)) {
+    column.isRate = column.values.every((value) => value === 0 || value === 1 || Number.isNaN(value));
+  }
+  return { columns: columns.filter(({ hasText }) => !hasText), missing, stopped, failures };
 }
 
 function measureOf({ name, isRate, values }: Column, experiment: Experiment, baseline: number): Measure {
@@ -76,19 +94,20 @@ function measureOf({ name, isRate, values }: Column, experiment: Experiment, bas
   const base = bySeed(baseline);
   const summarize = (cell: number): CellSummary => {
     const samples = bySeed(cell);
-    const estimate = (isRate ? estimateRate : estimateMean)(samples.filter(isKnown), sides);
+    const known = samples.filter(isKnown);
+    const estimate = isRate ? estimateRate(known, sides) : estimateMean(known);
     if (cell === baseline) return { estimate };
     const differences = samples.map((sample, seed) => sample - (base[seed] as number)).filter(isKnown);
-    return { estimate, change: (isRate ? estimateRateChange : estimateMean)(differences) };
+    return { estimate, change: (isRate ? estimateRateChange : estimateMeanChange)(differences, cells - 1) };
   };
   return { name, isRate, cells: range(cells).map(summarize) };
 }
 
 export function summarize(gathered: Gathered, baseline: number): Summary {
   const { experiment } = gathered;
-  const { columns, missing, failures } = readColumns(gathered);
+  const { columns, ...gaps } = readColumns(gathered);
   const measures = columns.map((column) => measureOf(column, experiment, baseline));
-  return { experiment, baseline, measures, missing, failures };
+  return { experiment, baseline, measures, ...gaps };
 }
 
 export function summaryCsv({ experiment: { axes }, measures }: Summary): string {

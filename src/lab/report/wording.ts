@@ -1,6 +1,6 @@
 /** The words and numbers that the terminal and the page both show. */
 
-import { rollups } from "d3-array";
+import { rollups, sum } from "d3-array";
 import { counted, grouped } from "../../scenario/index.js";
 import { type Axis, cellCount, type Experiment, runCount, valuesOf, valueText } from "../sweep/experiment.js";
 import { shardIndexOf } from "../sweep/folder.js";
@@ -36,18 +36,28 @@ export function scopeText(experiment: Experiment): string {
 }
 
 /** A heading, then a row for each cell. Values that are the same in every cell are left out. */
-export function measureTable({ experiment: { axes } }: Summary, { name, isRate, cells }: Measure): string[][] {
+export function measureTable({ experiment: { axes }, stopped }: Summary, { name, isRate, cells }: Measure): string[][] {
   const isVaried = axes.flatMap(({ paths, levels }) => paths.map(() => levels.length > 1));
   const varied = (texts: string[]) => texts.filter((_, index) => isVaried[index]);
+  const ifStopped = (text: string) => (stopped.some((runs) => runs > 0) ? [text] : []);
   const changeHead = cells.length > 1 ? ["change", "95% interval", "verdict"] : [];
   const changeCells = (change: Estimate | undefined) =>
     change
       ? [numberText(change.mean, isRate, true), intervalText(change, isRate, true), verdictOf(change)]
       : ["", "", "baseline"];
   return [
-    ["cell", ...varied(axes.flatMap(({ paths }) => paths)), "seeds", name, "95% interval", ...changeHead],
+    [
+      "cell",
+      ...varied(axes.flatMap(({ paths }) => paths)),
+      "seeds",
+      ...ifStopped("stopped"),
+      name,
+      "95% interval",
+      ...changeHead,
+    ],
     ...cells.map(({ estimate, change }, cell) => [
       ...[String(cell + 1), ...varied(valuesOf(axes, cell).map(valueText)), grouped(estimate.seeds)],
+      ...ifStopped(grouped(stopped[cell] ?? 0)),
       ...[numberText(estimate.mean, isRate), intervalText(estimate, isRate)],
       ...(cells.length > 1 ? changeCells(change) : []),
     ]),
@@ -58,8 +68,20 @@ function missingText({ missing, experiment }: Summary, { shardCounts }: Gathered
   const text = `Missing: ${grouped(missing.length)} of ${counted(runCount(experiment), "run")}`;
   const [count] = shardCounts;
   if (count === undefined || shardCounts.length > 1) return `${text}. Run the sweep again to fill them in.`;
-  const shards = [...new Set(missing.map((run) => shardIndexOf(run, count)))].sort((a, b) => a - b);
+  const shards = [...new Set(missing.map((run) => shardIndexOf(experiment, run, count)))].sort((a, b) => a - b);
   return `${text}, from ${shards.length > 1 ? "shards" : "shard"} ${listed(shards)} of ${count}. Run those again.`;
+}
+
+function stoppedText({ stopped, experiment }: Summary): string {
+  const runs = `${grouped(sum(stopped))} of ${counted(runCount(experiment), "run")}`;
+  return `Stopped: ${runs} had no outcome by --ticks ${experiment.ticks}. Nobody wins those, and they count as draws.`;
+}
+
+/** Why the changes' intervals are wider in a larger grid. */
+export function comparisonsText({ experiment }: Summary): string | undefined {
+  const comparisons = cellCount(experiment.axes) - 1;
+  if (comparisons < 2) return undefined;
+  return `The changes' intervals and verdicts allow for there being ${grouped(comparisons)} comparisons.`;
 }
 
 /** Whatever makes the figures less than they seem. */
@@ -76,6 +98,7 @@ export function warningsOf(summary: Summary, gathered: Gathered): string[] {
     .map(([error, runs]) => `${runs.length > 1 ? "Runs" : "Run"} ${listed(runs)}: ${error}`);
   return [
     ...(missing.length > 0 ? [missingText(summary, gathered)] : []),
+    ...(sum(summary.stopped) > 0 ? [stoppedText(summary)] : []),
     ...(failures.length > 0 ? [`Failed: ${counted(failures.length, "run")}, which the figures leave out.`] : []),
     ...errors,
     ...(disputed.length > 0

@@ -28,6 +28,8 @@ export const experimentSchema = z.object({
   metrics: z.string().nullable(),
   /** Each policy, metrics module and map, by the name that it has above. */
   files: z.record(z.string(), z.object({ address: z.string(), sha256: z.string() })),
+  /** What its shards share out. A folder that does not say dealt out single runs. */
+  shardsBy: z.enum(["seed", "run"]).default("run"),
   teams: z.array(z.string()).min(1),
   /** The columns that follow the outcome: each team's figures, then the user's own. */
   figures: z.array(z.string()),
@@ -38,7 +40,7 @@ export type Axis = z.output<typeof axisSchema>;
 export type Experiment = z.output<typeof experimentSchema>;
 
 /** The part of an experiment that the user gives; the rest is found by reading its files. */
-export type Design = Omit<Experiment, "format" | "rules" | "files" | "teams" | "figures">;
+export type Design = Omit<Experiment, "format" | "rules" | "files" | "shardsBy" | "teams" | "figures">;
 
 export interface Run {
   /** From 1. */

@@ -7,7 +7,7 @@ import { compilePolicy } from "../policies/compile.js";
 import { type Design, pathsOf, type Run, runAt } from "./experiment.js";
 import { teamNamesOf } from "./holders.js";
 import { compileMetrics, followMetric, type Metrics } from "./own-metrics.js";
-import { type Fought, teamFigures } from "./rows.js";
+import { type Fought, STOPPED, teamFigures } from "./rows.js";
 import { policyPathOf, type Setting, settingOf } from "./setting.js";
 
 export interface Brief {
@@ -62,7 +62,7 @@ export async function fight(brief: Brief, number: number, beat: Beat): Promise<F
     });
     return {
       winner: outcome?.winner ?? null,
-      reason: outcome?.reason ?? "stopped",
+      reason: outcome?.reason ?? STOPPED,
       tick,
       hash: battle.hash(),
       figures: [...ofTeams, ...readers.map((read) => read())],

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseWith, reasonOf, refuseIn } from "../../scenario/index.js";
 import { decodeText } from "../../scenario/input/files.js";
 import { checkJsonc } from "../../scenario/input/jsonc.js";
-import { checkSize, type Experiment, experimentSchema, SWEEP_FORMAT } from "./experiment.js";
+import { checkSize, type Experiment, experimentSchema, runAt, SWEEP_FORMAT } from "./experiment.js";
 
 export const [MANIFEST, TABLE, LOCK] = ["sweep.json", "runs.csv", "runs.lock"];
 
@@ -17,8 +17,11 @@ export interface Shard {
 
 export const shardName = ({ index, count }: Shard) => `shard-${index}-of-${count}`;
 
-/** Runs are dealt out in turn, like cards. */
-export const shardIndexOf = (run: number, count: number) => ((run - 1) % count) + 1;
+/** Whole seeds are dealt out in turn, so that each shard has every cell and side, and a lost one tilts nothing. */
+export function shardIndexOf(experiment: Experiment, run: number, count: number): number {
+  const turn = experiment.shardsBy === "run" ? run - 1 : runAt(experiment, run).seed - experiment.firstSeed;
+  return (turn % count) + 1;
+}
 
 export function shardNamed(name: string): Shard | undefined {
   const [, index, count] = /^shard-([1-9]\d*)-of-([1-9]\d*)$/.exec(name) ?? [];

@@ -114,7 +114,15 @@ export async function prepare(design: Design): Promise<Prepared> {
 export function experimentOf({ design, files }: Prepared, ownColumns: string[]): Experiment {
   const teams = teamNamesOf(design.scenario);
   const figures = [...teams.flatMap((team) => teamFigures.map((figure) => `${team}.${figure}`)), ...ownColumns];
-  const experiment: Experiment = { format: SWEEP_FORMAT, rules: RULES_VERSION, ...design, files, teams, figures };
+  const experiment: Experiment = {
+    format: SWEEP_FORMAT,
+    rules: RULES_VERSION,
+    ...design,
+    files,
+    shardsBy: "seed",
+    teams,
+    figures,
+  };
   const columns = columnsOf(experiment).map(spelling);
   const twice = columns.find((name, index) => columns.indexOf(name) < index);
   if (twice !== undefined) refuseIn("sweep", `two columns would be called "${twice}"; rename the metric or the team`);

@@ -10,6 +10,7 @@ export interface Row {
   line: string;
   /** The place in the experiment's `teams`, or -1 for a draw. */
   winner: number;
+  reason: string;
   tick: string;
   hash: string;
   figures: string[];
@@ -65,7 +66,7 @@ export function rowReader(experiment: Experiment): (line: string) => Row | strin
     const run = runAt(experiment, number);
     if (!isNumber(cells[1] ?? "") || Number(cells[1]) !== run.seed) return expected(String(run.seed), 1);
 
-    const [name = "", , tick = "", paddedHash = "", ...figures] = cells.slice(outcomeAt, -1);
+    const [name = "", reason = "", tick = "", paddedHash = "", ...figures] = cells.slice(outcomeAt, -1);
     const [hash, error] = [paddedHash.trim(), cells.at(-1)?.trim() ?? ""];
     if (!hash === !error) return "expected either a hash or an error";
     const winner = teams.includes(name) ? teams.indexOf(name) : teams.map(plain).indexOf(plain(name));
@@ -75,6 +76,6 @@ export function rowReader(experiment: Experiment): (line: string) => Row | strin
     if (wrong !== undefined) return expected("a number such as 1234.5", wrong);
 
     const line = `${cells.map((cell) => (/^-?[\d.]+(e[+-]?\d+)?$/i.test(cell) ? cell : textCell(cell))).join(",")}\n`;
-    return { run, line, winner, tick, hash, figures, error };
+    return { run, line, winner, reason: reason.trim(), tick, hash, figures, error };
   };
 }

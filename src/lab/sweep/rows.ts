@@ -15,9 +15,11 @@ export const teamFigures = [
   "kills",
 ] as const satisfies (keyof TeamStats)[];
 
+/** In place of an outcome's reason, if `--ticks` came first. */
+export const STOPPED = "stopped";
+
 export interface Fought {
   winner: string | null;
-  /** The outcome's, or "stopped" if `--ticks` came first. */
   reason: string;
   tick: number;
   hash: string;

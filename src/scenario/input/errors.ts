@@ -67,6 +67,8 @@ const systemReasons: Record<string, string> = {
   ENOTDIR: "there is no such file or folder",
   EISDIR: "it is a folder",
   EACCES: "permission denied",
+  EPERM: "permission denied, or another program has it open",
+  EBUSY: "another program has it open",
   EEXIST: "it already exists; add --force to replace it",
   ENOSPC: "the disk is full",
 };
