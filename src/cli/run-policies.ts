@@ -5,8 +5,8 @@ import { writeSync } from "node:fs";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import type { Policy } from "../engine/policies/api.js";
 import { compilePolicy } from "../lab/policies/compile.js";
+import { bundleModule } from "../lab/user-code/bundle.js";
 import { heartbeatMemory, hungPolicyMessage, sharedHeartbeat, startWatchdog, watchedPolicy } from "../lab/watchdog.js";
-import { readText } from "../scenario/input/files.js";
 import { clearProgress } from "./progress.js";
 import { type Param, paramsOf } from "./run-params.js";
 import { deferStopSignals } from "./signals.js";
@@ -69,15 +69,17 @@ function writeStraightToStandardError({ terminal }: Watched): void {
 export async function loadWatched(
   files: Record<string, string>,
   params: Param[],
-): Promise<{ policies: Record<string, Policy>; unused: Set<string> }> {
+): Promise<{ policies: Record<string, Policy>; unused: Set<string>; inputs: string[] }> {
   const watched = workerData as Watched;
   writeStraightToStandardError(watched);
   parentPort?.once("message", () => process.exit()).unref();
   const policies: [string, Policy][] = [];
+  const inputs: string[] = [];
   const unused = new Set(Object.keys(files));
   const { announce } = sharedHeartbeat(watched.heartbeat, Object.keys(files));
   for (const [name, file] of Object.entries(files)) {
-    const source = await readText(file);
+    const { source, files: read } = await bundleModule(file);
+    inputs.push(...read.map(({ address }) => address));
     const policy = await watchedPolicy(name, () => compilePolicy(source, file), announce);
     const decide: Policy["decide"] = (decision) => {
       unused.delete(name);
@@ -85,5 +87,5 @@ export async function loadWatched(
     };
     policies.push([name, { ...policy, params: paramsOf(name, policy, params), decide }]);
   }
-  return { policies: Object.fromEntries(policies), unused };
+  return { policies: Object.fromEntries(policies), unused, inputs };
 }

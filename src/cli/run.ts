@@ -87,12 +87,10 @@ async function run(source: string, options: RunOptions): Promise<void> {
   if (files && !isWatched) return runWatched(Object.keys(files), timeout, writesOnlyFiles(options));
   const isBuiltIn = Object.hasOwn(builtInScenarios, source);
   const kind = isBuiltIn ? null : await savedKindOf(source);
-  checkOutputs(options, [
-    ...(isBuiltIn ? [] : [source]),
-    ...(options.commands ? [options.commands] : []),
-    ...Object.values(files ?? {}),
-  ]);
-  const { policies, unused } = files ? await loadWatched(files, params) : { policies: {}, unused: [] };
+  const { policies, unused, inputs } = files
+    ? await loadWatched(files, params)
+    : { policies: {}, unused: [], inputs: [] };
+  checkOutputs(options, [...(isBuiltIn ? [] : [source]), ...(options.commands ? [options.commands] : []), ...inputs]);
   const summary = await (kind === "snapshot" ? resume : begin)(source, options, policies);
   for (const name of unused)
     complain(`no unit obeyed the policy ${JSON.stringify(name)}; a group needs "behavior": "policy"`);

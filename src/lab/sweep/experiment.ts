@@ -12,6 +12,13 @@ const axisSchema = z
   .object({ paths: z.array(z.string()).min(1), levels: z.array(z.array(value)).min(1) })
   .refine(({ paths, levels }) => levels.every(({ length }) => length === paths.length), "a value for each path");
 
+const fileSchema = z.object({
+  address: z.string(),
+  sha256: z.string(),
+  /** The digest of each local file that a module imports, by its path from the module's folder. */
+  imports: z.record(z.string(), z.string()).optional(),
+});
+
 export const experimentSchema = z.object({
   format: z.literal(SWEEP_FORMAT),
   rules: z.int(),
@@ -27,7 +34,7 @@ export const experimentSchema = z.object({
   policies: z.record(z.string(), z.string()),
   metrics: z.string().nullable(),
   /** Each policy, metrics module and map, by the name that it has above. */
-  files: z.record(z.string(), z.object({ address: z.string(), sha256: z.string() })),
+  files: z.record(z.string(), fileSchema),
   /** What its shards share out. A folder that does not say dealt out single runs. */
   shardsBy: z.enum(["seed", "run"]).default("run"),
   teams: z.array(z.string()).min(1),
@@ -91,9 +98,13 @@ export function valuesOf(axes: Axis[], cell: number): Value[] {
 
 export const valueText = (found: Value): string => (typeof found === "string" ? found : JSON.stringify(found));
 
+/** Stands for a file and all that it imports. */
+export const contentsOf = ({ sha256, imports = {} }: Experiment["files"][string]) =>
+  [sha256, ...Object.values(imports)].join(" ");
+
 /** All that decides a row. Files count by their contents, so a sweep can be carried on from another machine. */
 function identityOf(experiment: Experiment): Record<string, string> {
-  const digests = new Map(Object.entries(experiment.files).map(([name, { sha256 }]) => [name, sha256]));
+  const digests = new Map(Object.entries(experiment.files).map(([name, file]) => [name, contentsOf(file)]));
   const text = (part: unknown) => JSON.stringify(part, (_, found) => digests.get(found) ?? found);
   const { description, $schema, seed, ...scenario } = experiment.scenario;
   return {

@@ -2,10 +2,10 @@
 
 import * as z from "zod";
 import type { Battle, BattleView } from "../../engine/api.js";
-import { TankState } from "../../engine/index.js";
 import { messageOf } from "../../scenario/index.js";
+import { userStackText } from "../../scenario/input/user-stack.js";
 import { sampleBattle } from "../metrics/sampler.js";
-import { runModule, translateModule } from "../user-module.js";
+import { runModule } from "../user-code/run.js";
 
 /** Null, undefined and numbers that are not finite leave the cell empty. True and false become 1 and 0. */
 export type MetricValue = number | boolean | string | null | undefined;
@@ -25,18 +25,8 @@ const metricSchema = z.union([aFunction, z.strictObject({ every: z.int().min(1),
   error: "a function of the battle, or { every, update }",
 });
 
-function importFrom(module: string): unknown {
-  if (module === "enfilade") return { TankState };
-  throw new Error(`a metrics module can import only types and TankState, not "${module}"`);
-}
-
-/** A module is run afresh for every battle, but need be translated only once. */
-const translations = new Map<string, string>();
-
 export function compileMetrics(source: string, name: string): Metrics {
-  const code = translations.get(source) ?? translateModule(source, name);
-  translations.set(source, code);
-  return runModule(code, name, z.record(z.string(), metricSchema), importFrom) as Metrics;
+  return runModule(source, name, z.record(z.string(), metricSchema)) as Metrics;
 }
 
 function figureOf(value: unknown): Figure {
@@ -52,7 +42,9 @@ export function followMetric(battle: Battle, name: string, metric: Metric): () =
     try {
       return work();
     } catch (cause) {
-      throw new Error(`metric "${name}" failed at tick ${battle.tick}: ${messageOf(cause)}`, { cause });
+      throw new Error(`metric "${name}" failed at tick ${battle.tick}: ${messageOf(cause)}${userStackText(cause)}`, {
+        cause,
+      });
     }
   };
   if (typeof metric === "function") return () => blamed(() => figureOf(metric(battle)));

@@ -11,7 +11,8 @@ import {
   type Scenario,
   unknownName,
 } from "../../scenario/index.js";
-import { decodeText, readBytes } from "../../scenario/input/files.js";
+import { readBytes } from "../../scenario/input/files.js";
+import { bundleModule } from "../user-code/bundle.js";
 import {
   cellAt,
   checkSize,
@@ -88,6 +89,8 @@ async function checkedSetting(design: Design, sample: Sample): Promise<Setting> 
   }
 }
 
+const digestOf = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest("hex");
+
 export async function prepare(design: Design): Promise<Prepared> {
   checkSize(design, "sweep");
   const samples = samplesOf(design);
@@ -104,9 +107,14 @@ export async function prepare(design: Design): Promise<Prepared> {
   const files: [string, Experiment["files"][string]][] = [];
   for (const name of new Set([...code, ...maps])) {
     const bytes = await readBytes(name, []);
-    if (code.has(name)) sources.set(name, decodeText(bytes, name, []));
+    const bundle = code.has(name) ? await bundleModule(name, bytes) : undefined;
+    if (bundle) sources.set(name, bundle.source);
+    const imports = bundle?.files.slice(1).map((file) => [file.path, digestOf(file.bytes)]) ?? [];
     const address = /^[a-z]{2,}:/i.test(name) ? name : resolve(name);
-    files.push([name, { address, sha256: createHash("sha256").update(bytes).digest("hex") }]);
+    files.push([
+      name,
+      { address, sha256: digestOf(bytes), ...(imports.length > 0 && { imports: Object.fromEntries(imports) }) },
+    ]);
   }
   return { design, sources, samples, files: Object.fromEntries(files) };
 }
