@@ -1,10 +1,12 @@
 // The tick.
 
-import { deskOf, enter } from "./core/enter";
+import { countMissile } from "./core/arms";
+import { enter, scratchOf } from "./core/enter";
 import { logEvent } from "./core/events";
 import { now } from "./core/host";
 import { blocksOf, parallel } from "./core/parallel";
-import { Battle, Desk, Ending, EventKind, Phase } from "./generated/layout";
+import { unlinkCasualties } from "./core/slots";
+import { Battle, Ending, EventKind, Phase, ThreadScratch } from "./generated/layout";
 import { planRoutes } from "./routes/planning";
 import { buildGrid } from "./spatial/binning";
 import { fireBatteries } from "./systems/batteries";
@@ -15,7 +17,7 @@ import { fly } from "./systems/flight";
 import { fireGuns } from "./systems/gunnery";
 import { move } from "./systems/movement";
 import { judge } from "./systems/outcome";
-import { obeyOrders } from "./systems/piloting";
+import { holdActions } from "./systems/piloting";
 import { look } from "./systems/sight";
 import { indexTanks, sortMissilesWhenDue, sortTanksWhenDue } from "./systems/storage";
 import { chooseTargets } from "./systems/targeting";
@@ -43,12 +45,15 @@ function phase(battle: Battle, name: u8, run: (battle: Battle) => void): void {
 }
 
 function sense(battle: Battle): void {
-  parallel(battle, blocksOf(battle.tanks.active), (battle: Battle, block: i32, desk: Desk): void => {
-    look(battle, block, desk);
-    chooseTargets(battle, block, desk);
-    findContacts(battle, block, desk);
-    if (battle.policies.pilots.count > 0) obeyOrders(battle, block);
+  parallel(battle, blocksOf(battle.tanks.active), (battle: Battle, block: i32, scratch: ThreadScratch): void => {
+    // Sight's pass over each tank's surroundings also shows which hulls may touch, which spares contacts a search.
+    const touches = scratch.contacts.touch;
+    look(battle, block, touches, scratch);
+    chooseTargets(battle, block, scratch);
+    findContacts(battle, block, touches, scratch);
+    if (battle.policies.pilots.count > 0) holdActions(battle, block);
   });
+  unlinkCasualties(battle);
 }
 
 function decideAll(battle: Battle): void {
@@ -58,10 +63,10 @@ function decideAll(battle: Battle): void {
 function moveAll(battle: Battle): void {
   parallel(battle, blocksOf(battle.tanks.active), move);
   battle.tanks.maxStep = 0;
-  for (let thread = 0; thread < battle.desks.count; thread++) {
-    const desk = deskOf(battle, thread);
-    battle.tanks.maxStep = max<f32>(battle.tanks.maxStep, desk.maxStep);
-    desk.maxStep = 0;
+  for (let thread = 0; thread < battle.threads.count; thread++) {
+    const movement = scratchOf(battle, thread).movement;
+    battle.tanks.maxStep = max<f32>(battle.tanks.maxStep, movement.maxStep);
+    movement.maxStep = 0;
   }
 }
 
@@ -79,7 +84,7 @@ function fire(battle: Battle): void {
   fireBatteries(battle);
   for (let row = before; row < missiles.count; row++) {
     battle.teams.shots[missiles.team[row]] += 1;
-    battle.teams.missiles[missiles.team[row]] += 1;
+    countMissile(battle, row, 1);
     logEvent(battle, EventKind.launch, row, missiles.owner[row]);
   }
 }

@@ -12,14 +12,14 @@ function accessors(name, type, offset) {
 
 const pointerOf = (layout, column) => `${layout.name}_${column}`;
 
-function columnGetter(layout, { name, type, offset }) {
+function columnGetter(layout, { name, type, offset }, alias = name) {
   const column = `Column<${kernelType(type)}>`;
   const stored = `load<usize>(${SELF}, ${offset})`;
   const pointer = pointerOf(layout, name);
   const body = layout.isHot
     ? `if (!ASC_NO_ASSERT) assert(${pointer} === ${stored}); return changetype<${column}>(${pointer});`
     : `return changetype<${column}>(${stored});`;
-  return `@inline get ${name}(): ${column} { ${body} }`;
+  return `@inline get ${alias}(): ${column} { ${body} }`;
 }
 
 function classOf(layout, offsetsOf) {
@@ -27,6 +27,13 @@ function classOf(layout, offsetsOf) {
   const firstColumn = columns[0]?.offset ?? 0;
   const members = [
     ...columns.map((column) => columnGetter(layout, column)),
+    ...Object.entries(layout.aliases ?? {}).map(([alias, name]) =>
+      columnGetter(
+        layout,
+        columns.find((column) => column.name === name),
+        alias,
+      ),
+    ),
     ...fields
       .filter(({ offset }) => offset >= firstColumn)
       .flatMap(({ name, type, offset }) => [
@@ -46,15 +53,12 @@ function classOf(layout, offsetsOf) {
 }
 
 /** The globals for the hot tables in a record, and a function that points them at one such record. */
-function pointersOf(root, offsetsOf) {
-  const columnsIn = (layout, start) => [
-    ...(layout.isHot ? offsetsOf(layout).columns : []).map(({ name, offset }) => [
-      pointerOf(layout, name),
-      start + offset,
-    ]),
-    ...offsetsOf(layout).parts.flatMap((part) => columnsIn(part.layout, start + part.offset)),
-  ];
-  const pointers = columnsIn(root, 0);
+function pointersOf(root, { offsetsOf, recordsIn }) {
+  const pointers = recordsIn(root)
+    .filter(({ layout }) => layout.isHot)
+    .flatMap(({ layout, offset: start }) =>
+      offsetsOf(layout).columns.map(({ name, offset }) => [pointerOf(layout, name), start + offset]),
+    );
   if (pointers.length === 0) return [];
   return [
     ...pointers.map(([name]) => `let ${name}: usize = 0;`),
@@ -64,13 +68,65 @@ function pointersOf(root, offsetsOf) {
   ];
 }
 
-export function bindings({ roots, enums, constants, offsetsOf }) {
-  const layouts = new Map();
-  const visit = (layout) => {
-    layouts.set(layout.name, layout);
-    Object.values(layout.parts ?? {}).forEach(visit);
-  };
-  roots.forEach(visit);
+/** What the hash and the sorts need to visit: every piece of state, and every table with a column of slots. */
+function visitorsOf({ Battle, keyOf, offsetsOf, recordsIn }) {
+  const records = recordsIn(Battle);
+  const at = (path) => (path ? `battle.${path}` : "battle");
+  const tables = records
+    .filter(({ layout }) => layout.state)
+    .map(({ path, layout }) => `ofTable(battle, ${at(path)}, ${keyOf(path)}, ${!layout.sortedBy})`);
+  const fields = records.flatMap(({ path, layout }) =>
+    Object.entries(layout.stateFields ?? {}).map(([name, { type }]) => {
+      const value = `${at(path)}.${name}`;
+      return `ofField(<u64>${type.startsWith("f") ? `reinterpret<u64>(<f64>${value})` : value}, ${keyOf(name)})`;
+    }),
+  );
+  const withSlots = records.filter(({ layout }) => offsetsOf(layout).columns.some(({ type }) => type === "slot"));
+  return [
+    "export function sumOverState(",
+    "  battle: Battle,",
+    "  ofTable: (battle: Battle, table: Table, key: u32, isOrdered: bool) => u64,",
+    "  ofField: (bits: u64, key: u32) => u64,",
+    `): u64 { return ${[...tables, ...fields].join(" +\n  ")}; }`,
+    "export function forEachTableOfSlots(battle: Battle, visit: (battle: Battle, table: Table) => void): void {",
+    ...withSlots.map(({ path }) => `  visit(battle, ${at(path)});`),
+    "}",
+  ];
+}
+
+/** A trait is a function of an enum's member. One that is true or false also has a bit set, and a form for four lanes. */
+function traitOf(name, values) {
+  if (values.length > 16) throw new Error(`The trait ${name} has more than the 16 values that one swizzle can look up`);
+  if (typeof values[0] === "number") {
+    return [
+      `@inline export function ${name}(member: u8): u8 { return load<u8>(memory.data<u8>([${values}]) + member); }`,
+    ];
+  }
+  const bits = values.reduce((set, value, index) => set | (value << index), 0);
+  const table = `i8x16(${Array.from({ length: 16 }, (_, index) => (values[index] ? -1 : 0))})`;
+  const lanes =
+    bits === 1 << values.indexOf(true)
+      ? `i32x4.eq(member, i32x4.splat(${values.indexOf(true)}))`
+      : `i32x4.shr_s(i32x4.shl(i8x16.swizzle(${table}, member), 24), 31)`;
+  return [
+    `export const ${name}Bits: u32 = ${bits};`,
+    `@inline export function ${name}(member: u8): bool { return ((${name}Bits >> <u32>member) & 1) !== 0; }`,
+    `@inline export function ${name}Lanes(member: v128): v128 { return ${lanes}; }`,
+  ];
+}
+
+function checkBase(layout, offsetsOf) {
+  const [own, shared] = [layout, layout.base].map((each) => offsetsOf(each).columns);
+  if (shared.some(({ name, type }, index) => own[index].name !== name || own[index].type !== type)) {
+    throw new Error(`${layout.name} must start with the columns of ${layout.base.name}`);
+  }
+}
+
+export function bindings(declared) {
+  const { roots, enums, traits, constants, columnHeader, offsetsOf, recordsIn } = declared;
+  const layouts = new Map(roots.flatMap((root) => recordsIn(root)).map(({ layout }) => [layout.name, layout]));
+  for (const layout of layouts.values()) if (layout.base) checkBase(layout, offsetsOf);
+  const header = Object.entries(columnHeader).map(([name, offset]) => `export const ${name}: isize = ${offset};`);
 
   return [
     `import { Column, Table } from "../core/table";`,
@@ -79,7 +135,14 @@ export function bindings({ roots, enums, constants, offsetsOf }) {
       const members = Object.entries(values).map(([key, value]) => `export const ${key}: u8 = ${value};`);
       return `export namespace ${name} { ${members.join(" ")} }`;
     }),
-    ...roots.flatMap((root) => pointersOf(root, offsetsOf)),
+    ...Object.entries(traits).flatMap(([name, table]) => [
+      `export namespace ${name} {`,
+      ...Object.entries(table).flatMap(([trait, values]) => traitOf(trait, values)),
+      "}",
+    ]),
+    `export namespace ColumnHeader { ${header.join(" ")} }`,
+    ...visitorsOf(declared),
+    ...roots.flatMap((root) => pointersOf(root, declared)),
     ...[...layouts.values()].map((layout) => classOf(layout, offsetsOf)),
     "",
   ].join("\n");

@@ -1,10 +1,12 @@
 // Builds every part, or only those named: node scripts/build.mjs kernel library
+
 import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import asc from "assemblyscript/asc";
 import { build, runnerImport } from "vite";
 import { bindings } from "./bindings.mjs";
+import { kernelExports } from "./kernel-exports.mjs";
 import { rotateLoops } from "./rotate-loops.mjs";
 
 const quiet = { configFile: false, logLevel: "warn" };
@@ -16,7 +18,8 @@ function generate(folder, name, text) {
 }
 
 async function compile(...flags) {
-  const { error } = await asc.main(flags, { stderr: process.stderr, transforms: [rotateLoops] });
+  const transforms = [rotateLoops, kernelExports((text) => generate("src/engine", "exports.ts", text))];
+  const { error } = await asc.main(flags, { stderr: process.stderr, transforms });
   if (error) throw error;
 }
 

@@ -1,6 +1,8 @@
 // A tank's three weapon mounts, and the start of a missile's life.
-import { Battle, Fate, Flight, Tanks, Types } from "../generated/layout";
+import { Battle, Fate, Flight, Tanks, Types, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
 import { Column } from "./table";
+
+if (WEAPON_MOUNTS !== 3) ERROR("Tanks and types have a column for each mount: readyAt0 to 2, and weapon0 to 2");
 
 /** In the `quarry` of a seeker that follows its policy's acceleration. */
 export const SELF_STEERED: i32 = 0;
@@ -50,4 +52,11 @@ export function startMissile(
 /** Missile ids wrap round within the positive integers. */
 export function idAfter(id: i32, count: i32): i32 {
   return (id + count) & i32.MAX_VALUE;
+}
+
+/** Counts a missile in, or with -1 out. */
+export function countMissile(battle: Battle, row: i32, change: i32): void {
+  const team = battle.missiles.team[row];
+  battle.teams.missiles[team] += change;
+  if (WeaponTraits.keepsTeamAlive(battle.missiles.kind[row])) battle.teams.threats[team] += change;
 }

@@ -1,7 +1,7 @@
 // Takes rows out of a table and keeps the order of the rest. Filling the holes from the end would move less, but units
 // that stand together would no longer be stored together, and every later pass would pay for that in cache misses.
-import { Battle, Desk } from "../generated/layout";
-import { parallel } from "./parallel";
+import { Battle, ThreadScratch } from "../generated/layout";
+import { parallelWith } from "./parallel";
 import { Table } from "./table";
 
 /** Removes the rows that `battle.rowList` lists in rising order. */
@@ -10,13 +10,12 @@ export function closeHoles(battle: Battle, table: Table): void {
   if (holes === 0) return;
   // The table's end closes the last run, as a hole does each of the others.
   battle.rowList.at[holes] = table.count;
-  battle.jobTable = <u32>changetype<usize>(table);
-  parallel(battle, table.movedColumns, closeInColumn);
+  parallelWith<Table>(battle, table.movedColumns, table, closeInColumn);
   table.count -= holes;
 }
 
-function closeInColumn(battle: Battle, index: i32, _desk: Desk): void {
-  const column = changetype<Table>(<usize>battle.jobTable).column(index);
+function closeInColumn(battle: Battle, index: i32, _scratch: ThreadScratch, table: Table): void {
+  const column = table.column(index);
   const start = changetype<usize>(column);
   const width = column.width;
   const holes = battle.rowList.at;

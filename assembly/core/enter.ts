@@ -1,18 +1,18 @@
 // An engine may check every memory access against the memory's size, and a column's address would cost one more
 // access each time it is used. So a thread copies the addresses of the busiest columns into globals on its way in.
 // They mean nothing once it has left: every export starts with `enter`, and a build with assertions checks that.
-import { Battle, Desk, pointAtBattle, pointAtDesk } from "../generated/layout";
+import { Battle, pointAtBattle, pointAtThreadScratch, ThreadScratch } from "../generated/layout";
 
 let entered: usize = 0;
 
-export function deskOf(battle: Battle, thread: i32): Desk {
-  return changetype<Desk>(<usize>battle.desks.at[thread]);
+export function scratchOf(battle: Battle, thread: i32): ThreadScratch {
+  return changetype<ThreadScratch>(<usize>battle.threads.at[thread]);
 }
 
 export function enter(battle: Battle, thread: i32 = 0): void {
   entered = changetype<usize>(battle);
   pointAtBattle(battle);
-  pointAtDesk(deskOf(battle, thread));
+  pointAtThreadScratch(scratchOf(battle, thread));
 }
 
 /** After a table has moved. */

@@ -1,13 +1,18 @@
 // Runs a job over blocks of work on every thread. A job writes only what its block owns, and no result may depend
 // on which thread took which block.
-import { Battle, BLOCK, Crew, Desk, PATIENCE_SECONDS } from "../generated/layout";
-import { deskOf, enter } from "./enter";
+import { Battle, BLOCK, PATIENCE_SECONDS, ThreadScratch, WorkerPool } from "../generated/layout";
+import { enter, scratchOf } from "./enter";
 import { now } from "./host";
 
-export type Job = (battle: Battle, block: i32, desk: Desk) => void;
+export type Job = (battle: Battle, block: i32, scratch: ThreadScratch) => void;
+/** A job that needs to know more than its block. The context is a record or column of the battle's. */
+export type JobWith<Context> = (battle: Battle, block: i32, scratch: ThreadScratch, context: Context) => void;
 
 /** Long enough to bridge the gap between two jobs, and short enough to be harmless with more threads than cores. */
 const SPINS = 20000;
+
+if (BLOCK > 256 || BLOCK < 64 || (BLOCK & (BLOCK - 1)) !== 0)
+  ERROR("A lane fits a byte and a mask, and lists of 64 fit a block");
 
 export function blocksOf(units: i32): i32 {
   return (units + BLOCK - 1) / BLOCK;
@@ -19,84 +24,99 @@ export function blockEnd(block: i32, units: i32): i32 {
 }
 
 export function parallel(battle: Battle, blocks: i32, job: Job): void {
+  shareTimed(battle, blocks, changetype<usize>(job), 0);
+}
+
+export function parallelWith<Context>(battle: Battle, blocks: i32, context: Context, job: JobWith<Context>): void {
+  shareTimed(battle, blocks, changetype<usize>(job), changetype<usize>(context));
+}
+
+function run(job: usize, battle: Battle, block: i32, scratch: ThreadScratch, context: usize): void {
+  if (context === 0) changetype<Job>(job)(battle, block, scratch);
+  else changetype<JobWith<usize>>(job)(battle, block, scratch, context);
+}
+
+function shareTimed(battle: Battle, blocks: i32, job: usize, context: usize): void {
   const isTimed = battle.timed && blocks >= 8;
   const start = isTimed ? now() : 0;
-  share(battle, blocks, job);
+  share(battle, blocks, job, context);
   if (isTimed) battle.sharedMs += now() - start;
 }
 
-function share(battle: Battle, blocks: i32, job: Job): void {
-  if (battle.crew === 0 || blocks < 2) {
-    const desk = deskOf(battle, 0);
-    for (let block = 0; block < blocks; block++) job(battle, block, desk);
+function share(battle: Battle, blocks: i32, job: usize, context: usize): void {
+  if (battle.pool === 0 || blocks < 2) {
+    const scratch = scratchOf(battle, 0);
+    for (let block = 0; block < blocks; block++) run(job, battle, block, scratch, context);
     return;
   }
-  const crew = changetype<Crew>(<usize>battle.crew);
-  crew.battle = <u32>changetype<usize>(battle);
-  crew.job = <u32>changetype<usize>(job);
-  crew.blocks = blocks;
-  atomic.store<i32>(crew.unfinishedAddress, blocks);
-  atomic.store<i32>(crew.unclaimedAddress, blocks);
-  atomic.add<i32>(crew.signalAddress, 1);
-  if (atomic.load<i32>(crew.asleepAddress) > 0) atomic.notify(crew.signalAddress, -1);
-  work(crew, 0);
-  awaitBlocks(crew);
+  const pool = changetype<WorkerPool>(<usize>battle.pool);
+  pool.battle = <u32>changetype<usize>(battle);
+  pool.job = <u32>job;
+  pool.context = <u32>context;
+  pool.blocks = blocks;
+  atomic.store<i32>(pool.unfinishedAddress, blocks);
+  atomic.store<i32>(pool.unclaimedAddress, blocks);
+  atomic.add<i32>(pool.signalAddress, 1);
+  if (atomic.load<i32>(pool.asleepAddress) > 0) atomic.notify(pool.signalAddress, -1);
+  work(pool, 0);
+  awaitBlocks(pool);
 }
 
 /** A helper thread's whole stay in the kernel. */
-export function help(crew: Crew, thread: i32): void {
+export function help(pool: WorkerPool, thread: i32): void {
   while (true) {
-    const signal = atomic.load<i32>(crew.signalAddress);
-    if (!atomic.load<i32>(crew.openAddress)) return;
-    work(crew, thread);
-    if (changesSoon(crew.signalAddress, signal)) continue;
-    atomic.add<i32>(crew.asleepAddress, 1);
-    atomic.wait<i32>(crew.signalAddress, signal, -1);
-    atomic.sub<i32>(crew.asleepAddress, 1);
+    const signal = atomic.load<i32>(pool.signalAddress);
+    if (!atomic.load<i32>(pool.openAddress)) return;
+    work(pool, thread);
+    if (changesSoon(pool.signalAddress, signal)) continue;
+    atomic.add<i32>(pool.asleepAddress, 1);
+    atomic.wait<i32>(pool.signalAddress, signal, -1);
+    atomic.sub<i32>(pool.asleepAddress, 1);
   }
 }
 
 /** Claims shrink as the job runs out: long runs keep a thread's memory together, and short ones even out the end. */
-function work(crew: Crew, thread: i32): void {
+function work(pool: WorkerPool, thread: i32): void {
   while (true) {
-    const unclaimed = atomic.load<i32>(crew.unclaimedAddress);
+    const unclaimed = atomic.load<i32>(pool.unclaimedAddress);
     if (unclaimed === 0) return;
     const claim = (unclaimed >> 6) + 1;
-    if (atomic.cmpxchg<i32>(crew.unclaimedAddress, unclaimed, unclaimed - claim) !== unclaimed) continue;
+    if (atomic.cmpxchg<i32>(pool.unclaimedAddress, unclaimed, unclaimed - claim) !== unclaimed) continue;
 
     // The job cannot change while blocks of it are unfinished, so it is read only after the claim.
-    const battle = changetype<Battle>(<usize>crew.battle);
-    const job = changetype<Job>(<usize>crew.job);
-    const first = crew.blocks - unclaimed;
+    const battle = changetype<Battle>(<usize>pool.battle);
+    const job = <usize>pool.job;
+    const context = <usize>pool.context;
+    const first = pool.blocks - unclaimed;
     if (thread > 0) enter(battle, thread);
     for (let block = first; block < first + claim; block++) {
-      job(battle, block, deskOf(battle, thread));
-      if (atomic.load<i32>(crew.leaderAsleepAddress)) atomic.add<i32>(crew.pulseAddress, 1);
+      run(job, battle, block, scratchOf(battle, thread), context);
+      if (atomic.load<i32>(pool.leaderAsleepAddress)) atomic.add<i32>(pool.heartbeatAddress, 1);
     }
-    const wasLast = atomic.sub<i32>(crew.unfinishedAddress, claim) === claim;
-    if (wasLast && atomic.load<i32>(crew.leaderAsleepAddress)) atomic.notify(crew.unfinishedAddress, 1);
+    const wasLast = atomic.sub<i32>(pool.unfinishedAddress, claim) === claim;
+    if (wasLast && atomic.load<i32>(pool.leaderAsleepAddress)) atomic.notify(pool.unfinishedAddress, 1);
   }
 }
 
 /** The leader waits for blocks, not for threads, so a helper that never got a core holds nothing up. */
-function awaitBlocks(crew: Crew): void {
+function awaitBlocks(pool: WorkerPool): void {
   const NAP_NANOS: i64 = 100_000_000;
-  let pulse = atomic.load<i32>(crew.pulseAddress);
+  let heartbeat = atomic.load<i32>(pool.heartbeatAddress);
   let quietNaps = 0;
   while (true) {
-    const unfinished = atomic.load<i32>(crew.unfinishedAddress);
+    const unfinished = atomic.load<i32>(pool.unfinishedAddress);
     if (unfinished === 0) return;
-    if (atomic.load<i32>(crew.failedAddress)) unreachable();
-    if (changesSoon(crew.unfinishedAddress, unfinished)) continue;
-    atomic.store<i32>(crew.leaderAsleepAddress, 1);
-    atomic.wait<i32>(crew.unfinishedAddress, unfinished, NAP_NANOS);
-    atomic.store<i32>(crew.leaderAsleepAddress, 0);
+    if (atomic.load<i32>(pool.failedAddress)) unreachable();
+    if (changesSoon(pool.unfinishedAddress, unfinished)) continue;
+    atomic.store<i32>(pool.leaderAsleepAddress, 1);
+    atomic.wait<i32>(pool.unfinishedAddress, unfinished, NAP_NANOS);
+    atomic.store<i32>(pool.leaderAsleepAddress, 0);
 
     // A helper that is killed from outside says nothing, so its silence has to count.
-    const latest = atomic.load<i32>(crew.pulseAddress);
-    quietNaps = latest === pulse ? quietNaps + 1 : 0;
-    pulse = latest;
-    if (quietNaps > 10 * PATIENCE_SECONDS) atomic.store<i32>(crew.failedAddress, 1);
+    const latest = atomic.load<i32>(pool.heartbeatAddress);
+    quietNaps = latest === heartbeat ? quietNaps + 1 : 0;
+    heartbeat = latest;
+    if (quietNaps > 10 * PATIENCE_SECONDS) atomic.store<i32>(pool.failedAddress, 1);
   }
 }
 

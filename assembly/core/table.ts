@@ -1,4 +1,5 @@
-// Typed views of the memory that the host lays out. The offsets here are those of src/engine/layout/record.ts.
+// Typed views of the memory that the host lays out.
+import { ColumnHeader } from "../generated/layout";
 import { reenter } from "./enter";
 import { grow } from "./host";
 
@@ -7,7 +8,7 @@ import { grow } from "./host";
 export class Column<T> {
   @inline
   address(row: i32): usize {
-    if (!ASC_NO_ASSERT) assert(<u32>row < load<u32>(changetype<usize>(this) - 4));
+    if (!ASC_NO_ASSERT) assert(<u32>row < load<u32>(changetype<usize>(this) + ColumnHeader.rows));
     return changetype<usize>(this) + ((<usize>row) << alignof<T>());
   }
 
@@ -85,24 +86,30 @@ export class Column<T> {
 export class AnyColumn {
   @inline
   get width(): usize {
-    return load<u32>(changetype<usize>(this) - 8);
+    return load<u32>(changetype<usize>(this) + ColumnHeader.width);
   }
 
   @inline
   get holdsSlots(): bool {
-    return load<u32>(changetype<usize>(this) - 12) !== 0;
+    return load<u32>(changetype<usize>(this) + ColumnHeader.holdsSlots) !== 0;
   }
 
   @inline
   get isUniform(): bool {
-    return load<u32>(changetype<usize>(this) - 16) !== 0;
+    return load<u32>(changetype<usize>(this) + ColumnHeader.isUniform) !== 0;
+  }
+
+  /** Stands for its name. */
+  @inline
+  get key(): u32 {
+    return load<u32>(changetype<usize>(this) + ColumnHeader.key);
   }
 
   /** Notes for `lookUp` whether that many rows are all the same. They must not change afterwards. */
   noteUniformity(rows: i32): void {
     let row = 1;
     while (row < rows && this.bits(row) === this.bits(0)) row++;
-    store<u32>(changetype<usize>(this) - 16, <u32>(row >= rows));
+    store<u32>(changetype<usize>(this) + ColumnHeader.isUniform, <u32>(row >= rows));
   }
 
   @inline

@@ -4,7 +4,7 @@ import { mounted, readyAt } from "../core/arms";
 import { enter } from "../core/enter";
 import { Battle, MOTION_STEPS, Sprites, Units, WEAPON_MOUNTS } from "../generated/layout";
 import { TURN } from "../math/angles";
-import { clamp } from "../math/geometry";
+import { clamp } from "../math/lanes";
 import { heightAt } from "../spatial/cells";
 
 export function packTanks(battle: Battle): void {

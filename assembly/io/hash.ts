@@ -1,7 +1,8 @@
-// A digest of the whole state. Rows are hashed one by one and summed, so their order in storage makes no difference.
+// A digest of the whole state. It is a sum over tables, rows and values, so no order of storage or declaration matters.
+// A value of 0, a slot of -1 and an empty table add nothing, so new state changes no hash of a battle that leaves it alone.
 import { enter } from "../core/enter";
-import { Table } from "../core/table";
-import { Battle } from "../generated/layout";
+import { AnyColumn, Table } from "../core/table";
+import { Battle, sumOverState } from "../generated/layout";
 
 function fold(hash: u64, value: u64): u64 {
   hash = (hash ^ value) * 0xbf58476d1ce4e5b9;
@@ -9,59 +10,42 @@ function fold(hash: u64, value: u64): u64 {
   return (hash ^ (hash >> 32)) + 0x9e3779b97f4a7c15;
 }
 
-/** With `isOrdered`, a row's position is part of it. */
-function hashRows(battle: Battle, table: Table, isOrdered: bool): u64 {
-  const tanks = battle.tanks;
-  let sum = <u64>table.count;
-  for (let row = 0; row < table.count; row++) {
-    let hash: u64 = isOrdered ? row : 0;
-    for (let index = 0; index < table.stateColumns; index++) {
-      const column = table.column(index);
-      const bits = column.bits(row);
-      hash = fold(hash, column.holdsSlots && <i32>bits >= 0 ? <u64>tanks.id[<i32>bits] : bits);
-    }
-    sum += hash;
+function hashValue(bits: u64, key: u32): u64 {
+  return select<u64>(fold(<u64>key * 0x9e3779b97f4a7c15, bits), 0, bits !== 0);
+}
+
+function hashRow(battle: Battle, table: Table, row: i32): u64 {
+  let sum: u64 = 0;
+  for (let index = 0; index < table.stateColumns; index++) {
+    const column = table.column(index);
+    let bits = column.bits(row);
+    if (column.holdsSlots) bits = <i32>bits < 0 ? 0 : <u64>battle.tanks.id[<i32>bits] + 1;
+    sum += hashValue(bits, column.key);
   }
   return sum;
 }
 
-/** Of a table with one column. */
-function hashList(list: Table): u64 {
-  const column = list.column(0);
-  const end = column.address(list.count);
-  let hash = <u64>list.count;
+/** Eight bytes at a time, as a map has millions of cells. */
+function hashList(column: AnyColumn, rows: i32): u64 {
+  const end = column.address(rows);
+  let hash = <u64>rows;
   let address = column.address(0);
   for (; address + 8 <= end; address += 8) hash = fold(hash, load<u64>(address));
   for (; address < end; address++) hash = fold(hash, load<u8>(address));
   return hash;
 }
 
-/** An empty table adds nothing, so a battle without policies hashes as if there were no such thing. */
-function foldPolicies(battle: Battle, hash: u64): u64 {
-  const policies = battle.policies;
-  if (policies.orders.count > 0) hash = fold(hash, hashRows(battle, policies.orders, true));
-  if (policies.pilots.count > 0) hash = fold(hash, hashRows(battle, policies.pilots, true));
-  if (policies.messages.count > 0) hash = fold(hash, hashList(policies.messages));
-  if (policies.squads.count === 0) return hash;
-  hash = fold(hash, hashRows(battle, policies.squads, true));
-  return fold(fold(hash, hashList(policies.members)), hashList(policies.memories));
+/** With `isOrdered`, a row's position is part of it. */
+function hashTable(battle: Battle, table: Table, key: u32, isOrdered: bool): u64 {
+  if (table.count === 0) return 0;
+  const first = table.column(0);
+  if (isOrdered && table.stateColumns === 1 && !first.holdsSlots) return fold(key, hashList(first, table.count));
+  let sum: u64 = 0;
+  for (let row = 0; row < table.count; row++) sum += fold(isOrdered ? row + 1 : 1, hashRow(battle, table, row));
+  return fold(key, sum);
 }
 
 export function hash(battle: Battle): u64 {
   enter(battle);
-  let hash = fold(battle.seed, battle.tick);
-  hash = fold(fold(fold(hash, battle.ending), battle.winner), battle.endedAt);
-  hash = fold(fold(hash, battle.missiles.nextId), battle.routes.refreshAt);
-  hash = fold(hash, hashRows(battle, battle.tanks, false));
-  hash = fold(hash, hashRows(battle, battle.missiles, false));
-  hash = fold(hash, hashRows(battle, battle.buildings, false));
-  hash = fold(hash, hashRows(battle, battle.routes.beacons, false));
-  hash = fold(hash, hashRows(battle, battle.roster, true));
-  hash = fold(hash, hashRows(battle, battle.teams, true));
-  hash = fold(hash, hashRows(battle, battle.orders, true));
-  hash = fold(hash, hashRows(battle, battle.stops, true));
-  hash = foldPolicies(battle, hash);
-  hash = fold(hash, hashList(battle.ground.cells));
-  hash = fold(hash, hashList(battle.ground.layers));
-  return fold(hash, hashList(battle.ground.heights));
+  return fold(battle.seed, sumOverState(battle, hashTable, hashValue));
 }

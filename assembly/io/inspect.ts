@@ -1,12 +1,12 @@
 // Explains one tank. Answers are lists of numbers in `battle.input`. Nothing here writes state: only caches, which
 // make no difference to any result.
-import { deskOf, enter } from "../core/enter";
-import { Battle, Behavior, Plan, Sighting, TankState } from "../generated/layout";
+import { enter, scratchOf } from "../core/enter";
+import { Battle, Behavior, BehaviorTraits, Plan, Sighting, TankState } from "../generated/layout";
 import { cosine, sine } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
-import { all, any } from "../math/lanes";
-import { trace } from "../routes/arrows";
-import { serveRoutes } from "../routes/fields";
+import { any, splat } from "../math/lanes";
+import { serveRoutes } from "../routes/distance-fields";
+import { trace } from "../routes/flow-field";
 import { routeOf, stopOf } from "../routes/travellers";
 import { columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { inCone } from "../spatial/cone";
@@ -71,9 +71,9 @@ export function inspectSight(battle: Battle, tank: i32, otherTank: i32): u8 {
   const dx = toX - tanks.x[slot];
   const dy = toY - tanks.y[slot];
   if (lengthSquared(dx, dy) > types.sightRange[type] * types.sightRange[type]) return Sighting.range;
-  const lookX = all(cosine(lookAngle(battle, slot)));
-  const lookY = all(sine(lookAngle(battle, slot)));
-  if (!any(inCone(all(dx), all(dy), lookX, lookY, all(types.coneCos[type]), all(types.coneSin[type])))) {
+  const lookX = splat(cosine(lookAngle(battle, slot)));
+  const lookY = splat(sine(lookAngle(battle, slot)));
+  if (!any(inCone(splat(dx), splat(dy), lookX, lookY, splat(types.coneCos[type]), splat(types.coneSin[type])))) {
     return Sighting.angle;
   }
   const blocker = findBlocker(battle.ground, tanks.x[slot], tanks.y[slot], toX, toY, true);
@@ -81,9 +81,9 @@ export function inspectSight(battle: Battle, tank: i32, otherTank: i32): u8 {
     put(battle, packedColumn(blocker), packedRow(blocker));
     return Sighting.cell;
   }
-  const desk = deskOf(battle, 0);
-  if (!types.blockedByTanks[type] || !hullBetween(battle, desk, slot, other, toX, toY)) return Sighting.visible;
-  put(battle, tanks.id[desk.lastHull], tanks.radius[desk.lastHull]);
+  const scratch = scratchOf(battle, 0);
+  if (!types.blockedByTanks[type] || !hullBetween(battle, scratch, slot, other, toX, toY)) return Sighting.visible;
+  put(battle, tanks.id[scratch.rays.lastHull], tanks.radius[scratch.rays.lastHull]);
   return Sighting.hull;
 }
 
@@ -107,7 +107,7 @@ export function inspectRoute(battle: Battle, tank: i32): void {
   const slot = begin(battle, tank);
   const tanks = battle.tanks;
   const ground = battle.ground;
-  const isAdvancing = tanks.behavior[slot] === Behavior.advance;
+  const isAdvancing = BehaviorTraits.seeksEnemy(tanks.behavior[slot]);
   if (tanks.plan[slot] < Plan.passing || (!isAdvancing && stopOf(battle, slot) < 0)) return;
   put(battle, tanks.steerX[slot], tanks.steerY[slot]);
   if (tanks.plan[slot] === Plan.final) return;
@@ -118,15 +118,15 @@ export function inspectRoute(battle: Battle, tank: i32): void {
     battle.routes.wanted[route] = 1;
     serveRoutes(battle);
   }
-  const desk = deskOf(battle, 0);
+  const scratch = scratchOf(battle, 0);
   let column = columnAt(ground, tanks.steerX[slot]);
   let row = rowAt(ground, tanks.steerY[slot]);
   let traced = 0;
   do {
-    traced = trace(battle, route, column, row, desk);
+    traced = trace(battle, route, column, row, scratch);
     for (let index = 1; index < abs(traced); index++) {
-      column = packedColumn(desk.list[index]);
-      row = packedRow(desk.list[index]);
+      column = packedColumn(scratch.routes.path[index]);
+      row = packedRow(scratch.routes.path[index]);
       put(battle, middleOf(ground, column), middleOf(ground, row));
     }
   } while (traced > 1 && battle.input.count < 2 * ROUTE_CELLS);

@@ -1,7 +1,7 @@
 // Turns stored columns into what users read. Results go to the spare column.
 import { enter } from "../core/enter";
 import { AnyColumn, Column } from "../core/table";
-import { Battle, HEALTH_PARTS, TankState, WeaponKind } from "../generated/layout";
+import { Battle, HEALTH_PARTS, TankState, WeaponTraits } from "../generated/layout";
 
 function spareAs<T>(battle: Battle, rows: i32): Column<T> {
   battle.spare.resize(sizeof<T>() === 8 ? 2 * rows : rows);
@@ -43,7 +43,7 @@ export function readTargets(battle: Battle): void {
   const out = spareAs<i32>(battle, missiles.count);
   for (let row = 0; row < missiles.count; row++) {
     const target = missiles.target[row];
-    const isInterceptor = battle.weapons.kind[missiles.weapon[row]] === WeaponKind.interceptor;
+    const isInterceptor = WeaponTraits.intercepts(missiles.kind[row]);
     out[row] = isInterceptor ? missiles.quarry[row] : target < 0 ? -1 : battle.tanks.id[target];
   }
 }

@@ -1,5 +1,5 @@
 // Trigonometry from plain arithmetic, which every processor rounds alike. Good to about 2e-7.
-import { add, all, allInts, below, both, choose, div, first, least, magnitude, most, mul, signOf, sub } from "./lanes";
+import { add, and, below, choose, div, first, magnitude, max, min, mul, signOf, splat, splatInts, sub } from "./lanes";
 
 export const HALF_TURN: f32 = <f32>Math.PI;
 export const TURN: f32 = 2 * HALF_TURN;
@@ -7,23 +7,23 @@ const QUARTER_TURN: f32 = HALF_TURN / 2;
 
 /** Brings an angle of up to one and a half turns into [-π, π], and leaves one that is there already untouched. */
 export function wrap(angle: v128): v128 {
-  const excess = both(below(all(HALF_TURN), magnitude(angle)), v128.or(all(TURN), signOf(angle)));
+  const excess = and(below(splat(HALF_TURN), magnitude(angle)), v128.or(splat(TURN), signOf(angle)));
   return sub(angle, excess);
 }
 
 /** `term + x × rest`: one step of Horner's rule. */
 function then(term: f32, x: v128, rest: v128): v128 {
-  return add(all(term), mul(x, rest));
+  return add(splat(term), mul(x, rest));
 }
 
 /** The sine of `angle` plus that many quarter turns. Whole quarter turns give exactly 0 and ±1. */
 function shiftedSine(angle: v128, shift: i32): v128 {
-  const quarters = f32x4.nearest(mul(angle, all(1 / QUARTER_TURN)));
-  const x = sub(angle, mul(quarters, all(QUARTER_TURN)));
+  const quarters = f32x4.nearest(mul(angle, splat(1 / QUARTER_TURN)));
+  const x = sub(angle, mul(quarters, splat(QUARTER_TURN)));
   const xx = mul(x, x);
-  const sine = mul(x, then(1, xx, then(-0.16666655, xx, then(0.0083321609, xx, all(-0.00019515296)))));
-  const cosine = then(1, xx, then(-0.5, xx, then(0.041666646, xx, then(-0.0013887316, xx, all(0.000024433157)))));
-  const quadrant = i32x4.add(i32x4.trunc_sat_f32x4_s(quarters), allInts(shift));
+  const sine = mul(x, then(1, xx, then(-0.16666655, xx, then(0.0083321609, xx, splat(-0.00019515296)))));
+  const cosine = then(1, xx, then(-0.5, xx, then(0.041666646, xx, then(-0.0013887316, xx, splat(0.000024433157)))));
+  const quadrant = i32x4.add(i32x4.trunc_sat_f32x4_s(quarters), splatInts(shift));
   const isOdd = i32x4.shr_s(i32x4.shl(quadrant, 31), 31);
   return v128.xor(choose(isOdd, cosine, sine), signOf(i32x4.shl(quadrant, 30)));
 }
@@ -41,24 +41,24 @@ export function bearings(x: v128, y: v128): v128 {
   const TAN_SIXTEENTH_TURN: f32 = 0.41421357;
   const across = magnitude(x);
   const down = magnitude(y);
-  const short = least(across, down);
-  const long = most(most(across, down), all(1e-30));
+  const short = min(across, down);
+  const long = max(max(across, down), splat(1e-30));
 
   // Past a sixteenth of a turn the angle is measured from the diagonal, which keeps the series short.
-  const isWide = below(mul(long, all(TAN_SIXTEENTH_TURN)), short);
-  const t = div(sub(short, both(isWide, long)), add(long, both(isWide, short)));
+  const isWide = below(mul(long, splat(TAN_SIXTEENTH_TURN)), short);
+  const t = div(sub(short, and(isWide, long)), add(long, and(isWide, short)));
   const tt = mul(t, t);
-  const series = then(1, tt, then(-0.33332949, tt, then(0.19977711, tt, then(-0.13877686, tt, all(0.080537445)))));
-  const octant = add(mul(t, series), both(isWide, all(QUARTER_TURN / 2)));
+  const series = then(1, tt, then(-0.33332949, tt, then(0.19977711, tt, then(-0.13877686, tt, splat(0.080537445)))));
+  const octant = add(mul(t, series), and(isWide, splat(QUARTER_TURN / 2)));
 
-  const quadrant = choose(below(across, down), sub(all(QUARTER_TURN), octant), octant);
-  return v128.or(choose(below(x, all(0)), sub(all(HALF_TURN), quadrant), quadrant), signOf(y));
+  const quadrant = choose(below(across, down), sub(splat(QUARTER_TURN), octant), octant);
+  return v128.or(choose(below(x, splat(0)), sub(splat(HALF_TURN), quadrant), quadrant), signOf(y));
 }
 
 export function sine(angle: f32): f32 {
-  return first(sines(all(angle)));
+  return first(sines(splat(angle)));
 }
 
 export function cosine(angle: f32): f32 {
-  return first(cosines(all(angle)));
+  return first(cosines(splat(angle)));
 }

@@ -3,10 +3,6 @@
 /** A share of a tick that stands for "not in this tick". */
 export const NEVER: f32 = 2;
 
-export function clamp<T>(value: T, low: T, high: T): T {
-  return min<T>(max<T>(value, low), high);
-}
-
 export function lengthSquared(x: f32, y: f32): f32 {
   return x * x + y * y;
 }

@@ -1,10 +1,11 @@
 // Four f32 values at a time, so that SIMD code reads like its formula. A mask has all bits set in its true lanes.
+import { max as scalarMax, min as scalarMin } from "builtins";
 
-export function all(value: f32): v128 {
+export function splat(value: f32): v128 {
   return f32x4.splat(value);
 }
 
-export function allInts(value: i32): v128 {
+export function splatInts(value: i32): v128 {
   return i32x4.splat(value);
 }
 
@@ -36,17 +37,18 @@ export function negate(a: v128): v128 {
   return f32x4.neg(a);
 }
 
-// The pseudo-minimum and maximum are exact on every processor, and far cheaper than min and max on x86.
-export function least(a: v128, b: v128): v128 {
-  return f32x4.pmin(a, b);
+// These three take numbers too, as their names hide the built-in ones. For lanes they are the pseudo-minimum and
+// maximum, which are exact on every processor and far cheaper on x86.
+export function min<T>(a: T, b: T): T {
+  return isVector<T>() ? <T>f32x4.pmin(<v128>a, <v128>b) : scalarMin<T>(a, b);
 }
 
-export function most(a: v128, b: v128): v128 {
-  return f32x4.pmax(a, b);
+export function max<T>(a: T, b: T): T {
+  return isVector<T>() ? <T>f32x4.pmax(<v128>a, <v128>b) : scalarMax<T>(a, b);
 }
 
-export function within(a: v128, low: v128, high: v128): v128 {
-  return least(most(a, low), high);
+export function clamp<T>(value: T, low: T, high: T): T {
+  return min<T>(max<T>(value, low), high);
 }
 
 export function dot(ax: v128, ay: v128, bx: v128, by: v128): v128 {
@@ -70,19 +72,19 @@ export function atMost(a: v128, b: v128): v128 {
 }
 
 export function equalInts(a: v128, value: i32): v128 {
-  return i32x4.eq(a, allInts(value));
+  return i32x4.eq(a, splatInts(value));
 }
 
-export function both(a: v128, b: v128): v128 {
+export function and(a: v128, b: v128): v128 {
   return v128.and(a, b);
 }
 
-export function either(a: v128, b: v128): v128 {
+export function or(a: v128, b: v128): v128 {
   return v128.or(a, b);
 }
 
 /** `a`, with 0 in the lanes of `mask`. */
-export function unless(a: v128, mask: v128): v128 {
+export function andNot(a: v128, mask: v128): v128 {
   return v128.andnot(a, mask);
 }
 
@@ -101,7 +103,7 @@ export function bitsOf(mask: v128): i32 {
 
 /** True in the first `count` lanes. */
 export function firstLanes(count: i32): v128 {
-  return i32x4.lt_s(i32x4(0, 1, 2, 3), allInts(count));
+  return i32x4.lt_s(i32x4(0, 1, 2, 3), splatInts(count));
 }
 
 /** The sign bit alone; an exclusive or with it hands the sign on. */
@@ -111,7 +113,7 @@ export function signOf(a: v128): v128 {
 
 /** Rounds down to an integer from 0 to `last`. */
 export function indexOf(a: v128, last: v128): v128 {
-  return i32x4.min_s(i32x4.trunc_sat_f32x4_s(i32x4.max_s(a, allInts(0))), last);
+  return i32x4.min_s(i32x4.trunc_sat_f32x4_s(i32x4.max_s(a, splatInts(0))), last);
 }
 
 export function first(a: v128): f32 {
@@ -126,22 +128,22 @@ export function swapNeighbours(a: v128): v128 {
   return v128.shuffle<i32>(a, a, 1, 0, 3, 2);
 }
 
-export function leastLane(a: v128): f32 {
-  const pairs = least(a, swapPairs(a));
-  return first(least(pairs, swapNeighbours(pairs)));
+export function reduceMin(a: v128): f32 {
+  const pairs = min(a, swapPairs(a));
+  return first(min(pairs, swapNeighbours(pairs)));
 }
 
-export function mostLane(a: v128): f32 {
-  const pairs = most(a, swapPairs(a));
-  return first(most(pairs, swapNeighbours(pairs)));
+export function reduceMax(a: v128): f32 {
+  const pairs = max(a, swapPairs(a));
+  return first(max(pairs, swapNeighbours(pairs)));
 }
 
-export function leastUnsigned(a: v128): u32 {
+export function reduceMinUnsigned(a: v128): u32 {
   const pairs = i32x4.min_u(a, swapPairs(a));
   return i32x4.extract_lane(i32x4.min_u(pairs, swapNeighbours(pairs)), 0);
 }
 
-export function sumOfInts(a: v128): i32 {
+export function reduceAddInts(a: v128): i32 {
   const pairs = i32x4.add(a, swapPairs(a));
   return i32x4.extract_lane(i32x4.add(pairs, swapNeighbours(pairs)), 0);
 }
@@ -176,9 +178,9 @@ export function lane3(a: v128): v128 {
 
 /** The bits that are set anywhere in each of `a`, `b`, `c` and `d`, in one lane each. */
 export function joinedInEach(a: v128, b: v128, c: v128, d: v128): v128 {
-  const ab = either(evens(a, b), odds(a, b));
-  const cd = either(evens(c, d), odds(c, d));
-  return either(evens(ab, cd), odds(ab, cd));
+  const ab = or(evens(a, b), odds(a, b));
+  const cd = or(evens(c, d), odds(c, d));
+  return or(evens(ab, cd), odds(ab, cd));
 }
 
 function evens(a: v128, b: v128): v128 {
@@ -191,5 +193,5 @@ function odds(a: v128, b: v128): v128 {
 
 /** The numbers from `first` to `first + 3`. */
 export function counting(first: i32): v128 {
-  return i32x4.add(allInts(first), i32x4(0, 1, 2, 3));
+  return i32x4.add(splatInts(first), i32x4(0, 1, 2, 3));
 }

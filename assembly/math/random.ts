@@ -1,5 +1,7 @@
 // A random number is a hash of the seed, a purpose, a moment and a unit, so no draw disturbs any other.
 
+import { FIRST_MIXER, GOLDEN, SECOND_MIXER } from "../generated/layout";
+
 export enum Purpose {
   placement,
   jitterX,
@@ -13,24 +15,22 @@ export enum Purpose {
   nudge,
 }
 
-const GOLDEN: u32 = 0x9e3779b9;
-const FIRST_MIXER: u32 = 0x7feb352d;
-const SECOND_MIXER: u32 = 0x846ca68b;
 const PER_BITS: f32 = 1.0 / 2147483648.0;
 
+/** As `mix` in src/scenario/random.ts, which has the constants. */
 function mix(value: u32): u32 {
-  value = (value ^ (value >> 16)) * FIRST_MIXER;
-  value = (value ^ (value >> 15)) * SECOND_MIXER;
-  return value ^ (value >> 16);
+  value = (value ^ (value >> 16)) * <u32>FIRST_MIXER;
+  value = (value ^ (value >> 15)) * <u32>SECOND_MIXER;
+  return value ^ (value >> 15);
 }
 
 /** What all draws for one purpose at one moment share. */
 export function stream(seed: u32, purpose: Purpose, moment: i32): u32 {
-  return mix(mix(mix(seed) + <u32>purpose * GOLDEN) + <u32>moment * GOLDEN);
+  return randomBits(randomBits(mix(seed), purpose), moment);
 }
 
 export function randomBits(from: u32, unit: i32): u32 {
-  return mix(from + <u32>unit * GOLDEN);
+  return mix(from + <u32>(unit * GOLDEN));
 }
 
 /** From 0 up to, but not including, `count`. */
@@ -48,7 +48,7 @@ export function randomBitLanes(from: u32, units: v128): v128 {
   let value = i32x4.add(i32x4.splat(from), i32x4.mul(units, i32x4.splat(GOLDEN)));
   value = i32x4.mul(v128.xor(value, i32x4.shr_u(value, 16)), i32x4.splat(FIRST_MIXER));
   value = i32x4.mul(v128.xor(value, i32x4.shr_u(value, 15)), i32x4.splat(SECOND_MIXER));
-  return v128.xor(value, i32x4.shr_u(value, 16));
+  return v128.xor(value, i32x4.shr_u(value, 15));
 }
 
 /** As `randomSigned`, for four units. */

@@ -1,25 +1,25 @@
 // What a tank is told of the map: how far the walls are, and where its route leads.
-import { blockEnd, blocksOf, parallel } from "../core/parallel";
-import { Battle, BLOCK, Briefing, Desk, Ground } from "../generated/layout";
+import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
+import { Battle, BLOCK, Ground, ObservationBatch, ThreadScratch } from "../generated/layout";
 import { cosine, HALF_TURN, sine, TURN } from "../math/angles";
 import { lengthOf } from "../math/geometry";
-import { serveRoutes } from "../routes/fields";
+import { serveRoutes } from "../routes/distance-fields";
 import { refreshWhenDue } from "../routes/planning";
 import { planAside } from "../routes/steering";
 import { columnAt, rowAt, stopsTanks } from "../spatial/cells";
-import { jobBriefing, slotAt } from "./squads";
+import { slotAt } from "./squads";
 
 /** A tank this near to the end of its route has no direction to go in. */
 const ARRIVED: f32 = 0.1;
 
-export function castRays(battle: Battle, briefing: Briefing, row: i32, slot: i32): void {
+export function castRays(battle: Battle, batch: ObservationBatch, row: i32, slot: i32): void {
   const tanks = battle.tanks;
   const range = battle.types.sightRange[tanks.type[slot]];
-  for (let ray = 0; ray < briefing.rayCount; ray++) {
-    let angle: f32 = tanks.heading[slot] + (TURN * <f32>ray) / <f32>briefing.rayCount;
+  for (let ray = 0; ray < batch.rayCount; ray++) {
+    let angle: f32 = tanks.heading[slot] + (TURN * <f32>ray) / <f32>batch.rayCount;
     if (angle > HALF_TURN) angle -= TURN;
     const distance = freeRun(battle.ground, tanks.x[slot], tanks.y[slot], cosine(angle), sine(angle), range);
-    briefing.rays.at[row * briefing.rayCount + ray] = distance;
+    batch.rays.at[row * batch.rayCount + ray] = distance;
   }
 }
 
@@ -45,28 +45,26 @@ function freeRun(ground: Ground, x: f32, y: f32, alongX: f32, alongY: f32, range
 }
 
 /** As in a tick: routes that lack their field ask for it, and are planned again once it is there. */
-export function findRoutes(battle: Battle, briefing: Briefing): void {
+export function findRoutes(battle: Battle, batch: ObservationBatch): void {
   refreshWhenDue(battle);
-  planAll(battle, briefing);
+  planAll(battle, batch);
   if (!battle.routes.anyWanted) return;
   serveRoutes(battle);
-  planAll(battle, briefing);
+  planAll(battle, batch);
 }
 
-function planAll(battle: Battle, briefing: Briefing): void {
-  battle.jobTable = <u32>changetype<usize>(briefing);
-  parallel(battle, blocksOf(briefing.count), planBlock);
+function planAll(battle: Battle, batch: ObservationBatch): void {
+  parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, planBlock);
 }
 
-function planBlock(battle: Battle, block: i32, desk: Desk): void {
-  const briefing = jobBriefing(battle);
-  for (let row = block * BLOCK, end = blockEnd(block, briefing.count); row < end; row++) {
-    const slot = slotAt(briefing, row);
-    const point = planAside(battle, slot, desk);
+function planBlock(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
+  for (let row = block * BLOCK, end = blockEnd(block, batch.count); row < end; row++) {
+    const slot = slotAt(batch, row);
+    const point = planAside(battle, slot, scratch);
     const dx = f32x4.extract_lane(point, 0) - battle.tanks.x[slot];
     const dy = f32x4.extract_lane(point, 1) - battle.tanks.y[slot];
     const distance = lengthOf(dx, dy);
-    briefing.route.at[2 * row] = distance > ARRIVED ? dx / distance : 0;
-    briefing.route.at[2 * row + 1] = distance > ARRIVED ? dy / distance : 0;
+    batch.route.at[2 * row] = distance > ARRIVED ? dx / distance : 0;
+    batch.route.at[2 * row + 1] = distance > ARRIVED ? dy / distance : 0;
   }
 }

@@ -1,8 +1,8 @@
 // What advancing tanks steer for. At each refresh every tank and building leaves a beacon on its cell. The beacons
 // are part of the battle's state, and every advance route is worked out from them alone.
 import { parallel } from "../core/parallel";
-import { Battle, Desk, TankState } from "../generated/layout";
-import { allInts, any, either, unless } from "../math/lanes";
+import { Battle, TankState, ThreadScratch } from "../generated/layout";
+import { andNot, any, or, splatInts } from "../math/lanes";
 import { columnAt, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { PITCH, sectorCount, sectorOf } from "./sectors";
 
@@ -68,7 +68,7 @@ function rank(cell: i32, column: i32, row: i32): u64 {
 }
 
 /** A sector with no enemy looks into those round it, so that what spreads from there is the enemy's edge. */
-function findOwnNearest(battle: Battle, row: i32, _desk: Desk): void {
+function findOwnNearest(battle: Battle, row: i32, _scratch: ThreadScratch): void {
   const graph = battle.routes.graph;
   for (let team = 0; team < battle.teams.count; team++) {
     const first = (team * graph.rows + row) * graph.columns;
@@ -93,7 +93,7 @@ function mayHaveEnemyRound(battle: Battle, team: i32, column: i32, row: i32): bo
   const left = max(column - 1, 0);
   const above = teams.lanes(max(row - 1, 0) * columns + left);
   const below = teams.lanes(min(row + 1, battle.routes.graph.rows - 1) * columns + left);
-  return any(unless(either(either(above, below), teams.lanes(row * columns + left)), allInts(1 << team)));
+  return any(andNot(or(or(above, below), teams.lanes(row * columns + left)), splatInts(1 << team)));
 }
 
 /** Of `best` and a sector's enemy beacons, the nearest to the middle of the sector at that column and row. */
@@ -115,7 +115,7 @@ function middle(sectorIndex: i32): i32 {
 }
 
 /** Two sweeps, each passing the nearest beacon on from the four sectors behind. */
-function spreadNearest(battle: Battle, team: i32, _desk: Desk): void {
+function spreadNearest(battle: Battle, team: i32, _scratch: ThreadScratch): void {
   const crow = battle.routes.crow.at;
   const columns = battle.routes.graph.columns;
   const rows = battle.routes.graph.rows;

@@ -1,8 +1,8 @@
 // Where a route ends. Every open cell counts as an end, at a cost beyond any real path that grows steeply with its
 // straight distance from the goal. So where the goal is cut off, the same field leads to the nearest point to it.
-import { Battle, Desk } from "../generated/layout";
-import { clamp, lengthOf } from "../math/geometry";
-import { all, allInts, choose, counting, equalInts, mul, root, squared } from "../math/lanes";
+import { Battle, ThreadScratch } from "../generated/layout";
+import { lengthOf } from "../math/geometry";
+import { choose, clamp, counting, equalInts, mul, root, splat, splatInts, squared } from "../math/lanes";
 import { packedColumn, packedRow } from "../spatial/cells";
 import { loadSector } from "./flood";
 import { spotOf, UNREACHED } from "./levels";
@@ -31,41 +31,45 @@ export function cheapestEnd(battle: Battle, route: i32, sector: i32): u32 {
 }
 
 /** Loads a sector, with each cell's cost as an end of the route in both its `cost` and its `distance`. */
-export function seedSector(battle: Battle, route: i32, sector: i32, desk: Desk): void {
+export function seedSector(battle: Battle, route: i32, sector: i32, scratch: ThreadScratch): void {
   const routes = battle.routes;
   const left = firstColumnOf(battle, sector);
   const top = firstRowOf(battle, sector);
   const goal = routes.goal[route];
   const lure = lureOf(battle, route, sector);
-  loadSector(battle, sector, desk);
-  seedByLure(packedColumn(lure) - left, packedRow(lure) - top, desk);
+  loadSector(battle, sector, scratch);
+  seedByLure(packedColumn(lure) - left, packedRow(lure) - top, scratch);
   if (goal >= 0) {
-    if (sectorOf(battle, goal) === sector) seedTrueEnd(homePlace(goal), desk);
+    if (sectorOf(battle, goal) === sector) seedTrueEnd(homePlace(goal), scratch);
     return;
   }
   for (let beacon = routes.firstBeacon.at[sector]; beacon >= 0; beacon = routes.beacons.next[beacon]) {
-    if (routes.beacons.team[beacon] !== route) seedTrueEnd(homePlace(routes.beacons.cell[beacon]), desk);
+    if (routes.beacons.team[beacon] !== route) seedTrueEnd(homePlace(routes.beacons.cell[beacon]), scratch);
   }
 }
 
-function seedByLure(lureAcross: i32, lureDown: i32, desk: Desk): void {
-  const closed = desk.pools.closed;
-  const costs = desk.cells.cost;
-  const distances = desk.cells.distance;
+function seedByLure(lureAcross: i32, lureDown: i32, scratch: ThreadScratch): void {
+  const closed = scratch.routes.flood.closed;
+  const costs = scratch.routes.cells.cost;
+  const distances = scratch.routes.cells.distance;
   for (let down = 0; down < SIDE; down++) {
     for (let across = 0; across < SIDE; across += 4) {
       const place = placeOf(across, down);
-      const gap = root(squared(f32x4.convert_i32x4_s(counting(across - lureAcross)), all(<f32>(down - lureDown))));
-      const extra = i32x4.trunc_sat_f32x4_s(mul(mul(gap, all(DETOUR)), all(<f32>STRAIGHT)));
-      const cost = choose(equalInts(closed.lanes(place), 0), i32x4.add(allInts(CUT_OFF), extra), allInts(UNREACHED));
+      const gap = root(squared(f32x4.convert_i32x4_s(counting(across - lureAcross)), splat(<f32>(down - lureDown))));
+      const extra = i32x4.trunc_sat_f32x4_s(mul(mul(gap, splat(DETOUR)), splat(<f32>STRAIGHT)));
+      const cost = choose(
+        equalInts(closed.lanes(place), 0),
+        i32x4.add(splatInts(CUT_OFF), extra),
+        splatInts(UNREACHED),
+      );
       costs.setLanes(spotOf(place), cost);
       distances.setLanes(spotOf(place), cost);
     }
   }
 }
 
-function seedTrueEnd(place: i32, desk: Desk): void {
-  if (desk.pools.closed[place]) return;
-  desk.cells.cost[spotOf(place)] = 0;
-  desk.cells.distance[spotOf(place)] = 0;
+function seedTrueEnd(place: i32, scratch: ThreadScratch): void {
+  if (scratch.routes.flood.closed[place]) return;
+  scratch.routes.cells.cost[spotOf(place)] = 0;
+  scratch.routes.cells.distance[spotOf(place)] = 0;
 }

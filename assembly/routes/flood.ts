@@ -1,74 +1,71 @@
-// Shortest distances inside one sector, worked out on a thread's desk. Distances have 16 bits, so a row of the sector is
+// Shortest distances inside one sector, worked out in a thread's scratch. Distances have 16 bits, so a row of the sector is
 // two vectors, `near` and `far`, and a sweep takes a row at a time. Sums stop at NO_WAY, which is also all bits set: so
-// an `either` with a mask of closed cells shuts the way through them.
+// an `or` with a mask of closed cells shuts the way through them.
 import { Column } from "../core/table";
-import { Battle, Cell, Desk } from "../generated/layout";
-import { allInts, any, both, either, sumOfInts } from "../math/lanes";
+import { Battle, Cell, ThreadScratch } from "../generated/layout";
+import { and, any, or, reduceAddInts, splatInts } from "../math/lanes";
 import { CELLS, DIAGONAL, firstColumnOf, firstRowOf, PITCH, SIDE, STRAIGHT } from "./sectors";
 
 export const NO_WAY: u32 = 0xffff;
 
-/** How many pools of distances a desk has. */
-export const POOLS = 4;
+/** How many fields of distances a thread has. */
+export const FLOODS = 4;
 
 /** A distance for each cell of the loaded sector. */
-export type Pool = Column<u16>;
+export type SectorDistances = Column<u16>;
 
-export function poolOf(desk: Desk, index: i32): Pool {
-  const pools = desk.pools;
-  return index === 0 ? pools.first : index === 1 ? pools.second : index === 2 ? pools.third : pools.fourth;
+export function distancesOf(scratch: ThreadScratch, index: i32): SectorDistances {
+  const flood = scratch.routes.flood;
+  return index === 0 ? flood.first : index === 1 ? flood.second : index === 2 ? flood.third : flood.fourth;
 }
 
-/** Notes on the desk which of a sector's cells are closed to routes, and counts the open ones. */
-export function loadSector(battle: Battle, sector: i32, desk: Desk): i32 {
+/** Notes in `closed` which of a sector's cells are closed to routes, and counts the open ones. */
+export function loadSector(battle: Battle, sector: i32, scratch: ThreadScratch): i32 {
   const ground = battle.ground;
   const left = firstColumnOf(battle, sector);
   const top = firstRowOf(battle, sector);
   const columns = ground.columns;
   const cells = ground.cells.at;
-  const closed = desk.pools.closed;
+  const closed = scratch.routes.flood.closed;
   const acrosses = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   const isOnMap = i8x16.lt_s(acrosses, i8x16.splat(<i8>min(SIDE, columns - left)));
   const height = min(SIDE, ground.rows - top);
-  let counts = allInts(0);
+  let counts = splatInts(0);
   for (let down = 0; down < SIDE; down++) {
     const kinds = down < height ? cells.vector((top + down) * columns + left) : i8x16.splat(Cell.wall);
-    const isOpen = both(
-      either(i8x16.eq(kinds, i8x16.splat(Cell.ground)), i8x16.eq(kinds, i8x16.splat(Cell.ruin))),
-      isOnMap,
-    );
+    const isOpen = and(or(i8x16.eq(kinds, i8x16.splat(Cell.ground)), i8x16.eq(kinds, i8x16.splat(Cell.ruin))), isOnMap);
     closed.setVector(down * SIDE, i16x8.extend_low_i8x16_s(v128.not(isOpen)));
     closed.setVector(down * SIDE + 8, i16x8.extend_high_i8x16_s(v128.not(isOpen)));
     counts = i8x16.sub(counts, isOpen);
   }
-  return sumOfInts(i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(counts)));
+  return reduceAddInts(i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(counts)));
 }
 
-export function drain(pool: Pool): void {
-  for (let place = 0; place < CELLS; place += 8) pool.setVector(place, noWay());
+export function clearDistances(field: SectorDistances): void {
+  for (let place = 0; place < CELLS; place += 8) field.setVector(place, noWay());
 }
 
 /** Lowers each open cell's distance to the least that any path from another cell gives. A closed cell gets NO_WAY. */
-export function flood(pool: Pool, desk: Desk): void {
-  beginFlood(pool, desk);
-  finishFlood(pool, desk);
+export function flood(field: SectorDistances, scratch: ThreadScratch): void {
+  beginFlood(field, scratch);
+  finishFlood(field, scratch);
 }
 
 /** This leaves the lengths of real paths, nearly all of them the shortest. */
-export function beginFlood(pool: Pool, desk: Desk): void {
-  sweep(pool, desk.pools.closed, true);
-  sweep(pool, desk.pools.closed, false);
+export function beginFlood(field: SectorDistances, scratch: ThreadScratch): void {
+  sweep(field, scratch.routes.flood.closed, true);
+  sweep(field, scratch.routes.flood.closed, false);
 }
 
-export function finishFlood(pool: Pool, desk: Desk): void {
-  while (sweep(pool, desk.pools.closed, true) && sweep(pool, desk.pools.closed, false)) {}
+export function finishFlood(field: SectorDistances, scratch: ThreadScratch): void {
+  while (sweep(field, scratch.routes.flood.closed, true) && sweep(field, scratch.routes.flood.closed, false)) {}
 }
 
 /**
  * Takes distances from the four neighbours that come before each cell in reading order, and tells whether any changed.
  * Backward, it sees the sector turned half round.
  */
-function sweep(pool: Pool, closed: Column<u16>, isForward: bool): bool {
+function sweep(field: SectorDistances, closed: Column<u16>, isForward: bool): bool {
   const order = isForward
     ? i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
     : i8x16(14, 15, 12, 13, 10, 11, 8, 9, 6, 7, 4, 5, 2, 3, 0, 1);
@@ -77,24 +74,24 @@ function sweep(pool: Pool, closed: Column<u16>, isForward: bool): bool {
   let farAbove = noWay();
   let nearClosedAbove = noWay();
   let farClosedAbove = noWay();
-  let changes = allInts(0);
+  let changes = splatInts(0);
   for (let row = 0, place = isForward ? 0 : CELLS - 8; row <= PITCH; row++, place += 2 * step) {
     const nearClosed = i8x16.swizzle(closed.vector(place), order);
     const farClosed = i8x16.swizzle(closed.vector(place + step), order);
-    const nearBefore = i8x16.swizzle(pool.vector(place), order);
-    const farBefore = i8x16.swizzle(pool.vector(place + step), order);
+    const nearBefore = i8x16.swizzle(field.vector(place), order);
+    const farBefore = i8x16.swizzle(field.vector(place + step), order);
 
     // A diagonal step passes the cell below its start and the cell above its end, and both must be open.
-    const nearStarts = either(nearAbove, nearClosed);
-    const farStarts = either(farAbove, farClosed);
-    const nearCorner = either(lower(back1(noWay(), nearStarts), ahead1(nearStarts, farStarts)), nearClosedAbove);
-    const farCorner = either(lower(back1(nearStarts, farStarts), ahead1(farStarts, noWay())), farClosedAbove);
-    let near = either(inline.always(stepDown(nearBefore, nearAbove, nearCorner)), nearClosed);
-    let far = either(inline.always(stepDown(farBefore, farAbove, farCorner)), farClosed);
+    const nearStarts = or(nearAbove, nearClosed);
+    const farStarts = or(farAbove, farClosed);
+    const nearCorner = or(lower(back1(noWay(), nearStarts), ahead1(nearStarts, farStarts)), nearClosedAbove);
+    const farCorner = or(lower(back1(nearStarts, farStarts), ahead1(farStarts, noWay())), farClosedAbove);
+    let near = or(inline.always(stepDown(nearBefore, nearAbove, nearCorner)), nearClosed);
+    let far = or(inline.always(stepDown(farBefore, farAbove, farCorner)), farClosed);
 
     // Along the row by 1, 2, 4 and 8 cells, which together make every length. A cost is that of the cells entered.
-    let nearCost = either(i16x8.splat(<i16>STRAIGHT), nearClosed);
-    let farCost = either(i16x8.splat(<i16>STRAIGHT), farClosed);
+    let nearCost = or(i16x8.splat(<i16>STRAIGHT), nearClosed);
+    let farCost = or(i16x8.splat(<i16>STRAIGHT), farClosed);
     far = lower(far, plus(back1(near, far), farCost));
     near = lower(near, plus(back1(noWay(), near), nearCost));
     farCost = plus(farCost, back1(nearCost, farCost));
@@ -107,9 +104,9 @@ function sweep(pool: Pool, closed: Column<u16>, isForward: bool): bool {
     near = lower(near, plus(back4(noWay(), near), nearCost));
     far = lower(far, plus(near, plus(farCost, back4(nearCost, farCost))));
 
-    pool.setVector(place, i8x16.swizzle(near, order));
-    pool.setVector(place + step, i8x16.swizzle(far, order));
-    changes = either(changes, either(v128.xor(near, nearBefore), v128.xor(far, farBefore)));
+    field.setVector(place, i8x16.swizzle(near, order));
+    field.setVector(place + step, i8x16.swizzle(far, order));
+    changes = or(changes, or(v128.xor(near, nearBefore), v128.xor(far, farBefore)));
     nearAbove = near;
     farAbove = far;
     nearClosedAbove = nearClosed;
@@ -123,7 +120,7 @@ function stepDown(own: v128, above: v128, corner: v128): v128 {
 }
 
 function noWay(): v128 {
-  return allInts(-1);
+  return splatInts(-1);
 }
 
 function plus(a: v128, b: v128): v128 {

@@ -1,29 +1,29 @@
 // The coarse graph. Its nodes are cells on the lines between sectors: both ends of every opening, and two more a
 // side. Its edges are the true distances between the nodes of a sector. Nodes never change, as cells under buildings
 // have theirs from the start; when a building falls, only the edges of its sectors are measured again.
-import { deskOf } from "../core/enter";
+import { scratchOf } from "../core/enter";
 import { parallel } from "../core/parallel";
-import { Battle, Cell, Desk, Ground } from "../generated/layout";
-import { drain, flood, loadSector } from "./flood";
+import { Battle, Cell, Ground, ThreadScratch } from "../generated/layout";
+import { clearDistances, flood, loadSector } from "./flood";
 import { CELLS, firstColumnOf, firstRowOf, homeSector, PITCH, placeOf, SIDE, sectorCount } from "./sectors";
 
 const MIDDLE = 7;
 
-/** A sector that is all ground has doors only at its corners and the middles of its sides. */
-const PLAIN_DOORS = 8;
+/** A sector that is all ground has portals only at its corners and the middles of its sides. */
+const PLAIN_PORTALS = 8;
 
 export function nodeCount(battle: Battle): i32 {
-  return battle.routes.graph.nodeDoors.count >> 2;
+  return battle.routes.graph.nodePortals.count >> 2;
 }
 
 /** Builds the graph on first use, and measures the sectors that have changed since the last. */
 export function updateGraph(battle: Battle): void {
   const graph = battle.routes.graph;
   if (!graph.built) build(battle);
-  parallel(battle, graph.rows, (battle: Battle, row: i32, desk: Desk): void => {
+  parallel(battle, graph.rows, (battle: Battle, row: i32, scratch: ThreadScratch): void => {
     const graph = battle.routes.graph;
     for (let sector = row * graph.columns; sector < (row + 1) * graph.columns; sector++) {
-      if (graph.sectors.stale[sector]) measure(battle, sector, desk);
+      if (graph.sectors.stale[sector]) measure(battle, sector, scratch);
     }
   });
 }
@@ -48,25 +48,25 @@ function build(battle: Battle): void {
     sectors.firstNode[sector] = nodes;
     nodes += popcnt(sectors.owned[sector]);
   }
-  graph.nodeDoors.resize(4 * nodes);
-  graph.nodeDoors.at.fillBytes(0xff, 0, 4 * nodes);
-  graph.doors.reserve(2 * (nodes + count));
+  graph.nodePortals.resize(4 * nodes);
+  graph.nodePortals.at.fillBytes(0xff, 0, 4 * nodes);
+  graph.portals.reserve(2 * (nodes + count));
 
   // Plain sectors all have the same edges. They share those of the first, which keeps a search in the cache.
   let edges = 0;
   let plainEdges = -1;
   for (let sector = 0; sector < count; sector++) {
-    sectors.firstDoor[sector] = graph.doors.count;
-    addDoors(battle, sector);
-    const doors = graph.doors.count - sectors.firstDoor[sector];
-    const isPlain = doors === PLAIN_DOORS && loadSector(battle, sector, deskOf(battle, 0)) === CELLS;
+    sectors.firstPortal[sector] = graph.portals.count;
+    addPortals(battle, sector);
+    const portals = graph.portals.count - sectors.firstPortal[sector];
+    const isPlain = portals === PLAIN_PORTALS && loadSector(battle, sector, scratchOf(battle, 0)) === CELLS;
     const shares = isPlain && plainEdges >= 0;
     sectors.firstEdge[sector] = shares ? plainEdges : edges;
     sectors.stale[sector] = <u8>!shares;
     if (isPlain) plainEdges = sectors.firstEdge[sector];
-    if (!shares) edges += doors * doors;
+    if (!shares) edges += portals * portals;
   }
-  sectors.firstDoor[count] = graph.doors.count;
+  sectors.firstPortal[count] = graph.portals.count;
   graph.edges.resize(edges);
   graph.built = 1;
 }
@@ -105,7 +105,7 @@ function nodeAt(battle: Battle, column: i32, row: i32): i32 {
   return (owned >> bit) & 1 ? sectors.firstNode[owner] + <i32>popcnt(owned & ((1 << bit) - 1)) : -1;
 }
 
-function addDoors(battle: Battle, sector: i32): void {
+function addPortals(battle: Battle, sector: i32): void {
   const graph = battle.routes.graph;
   const left = firstColumnOf(battle, sector);
   const top = firstRowOf(battle, sector);
@@ -113,29 +113,29 @@ function addDoors(battle: Battle, sector: i32): void {
     for (let across = 0; across < SIDE; across += down % PITCH === 0 ? 1 : PITCH) {
       const node = nodeAt(battle, left + across, top + down);
       if (node < 0) continue;
-      const door = graph.doors.append();
-      graph.doors.node[door] = node;
-      graph.doors.sector[door] = sector;
-      graph.doors.place[door] = <u8>placeOf(across, down);
-      graph.nodeDoors.at[4 * node + <i32>(across === PITCH) + 2 * <i32>(down === PITCH)] = door;
+      const portal = graph.portals.append();
+      graph.portals.node[portal] = node;
+      graph.portals.sector[portal] = sector;
+      graph.portals.place[portal] = <u8>placeOf(across, down);
+      graph.nodePortals.at[4 * node + <i32>(across === PITCH) + 2 * <i32>(down === PITCH)] = portal;
     }
   }
 }
 
-function measure(battle: Battle, sector: i32, desk: Desk): void {
+function measure(battle: Battle, sector: i32, scratch: ThreadScratch): void {
   const graph = battle.routes.graph;
-  const places = graph.doors.place;
+  const places = graph.portals.place;
   const edges = graph.edges.at;
-  const pool = desk.pools.first;
-  const firstDoor = graph.sectors.firstDoor[sector];
-  const endDoor = graph.sectors.firstDoor[sector + 1];
-  loadSector(battle, sector, desk);
+  const field = scratch.routes.flood.first;
+  const firstPortal = graph.sectors.firstPortal[sector];
+  const endPortal = graph.sectors.firstPortal[sector + 1];
+  loadSector(battle, sector, scratch);
   let edge = graph.sectors.firstEdge[sector];
-  for (let from = firstDoor; from < endDoor; from++) {
-    drain(pool);
-    pool[places[from]] = 0;
-    flood(pool, desk);
-    for (let to = firstDoor; to < endDoor; to++) edges[edge++] = pool[places[to]];
+  for (let from = firstPortal; from < endPortal; from++) {
+    clearDistances(field);
+    field[places[from]] = 0;
+    flood(field, scratch);
+    for (let to = firstPortal; to < endPortal; to++) edges[edge++] = field[places[to]];
   }
   graph.sectors.stale[sector] = 0;
 }

@@ -1,8 +1,8 @@
 // One route's distances in one sector. They have 32 bits, and a flood only 16; but a path within a sector is short, so
 // the flood can take them a level at a time, lowest first. One level nearly always covers them all.
 import { Column } from "../core/table";
-import { Desk } from "../generated/layout";
-import { allInts, either, equalInts, leastUnsigned } from "../math/lanes";
+import { ThreadScratch } from "../generated/layout";
+import { equalInts, or, reduceMinUnsigned, splatInts } from "../math/lanes";
 import { flood, NO_WAY } from "./flood";
 import { CELLS, DIAGONAL, SIDE } from "./sectors";
 
@@ -12,35 +12,35 @@ export const UNREACHED: u32 = 0x7000_0000;
 /** From within a level of this height, the longest path in a sector still ends short of NO_WAY. */
 const LEVEL: u32 = NO_WAY - <u32>CELLS * DIAGONAL;
 
-/** The desk's `cells` have an unreached border round the sector. */
+/** A thread's `cells` have an unreached border round the sector. */
 export const STRIDE = SIDE + 2;
 
 export function spotOf(place: i32): i32 {
   return place + 2 * (place >> 4) + STRIDE + 1;
 }
 
-export function equipForFloods(desk: Desk): void {
-  desk.pools.resize(CELLS);
-  desk.cells.resize(STRIDE * STRIDE);
-  for (let spot = 0; spot < desk.cells.count; spot++) desk.cells.distance[spot] = UNREACHED;
+export function equipForFloods(scratch: ThreadScratch): void {
+  scratch.routes.flood.resize(CELLS);
+  scratch.routes.cells.resize(STRIDE * STRIDE);
+  for (let spot = 0; spot < scratch.routes.cells.count; spot++) scratch.routes.cells.distance[spot] = UNREACHED;
 }
 
 /** Lowers each open cell's `distance` to the least that any path from another cell gives. */
-export function floodLevels(desk: Desk): void {
-  const distances = desk.cells.distance;
-  const pool = desk.pools.first;
+export function floodLevels(scratch: ThreadScratch): void {
+  const distances = scratch.routes.cells.distance;
+  const field = scratch.routes.flood.first;
   for (let base = leastFrom(distances, 0); base < UNREACHED; base = leastFrom(distances, base + LEVEL)) {
     for (let place = 0; place < CELLS; place += 8) {
       const spot = spotOf(place);
-      pool.setVector(
+      field.setVector(
         place,
         i16x8.narrow_i32x4_u(above(distances.lanes(spot), base), above(distances.lanes(spot + 4), base)),
       );
     }
-    flood(pool, desk);
+    flood(field, scratch);
     for (let place = 0; place < CELLS; place += 4) {
-      const heights = pool.lanes(place);
-      const found = either(i32x4.add(heights, allInts(base)), equalInts(heights, NO_WAY));
+      const heights = field.lanes(place);
+      const found = or(i32x4.add(heights, splatInts(base)), equalInts(heights, NO_WAY));
       distances.setLanes(spotOf(place), i32x4.min_u(distances.lanes(spotOf(place)), found));
     }
   }
@@ -48,13 +48,13 @@ export function floodLevels(desk: Desk): void {
 
 /** Distances below the base wrap round, and so count as out of reach. */
 function above(distances: v128, base: u32): v128 {
-  return i32x4.min_u(i32x4.sub(distances, allInts(base)), allInts(NO_WAY));
+  return i32x4.min_u(i32x4.sub(distances, splatInts(base)), splatInts(NO_WAY));
 }
 
 /** The least distance that is at least `floor`; UNREACHED or more if there is none. */
 function leastFrom(distances: Column<u32>, floor: u32): u32 {
-  let least = allInts(UNREACHED);
+  let least = splatInts(UNREACHED);
   for (let spot = 0; spot < STRIDE * STRIDE; spot += 4)
-    least = i32x4.min_u(least, i32x4.sub(distances.lanes(spot), allInts(floor)));
-  return leastUnsigned(least) + floor;
+    least = i32x4.min_u(least, i32x4.sub(distances.lanes(spot), splatInts(floor)));
+  return reduceMinUnsigned(least) + floor;
 }

@@ -1,5 +1,5 @@
 // The exact shortest route between two cells, by A*. Steps are counted, not summed, so the result is rounded once.
-import { deskOf } from "../core/enter";
+import { scratchOf } from "../core/enter";
 import { Battle } from "../generated/layout";
 import { Side, sideX, sideY, stopsTanks } from "../spatial/cells";
 import { empty, offer, takeLeast } from "./heap";
@@ -23,8 +23,8 @@ export function pathLength(battle: Battle, fromColumn: i32, fromRow: i32, toColu
   const ground = battle.ground;
   if (stopsTanks(ground, fromColumn, fromRow) || stopsTanks(ground, toColumn, toRow)) return Infinity;
   const columns = ground.columns;
-  const heap = deskOf(battle, 0).heap;
-  const steps = deskOf(battle, 0).steps;
+  const heap = scratchOf(battle, 0).routes.heap;
+  const steps = scratchOf(battle, 0).routes.steps;
   heap.reserve(columns * ground.rows);
   steps.resize(columns * ground.rows);
   // A cell not yet reached has -1 straight steps.

@@ -1,38 +1,49 @@
-// When routes are refreshed, and which tanks plan in this tick. Fields are only a cache: when they are worked out
-// makes no difference to any plan.
+// Routes are hierarchical flow fields. The map is cut into sectors, and the openings between them are the nodes of a
+// graph; a node as one sector sees it is a portal (graph.ts). Dijkstra's search from a route's ends gives every node its
+// distance (distance-fields.ts). Inside a sector, a flood from its portals then gives each cell a direction
+// (flow-field.ts), but only where a tank asks. A tank follows those cells and steers for the farthest that it can drive
+// straight to (steering.ts).
+//
+//     +-------o-------+-------+     o  portals, with their distance to the goal G
+//     | T > > > v  ## | . . . |     >  the flow field of the one sector that tank T is in
+//     | > ^ ### > > > o . . G |
+//     +---------------+-------+
+//
+// This file says when routes are refreshed, and which tanks plan in this tick. Fields are only a cache: when they are
+// worked out makes no difference to any plan.
 import { listLanes } from "../core/lists";
 import { blockEnd, blocksOf, parallel } from "../core/parallel";
-import { Battle, Behavior, BLOCK, Cell, Desk, Plan, TankState } from "../generated/layout";
-import { clamp } from "../math/geometry";
+import { Battle, BehaviorTraits, BLOCK, Cell, Plan, TankState, ThreadScratch } from "../generated/layout";
 import {
-  all,
-  allInts,
+  and,
+  andNot,
   any,
   below,
-  both,
   choose,
+  clamp,
   div,
-  either,
   equalInts,
   mul,
+  or,
+  splat,
+  splatInts,
   squared,
   sub,
-  unless,
 } from "../math/lanes";
 import { noteChange } from "../spatial/ground";
 import { dropBeacons } from "./beacons";
-import { serveRoutes } from "./fields";
+import { serveRoutes } from "./distance-fields";
 import { spoilSectors } from "./graph";
 import { PITCH, sectorCount } from "./sectors";
 import { plan } from "./steering";
-import { haltedLanes, ROUTED, routeOf, travellingLanes } from "./travellers";
+import { haltedLanes, routeOf } from "./travellers";
 
 const REPLAN_SECONDS: f32 = 0.4;
 
 export function planRoutes(battle: Battle): void {
   const routes = battle.routes;
   refreshWhenDue(battle);
-  if (!(battle.orders.behaviors & ROUTED)) return;
+  if (!(battle.orders.behaviors & BehaviorTraits.routedBits)) return;
   routes.arrived.fillBytes(0, 0, routes.count);
   parallel(battle, blocksOf(battle.tanks.active), planDue);
   if (!routes.anyWanted) return;
@@ -47,7 +58,7 @@ export function refreshWhenDue(battle: Battle): void {
   const seconds = clamp<i32>(sectorCount(battle) / (64 * battle.tanks.living + 64), 1, 8);
   routes.refreshAt = battle.tick + max(<i32>(<f32>seconds * battle.tickRate), 1);
   if (clearRuins(battle)) routes.stamp.fillBytes(0, 0, routes.count);
-  if (!(battle.orders.behaviors & (1 << (<u32>Behavior.advance)))) return;
+  if (!(battle.orders.behaviors & BehaviorTraits.seeksEnemyBits)) return;
   dropBeacons(battle);
   routes.stamp.fillBytes(0, 0, battle.teams.count);
 }
@@ -70,33 +81,33 @@ function clearRuins(battle: Battle): bool {
   return hasChanged;
 }
 
-/** Rows of sectors take turns to plan, so that tanks which need the same arrows need them together. */
-function planDue(battle: Battle, block: i32, desk: Desk): void {
+/** Rows of sectors take turns to plan, so that tanks which need the same directions need them together. */
+function planDue(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const plans = tanks.plan;
   const period = max<f32>(floor<f32>(REPLAN_SECONDS * battle.tickRate), 1);
-  const turn = all(<f32>(battle.tick % <i32>period));
-  const bandsPerUnit = all(battle.ground.perCell / <f32>PITCH);
-  const nearEnough = all(<f32>(0.25 * battle.ground.cellSize * battle.ground.cellSize));
+  const turn = splat(<f32>(battle.tick % <i32>period));
+  const bandsPerUnit = splat(battle.ground.perCell / <f32>PITCH);
+  const nearEnough = splat(<f32>(0.25 * battle.ground.cellSize * battle.ground.cellSize));
   let due = 0;
   for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot += 4) {
     const state = tanks.state.lanes(slot);
-    const isRouted = either(travellingLanes(battle, slot), equalInts(state, TankState.flocking));
+    const isRouted = andNot(BehaviorTraits.routedLanes(tanks.behavior.lanes(slot)), equalInts(state, TankState.dead));
     if (!any(isRouted)) continue;
     if (any(equalInts(state, TankState.arrived))) countArrivals(battle, slot);
     const isHalted = inline.always(haltedLanes(battle, slot));
-    const kind = choose(isHalted, allInts(Plan.none), plans.lanes(slot));
+    const kind = choose(isHalted, splatInts(Plan.none), plans.lanes(slot));
     plans.setLanes(slot, kind);
 
     const y = tanks.y.lanes(slot);
     const band = f32x4.floor(mul(y, bandsPerUnit));
-    const isTurn = f32x4.eq(sub(band, mul(f32x4.floor(div(band, all(period))), all(period))), turn);
+    const isTurn = f32x4.eq(sub(band, mul(f32x4.floor(div(band, splat(period))), splat(period))), turn);
     const gapSquared = squared(sub(tanks.steerX.lanes(slot), tanks.x.lanes(slot)), sub(tanks.steerY.lanes(slot), y));
-    const isPast = both(below(gapSquared, nearEnough), equalInts(kind, Plan.passing));
-    const isDue = both(either(isTurn, either(isPast, equalInts(kind, Plan.none))), unless(isRouted, isHalted));
-    if (any(isDue)) due = listLanes(desk.leads, due, slot, isDue);
+    const isPast = and(below(gapSquared, nearEnough), equalInts(kind, Plan.passing));
+    const isDue = and(or(isTurn, or(isPast, equalInts(kind, Plan.none))), andNot(isRouted, isHalted));
+    if (any(isDue)) due = listLanes(scratch.routes.due, due, slot, isDue);
   }
-  for (let index = 0; index < due; index++) plan(battle, desk.leads[index], desk);
+  for (let index = 0; index < due; index++) plan(battle, scratch.routes.due[index], scratch);
 }
 
 function countArrivals(battle: Battle, first: i32): void {
@@ -106,8 +117,8 @@ function countArrivals(battle: Battle, first: i32): void {
   }
 }
 
-function planWaiting(battle: Battle, block: i32, desk: Desk): void {
+function planWaiting(battle: Battle, block: i32, scratch: ThreadScratch): void {
   for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot++) {
-    if (battle.tanks.plan[slot] === Plan.waiting) plan(battle, slot, desk);
+    if (battle.tanks.plan[slot] === Plan.waiting) plan(battle, slot, scratch);
   }
 }

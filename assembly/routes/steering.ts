@@ -1,10 +1,11 @@
-import { Battle, Behavior, Desk, Plan } from "../generated/layout";
-import { clamp, lengthOf, lengthSquared } from "../math/geometry";
+import { Battle, BehaviorTraits, Plan, ThreadScratch } from "../generated/layout";
+import { lengthOf, lengthSquared } from "../math/geometry";
+import { clamp } from "../math/lanes";
 import { awayX, awayY, cellAt, columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { nearestEnemy } from "../spatial/nearest";
 import { keepsClear } from "../spatial/rays";
-import { trace } from "./arrows";
 import { nearestBeacon } from "./beacons";
+import { trace } from "./flow-field";
 import { stopOf } from "./travellers";
 
 /** Within this distance an advancing tank goes by where the enemy is now, not by its beacon. */
@@ -19,14 +20,14 @@ const NEAR_CELLS: f32 = 2.5;
 /** A straight drive must keep this far from blocked cells, in radii. A hull slides round what it then grazes. */
 const CLEARANCE: f32 = 0.7;
 
-export function plan(battle: Battle, slot: i32, desk: Desk): void {
-  if (battle.tanks.behavior[slot] === Behavior.advance) {
-    planAdvance(battle, slot, desk);
+export function plan(battle: Battle, slot: i32, scratch: ThreadScratch): void {
+  if (BehaviorTraits.seeksEnemy(battle.tanks.behavior[slot])) {
+    planAdvance(battle, slot, scratch);
     return;
   }
   const stop = stopOf(battle, slot);
   if (stop >= 0 && !isWellOnItsWay(battle, slot))
-    planTo(battle, slot, battle.stops.x[stop], battle.stops.y[stop], battle.stops.route[stop], desk);
+    planTo(battle, slot, battle.stops.x[stop], battle.stops.y[stop], battle.stops.route[stop], scratch);
 }
 
 /** A goal stays put, so a plan holds until its point is near or out of reach. That spares lone tanks most fine fields. */
@@ -38,19 +39,19 @@ function isWellOnItsWay(battle: Battle, slot: i32): bool {
 }
 
 /** The point that a policy's tank would steer for, in the first two lanes. Its own plan stays as it is. */
-export function planAside(battle: Battle, slot: i32, desk: Desk): v128 {
+export function planAside(battle: Battle, slot: i32, scratch: ThreadScratch): v128 {
   const tanks = battle.tanks;
   const x = tanks.steerX[slot];
   const y = tanks.steerY[slot];
   const kind = tanks.plan[slot];
-  if (stopOf(battle, slot) < 0) planAdvance(battle, slot, desk);
-  else plan(battle, slot, desk);
+  if (stopOf(battle, slot) < 0) planAdvance(battle, slot, scratch);
+  else plan(battle, slot, scratch);
   const point = f32x4(tanks.steerX[slot], tanks.steerY[slot], 0, 0);
   steerFor(battle, slot, x, y, kind);
   return point;
 }
 
-function planAdvance(battle: Battle, slot: i32, desk: Desk): void {
+function planAdvance(battle: Battle, slot: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const ground = battle.ground;
   const x = tanks.x[slot];
@@ -85,10 +86,10 @@ function planAdvance(battle: Battle, slot: i32, desk: Desk): void {
       return;
     }
   }
-  planTo(battle, slot, goalX, goalY, team, desk);
+  planTo(battle, slot, goalX, goalY, team, scratch);
 }
 
-function planTo(battle: Battle, slot: i32, goalX: f32, goalY: f32, route: i32, desk: Desk): void {
+function planTo(battle: Battle, slot: i32, goalX: f32, goalY: f32, route: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const ground = battle.ground;
   const routes = battle.routes;
@@ -110,16 +111,16 @@ function planTo(battle: Battle, slot: i32, goalX: f32, goalY: f32, route: i32, d
     return;
   }
 
-  const traced = trace(battle, route, columnAt(ground, tanks.x[slot]), rowAt(ground, tanks.y[slot]), desk);
+  const traced = trace(battle, route, columnAt(ground, tanks.x[slot]), rowAt(ground, tanks.y[slot]), scratch);
   const last = abs(traced) - 1;
-  const farthest = farthestDrivable(battle, slot, last, desk);
-  const x = middleOf(ground, packedColumn(desk.list[farthest]));
-  const y = middleOf(ground, packedRow(desk.list[farthest]));
+  const farthest = farthestDrivable(battle, slot, last, scratch);
+  const x = middleOf(ground, packedColumn(scratch.routes.path[farthest]));
+  const y = middleOf(ground, packedRow(scratch.routes.path[farthest]));
   if (traced < 0 && farthest === last) {
     // In the last cell it goes as near to the goal as its hull allows.
     const room: f32 = 0.5 * size - radius;
     steerFor(battle, slot, clamp<f32>(goalX, x - room, x + room), clamp<f32>(goalY, y - room, y + room), Plan.final);
-  } else if (last > 0) steerWide(battle, slot, x, y, desk.list[min(farthest + 2, last)]);
+  } else if (last > 0) steerWide(battle, slot, x, y, scratch.routes.path[min(farthest + 2, last)]);
   // It stands on a ruin that routes do not know of yet.
   else steerFor(battle, slot, goalX, goalY, Plan.passing);
 }
@@ -147,12 +148,12 @@ function steerWide(battle: Battle, slot: i32, x: f32, y: f32, onward: i32): void
 }
 
 /** Bisects the traced cells. The next one will always do. */
-function farthestDrivable(battle: Battle, slot: i32, last: i32, desk: Desk): i32 {
+function farthestDrivable(battle: Battle, slot: i32, last: i32, scratch: ThreadScratch): i32 {
   const ground = battle.ground;
   let good = min(1, last);
   let bad = last + 1;
   for (let index = last; index > good; index = (good + bad) >> 1) {
-    const cell = desk.list[index];
+    const cell = scratch.routes.path[index];
     if (canDrive(battle, slot, middleOf(ground, packedColumn(cell)), middleOf(ground, packedRow(cell)))) good = index;
     else bad = index;
   }

@@ -1,26 +1,19 @@
 // Which tanks are on their way somewhere, and by which route.
-import { Aim, Battle, Behavior, TankState } from "../generated/layout";
-import { allInts, both, equalInts } from "../math/lanes";
+import { Aim, Battle, BehaviorTraits, TankState } from "../generated/layout";
+import { and, andNot, equalInts, splatInts } from "../math/lanes";
 
-/** A bit for each behaviour that follows routes; `flock` does only when it has a goal. */
-export const ROUTED: u32 =
-  (1 << (<u32>Behavior.advance)) |
-  (1 << (<u32>Behavior.goal)) |
-  (1 << (<u32>Behavior.patrol)) |
-  (1 << (<u32>Behavior.flock));
-
-/** Of the four tanks from `slot` on, those that have stopped to attack. Behaviours from `chase` on never do. */
+/** Of the four tanks from `slot` on, those that have stopped to attack.  */
 export function haltedLanes(battle: Battle, slot: i32): v128 {
   const tanks = battle.tanks;
-  const isAttacking = i32x4.ge_s(tanks.aim.lanes(slot), allInts(Aim.tank));
-  const mayHalt = i32x4.lt_s(tanks.behavior.lanes(slot), allInts(Behavior.chase));
-  return both(both(isAttacking, mayHalt), equalInts(battle.types.fireOnTheMove.lookUp(tanks.type.lanes(slot)), 0));
+  const isAttacking = i32x4.ge_s(tanks.aim.lanes(slot), splatInts(Aim.tank));
+  const mayHalt = BehaviorTraits.haltsLanes(tanks.behavior.lanes(slot));
+  return and(and(isAttacking, mayHalt), equalInts(battle.types.fireOnTheMove.lookUp(tanks.type.lanes(slot)), 0));
 }
 
-/** Of the four tanks from `slot` on, the living ones whose behaviour is `advance`, `goal` or `patrol`. */
+/** Of the four tanks from `slot` on, the living ones whose behaviour drives to a steering point. */
 export function travellingLanes(battle: Battle, slot: i32): v128 {
-  const state = battle.tanks.state.lanes(slot);
-  return both(i32x4.ge_s(state, allInts(TankState.advancing)), i32x4.le_s(state, allInts(TankState.patrolling)));
+  const isDead = equalInts(battle.tanks.state.lanes(slot), TankState.dead);
+  return andNot(BehaviorTraits.travelsLanes(battle.tanks.behavior.lanes(slot)), isDead);
 }
 
 /** The goal or waypoint that a tank is bound for, or -1. */

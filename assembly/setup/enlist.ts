@@ -2,7 +2,7 @@
 
 import { mounted, readyAt } from "../core/arms";
 import { enter } from "../core/enter";
-import { Aim, Battle, Behavior, Plan, TankState, WEAPON_MOUNTS } from "../generated/layout";
+import { Aim, Battle, Behavior, BehaviorTraits, Plan, TankState, WEAPON_MOUNTS } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
 import { Purpose, randomSigned, stream } from "../math/random";
@@ -100,8 +100,8 @@ function assign(battle: Battle, slot: i32, order: i32): void {
   const behavior = battle.orders.behavior[order];
   tanks.order[slot] = order;
   tanks.behavior[slot] = behavior;
-  tanks.state[slot] = firstState(behavior);
-  tanks.leg[slot] = behavior === Behavior.goal ? nearestStop(battle, slot, order) : 0;
+  tanks.state[slot] = BehaviorTraits.firstState(behavior);
+  tanks.leg[slot] = BehaviorTraits.takesNearestStop(behavior) ? nearestStop(battle, slot, order) : 0;
   tanks.plan[slot] = Plan.none;
   tanks.turn[slot] = 0;
   tanks.drive[slot] = 0;
@@ -114,16 +114,6 @@ function assign(battle: Battle, slot: i32, order: i32): void {
 /** The behaviour that a policy's tank takes on while it hands its driving back. */
 export function builtInDriver(battle: Battle, order: i32): u8 {
   return battle.orders.stops[order] > 0 ? Behavior.goal : Behavior.advance;
-}
-
-export function firstState(behavior: u8): u8 {
-  if (behavior === Behavior.policy) return TankState.policy;
-  if (behavior === Behavior.advance) return TankState.advancing;
-  if (behavior === Behavior.hold) return TankState.holding;
-  if (behavior === Behavior.goal) return TankState.travelling;
-  if (behavior === Behavior.patrol) return TankState.patrolling;
-  if (behavior === Behavior.flock) return TankState.flocking;
-  return behavior === Behavior.manual ? TankState.manual : TankState.wander;
 }
 
 function nearestStop(battle: Battle, slot: i32, order: i32): i32 {
@@ -159,5 +149,5 @@ export function countOrders(battle: Battle): void {
       battle.routes.crowd[route] = min(battle.routes.crowd[route] + tanks, battle.tanks.count);
     }
   }
-  if (orders.behaviors & ~before & (1 << (<u32>Behavior.advance))) battle.routes.refreshAt = battle.tick;
+  if (orders.behaviors & ~before & BehaviorTraits.seeksEnemyBits) battle.routes.refreshAt = battle.tick;
 }

@@ -2,8 +2,7 @@
 import { enter } from "../core/enter";
 import { Column } from "../core/table";
 import { Battle, Ground, TankState } from "../generated/layout";
-import { clamp } from "../math/geometry";
-import { allInts, any, bitsOf, both, counting, equalInts, firstLanes, sumOfInts } from "../math/lanes";
+import { and, any, bitsOf, clamp, counting, equalInts, firstLanes, reduceAddInts, splatInts } from "../math/lanes";
 import { Purpose, randomBelow, randomBitLanes, randomSigned, stream } from "../math/random";
 import { columnAt, middleOf, rowAt } from "../spatial/cells";
 import { labelRegions } from "./regions";
@@ -81,14 +80,14 @@ export function scatter(
   let point = first;
   for (let row = top, unseen = room; row <= bottom && point < end; row++) {
     // No cell of this row is taken with a higher draw than this, which rules out most of them four at a time.
-    const highestDraw = allInts(
+    const highestDraw = splatInts(
       <u32>min<u64>(((<u64>(end - point)) << 32) / <u64>max(unseen - length, 1), u32.MAX_VALUE),
     );
     for (let done = 0; done < length; done += 4) {
       const firstCell = row * ground.columns + left + done;
-      const isFree = both(inline.always(freeLanes(taken, regions, firstCell, region)), firstLanes(length - done));
+      const isFree = and(inline.always(freeLanes(taken, regions, firstCell, region)), firstLanes(length - done));
       let free = bitsOf(isFree);
-      if (!any(both(isFree, i32x4.le_u(inline.always(randomBitLanes(choices, counting(firstCell))), highestDraw)))) {
+      if (!any(and(isFree, i32x4.le_u(inline.always(randomBitLanes(choices, counting(firstCell))), highestDraw)))) {
         unseen -= popcnt(free);
         continue;
       }
@@ -109,7 +108,7 @@ export function scatter(
 /** Of four cells. Where no cell is blocked there are no regions, and `region` is -1. */
 function freeLanes(taken: Column<u8>, regions: Column<i32>, cell: i32, region: i32): v128 {
   const isUntaken = equalInts(taken.lanes(cell), 0);
-  return region < 0 ? isUntaken : both(isUntaken, equalInts(regions.lanes(cell), region));
+  return region < 0 ? isUntaken : and(isUntaken, equalInts(regions.lanes(cell), region));
 }
 
 /** How many columns or rows have their middle before a coordinate. An area has the cells whose middles lie in it. */
@@ -121,13 +120,13 @@ function middlesBefore(ground: Ground, coordinate: f64, count: i32): i32 {
 function countFree(ground: Ground, first: i32, length: i32, region: i32): i32 {
   const taken = ground.taken.at;
   const regions = ground.regions.at;
-  let free = allInts(0);
+  let free = splatInts(0);
   for (let done = 0; done < length; done += 4)
     free = i32x4.sub(
       free,
-      both(inline.always(freeLanes(taken, regions, first + done, region)), firstLanes(length - done)),
+      and(inline.always(freeLanes(taken, regions, first + done, region)), firstLanes(length - done)),
     );
-  return sumOfInts(free);
+  return reduceAddInts(free);
 }
 
 /** The first of them on a tie. */

@@ -1,7 +1,8 @@
 // Works out everything that follows from what the host has written.
-import { deskOf, enter } from "../core/enter";
+import { mounted } from "../core/arms";
+import { enter, scratchOf } from "../core/enter";
 import { Table } from "../core/table";
-import { Battle, BuildingKind, Cell } from "../generated/layout";
+import { Battle, Cell, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { equipForFloods } from "../routes/levels";
 import { PITCH } from "../routes/sectors";
@@ -21,7 +22,7 @@ export function prepare(battle: Battle): void {
   prepareGround(battle);
   battle.routes.graph.columns = (battle.ground.columns - 1) / PITCH + 1;
   battle.routes.graph.rows = (battle.ground.rows - 1) / PITCH + 1;
-  for (let thread = 0; thread < battle.desks.count; thread++) equipForFloods(deskOf(battle, thread));
+  for (let thread = 0; thread < battle.threads.count; thread++) equipForFloods(scratchOf(battle, thread));
 }
 
 function prepareTypes(battle: Battle): void {
@@ -32,7 +33,16 @@ function prepareTypes(battle: Battle): void {
     types.coneSin[type] = abs<f32>(sine(half));
     types.anyBlockedByTanks |= types.blockedByTanks[type];
     types.anyBarrelSight |= types.looksAlongBarrel[type];
+    for (let mount = 0; mount < WEAPON_MOUNTS; mount++) prepareForBlasts(battle, mounted(types, mount)[type]);
   }
+}
+
+/** Only a battle in which some weapon blasts keeps the ground's layers. */
+function prepareForBlasts(battle: Battle, weapon: i32): void {
+  if (weapon < 0 || !WeaponTraits.blasts(battle.weapons.kind[weapon])) return;
+  const ground = battle.ground;
+  ground.layers.resize(ground.cells.count);
+  if (battle.craters) ground.heights.resize(ground.cells.count);
 }
 
 function noteUniformColumns(rules: Table): void {
@@ -44,11 +54,9 @@ function raiseBuildings(battle: Battle): void {
   const ground = battle.ground;
   for (let id = 0; id < buildings.count; id++) {
     battle.teams.buildings[buildings.team[id]] += 1;
-    if (buildings.kind[id] === BuildingKind.airDefense) buildings.hasAirDefense = 1;
-    else if (buildings.weapon[id] >= 0) {
-      ground.layers.resize(ground.cells.count);
-      if (battle.craters) ground.heights.resize(ground.cells.count);
-    }
+    const weapon = buildings.weapon[id];
+    if (weapon >= 0 && WeaponTraits.intercepts(battle.weapons.kind[weapon])) buildings.hasAirDefense = 1;
+    prepareForBlasts(battle, weapon);
     for (let row = <i32>buildings.top[id]; row <= <i32>buildings.bottom[id]; row++) {
       const first = row * ground.columns;
       ground.cells.at.fillBytes(Cell.building, first + buildings.left[id], first + buildings.right[id] + 1);

@@ -1,6 +1,9 @@
 // Works out everything that follows from a snapshot's state, once the host has checked it and written it in.
+
+import { countMissile } from "../core/arms";
 import { enter } from "../core/enter";
-import { Battle, Behavior, TankState } from "../generated/layout";
+import { noteCasualty } from "../core/slots";
+import { Battle, BehaviorTraits, TankState } from "../generated/layout";
 import { indexBeacons } from "../routes/beacons";
 import { buildGrid } from "../spatial/binning";
 import { openCells } from "../spatial/ground";
@@ -15,11 +18,11 @@ export function restore(battle: Battle): void {
   const missiles = battle.missiles;
   for (let row = 0; row < missiles.count; row++) {
     missiles.kind[row] = battle.weapons.kind[missiles.weapon[row]];
-    battle.teams.missiles[missiles.team[row]] += 1;
+    countMissile(battle, row, 1);
   }
   countOrders(battle);
   muster(battle);
-  const anyAdvance = battle.orders.behaviors & (1 << (<u32>Behavior.advance));
+  const anyAdvance = battle.orders.behaviors & BehaviorTraits.seeksEnemyBits;
   if (anyAdvance || battle.routes.beacons.count > 0) indexBeacons(battle);
   // Counting orders and mustering ask for a refresh at once, which the saved battle would not have made.
   battle.routes.refreshAt = refreshAt;
@@ -31,7 +34,10 @@ function restoreTanks(battle: Battle): void {
     battle.roster.slot[id] = id;
     fillCaches(battle, id);
     battle.orders.tanks[tanks.order[id]] += 1;
-    if (tanks.state[id] === TankState.dead) continue;
+    if (tanks.state[id] === TankState.dead) {
+      noteCasualty(battle, id);
+      continue;
+    }
     battle.teams.tanks[tanks.team[id]] += 1;
     tanks.living++;
   }

@@ -1,20 +1,20 @@
 // Builds a neighbour grid by counting sort. Each thread owns bands of rows and, since units are stored nearly in map
 // order, finds the units of a band in the few blocks whose boxes meet it.
-import { blockEnd, blocksOf, parallel } from "../core/parallel";
-import { Battle, BLOCK, Desk, Grid, Units } from "../generated/layout";
+import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
+import { Battle, BLOCK, Grid, ThreadScratch, Units } from "../generated/layout";
 import {
-  all,
-  allInts,
+  and,
+  andNot,
   bitsOf,
-  both,
   choose,
   equalInts,
   firstLanes,
-  least,
-  leastLane,
-  most,
-  mostLane,
-  unless,
+  max,
+  min,
+  reduceMax,
+  reduceMin,
+  splat,
+  splatInts,
 } from "../math/lanes";
 import { binColumns, binRow, binRows, NOWHERE, tagOf, unitsOf } from "./grid";
 import { TILE_COLUMNS, TILE_ROWS, tilesOf } from "./tiles";
@@ -35,10 +35,9 @@ export function buildGrid(battle: Battle, grid: Grid, units: Units, count: i32):
   grid.units = <u32>changetype<usize>(units);
   grid.unitCount = count;
   grid.bounds.resize(blocksOf(count));
-  battle.jobTable = <u32>changetype<usize>(grid);
-  parallel(battle, grid.bounds.count, measureBlock);
-  shape(grid, battle.desks.count);
-  parallel(battle, grid.bands.count, countBand);
+  parallelWith<Grid>(battle, grid.bounds.count, grid, measureBlock);
+  shape(grid, battle.threads.count);
+  parallelWith<Grid>(battle, grid.bands.count, grid, countBand);
 
   let total = 0;
   for (let band = 0; band < grid.bands.count; band++) {
@@ -46,41 +45,36 @@ export function buildGrid(battle: Battle, grid: Grid, units: Units, count: i32):
     grid.bands.at[band] = total;
     total += size;
   }
-  parallel(battle, grid.bands.count, fillBand);
-  grid.x.setLanes(total, all(NOWHERE));
-  grid.y.setLanes(total, all(0));
-  grid.tag.setLanes(total, allInts(0));
-}
-
-function jobGrid(battle: Battle): Grid {
-  return changetype<Grid>(<usize>battle.jobTable);
+  parallelWith<Grid>(battle, grid.bands.count, grid, fillBand);
+  grid.x.setLanes(total, splat(NOWHERE));
+  grid.y.setLanes(total, splat(0));
+  grid.tag.setLanes(total, splatInts(0));
 }
 
 function presentLanes(units: Units, slot: i32, end: i32): v128 {
-  return unless(firstLanes(end - slot), equalInts(units.state.lanes(slot), 0));
+  return andNot(firstLanes(end - slot), equalInts(units.state.lanes(slot), 0));
 }
 
-function measureBlock(battle: Battle, block: i32, _desk: Desk): void {
-  const grid = jobGrid(battle);
+function measureBlock(_battle: Battle, block: i32, _scratch: ThreadScratch, grid: Grid): void {
   const units = unitsOf(grid);
-  let left = all(NOWHERE);
+  let left = splat(NOWHERE);
   let top = left;
-  let right = all(-NOWHERE);
+  let right = splat(-NOWHERE);
   let bottom = right;
   let count = 0;
   for (let slot = block * BLOCK, end = blockEnd(block, grid.unitCount); slot < end; slot += 4) {
     const present = presentLanes(units, slot, end);
-    left = choose(present, least(left, units.x.lanes(slot)), left);
-    right = choose(present, most(right, units.x.lanes(slot)), right);
-    top = choose(present, least(top, units.y.lanes(slot)), top);
-    bottom = choose(present, most(bottom, units.y.lanes(slot)), bottom);
+    left = choose(present, min(left, units.x.lanes(slot)), left);
+    right = choose(present, max(right, units.x.lanes(slot)), right);
+    top = choose(present, min(top, units.y.lanes(slot)), top);
+    bottom = choose(present, max(bottom, units.y.lanes(slot)), bottom);
     count += popcnt(bitsOf(present));
   }
   const bounds = grid.bounds;
-  bounds.left[block] = leastLane(left);
-  bounds.right[block] = mostLane(right);
-  bounds.top[block] = leastLane(top);
-  bounds.bottom[block] = mostLane(bottom);
+  bounds.left[block] = reduceMin(left);
+  bounds.right[block] = reduceMax(right);
+  bounds.top[block] = reduceMin(top);
+  bounds.bottom[block] = reduceMax(bottom);
   bounds.units[block] = count;
 }
 
@@ -132,43 +126,42 @@ function tileRowsOver(rows: i32): i32 {
 }
 
 /**
- * Writes to the desk, for each unit of a block, its tile as `key` and the `place` after its bin in `starts`; that place is 0 for a
+ * Writes the `tile` and the `place` of each unit of a block; the place is 0 for a
  * unit outside the band. It gives the number of units to look at.
  */
-function locate(grid: Grid, block: i32, firstRow: i32, endRow: i32, desk: Desk): i32 {
+function locate(grid: Grid, block: i32, firstRow: i32, endRow: i32, scratch: ThreadScratch): i32 {
   const bounds = grid.bounds;
   if (bounds.units[block] === 0) return 0;
   if (binRow(grid, bounds.bottom[block]) < firstRow || binRow(grid, bounds.top[block]) >= endRow) return 0;
   const units = unitsOf(grid);
   const xs = units.x;
   const ys = units.y;
-  const places = desk.place;
-  const tiles = desk.key;
-  const columns = allInts(grid.columns);
+  const places = scratch.binning.place;
+  const tiles = scratch.binning.tile;
+  const columns = splatInts(grid.columns);
   const first = block * BLOCK;
   const end = blockEnd(block, grid.unitCount);
   for (let slot = first; slot < end; slot += 4) {
     const column = binColumns(grid, xs.lanes(slot));
     const row = binRows(grid, ys.lanes(slot));
-    const inBand = both(i32x4.ge_s(row, allInts(firstRow)), i32x4.lt_s(row, allInts(endRow)));
-    const place = i32x4.add(i32x4.mul(row, columns), i32x4.add(column, allInts(1)));
-    places.setLanes(slot - first, both(place, both(inBand, presentLanes(units, slot, end))));
+    const inBand = and(i32x4.ge_s(row, splatInts(firstRow)), i32x4.lt_s(row, splatInts(endRow)));
+    const place = i32x4.add(i32x4.mul(row, columns), i32x4.add(column, splatInts(1)));
+    places.setLanes(slot - first, and(place, and(inBand, presentLanes(units, slot, end))));
     tiles.setLanes(slot - first, tilesOf(grid, column, row));
   }
   return end - first;
 }
 
 /** Counts each bin's units one place on in `starts`, where filling will leave the start of the next bin. */
-function countBand(battle: Battle, band: i32, desk: Desk): void {
-  const grid = jobGrid(battle);
+function countBand(_battle: Battle, band: i32, scratch: ThreadScratch, grid: Grid): void {
   const starts = grid.starts.at;
-  const places = desk.place;
+  const places = scratch.binning.place;
   const firstRow = band * grid.bandRows;
   const endRow = min(firstRow + grid.bandRows, grid.rows);
   starts.fillBytes(0, firstRow * grid.columns + 1, endRow * grid.columns + 1);
   let total = 0;
   for (let block = 0; block < grid.bounds.count; block++) {
-    for (let unit = 0, size = locate(grid, block, firstRow, endRow, desk); unit < size; unit++) {
+    for (let unit = 0, size = locate(grid, block, firstRow, endRow, scratch); unit < size; unit++) {
       const place = places[unit];
       if (place === 0) continue;
       starts[place] += 1;
@@ -178,8 +171,7 @@ function countBand(battle: Battle, band: i32, desk: Desk): void {
   grid.bands.at[band] = total;
 }
 
-function fillBand(battle: Battle, band: i32, desk: Desk): void {
-  const grid = jobGrid(battle);
+function fillBand(_battle: Battle, band: i32, scratch: ThreadScratch, grid: Grid): void {
   const units = unitsOf(grid);
   const starts = grid.starts.at;
   const tiles = grid.tiles.at;
@@ -188,8 +180,8 @@ function fillBand(battle: Battle, band: i32, desk: Desk): void {
   tiles.fillBytes(0, (firstRow >> TILE_ROWS) * grid.tilesPerRow, tileRowsOver(endRow) * grid.tilesPerRow);
   countsToStarts(grid, firstRow * grid.columns + 1, endRow * grid.columns + 1, grid.bands.at[band]);
 
-  const places = desk.place;
-  const unitTiles = desk.key;
+  const places = scratch.binning.place;
+  const unitTiles = scratch.binning.tile;
   const xs = units.x;
   const ys = units.y;
   const teams = units.team;
@@ -197,7 +189,7 @@ function fillBand(battle: Battle, band: i32, desk: Desk): void {
   const entryY = grid.y;
   const tags = grid.tag;
   for (let block = 0; block < grid.bounds.count; block++) {
-    for (let unit = 0, size = locate(grid, block, firstRow, endRow, desk); unit < size; unit++) {
+    for (let unit = 0, size = locate(grid, block, firstRow, endRow, scratch); unit < size; unit++) {
       const place = places[unit];
       if (place === 0) continue;
       const slot = block * BLOCK + unit;
@@ -215,8 +207,8 @@ function fillBand(battle: Battle, band: i32, desk: Desk): void {
 /** An exclusive prefix sum, four bins at a time. */
 function countsToStarts(grid: Grid, from: i32, to: i32, firstEntry: i32): void {
   const starts = grid.starts.at;
-  const zero = allInts(0);
-  let before = allInts(firstEntry);
+  const zero = splatInts(0);
+  let before = splatInts(firstEntry);
   let bin = from;
   for (; bin + 4 <= to; bin += 4) {
     const counts = starts.lanes(bin);

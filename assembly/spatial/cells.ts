@@ -1,7 +1,6 @@
 // Points, cells and their neighbours.
 import { Ground } from "../generated/layout";
-import { clamp } from "../math/geometry";
-import { allInts, both } from "../math/lanes";
+import { and, clamp, splatInts } from "../math/lanes";
 import { isSet } from "./strips";
 
 /** The bits of `ground.around`: a column of three neighbours on the left, two in the middle, three on the right. */
@@ -80,7 +79,7 @@ export function awayY(around: u32): f32 {
 /** The same for four cells, along the axis that runs from the `low` sides to the `high`. */
 export function awayAlong(around: v128, low: u32, high: u32): v128 {
   return f32x4.convert_i32x4_s(
-    i32x4.sub(i8x16.popcnt(both(around, allInts(low))), i8x16.popcnt(both(around, allInts(high)))),
+    i32x4.sub(i8x16.popcnt(and(around, splatInts(low))), i8x16.popcnt(and(around, splatInts(high)))),
   );
 }
 

@@ -1,5 +1,5 @@
 // View cones, given by the direction looked in and the cosine and sine of half their angle.
-import { all, atMost, choose, cross, dot, magnitude, most, mul } from "../math/lanes";
+import { atMost, choose, cross, dot, magnitude, max, mul, splat } from "../math/lanes";
 
 /** The sine of (half the cone less the angle to the point) is not negative. Unlike a cosine, this is sharp at any width. */
 export function inCone(dx: v128, dy: v128, lookX: v128, lookY: v128, coneCos: v128, coneSin: v128): v128 {
@@ -8,5 +8,5 @@ export function inCone(dx: v128, dy: v128, lookX: v128, lookY: v128, coneCos: v1
 
 /** How far a cone of radius 1 reaches along an axis, given its direction's parts along and across that axis. */
 export function extent(along: v128, across: v128, coneCos: v128, coneSin: v128): v128 {
-  return choose(atMost(coneCos, along), all(1), most(dot(along, magnitude(across), coneCos, coneSin), all(0)));
+  return choose(atMost(coneCos, along), splat(1), max(dot(along, magnitude(across), coneCos, coneSin), splat(0)));
 }

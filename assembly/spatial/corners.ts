@@ -1,6 +1,7 @@
 // An enemy can be in sight by less than a shot can be trusted to fly true. Then the gunner aims at its open side.
 import { Battle } from "../generated/layout";
-import { clamp, lengthOf } from "../math/geometry";
+import { lengthOf } from "../math/geometry";
+import { clamp } from "../math/lanes";
 import { keepsClear } from "./rays";
 
 /** How far off its centre a target is aimed at, in radii. */

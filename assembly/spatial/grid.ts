@@ -1,8 +1,7 @@
 // Reading a neighbour grid. Bins run row by row, so the units of a box are one unbroken run in each of its rows.
 // Their order within a bin means nothing: every search breaks ties by id, and every sum is in integers.
-import { Grid, Units } from "../generated/layout";
-import { clamp } from "../math/geometry";
-import { add, allInts, both, indexOf, lane0, lane1, lane2, lane3, mul, sub } from "../math/lanes";
+import { Grid, MOST_TEAMS, Units } from "../generated/layout";
+import { add, and, clamp, indexOf, lane0, lane1, lane2, lane3, mul, splatInts, sub } from "../math/lanes";
 
 /** Where no search reaches. Entries past the last, and those of the newly dead, stand here. */
 export const NOWHERE: f32 = 1e15;
@@ -10,24 +9,28 @@ export const NOWHERE: f32 = 1e15;
 /** More than f32 rounding can add to a reach. */
 export const MARGIN: f32 = 0.01;
 
+const TEAM_BITS = 4;
+const TEAM_MASK = (1 << TEAM_BITS) - 1;
+if (MOST_TEAMS > 1 << TEAM_BITS) ERROR("A tag has 4 bits for the team, and tiles and floods have 16 bits, one a team");
+
 export function tagOf(slot: i32, team: i32): i32 {
-  return (slot << 4) | team;
+  return (slot << TEAM_BITS) | team;
 }
 
 export function slotOf(tag: i32): i32 {
-  return tag >>> 4;
+  return tag >>> TEAM_BITS;
 }
 
 export function teamOf(tag: i32): i32 {
-  return tag & 15;
+  return tag & TEAM_MASK;
 }
 
 export function slotsOf(tags: v128): v128 {
-  return i32x4.shr_u(tags, 4);
+  return i32x4.shr_u(tags, TEAM_BITS);
 }
 
 export function onTeam(tags: v128, team: v128): v128 {
-  return i32x4.eq(both(tags, allInts(15)), team);
+  return i32x4.eq(and(tags, splatInts(TEAM_MASK)), team);
 }
 
 export function unitsOf(grid: Grid): Units {
@@ -44,11 +47,11 @@ export function binRow(grid: Grid, y: f32): i32 {
 
 /** As `binColumn` and `binRow`, for four coordinates. */
 export function binColumns(grid: Grid, x: v128): v128 {
-  return indexOf(mul(sub(x, lane0(frameOf(grid))), lane2(frameOf(grid))), allInts(grid.columns - 1));
+  return indexOf(mul(sub(x, lane0(frameOf(grid))), lane2(frameOf(grid))), splatInts(grid.columns - 1));
 }
 
 export function binRows(grid: Grid, y: v128): v128 {
-  return indexOf(mul(sub(y, lane1(frameOf(grid))), lane3(frameOf(grid))), allInts(grid.rows - 1));
+  return indexOf(mul(sub(y, lane1(frameOf(grid))), lane3(frameOf(grid))), splatInts(grid.rows - 1));
 }
 
 /** `originX`, `originY`, `perWidth` and `perHeight`, in one load. */
@@ -65,7 +68,7 @@ export function binsOfBox(grid: Grid, x: f32, y: f32, reaches: v128): v128 {
     v128.shuffle<i32>(frame, frame, 2, 2, 3, 3),
   );
   const counts = v128.load64_zero(grid.columnsAddress);
-  return indexOf(bins, i32x4.sub(v128.shuffle<i32>(counts, counts, 0, 0, 1, 1), allInts(1)));
+  return indexOf(bins, i32x4.sub(v128.shuffle<i32>(counts, counts, 0, 0, 1, 1), splatInts(1)));
 }
 
 /** The first entry in a row at or after a column. */
@@ -79,7 +82,7 @@ export function runEnd(grid: Grid, row: i32, right: i32): i32 {
 }
 
 /** Takes a unit out of every search, until the grid is next built. */
-export function strikeOut(grid: Grid, slot: i32): void {
+export function removeFromGrid(grid: Grid, slot: i32): void {
   const units = unitsOf(grid);
   let entry = runStart(grid, binRow(grid, units.y[slot]), binColumn(grid, units.x[slot]));
   while (slotOf(grid.tag[entry]) !== slot) entry++;

@@ -1,6 +1,6 @@
 // Builds the map's bitmaps from its cells, and keeps them up as the ground changes.
 import { parallel } from "../core/parallel";
-import { Battle, Cell, Desk, Ground, PATCH } from "../generated/layout";
+import { Battle, Cell, Ground, PATCH, ThreadScratch } from "../generated/layout";
 import { MAX_SPAN, stripCount, unset, wordIndex } from "./strips";
 
 /** Rows a job: a cache line's worth of each strip. */
@@ -24,7 +24,7 @@ export function prepareGround(battle: Battle): void {
   parallel(battle, bands, fillAround);
 }
 
-function fillStrips(battle: Battle, band: i32, _desk: Desk): void {
+function fillStrips(battle: Battle, band: i32, _scratch: ThreadScratch): void {
   const ground = battle.ground;
   const columns = ground.columns;
   for (let row = band * BAND; row < min((band + 1) * BAND, ground.rows); row++) {
@@ -55,7 +55,7 @@ function isCell(cells: v128, kind: u8): v128 {
   return i8x16.eq(cells, i8x16.splat(kind));
 }
 
-function fillAround(battle: Battle, band: i32, _desk: Desk): void {
+function fillAround(battle: Battle, band: i32, _scratch: ThreadScratch): void {
   const ground = battle.ground;
   for (let row = band * BAND; row < min((band + 1) * BAND, ground.rows); row++) {
     for (let column = 0; column < ground.columns; column++) inline.always(noteAround(ground, column, row));

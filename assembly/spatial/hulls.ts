@@ -1,17 +1,17 @@
 // Segments against hulls.
-import { Battle, Desk, TankState } from "../generated/layout";
-import { clamp, contactTime, NEVER } from "../math/geometry";
-import { all, any, atMost, bitsOf, dot, mul, squared, sub, within } from "../math/lanes";
+import { Battle, TankState, ThreadScratch } from "../generated/layout";
+import { contactTime, NEVER } from "../math/geometry";
+import { any, atMost, bitsOf, clamp, dot, mul, splat, squared, sub } from "../math/lanes";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf } from "./grid";
 
 /** The lanes whose points, at offsets (toX, toY), are within `reach` of the segment from the origin by (dx, dy). */
 function nearSegment(toX: v128, toY: v128, dx: f32, dy: f32, perLengthSquared: f32, reach: f32): v128 {
-  const share = within(mul(dot(toX, toY, all(dx), all(dy)), all(perLengthSquared)), all(0), all(1));
-  return atMost(squared(sub(toX, mul(share, all(dx))), sub(toY, mul(share, all(dy)))), all(reach * reach));
+  const share = clamp(mul(dot(toX, toY, splat(dx), splat(dy)), splat(perLengthSquared)), splat(0), splat(1));
+  return atMost(squared(sub(toX, mul(share, splat(dx))), sub(toY, mul(share, splat(dy)))), splat(reach * reach));
 }
 
 /** Whether the hull of a third tank lies on the segment from tank `from` to a point, which may be tank `to`. */
-export function hullBetween(battle: Battle, desk: Desk, from: i32, to: i32, toX: f32, toY: f32): bool {
+export function hullBetween(battle: Battle, scratch: ThreadScratch, from: i32, to: i32, toX: f32, toY: f32): bool {
   const tanks = battle.tanks;
   const x = tanks.x[from];
   const y = tanks.y[from];
@@ -19,7 +19,7 @@ export function hullBetween(battle: Battle, desk: Desk, from: i32, to: i32, toX:
   const dy = toY - y;
 
   // In a crowd one neighbour hides many enemies.
-  const last = desk.lastHull;
+  const last = scratch.rays.lastHull;
   if (last < tanks.active && tanks.state[last] !== TankState.dead && blocks(battle, last, from, to, dx, dy))
     return true;
 
@@ -37,15 +37,15 @@ export function hullBetween(battle: Battle, desk: Desk, from: i32, to: i32, toX:
     const leaveX = perDy === 0 ? toX : x + dx * clamp<f32>((above + rowHeight + 2 * reach) * perDy, 0, 1);
     const end = runEnd(grid, row, binColumn(grid, max(enterX, leaveX) + reach));
     for (let entry = runStart(grid, row, binColumn(grid, min(enterX, leaveX) - reach)); entry < end; entry += 4) {
-      const offsetX = sub(grid.x.lanes(entry), all(x));
+      const offsetX = sub(grid.x.lanes(entry), splat(x));
       const near = inline.always(
-        nearSegment(offsetX, sub(grid.y.lanes(entry), all(y)), dx, dy, perLengthSquared, reach),
+        nearSegment(offsetX, sub(grid.y.lanes(entry), splat(y)), dx, dy, perLengthSquared, reach),
       );
       if (!any(near)) continue;
       for (let lanes = bitsOf(near); lanes !== 0; lanes &= lanes - 1) {
         const other = slotOf(grid.tag[entry + ctz(lanes)]);
         if (!blocks(battle, other, from, to, dx, dy)) continue;
-        desk.lastHull = other;
+        scratch.rays.lastHull = other;
         return true;
       }
     }
@@ -61,7 +61,7 @@ function blocks(battle: Battle, other: i32, from: i32, to: i32, dx: f32, dy: f32
 }
 
 /** When a missile that moves from (x, y) by (moveX, moveY) in this tick meets a tank, whose own move is done. */
-export function strikeTime(battle: Battle, slot: i32, x: f32, y: f32, moveX: f32, moveY: f32): f32 {
+export function impactTime(battle: Battle, slot: i32, x: f32, y: f32, moveX: f32, moveY: f32): f32 {
   const tanks = battle.tanks;
   const tankMoveX = tanks.vx[slot] * battle.tickLength;
   const tankMoveY = tanks.vy[slot] * battle.tickLength;

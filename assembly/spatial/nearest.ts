@@ -1,6 +1,18 @@
 // The nearest enemy in any direction, walls or not.
 import { Grid } from "../generated/layout";
-import { all, allInts, any, both, choose, either, equalInts, leastUnsigned, squared, sub, unless } from "../math/lanes";
+import {
+  and,
+  andNot,
+  any,
+  choose,
+  equalInts,
+  or,
+  reduceMinUnsigned,
+  splat,
+  splatInts,
+  squared,
+  sub,
+} from "../math/lanes";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, unitsOf } from "./grid";
 import { enemyRun, hasEnemyInTile, lastRowOfTile, mayHaveEnemy, NO_ENEMY } from "./tiles";
 
@@ -23,12 +35,12 @@ function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
   const entryY = grid.y;
   const entryTags = grid.tag;
   const columns = grid.columns;
-  const box = inline.always(binsOfBox(grid, x, y, all(reach + MARGIN)));
+  const box = inline.always(binsOfBox(grid, x, y, splat(reach + MARGIN)));
   const left = i32x4.extract_lane(box, 0);
   const right = i32x4.extract_lane(box, 1);
   const beyond = reinterpret<u32>(reach * reach) + 1;
-  let nearest = allInts(beyond);
-  let nearestTags = allInts(-1);
+  let nearest = splatInts(beyond);
+  let nearestTags = splatInts(-1);
   for (let row = i32x4.extract_lane(box, 2), bottom = i32x4.extract_lane(box, 3); row <= bottom; row++) {
     const run = inline.always(enemyRun(grid, starts, columns, row, left, right, team));
     if (run === NO_ENEMY) {
@@ -39,14 +51,14 @@ function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
     let entry = <i32>run;
     do {
       const tags = entryTags.lanes(entry);
-      const gaps = squared(sub(entryX.lanes(entry), all(x)), sub(entryY.lanes(entry), all(y)));
-      const distances = either(gaps, onTeam(tags, allInts(team)));
+      const gaps = squared(sub(entryX.lanes(entry), splat(x)), sub(entryY.lanes(entry), splat(y)));
+      const distances = or(gaps, onTeam(tags, splatInts(team)));
       let isNearer = i32x4.lt_u(distances, nearest);
-      const isTied = unless(i32x4.eq(distances, nearest), equalInts(nearestTags, -1));
+      const isTied = andNot(i32x4.eq(distances, nearest), equalInts(nearestTags, -1));
       if (any(isTied))
-        isNearer = either(
+        isNearer = or(
           isNearer,
-          both(
+          and(
             isTied,
             i32x4.lt_s(inline.always(idsOf(grid, tags, isTied)), inline.always(idsOf(grid, nearestTags, isTied))),
           ),
@@ -56,23 +68,23 @@ function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
       entry += 4;
     } while (entry < end);
   }
-  const least = leastUnsigned(nearest);
+  const least = reduceMinUnsigned(nearest);
   return least === beyond ? -1 : inline.always(slotOfLowestId(grid, nearestTags, equalInts(nearest, least)));
 }
 
 /** Among the lanes of the mask. Mostly there is one, and no id need be read. */
 function slotOfLowestId(grid: Grid, tags: v128, mask: v128): i32 {
   const lowestTag = leastWhere(tags, mask);
-  if (!any(unless(mask, equalInts(tags, lowestTag)))) return slotOf(lowestTag);
+  if (!any(andNot(mask, equalInts(tags, lowestTag)))) return slotOf(lowestTag);
   const ids = idsOf(grid, tags, mask);
-  return slotOf(leastWhere(tags, both(mask, equalInts(ids, leastWhere(ids, mask)))));
+  return slotOf(leastWhere(tags, and(mask, equalInts(ids, leastWhere(ids, mask)))));
 }
 
 function leastWhere(values: v128, mask: v128): u32 {
-  return leastUnsigned(either(values, v128.not(mask)));
+  return reduceMinUnsigned(or(values, v128.not(mask)));
 }
 
 /** Only the lanes of the mask mean anything. */
 function idsOf(grid: Grid, tags: v128, mask: v128): v128 {
-  return unitsOf(grid).id.gather(both(slotsOf(tags), mask));
+  return unitsOf(grid).id.gather(and(slotsOf(tags), mask));
 }

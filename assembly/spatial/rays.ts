@@ -1,7 +1,12 @@
-// Straight segments against the map. The bitmaps find, four rows at a time, every blocking cell that a segment might
-// touch, and exact arithmetic then decides on each of those.
+// Rays are cast by conservative rasterisation, in place of a walk from cell to cell. In each row of cells a segment
+// covers one span of columns. The span becomes a mask of bits, and an `and` with the row's bitmap of walls (strips.ts)
+// finds every blocking cell that the segment might touch, four rows at a time. Exact arithmetic then decides on those.
+//
+//     a . . # .     span 11000   walls 00010
+//     . \ . . .          01100         00000
+//     . . # \ b          00111         00100   only this cell is tested
 import { Ground } from "../generated/layout";
-import { add, all, any, both, either, sub } from "../math/lanes";
+import { add, and, any, or, splat, sub } from "../math/lanes";
 import { packCell, packedColumn, packedRow } from "./cells";
 import { coverage, MAX_SPAN, SLACK, Strips, wordIndex } from "./strips";
 
@@ -19,16 +24,16 @@ function nearsAny(ground: Ground, strips: Strips, ax: f32, ay: f32, bx: f32, by:
   const firstRow = <i32>(topY - margin);
   const rows = <i32>(topY + height + margin) - firstRow;
 
-  const startX = all(topX - <f32>(strip * 8));
-  const slope = all((bottomX - topX) / height);
+  const startX = splat(topX - <f32>(strip * 8));
+  const slope = splat((bottomX - topX) / height);
   const firstWord = wordIndex(ground, strip, firstRow - 1);
-  let rowTop = add(all(<f32>firstRow - topY), f32x4(0, 1, 2, 3));
-  let hits = all(0);
+  let rowTop = add(splat(<f32>firstRow - topY), f32x4(0, 1, 2, 3));
+  let hits = splat(0);
   let row = 0;
   do {
-    const covered = inline.always(coverage(rowTop, startX, slope, all(height), all(margin)));
-    hits = either(hits, both(covered, strips.lanes(firstWord + row)));
-    rowTop = add(rowTop, all(4));
+    const covered = inline.always(coverage(rowTop, startX, slope, splat(height), splat(margin)));
+    hits = or(hits, and(covered, strips.lanes(firstWord + row)));
+    rowTop = add(rowTop, splat(4));
     row += 4;
   } while (row <= rows);
   return any(hits);
@@ -78,13 +83,13 @@ export function findBlocker(ground: Ground, ax: f64, ay: f64, bx: f64, by: f64, 
     const height = abs<f64>(spanY) * share + 1e-6;
     const strip = <i32>(topX + min<f64>(width, 0) - SLACK) >> 3;
     const lastRow = <i32>(topY + height + SLACK);
-    const left = all(<f32>(topX - 8 * strip));
-    const slope = all(<f32>(width / height));
+    const left = splat(<f32>(topX - 8 * strip));
+    const slope = splat(<f32>(width / height));
 
     for (let row = <i32>(topY - SLACK); row <= lastRow; row += 4) {
-      const rowTop = sub(f32x4(0, 1, 2, 3), all(<f32>(topY - row)));
-      const covered = inline.always(coverage(rowTop, left, slope, all(<f32>height), all(SLACK)));
-      const hits = both(covered, ground.opaque.at.lanes(wordIndex(ground, strip, row - 1)));
+      const rowTop = sub(f32x4(0, 1, 2, 3), splat(<f32>(topY - row)));
+      const covered = inline.always(coverage(rowTop, left, slope, splat(<f32>height), splat(SLACK)));
+      const hits = and(covered, ground.opaque.at.lanes(wordIndex(ground, strip, row - 1)));
       if (!any(hits)) continue;
       for (let half = 0; half < 2; half++) {
         let bits = half ? i64x2.extract_lane(hits, 1) : i64x2.extract_lane(hits, 0);

@@ -3,7 +3,7 @@
 // The map is padded with a border of set bits: column -1 is the first bit, and row -1 the first word.
 import { Column } from "../core/table";
 import { Ground } from "../generated/layout";
-import { add, all, allInts, atMost, below, both, either, equalInts, least, most, mul, sub } from "../math/lanes";
+import { add, and, atMost, below, equalInts, max, min, mul, or, splat, splatInts, sub } from "../math/lanes";
 
 export type Strips = Column<u32>;
 
@@ -34,7 +34,7 @@ export function unset(ground: Ground, strips: Strips, column: i32, row: i32): vo
 
 /** 2 to the power of the integer nearest to each lane, built straight into the exponent. */
 export function powersOfTwo(exponent: v128): v128 {
-  return i32x4.shl(add(exponent, all(8388608 + 127)), 23);
+  return i32x4.shl(add(exponent, splat(8388608 + 127)), 23);
 }
 
 /**
@@ -43,14 +43,14 @@ export function powersOfTwo(exponent: v128): v128 {
  */
 export function coverage(rowTop: v128, startX: v128, slope: v128, height: v128, margin: v128): v128 {
   // Floats that are not both negative compare as integers do.
-  const enterY = i32x4.max_s(sub(rowTop, margin), allInts(0));
-  const leaveY = i32x4.min_s(add(add(rowTop, all(1)), margin), height);
+  const enterY = i32x4.max_s(sub(rowTop, margin), splatInts(0));
+  const leaveY = i32x4.min_s(add(add(rowTop, splat(1)), margin), height);
   const enterX = add(startX, mul(enterY, slope));
   const leaveX = add(startX, mul(leaveY, slope));
-  const reach = add(margin, all(0.5));
+  const reach = add(margin, splat(0.5));
   const low = powersOfTwo(sub(i32x4.min_s(enterX, leaveX), reach));
   const high = powersOfTwo(add(i32x4.max_s(enterX, leaveX), reach));
-  return both(i32x4.trunc_sat_f32x4_s(sub(high, low)), atMost(enterY, leaveY));
+  return and(i32x4.trunc_sat_f32x4_s(sub(high, low)), atMost(enterY, leaveY));
 }
 
 /**
@@ -58,24 +58,24 @@ export function coverage(rowTop: v128, startX: v128, slope: v128, height: v128, 
  * A missile's step nearly always is one, and this costs a fraction of a ray.
  */
 export function isShortAndClear(ground: Ground, ax: v128, ay: v128, bx: v128, by: v128): v128 {
-  const perCell = all(ground.perCell);
-  const left = f32x4.floor(add(mul(least(ax, bx), perCell), all(1 - SLACK)));
-  const right = f32x4.floor(add(mul(most(ax, bx), perCell), all(1 + SLACK)));
-  const top = f32x4.floor(add(mul(least(ay, by), perCell), all(1 - SLACK)));
-  const bottom = f32x4.floor(add(mul(most(ay, by), perCell), all(1 + SLACK)));
-  const isInside = both(
-    below(all(0), least(left, top)),
-    both(atMost(right, all(<f32>ground.columns)), atMost(bottom, all(<f32>ground.rows))),
+  const perCell = splat(ground.perCell);
+  const left = f32x4.floor(add(mul(min(ax, bx), perCell), splat(1 - SLACK)));
+  const right = f32x4.floor(add(mul(max(ax, bx), perCell), splat(1 + SLACK)));
+  const top = f32x4.floor(add(mul(min(ay, by), perCell), splat(1 - SLACK)));
+  const bottom = f32x4.floor(add(mul(max(ay, by), perCell), splat(1 + SLACK)));
+  const isInside = and(
+    below(splat(0), min(left, top)),
+    and(atMost(right, splat(<f32>ground.columns)), atMost(bottom, splat(<f32>ground.rows))),
   );
-  const isShort = both(isInside, atMost(most(sub(right, left), sub(bottom, top)), all(1)));
+  const isShort = and(isInside, atMost(max(sub(right, left), sub(bottom, top)), splat(1)));
   const strip = i32x4.shr_s(i32x4.trunc_sat_f32x4_s(left), 3);
-  const firstWord = i32x4.mul(strip, allInts(ground.stripRows));
-  const upper = ground.opaque.at.gather(both(i32x4.add(firstWord, i32x4.trunc_sat_f32x4_s(top)), isShort));
-  const lower = ground.opaque.at.gather(both(i32x4.add(firstWord, i32x4.trunc_sat_f32x4_s(bottom)), isShort));
+  const firstWord = i32x4.mul(strip, splatInts(ground.stripRows));
+  const upper = ground.opaque.at.gather(and(i32x4.add(firstWord, i32x4.trunc_sat_f32x4_s(top)), isShort));
+  const lower = ground.opaque.at.gather(and(i32x4.add(firstWord, i32x4.trunc_sat_f32x4_s(bottom)), isShort));
   const origin = f32x4.convert_i32x4_s(i32x4.shl(strip, 3));
-  const columns = either(
+  const columns = or(
     i32x4.trunc_sat_f32x4_s(powersOfTwo(sub(left, origin))),
     i32x4.trunc_sat_f32x4_s(powersOfTwo(sub(right, origin))),
   );
-  return both(isShort, equalInts(both(either(upper, lower), columns), 0));
+  return and(isShort, equalInts(and(or(upper, lower), columns), 0));
 }

@@ -1,7 +1,7 @@
 // A grid notes which teams are in each tile of its bins, so that a search for enemies can pass over crowds of friends.
 import { Column } from "../core/table";
 import { Grid, Units } from "../generated/layout";
-import { allInts, both, choose, either, firstLanes, leastLane, mostLane } from "../math/lanes";
+import { and, choose, firstLanes, or, reduceMax, reduceMin, splatInts } from "../math/lanes";
 import { binColumn, binRow, MARGIN } from "./grid";
 
 /** A tile is 2 ** TILE_COLUMNS by 2 ** TILE_ROWS bins. */
@@ -13,7 +13,7 @@ const LONG_RUN = 8;
 
 export function tilesOf(grid: Grid, column: v128, row: v128): v128 {
   return i32x4.add(
-    i32x4.mul(i32x4.shr_u(row, TILE_ROWS), allInts(grid.tilesPerRow)),
+    i32x4.mul(i32x4.shr_u(row, TILE_ROWS), splatInts(grid.tilesPerRow)),
     i32x4.shr_u(column, TILE_COLUMNS),
   );
 }
@@ -25,12 +25,12 @@ function teamsIn(grid: Grid, left: i32, right: i32, top: i32, bottom: i32): u32 
   const count = (right >> TILE_COLUMNS) - (left >> TILE_COLUMNS) + 1;
   const first = (top >> TILE_ROWS) * stride + (left >> TILE_COLUMNS);
   const last = (bottom >> TILE_ROWS) * stride + (left >> TILE_COLUMNS);
-  let teams = allInts(0);
+  let teams = splatInts(0);
   for (let done = 0; done < count; done += 8) {
-    let inColumn = allInts(0);
-    for (let tile = first; tile <= last; tile += stride) inColumn = either(inColumn, tiles.vector(tile + done));
+    let inColumn = splatInts(0);
+    for (let tile = first; tile <= last; tile += stride) inColumn = or(inColumn, tiles.vector(tile + done));
     const wanted = i16x8.lt_s(i16x8(0, 1, 2, 3, 4, 5, 6, 7), i16x8.splat(<i16>(count - done)));
-    teams = either(teams, both(inColumn, wanted));
+    teams = or(teams, and(inColumn, wanted));
   }
   let folded = <u64>(i64x2.extract_lane(teams, 0) | i64x2.extract_lane(teams, 1));
   folded |= folded >> 32;
@@ -105,13 +105,13 @@ export function teamsRound(grid: Grid, units: Units, from: i32, to: i32, reach: 
     bottom = i32x4.max_s(bottom, y);
   }
   const far = reach + MARGIN;
-  const firstColumn = binColumn(grid, leastLane(left) - far);
-  const lastColumn = binColumn(grid, mostLane(right) + far);
+  const firstColumn = binColumn(grid, reduceMin(left) - far);
+  const lastColumn = binColumn(grid, reduceMax(right) + far);
   return teamsIn(
     grid,
     firstColumn,
     lastColumn,
-    binRow(grid, leastLane(top) - far),
-    binRow(grid, mostLane(bottom) + far),
+    binRow(grid, reduceMin(top) - far),
+    binRow(grid, reduceMax(bottom) + far),
   );
 }

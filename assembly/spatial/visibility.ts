@@ -1,15 +1,15 @@
 import { listValues } from "../core/lists";
 import { Column } from "../core/table";
-import { Battle, Desk, TankState } from "../generated/layout";
-import { all, allInts, both, choose, counting, either, equalInts, mul, unless } from "../math/lanes";
+import { Battle, TankState, ThreadScratch } from "../generated/layout";
+import { and, andNot, choose, counting, equalInts, mul, or, splat, splatInts } from "../math/lanes";
 import { hullBetween } from "./hulls";
+import { occluderOf } from "./occluders";
 import { keepDoubts, SQUARES, WIDE } from "./ray-batch";
 import { CLEAR, findBlocker } from "./rays";
-import { shadeOf } from "./shade";
 
 /** Whether no wall, nor any hull if those count, is between two tanks. */
-export function isVisible(battle: Battle, slot: i32, other: i32, desk: Desk): bool {
-  return isPastWalls(battle, slot, other) && isPastHulls(battle, slot, other, desk);
+export function isVisible(battle: Battle, slot: i32, other: i32, scratch: ThreadScratch): bool {
+  return isPastWalls(battle, slot, other) && isPastHulls(battle, slot, other, scratch);
 }
 
 /** The first tank remembers a wall that is in the way. */
@@ -21,33 +21,40 @@ function isPastWalls(battle: Battle, slot: i32, other: i32): bool {
   const toY = tanks.y[other];
   const blocker = findBlocker(battle.ground, x, y, toX, toY, false);
   if (blocker === CLEAR) return true;
-  tanks.olderShade[slot] = tanks.shade[slot];
-  tanks.shade[slot] = shadeOf(battle.ground, blocker, toX - x, toY - y);
+  tanks.olderOccluder[slot] = tanks.occluder[slot];
+  tanks.occluder[slot] = occluderOf(battle.ground, blocker, toX - x, toY - y);
   return false;
 }
 
-function isPastHulls(battle: Battle, slot: i32, other: i32, desk: Desk): bool {
+function isPastHulls(battle: Battle, slot: i32, other: i32, scratch: ThreadScratch): bool {
   const tanks = battle.tanks;
   return (
     !battle.types.blockedByTanks[tanks.type[slot]] ||
-    !hullBetween(battle, desk, slot, other, tanks.x[other], tanks.y[other])
+    !hullBetween(battle, scratch, slot, other, tanks.x[other], tanks.y[other])
   );
 }
 
-/** Writes to the desk where each tank's other one is, and asks for a ray where there is one and it lives. */
-export function locateOthers(battle: Battle, others: Column<i32>, first: i32, from: i32, to: i32, desk: Desk): void {
+/** Writes to the ray batch where each tank's other one is, and asks for a ray where there is one and it lives. */
+export function locateOthers(
+  battle: Battle,
+  others: Column<i32>,
+  first: i32,
+  from: i32,
+  to: i32,
+  scratch: ThreadScratch,
+): void {
   const xs = battle.tanks.x;
   const ys = battle.tanks.y;
   const states = battle.tanks.state;
-  const toXs = desk.toX;
-  const toYs = desk.toY;
-  const askeds = desk.asked;
+  const toXs = scratch.rays.toX;
+  const toYs = scratch.rays.toY;
+  const askeds = scratch.rays.isOpen;
   for (let lane = from; lane < to; lane += 4) {
     const named = others.lanes(first + lane);
-    const other = i32x4.max_s(named, allInts(0));
+    const other = i32x4.max_s(named, splatInts(0));
     toXs.setLanes(lane, xs.gather(other));
     toYs.setLanes(lane, ys.gather(other));
-    askeds.setLanes(lane, unless(i32x4.eq(named, other), equalInts(states.gather(other), TankState.dead)));
+    askeds.setLanes(lane, andNot(i32x4.eq(named, other), equalInts(states.gather(other), TankState.dead)));
   }
 }
 
@@ -56,7 +63,7 @@ const ROOMY = 1 << 30;
 const NARROW = 1 << 31;
 
 /**
- * Leaves `asked` set only where the other tank is visible. Each tank keeps a memo of the two squares that its last ray
+ * Leaves `isOpen` set only where the other tank is visible. Each tank keeps a memo of the two squares that its last ray
  * joined. If every ray between those is clear, none need be cast until an end has left its square.
  */
 export function keepVisible(
@@ -66,55 +73,56 @@ export function keepVisible(
   first: i32,
   from: i32,
   to: i32,
-  desk: Desk,
+  scratch: ThreadScratch,
 ): void {
   const tanks = battle.tanks;
-  const cast = listRays(battle, memos, first, from, to, desk);
-  const doubts = keepDoubts(battle.ground, tanks.x, tanks.y, first, cast, desk);
+  const cast = listRays(battle, memos, first, from, to, scratch);
+  const doubts = keepDoubts(battle.ground, tanks.x, tanks.y, first, cast, scratch.rays);
   for (let index = 0; index < doubts; index++) {
-    const slot = first + (desk.leads[index] & (WIDE - 1));
+    const slot = first + (scratch.rays.queue[index] & (WIDE - 1));
     memos[slot] = (memos[slot] & ~ROOMY) | NARROW;
-    if (!isPastWalls(battle, slot, others[slot])) desk.asked[slot - first] = 0;
+    if (!isPastWalls(battle, slot, others[slot])) scratch.rays.isOpen[slot - first] = 0;
   }
-  desk.rays += cast;
+  scratch.counters.rays += cast;
   if (!battle.types.anyBlockedByTanks) return;
   for (let lane = from; lane < to; lane++) {
-    if (desk.asked[lane] && !isPastHulls(battle, first + lane, others[first + lane], desk)) desk.asked[lane] = 0;
+    if (scratch.rays.isOpen[lane] && !isPastHulls(battle, first + lane, others[first + lane], scratch))
+      scratch.rays.isOpen[lane] = 0;
   }
 }
 
 function squareOf(value: v128, perCell: v128): v128 {
-  return i32x4.trunc_sat_f32x4_s(mul(mul(value, perCell), all(SQUARES)));
+  return i32x4.trunc_sat_f32x4_s(mul(mul(value, perCell), splat(SQUARES)));
 }
 
 /**
  * A memo holds the low 7 bits of the column and row of the tank's square, and the offset to the other's in 8 each. That tells all
  * rays apart that can be roomy: those are short, and a memo is checked or dropped on every tick, as the tank moves.
  */
-function listRays(battle: Battle, memos: Column<i32>, first: i32, from: i32, to: i32, desk: Desk): i32 {
+function listRays(battle: Battle, memos: Column<i32>, first: i32, from: i32, to: i32, scratch: ThreadScratch): i32 {
   const tanks = battle.tanks;
-  const perCell = all(battle.ground.perCell);
+  const perCell = splat(battle.ground.perCell);
   let listed = 0;
   for (let lane = from; lane < to; lane += 4) {
-    const asked = desk.asked.lanes(lane);
+    const asked = scratch.rays.isOpen.lanes(lane);
     const column = squareOf(tanks.x.lanes(first + lane), perCell);
     const row = squareOf(tanks.y.lanes(first + lane), perCell);
-    const across = i32x4.sub(squareOf(desk.toX.lanes(lane), perCell), column);
-    const down = i32x4.sub(squareOf(desk.toY.lanes(lane), perCell), row);
-    const start = either(both(column, allInts(127)), i32x4.shl(both(row, allInts(127)), 7));
-    const span = either(i32x4.shl(asByte(across), 14), i32x4.shl(asByte(down), 22));
-    const squares = either(start, span);
+    const across = i32x4.sub(squareOf(scratch.rays.toX.lanes(lane), perCell), column);
+    const down = i32x4.sub(squareOf(scratch.rays.toY.lanes(lane), perCell), row);
+    const start = or(and(column, splatInts(127)), i32x4.shl(and(row, splatInts(127)), 7));
+    const span = or(i32x4.shl(asByte(across), 14), i32x4.shl(asByte(down), 22));
+    const squares = or(start, span);
     const memo = memos.lanes(first + lane);
-    const isRoomy = i32x4.eq(memo, either(squares, allInts(ROOMY)));
-    const isNarrow = i32x4.eq(memo, either(squares, allInts(NARROW)));
-    memos.setLanes(first + lane, both(choose(isNarrow, memo, either(squares, allInts(ROOMY))), asked));
-    const entries = i32x4.add(counting(lane), unless(allInts(WIDE), isNarrow));
-    listed = inline.always(listValues(desk.leads, listed, entries, unless(asked, isRoomy)));
+    const isRoomy = i32x4.eq(memo, or(squares, splatInts(ROOMY)));
+    const isNarrow = i32x4.eq(memo, or(squares, splatInts(NARROW)));
+    memos.setLanes(first + lane, and(choose(isNarrow, memo, or(squares, splatInts(ROOMY))), asked));
+    const entries = i32x4.add(counting(lane), andNot(splatInts(WIDE), isNarrow));
+    listed = inline.always(listValues(scratch.rays.queue, listed, entries, andNot(asked, isRoomy)));
   }
   return listed;
 }
 
 /** Offsets too long to be roomy all come out as 0 or 255. */
 function asByte(offset: v128): v128 {
-  return i32x4.min_s(i32x4.max_s(i32x4.add(offset, allInts(128)), allInts(0)), allInts(255));
+  return i32x4.min_s(i32x4.max_s(i32x4.add(offset, splatInts(128)), splatInts(0)), splatInts(255));
 }

@@ -1,7 +1,7 @@
 // Buildings that shoot: silos and air defence.
 import { idAfter, startMissile } from "../core/arms";
 import { blockEnd, blocksOf, parallel } from "../core/parallel";
-import { Battle, BLOCK, BuildingKind, Desk, Flight, Grid, TankState, WeaponKind } from "../generated/layout";
+import { Battle, BLOCK, Flight, Grid, TankState, ThreadScratch, WeaponTraits } from "../generated/layout";
 import { Purpose, randomBelow, stream } from "../math/random";
 import { heightAt } from "../spatial/cells";
 import { unitsOf } from "../spatial/grid";
@@ -22,13 +22,13 @@ export function fireBatteries(battle: Battle): void {
   }
 }
 
-function chooseAims(battle: Battle, block: i32, _desk: Desk): void {
+function chooseAims(battle: Battle, block: i32, _scratch: ThreadScratch): void {
   const buildings = battle.buildings;
   for (let id = block * BLOCK, end = blockEnd(block, buildings.count); id < end; id++) {
     if (!buildings.state[id] || buildings.weapon[id] < 0 || buildings.readyAt[id] > battle.tick)
       buildings.trigger[id] = 0;
     else if (buildings.trigger[id] || buildings.manual[id]) continue;
-    else if (buildings.kind[id] === BuildingKind.airDefense) aimAtThreat(battle, id);
+    else if (WeaponTraits.intercepts(battle.weapons.kind[buildings.weapon[id]])) aimAtThreat(battle, id);
     else aimSilo(battle, id);
   }
 }
@@ -80,14 +80,14 @@ function launch(battle: Battle, id: i32): void {
   const x = buildings.x[id];
   const y = buildings.y[id];
   const row = missiles.append();
-  startMissile(battle, row, missiles.nextId, weapon, buildings.team[id], id, x, y);
-  missiles.nextId = idAfter(missiles.nextId, 1);
+  startMissile(battle, row, missiles.nextMissile, weapon, buildings.team[id], id, x, y);
+  missiles.nextMissile = idAfter(missiles.nextMissile, 1);
   missiles.z[row] = heightAt(battle.ground, x, y);
   missiles.vz[row] = battle.weapons.speed[weapon];
   missiles.aimX[row] = buildings.aimX[id];
   missiles.aimY[row] = buildings.aimY[id];
-  if (battle.weapons.kind[weapon] === WeaponKind.interceptor) missiles.quarry[row] = buildings.quarry[id];
-  else missiles.state[row] = Flight.climbing;
+  if (WeaponTraits.intercepts(missiles.kind[row])) missiles.quarry[row] = buildings.quarry[id];
+  if (WeaponTraits.bombs(missiles.kind[row])) missiles.state[row] = Flight.climbing;
   buildings.trigger[id] = 0;
   buildings.readyAt[id] = battle.tick + battle.weapons.reload[weapon];
 }

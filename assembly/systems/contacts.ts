@@ -2,31 +2,32 @@
 
 import { listLanes } from "../core/lists";
 import { blockEnd } from "../core/parallel";
-import { Battle, BLOCK, Desk, TankState, Touch } from "../generated/layout";
+import { Column } from "../core/table";
+import { Battle, BLOCK, TankState, ThreadScratch, Touch } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { lengthOf, lengthSquared } from "../math/geometry";
 import {
   add,
   addFixed,
-  all,
-  allInts,
+  and,
+  andNot,
   any,
   atMost,
   below,
-  both,
   div,
   dot,
-  either,
   equalInts,
   firstLanes,
-  most,
-  mostLane,
+  max,
   mul,
+  or,
+  reduceAddInts,
+  reduceMax,
   root,
+  splat,
+  splatInts,
   squared,
   sub,
-  sumOfInts,
-  unless,
 } from "../math/lanes";
 import { Purpose, randomSigned, stream } from "../math/random";
 import { awayX, awayY } from "../spatial/cells";
@@ -42,32 +43,33 @@ const PARTS: f32 = 65536;
 /** Hulls closer than this, squared, have no direction between them. */
 const SAME_POINT: f32 = 1e-12;
 
-export function findContacts(battle: Battle, block: i32, desk: Desk): void {
+/** `touches` has a `Touch` for each tank of the block. */
+export function findContacts(battle: Battle, block: i32, touches: Column<i32>, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const first = block * BLOCK;
   const end = blockEnd(block, tanks.active);
-  const reach = all(2 * tanks.maxRadius);
+  const reach = splat(2 * tanks.maxRadius);
   let touching = 0;
   for (let slot = first; slot < end; slot += 4) {
-    const known = desk.touch.lanes(slot - first);
+    const known = touches.lanes(slot - first);
     let mayTouch = equalInts(known, Touch.likely);
     if (i32x4.extract_lane(known, 0) === Touch.unknown) {
       const x = tanks.x.lanes(slot);
-      const near = inline.always(nearBits(battle.tankGrid, x, tanks.y.lanes(slot), reach, 0, desk));
+      const near = inline.always(nearBits(battle.tankGrid, x, tanks.y.lanes(slot), reach, 0, scratch.nearRuns));
       // One of the bits is its own.
-      mayTouch = i32x4.ne(both(near, i32x4.sub(near, allInts(1))), allInts(0));
+      mayTouch = i32x4.ne(and(near, i32x4.sub(near, splatInts(1))), splatInts(0));
     }
-    const isAlive = unless(firstLanes(end - slot), equalInts(tanks.state.lanes(slot), TankState.dead));
-    touching = inline.always(listLanes(desk.list, touching, slot, both(mayTouch, isAlive)));
-    tanks.pushX.setLanes(slot, all(0));
-    tanks.pushY.setLanes(slot, all(0));
-    tanks.squeeze.setLanes(slot, all(0));
+    const isAlive = andNot(firstLanes(end - slot), equalInts(tanks.state.lanes(slot), TankState.dead));
+    touching = inline.always(listLanes(scratch.contacts.touching, touching, slot, and(mayTouch, isAlive)));
+    tanks.pushX.setLanes(slot, splat(0));
+    tanks.pushY.setLanes(slot, splat(0));
+    tanks.squeeze.setLanes(slot, splat(0));
   }
-  push(battle, touching, desk);
+  push(battle, touching, scratch);
 }
 
-/** Works out the push and the squeeze of each of the first `count` tanks on the desk's list. */
-function push(battle: Battle, count: i32, desk: Desk): void {
+/** Works out the push and the squeeze of each of the first `count` tanks in `touching`. */
+function push(battle: Battle, count: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const starts = grid.starts.at;
@@ -82,17 +84,17 @@ function push(battle: Battle, count: i32, desk: Desk): void {
   const parts = PARTS / maxRadius;
 
   for (let index = 0; index < count; index++) {
-    const slot = desk.list[index];
+    const slot = scratch.contacts.touching[index];
     const x = tanks.x.splat(slot);
     const y = tanks.y.splat(slot);
     const headX = headXs.splat(slot);
     const headY = headYs.splat(slot);
     const radius = tanks.radius[slot];
-    const farthest = all(radius + maxRadius);
-    const box = inline.always(binsOfBox(grid, tanks.x[slot], tanks.y[slot], all(radius + maxRadius + MARGIN)));
+    const farthest = splat(radius + maxRadius);
+    const box = inline.always(binsOfBox(grid, tanks.x[slot], tanks.y[slot], splat(radius + maxRadius + MARGIN)));
     const left = i32x4.extract_lane(box, 0);
     const right = i32x4.extract_lane(box, 1) + 1;
-    let sumX = allInts(0);
+    let sumX = splatInts(0);
     let sumY = sumX;
     let deepest = sumX;
     let stacked = sumX;
@@ -104,24 +106,24 @@ function push(battle: Battle, count: i32, desk: Desk): void {
         const dy = sub(entryY.lanes(entry), y);
         const gapSquared = squared(dx, dy);
         const others = slotsOf(tags.lanes(entry));
-        const isOther = unless(firstLanes(end - entry), equalInts(others, slot));
-        const isNear = both(below(gapSquared, mul(farthest, farthest)), isOther);
+        const isOther = andNot(firstLanes(end - entry), equalInts(others, slot));
+        const isNear = and(below(gapSquared, mul(farthest, farthest)), isOther);
         if (!any(isNear)) continue;
-        const isStacked = both(below(gapSquared, all(SAME_POINT)), isNear);
-        const radii = mixedRadii ? add(tanks.radius.gather(others), all(radius)) : farthest;
-        const overlap = both(most(sub(div(radii, root(gapSquared)), all(1)), all(0)), unless(isNear, isStacked));
-        sumX = addFixed(sumX, mul(dx, overlap), all(parts));
-        sumY = addFixed(sumY, mul(dy, overlap), all(parts));
-        stacked = either(stacked, isStacked);
+        const isStacked = and(below(gapSquared, splat(SAME_POINT)), isNear);
+        const radii = mixedRadii ? add(tanks.radius.gather(others), splat(radius)) : farthest;
+        const overlap = and(max(sub(div(radii, root(gapSquared)), splat(1)), splat(0)), andNot(isNear, isStacked));
+        sumX = addFixed(sumX, mul(dx, overlap), splat(parts));
+        sumY = addFixed(sumY, mul(dy, overlap), splat(parts));
+        stacked = or(stacked, isStacked);
 
-        // Of two that press on each other only the one behind gives way, or both would stall in a doorway.
+        // Of two that press on each other only the one behind gives way, or both would stall in a portalway.
         const ahead = dot(dx, dy, headX, headY);
-        const isBehind = atMost(all(0), add(ahead, dot(dx, dy, headXs.gather(others), headYs.gather(others))));
-        deepest = most(deepest, both(mul(ahead, overlap), isBehind));
+        const isBehind = atMost(splat(0), add(ahead, dot(dx, dy, headXs.gather(others), headYs.gather(others))));
+        deepest = max(deepest, and(mul(ahead, overlap), isBehind));
       }
     }
 
-    let toward = i32x4(sumOfInts(sumX), sumOfInts(sumY), 0, 0);
+    let toward = i32x4(reduceAddInts(sumX), reduceAddInts(sumY), 0, 0);
     if (any(stacked)) toward = i32x4.add(toward, partFromStack(battle, slot, box));
     const towardX = <f32>i32x4.extract_lane(toward, 0) / parts;
     const towardY = <f32>i32x4.extract_lane(toward, 1) / parts;
@@ -129,7 +131,7 @@ function push(battle: Battle, count: i32, desk: Desk): void {
     const share = min<f32>(YIELD, (0.5 * radius) / (pressure + <f32>1e-9));
     tanks.pushX[slot] = -towardX * share;
     tanks.pushY[slot] = -towardY * share;
-    tanks.squeeze[slot] = mostLane(deepest) / radius;
+    tanks.squeeze[slot] = reduceMax(deepest) / radius;
     inline.always(leaveWall(battle, slot, pressure));
   }
 }
@@ -137,7 +139,7 @@ function push(battle: Battle, count: i32, desk: Desk): void {
 /** The sum, in its first two lanes, of the directions to the tanks that are on this one's very point. */
 function partFromStack(battle: Battle, slot: i32, box: v128): v128 {
   const grid = battle.tankGrid;
-  let sum = allInts(0);
+  let sum = splatInts(0);
   for (let row = i32x4.extract_lane(box, 2); row <= i32x4.extract_lane(box, 3); row++) {
     const end = runEnd(grid, row, i32x4.extract_lane(box, 1));
     for (let entry = runStart(grid, row, i32x4.extract_lane(box, 0)); entry < end; entry++) {

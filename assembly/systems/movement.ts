@@ -2,49 +2,50 @@
 
 import { listLanes } from "../core/lists";
 import { blockEnd } from "../core/parallel";
-import { Aim, Battle, BLOCK, Desk, TankState } from "../generated/layout";
+import { Aim, Battle, BLOCK, Movement, TankState, ThreadScratch } from "../generated/layout";
 import { bearings, cosines, sines, wrap } from "../math/angles";
 import {
   add,
-  all,
-  allInts,
+  and,
+  andNot,
   any,
   atMost,
   below,
-  both,
   choose,
+  clamp,
   div,
-  either,
   equalInts,
-  least,
   magnitude,
-  most,
-  mostLane,
+  max,
+  min,
   mul,
   negate,
+  or,
+  reduceMax,
   root,
   signOf,
+  splat,
+  splatInts,
   sub,
-  unless,
-  within,
 } from "../math/lanes";
 import { aroundAt, Side } from "../spatial/cells";
 import { SLACK } from "../spatial/strips";
 import { slide } from "../spatial/walls";
 
-export function move(battle: Battle, block: i32, desk: Desk): void {
+export function move(battle: Battle, block: i32, scratch: ThreadScratch): void {
+  const movement = scratch.movement;
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
   turnHulls(battle, first, end);
-  const nearWalls = driveHulls(battle, first, end, desk);
-  for (let index = 0; index < nearWalls; index++) slideAlongWalls(battle, first, desk.list[index], desk);
-  noteLongestStep(battle, first, end, desk);
-  findBarrelErrors(battle, first, end, desk);
-  swingBarrels(battle, first, end, desk);
+  const nearWalls = driveHulls(battle, first, end, movement);
+  for (let index = 0; index < nearWalls; index++) slideAlongWalls(battle, first, movement.nearWalls[index], movement);
+  noteLongestStep(battle, first, end, movement);
+  findBarrelErrors(battle, first, end, movement);
+  swingBarrels(battle, first, end, movement);
 }
 
 function limit(value: v128, size: v128): v128 {
-  return within(value, negate(size), size);
+  return clamp(value, negate(size), size);
 }
 
 function turnHulls(battle: Battle, first: i32, end: i32): void {
@@ -75,26 +76,26 @@ function turnHulls(battle: Battle, first: i32, end: i32): void {
 
 /** Adding 0 turns -0 into 0: the sign of a zero push depends on which tanks share a vector. */
 function stepAlong(head: v128, drive: v128, push: v128, cellSize: v128): v128 {
-  return limit(add(add(mul(head, drive), push), all(0)), cellSize);
+  return limit(add(add(mul(head, drive), push), splat(0)), cellSize);
 }
 
 /** The neighbours along one axis that are out of reach of a hull which is that far across its cell. */
 function sidesBeyond(across: v128, reach: v128, low: u32, high: u32): v128 {
-  return either(both(below(reach, across), allInts(low)), both(below(add(across, reach), all(1)), allInts(high)));
+  return or(and(below(reach, across), splatInts(low)), and(below(add(across, reach), splat(1)), splatInts(high)));
 }
 
 /** Moves every hull as if there were no walls, and lists those that may have met one. */
-function driveHulls(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
+function driveHulls(battle: Battle, first: i32, end: i32, movement: Movement): i32 {
   const tanks = battle.tanks;
   const ground = battle.ground;
-  const cellSize = all(<f32>ground.cellSize);
-  const perCell = all(ground.perCell);
+  const cellSize = splat(<f32>ground.cellSize);
+  const perCell = splat(ground.perCell);
   let listed = 0;
   for (let slot = first; slot < end; slot += 4) {
     const isDead = equalInts(tanks.state.lanes(slot), TankState.dead);
     const drive = tanks.drive.lanes(slot);
-    const stepX = unless(stepAlong(tanks.headX.lanes(slot), drive, tanks.pushX.lanes(slot), cellSize), isDead);
-    const stepY = unless(stepAlong(tanks.headY.lanes(slot), drive, tanks.pushY.lanes(slot), cellSize), isDead);
+    const stepX = andNot(stepAlong(tanks.headX.lanes(slot), drive, tanks.pushX.lanes(slot), cellSize), isDead);
+    const stepY = andNot(stepAlong(tanks.headY.lanes(slot), drive, tanks.pushY.lanes(slot), cellSize), isDead);
     const x = tanks.x.lanes(slot);
     const y = tanks.y.lanes(slot);
     const owedX = add(stepX, tanks.carryX.lanes(slot));
@@ -105,35 +106,34 @@ function driveHulls(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
     tanks.y.setLanes(slot, toY);
     tanks.carryX.setLanes(slot, sub(owedX, sub(toX, x)));
     tanks.carryY.setLanes(slot, sub(owedY, sub(toY, y)));
-    tanks.vx.setLanes(slot, mul(stepX, all(battle.tickRate)));
-    tanks.vy.setLanes(slot, mul(stepY, all(battle.tickRate)));
-    desk.wantX.setLanes(slot - first, x);
-    desk.wantY.setLanes(slot - first, y);
+    tanks.vx.setLanes(slot, mul(stepX, splat(battle.tickRate)));
+    tanks.vy.setLanes(slot, mul(stepY, splat(battle.tickRate)));
+    movement.fromX.setLanes(slot - first, x);
+    movement.fromY.setLanes(slot - first, y);
 
     // A hull that keeps to its cell can have met only the neighbours that it now reaches into.
     const column = f32x4.floor(mul(x, perCell));
     const row = f32x4.floor(mul(y, perCell));
     const acrossX = sub(mul(toX, perCell), column);
     const acrossY = sub(mul(toY, perCell), row);
-    const keepsCell = both(atMost(all(0), least(acrossX, acrossY)), below(most(acrossX, acrossY), all(1)));
-    const reach = add(mul(tanks.radius.lanes(slot), perCell), all(SLACK));
-    const unreached = either(
+    const keepsCell = and(atMost(splat(0), min(acrossX, acrossY)), below(max(acrossX, acrossY), splat(1)));
+    const reach = add(mul(tanks.radius.lanes(slot), perCell), splat(SLACK));
+    const unreached = or(
       sidesBeyond(acrossX, reach, Side.lefts, Side.rights),
       sidesBeyond(acrossY, reach, Side.ups, Side.downs),
     );
-    const isFree = both(keepsCell, equalInts(unless(tanks.around.lanes(slot), unreached), 0));
-    const mayTouch = v128.not(either(isFree, isDead));
-    listed = inline.always(listLanes(desk.list, listed, slot - first, mayTouch));
+    const isFree = and(keepsCell, equalInts(andNot(tanks.around.lanes(slot), unreached), 0));
+    const mayTouch = v128.not(or(isFree, isDead));
+    listed = inline.always(listLanes(movement.nearWalls, listed, slot - first, mayTouch));
   }
   return listed;
 }
 
-/** The desk holds where the tank came from. */
-function slideAlongWalls(battle: Battle, first: i32, lane: i32, desk: Desk): void {
+function slideAlongWalls(battle: Battle, first: i32, lane: i32, movement: Movement): void {
   const tanks = battle.tanks;
   const slot = first + lane;
-  const fromX = desk.wantX[lane];
-  const fromY = desk.wantY[lane];
+  const fromX = movement.fromX[lane];
+  const fromY = movement.fromY[lane];
   const end = slide(battle.ground, fromX, fromY, tanks.x[slot], tanks.y[slot], tanks.radius[slot]);
   const x = f32x4.extract_lane(end, 0);
   const y = f32x4.extract_lane(end, 1);
@@ -150,13 +150,13 @@ function slideAlongWalls(battle: Battle, first: i32, lane: i32, desk: Desk): voi
   }
 }
 
-function noteLongestStep(battle: Battle, first: i32, end: i32, desk: Desk): void {
+function noteLongestStep(battle: Battle, first: i32, end: i32, movement: Movement): void {
   const tanks = battle.tanks;
-  let fastest = all(0);
+  let fastest = splat(0);
   for (let slot = first; slot < end; slot += 4) {
-    fastest = most(fastest, most(magnitude(tanks.vx.lanes(slot)), magnitude(tanks.vy.lanes(slot))));
+    fastest = max(fastest, max(magnitude(tanks.vx.lanes(slot)), magnitude(tanks.vy.lanes(slot))));
   }
-  desk.maxStep = max<f32>(desk.maxStep, mostLane(fastest) * battle.tickLength);
+  movement.maxStep = max<f32>(movement.maxStep, reduceMax(fastest) * battle.tickLength);
 }
 
 /**
@@ -164,12 +164,12 @@ function noteLongestStep(battle: Battle, first: i32, end: i32, desk: Desk): void
  * After this tick it brakes for `ticks` more, the most that fit: distance ≥ force × ticks × (ticks + 1) / 2.
  */
 function stoppingSpeed(distance: v128, force: v128): v128 {
-  const ticks = f32x4.floor(sub(root(add(div(add(distance, distance), force), all(0.25))), all(0.5)));
-  return add(div(distance, add(ticks, all(1))), mul(mul(force, ticks), all(0.5)));
+  const ticks = f32x4.floor(sub(root(add(div(add(distance, distance), force), splat(0.25))), splat(0.5)));
+  return add(div(distance, add(ticks, splat(1))), mul(mul(force, ticks), splat(0.5)));
 }
 
-/** Leaves in the desk's `bound` how far each barrel is from where it should point. */
-function findBarrelErrors(battle: Battle, first: i32, end: i32, desk: Desk): void {
+/** How far each barrel is from where it should point. */
+function findBarrelErrors(battle: Battle, first: i32, end: i32, movement: Movement): void {
   const tanks = battle.tanks;
   const aims = tanks.aim;
   const aimXs = tanks.aimX;
@@ -178,7 +178,7 @@ function findBarrelErrors(battle: Battle, first: i32, end: i32, desk: Desk): voi
   const ys = tanks.y;
   const headings = tanks.heading;
   const barrels = tanks.barrel;
-  const errors = desk.bound;
+  const errors = movement.barrelError;
   for (let slot = first; slot < end; slot += 4) {
     const followsHull = equalInts(aims.lanes(slot), Aim.hull);
     let wanted = headings.lanes(slot);
@@ -192,7 +192,7 @@ function findBarrelErrors(battle: Battle, first: i32, end: i32, desk: Desk): voi
   }
 }
 
-function swingBarrels(battle: Battle, first: i32, end: i32, desk: Desk): void {
+function swingBarrels(battle: Battle, first: i32, end: i32, movement: Movement): void {
   const tanks = battle.tanks;
   const types = tanks.type;
   const states = tanks.state;
@@ -200,15 +200,15 @@ function swingBarrels(battle: Battle, first: i32, end: i32, desk: Desk): void {
   const spins = tanks.spin;
   const forces = battle.types.barrelForce;
   const steps = battle.types.barrelStep;
-  const errors = desk.bound;
+  const errors = movement.barrelError;
   for (let slot = first; slot < end; slot += 4) {
     const error = errors.lanes(slot - first);
     const force = forces.lookUp(types.lanes(slot));
-    const speed = least(stoppingSpeed(magnitude(error), force), steps.lookUp(types.lanes(slot)));
+    const speed = min(stoppingSpeed(magnitude(error), force), steps.lookUp(types.lanes(slot)));
     const before = spins.lanes(slot);
     const barrel = barrels.lanes(slot);
     const isDead = equalInts(states.lanes(slot), TankState.dead);
-    const spin = unless(within(v128.or(speed, signOf(error)), sub(before, force), add(before, force)), isDead);
+    const spin = andNot(clamp(v128.or(speed, signOf(error)), sub(before, force), add(before, force)), isDead);
     spins.setLanes(slot, spin);
     barrels.setLanes(slot, choose(isDead, barrel, wrap(add(barrel, spin))));
   }

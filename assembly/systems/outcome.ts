@@ -11,7 +11,7 @@ export function judge(battle: Battle): void {
   let captors: u32 = 0;
   let standing: u32 = 0;
   for (let team = 0; team < teams.count; team++) {
-    if (teams.tanks[team] + teams.buildings[team] + teams.missiles[team] > 0) standing |= 1 << team;
+    if (teams.tanks[team] + teams.buildings[team] + teams.threats[team] > 0) standing |= 1 << team;
     if (battle.capture && teams.hasFlag[team])
       captors |= teamsAt(battle, teams.flagX[team], teams.flagY[team]) & ~(1 << team);
   }

@@ -5,7 +5,7 @@ import { Aim, Battle, Behavior, BLOCK, TankState } from "../generated/layout";
 /** So far off that the tank's own move does not change the direction to it. */
 const HORIZON: f32 = 1e6;
 
-export function obeyOrders(battle: Battle, block: i32): void {
+export function holdActions(battle: Battle, block: i32): void {
   const tanks = battle.tanks;
   const pilots = battle.policies.pilots;
   for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {

@@ -1,7 +1,9 @@
 // Keeps tanks stored in map order, with the dead behind the living. No result depends on when this is done.
-import { blockEnd, blocksOf, parallel } from "../core/parallel";
-import { AnyColumn, Column, Table } from "../core/table";
-import { Battle, BLOCK, Desk, TankState } from "../generated/layout";
+
+import { blockEnd, blocksOf, parallel, parallelWith } from "../core/parallel";
+import { remapSlots } from "../core/slots";
+import { Column, Table } from "../core/table";
+import { Battle, BLOCK, Moving, TankState, ThreadScratch } from "../generated/layout";
 import { buildGrid } from "../spatial/binning";
 import { binColumns, binRows, runEnd, runStart, slotOf, tagOf, teamOf } from "../spatial/grid";
 import { tilesOf } from "../spatial/tiles";
@@ -28,8 +30,7 @@ export function sortTanksWhenDue(battle: Battle): void {
   }
   reorder(battle, tanks);
   parallel(battle, blocksOf(tanks.active), noteNewSlots);
-  parallel(battle, blocksOf(tanks.active), redirectTanks);
-  parallel(battle, blocksOf(battle.missiles.count), redirectMissiles);
+  remapSlots(battle);
   tanks.active = tanks.living;
   // A little off the first tick, so that a sort does not fall on a route refresh.
   tanks.sortAt = battle.tick + (battle.tick === 0 ? SORT_EVERY / 4 : SORT_EVERY);
@@ -58,7 +59,7 @@ export function sortMissilesWhenDue(battle: Battle): void {
   reorder(battle, missiles);
 }
 
-function findMissileTiles(battle: Battle, block: i32, _desk: Desk): void {
+function findMissileTiles(battle: Battle, block: i32, _scratch: ThreadScratch): void {
   const missiles = battle.missiles;
   const grid = battle.tankGrid;
   for (let row = block * BLOCK, end = blockEnd(block, missiles.count); row < end; row += 4) {
@@ -68,7 +69,7 @@ function findMissileTiles(battle: Battle, block: i32, _desk: Desk): void {
 }
 
 /** Orders a band of the grid's rows patch by patch, so that a block of tanks stands together and shares its neighbours. */
-function takeGridOrder(battle: Battle, band: i32, _desk: Desk): void {
+function takeGridOrder(battle: Battle, band: i32, _scratch: ThreadScratch): void {
   const grid = battle.tankGrid;
   const tags = grid.tag;
   const sources = battle.rowList.at;
@@ -91,23 +92,22 @@ function reorder(battle: Battle, table: Table): void {
   battle.spare.resize(battle.rowList.count);
   for (let index = 0; index < table.movedColumns; index++) {
     const column = table.column(index);
-    battle.jobColumn = <u32>changetype<usize>(column);
-    for (battle.jobOffset = 0; <usize>battle.jobOffset < column.width; battle.jobOffset += 4) {
-      parallel(battle, blocks, gatherBlock);
-      parallel(battle, blocks, returnBlock);
+    battle.moving.width = <u32>column.width;
+    for (let offset: usize = 0; offset < column.width; offset += 4) {
+      battle.moving.start = <u32>(column.address(0) + offset);
+      parallelWith<Moving>(battle, blocks, battle.moving, gatherBlock);
+      parallelWith<Moving>(battle, blocks, battle.moving, returnBlock);
     }
   }
 }
 
-function gatherBlock(battle: Battle, block: i32, _desk: Desk): void {
-  const width = changetype<AnyColumn>(<usize>battle.jobColumn).width;
-  if (width === 1) gatherRows<u8>(battle, block, width);
-  else if (width === 2) gatherRows<u16>(battle, block, width);
-  else gatherRows<u32>(battle, block, width);
+function gatherBlock(battle: Battle, block: i32, _scratch: ThreadScratch, moving: Moving): void {
+  if (moving.width === 1) gatherRows<u8>(battle, block, moving.start, 1);
+  else if (moving.width === 2) gatherRows<u16>(battle, block, moving.start, 2);
+  else gatherRows<u32>(battle, block, moving.start, moving.width);
 }
 
-function gatherRows<T>(battle: Battle, block: i32, width: usize): void {
-  const start = <usize>(battle.jobColumn + battle.jobOffset);
+function gatherRows<T>(battle: Battle, block: i32, start: usize, width: usize): void {
   const spare = changetype<Column<T>>(battle.spare.at);
   const sources = battle.rowList.at;
   for (let row = block * BLOCK, end = blockEnd(block, battle.rowList.count); row < end; row++) {
@@ -115,44 +115,28 @@ function gatherRows<T>(battle: Battle, block: i32, width: usize): void {
   }
 }
 
-function returnBlock(battle: Battle, block: i32, _desk: Desk): void {
-  const column = changetype<AnyColumn>(<usize>battle.jobColumn);
+function returnBlock(battle: Battle, block: i32, _scratch: ThreadScratch, moving: Moving): void {
+  const start = <usize>moving.start;
+  const width = <usize>moving.width;
   const first = block * BLOCK;
   const end = blockEnd(block, battle.rowList.count);
-  if (column.width === 8) {
-    for (let row = first; row < end; row++) store<u32>(column.address(row) + battle.jobOffset, battle.spare.at[row]);
+  if (width === 8) {
+    for (let row = first; row < end; row++) store<u32>(start + 8 * <usize>row, battle.spare.at[row]);
     return;
   }
-  const from = changetype<usize>(battle.spare.at) + <usize>first * column.width;
-  const to = column.address(first);
-  const bytes = <usize>(end - first) * column.width;
+  const from = changetype<usize>(battle.spare.at) + <usize>first * width;
+  const to = start + <usize>first * width;
+  const bytes = <usize>(end - first) * width;
   let done: usize = 0;
   for (; done + 16 <= bytes; done += 16) v128.store(to + done, v128.load(from + done));
   for (; done < bytes; done++) store<u8>(to + done, load<u8>(from + done));
 }
 
-/** Leaves each old slot's new one in `scratch`. */
-function noteNewSlots(battle: Battle, block: i32, _desk: Desk): void {
+/** Leaves each old slot's new one in `newSlot`. */
+function noteNewSlots(battle: Battle, block: i32, _scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
-    tanks.scratch[battle.rowList.at[slot]] = slot;
+    tanks.newSlot[battle.rowList.at[slot]] = slot;
     battle.roster.slot[tanks.id[slot]] = slot;
   }
-}
-
-function redirect(battle: Battle, slots: Column<i32>, block: i32, count: i32): void {
-  const newSlots = battle.tanks.scratch;
-  const active = <u32>battle.tanks.active;
-  for (let row = block * BLOCK, end = blockEnd(block, count); row < end; row++) {
-    if (<u32>slots[row] < active) slots[row] = newSlots[slots[row]];
-  }
-}
-
-function redirectTanks(battle: Battle, block: i32, _desk: Desk): void {
-  redirect(battle, battle.tanks.sees, block, battle.tanks.active);
-  redirect(battle, battle.tanks.target, block, battle.tanks.active);
-}
-
-function redirectMissiles(battle: Battle, block: i32, _desk: Desk): void {
-  redirect(battle, battle.missiles.target, block, battle.missiles.count);
 }

@@ -7,15 +7,15 @@ import { takeFrame, takeScene } from "./frames.js";
 import { inspectMissile, inspectTank } from "./inspect.js";
 import { install } from "./install.js";
 import { endings } from "./layout/enums.js";
+import { LAST_TICK } from "./layout/state.js";
 import { countTanks } from "./placement.js";
 import type { Policy, Transcript } from "./policies/api.js";
-import type { Shape, Sheet } from "./policies/briefer.js";
-import { Director, PolicyError } from "./policies/director.js";
+import type { BatchViews, Shape } from "./policies/observer.js";
+import { PolicyError, PolicyRunner } from "./policies/runner.js";
 import { readProfile } from "./profile.js";
 import { Readings, readTeams } from "./reading.js";
 import { type ByteSource, sourceOf } from "./snapshot/container.js";
 import { decodeImage, encodeImage } from "./snapshot/file.js";
-import { LAST_TICK } from "./snapshot/ranges.js";
 import { putTables, takeTables } from "./snapshot/transfer.js";
 import { createWorld, disposeWorld, MOST_THREADS, type World } from "./world.js";
 
@@ -44,11 +44,11 @@ async function openBattle(
     install(world);
     world.state.events.wanted = Number(events);
     world.state.timed = Number(profile);
-    const director = new Director(world, holdOrders);
-    for (const [name, policy] of Object.entries(policies)) director.set(name, policy);
-    const commander = new Commander(world, director);
+    const runner = new PolicyRunner(world, holdOrders);
+    for (const [name, policy] of Object.entries(policies)) runner.set(name, policy);
+    const commander = new Commander(world, runner);
     populate(world, commander);
-    director.requireAll();
+    runner.requireAll();
     return new KernelBattle(world, commander);
   } catch (error) {
     disposeWorld(world);
@@ -78,8 +78,8 @@ export async function restoreBattle(
 }
 
 /** What a policy's units would be told now, as views that are good until the battle is next used. */
-export function observeBattle(battle: Battle, policy: string, shape: Shape): Sheet {
-  return KernelBattle.directorOf(battle as KernelBattle).observe(policy, shape);
+export function observeBattle(battle: Battle, policy: string, shape: Shape): BatchViews {
+  return KernelBattle.runnerOf(battle as KernelBattle).observe(policy, shape);
 }
 
 class KernelBattle implements Battle {
@@ -95,15 +95,15 @@ class KernelBattle implements Battle {
 
   constructor(world: World, commander: Commander) {
     this.#parts = { world, commander };
-    this.threads = world.desks.length;
+    this.threads = world.threads.length;
     this.weapons = world.setup.weapons.map((weapon) => weapon.name);
     this.types = world.setup.types.map((type) => type.name);
     this.cells = world.setup.ground.cells.length;
     forgotten.register(this, world, this);
   }
 
-  static directorOf(battle: KernelBattle): Director {
-    return battle.#live.commander.director;
+  static runnerOf(battle: KernelBattle): PolicyRunner {
+    return battle.#live.commander.runner;
   }
 
   get #live() {
@@ -157,7 +157,7 @@ class KernelBattle implements Battle {
 
   #advance(ticks: number, stopsAtOutcome: boolean): void {
     const { state } = this.#live.world;
-    const { director } = this.#live.commander;
+    const { runner } = this.#live.commander;
     if (this.#isStepping) throw new Error("A watcher cannot step the battle that it is watching");
     if (!Number.isInteger(ticks) || ticks < 0 || ticks > LAST_TICK - state.tick) {
       throw new RangeError(`Ticks must be a whole number from 0 to ${LAST_TICK - state.tick}, not ${ticks}`);
@@ -168,7 +168,7 @@ class KernelBattle implements Battle {
     this.#isStepping = true;
     try {
       while (this.tick < end && !(stopsAtOutcome && this.outcome)) {
-        const stop = Math.min(end, director.dueAt, ...[...this.#watchers].map((watcher) => watcher.dueAt));
+        const stop = Math.min(end, runner.dueAt, ...[...this.#watchers].map((watcher) => watcher.dueAt));
         this.#runKernel(Math.max(Math.ceil(stop - state.tick), 1), stopsAtOutcome);
         for (const watcher of this.#watchers) if (watcher.dueAt <= this.tick) watcher.see(this);
       }
@@ -179,16 +179,16 @@ class KernelBattle implements Battle {
 
   #runKernel(ticks: number, stopsAtOutcome: boolean): void {
     const { world, commander } = this.#live;
-    const { director, queued } = commander;
+    const { runner, queued } = commander;
     const tell = (commands: readonly Command[]) => {
       if (commands.length > 0) for (const watcher of this.#watchers) watcher.hear?.(commands, world.state.tick);
     };
     // Policies see what the commands have done, and watchers hear of both at once.
-    if (director.hasPolicies) {
+    if (runner.hasPolicies) {
       const decisions: Transcript[] | undefined = [...this.#watchers].some((watcher) => watcher.hear) ? [] : undefined;
       this.#orEnd(() => {
         commander.carryOut();
-        director.decide(decisions);
+        runner.decide(decisions);
       });
       if (decisions) tell([...queued, ...decisions]);
     } else tell(queued);
@@ -201,12 +201,12 @@ class KernelBattle implements Battle {
   #orEnd(work: () => void): void {
     const { store, state } = this.#live.world;
     try {
-      store.machine.crew?.checkHealth();
+      store.machine.pool?.checkHealth();
       work();
       this.#readings.forget();
     } catch (cause) {
       // Half a tick is done, so nothing that could be read from here on would be true.
-      const reason = store.machine.crew?.hasFailed ? "a helper thread failed" : (cause as Error).message;
+      const reason = store.machine.pool?.hasFailed ? "a helper thread failed" : (cause as Error).message;
       const error =
         cause instanceof PolicyError
           ? cause
@@ -222,12 +222,12 @@ class KernelBattle implements Battle {
   }
 
   command(command: Command): void {
-    this.#live.commander.director.refuseFromPolicy("command");
+    this.#live.commander.runner.refuseFromPolicy("command");
     this.#live.commander.queue(command);
   }
 
   setPolicy(name: string, policy: Policy): void {
-    this.#live.commander.director.set(name, policy);
+    this.#live.commander.runner.set(name, policy);
   }
 
   snapshot({ queue = true } = {}): Uint8Array<ArrayBuffer> {
@@ -270,7 +270,7 @@ class KernelBattle implements Battle {
   }
 
   dispose(): void {
-    if (typeof this.#parts !== "string") this.#parts.commander.director.refuseFromPolicy("dispose");
+    if (typeof this.#parts !== "string") this.#parts.commander.runner.refuseFromPolicy("dispose");
     this.#end("The battle has been disposed");
   }
 

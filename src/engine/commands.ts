@@ -16,11 +16,12 @@ import { behaviors } from "../scenario/names.js";
 import { list } from "../scenario/schema/fields.js";
 import { groupSchema, orderSchema } from "../scenario/schema/team.js";
 import type { Group, Order, Path } from "../scenario/setup.js";
+import { weaponTraits } from "../scenario/weapon-traits.js";
 import type { Command } from "./api.js";
 import { OrderBook } from "./orders.js";
 import { deploy, findPlaces } from "./placement.js";
 import type { Transcript } from "./policies/api.js";
-import type { Director } from "./policies/director.js";
+import type { PolicyRunner } from "./policies/runner.js";
 import { transcriptSchema } from "./policies/transcript.js";
 import type { Cohort } from "./snapshot/image.js";
 import type { World } from "./world.js";
@@ -58,7 +59,7 @@ export class Commander {
 
   constructor(
     private readonly world: World,
-    readonly director: Director,
+    readonly runner: PolicyRunner,
   ) {
     this.#orders = new OrderBook(world);
   }
@@ -109,7 +110,7 @@ export class Commander {
     for (const action of this.#actions.splice(0)) action();
     if (this.#changesOrders) kernel.countOrders(state.address);
     if (hasSpawns) kernel.muster(state.address);
-    for (const decision of this.#decisions.splice(0)) this.director.replay(decision);
+    for (const decision of this.#decisions.splice(0)) this.runner.replay(decision);
     this.#changesOrders = false;
     this.#queued = [];
   }
@@ -174,7 +175,7 @@ export class Commander {
         ["building"],
         `there is no building ${building}; the battle has ${setup.buildings.length}, with ids from 0`,
       );
-    if (kind !== "silo" && kind !== "nukeSilo")
+    if (!Object.values(weaponTraits).some(({ carrier, bombs }) => bombs && carrier === kind))
       refuseAt(["building"], `building ${building} is a ${kind}, not a silo or nukeSilo`);
     const { columns, rows, cellSize } = setup.ground;
     const [width, height] = [columns * cellSize, rows * cellSize];
@@ -188,7 +189,7 @@ export class Commander {
     if (policy === undefined) return;
     const { policies } = this.world.setup;
     if (!policies.includes(policy)) refuseAt(["policy"], unknownName("policy", policy, policies));
-    this.director.require(policy);
+    this.runner.require(policy);
   }
 
   #spawn(command: Checked<"spawn">): void {

@@ -1,6 +1,8 @@
 /** Explains one tank or missile. Asking never changes the battle. */
+
 import { type Behavior, behaviors } from "../scenario/names.js";
 import type { Area, Point, TankType } from "../scenario/setup.js";
+import { weaponTraits } from "../scenario/weapon-traits.js";
 import { constants, enums, TankState } from "./layout/enums.js";
 import type { World } from "./world.js";
 
@@ -133,11 +135,11 @@ export function inspectTank(world: World, id: number, enemy?: number): TankInspe
 
 function targetOf(world: World, row: number): MissileInspection["target"] {
   const { missiles } = world.state;
-  const kind = nameIn(enums.WeaponKind, missiles.kind[row]);
-  if (kind === "cruise" || kind === "nuke") {
+  const { bombs, intercepts } = weaponTraits[nameIn(enums.WeaponKind, missiles.kind[row])];
+  if (bombs) {
     return { kind: "point", at: pointAt({ x: missiles.aimX, y: missiles.aimY }, row) };
   }
-  if (kind === "interceptor") {
+  if (intercepts) {
     const id = missiles.quarry[row] ?? -1;
     const quarry = missiles.id.indexOf(id);
     return quarry < 0 ? null : { kind: "missile", id, at: pointAt(missiles, quarry) };

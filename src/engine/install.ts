@@ -1,41 +1,55 @@
 /** Writes a scenario's rules, map and buildings into the kernel's memory, per tick and in radians. */
-import type { Setup, TankType } from "../scenario/setup.js";
+
+import type { Building, Setup, TankType, Team, Weapon } from "../scenario/setup.js";
+import { weaponTraits } from "../scenario/weapon-traits.js";
 import { constants, enums } from "./layout/enums.js";
-import type { TableView } from "./memory/store.js";
+import type { Battle } from "./layout/index.js";
+import type { Policies } from "./layout/policies.js";
+import type { Layout } from "./layout/record.js";
+import type { Teams, Types, Weapons } from "./layout/rules.js";
+import type { Ground, Routes } from "./layout/space.js";
+import type { Buildings } from "./layout/units.js";
+import type { TableView, View } from "./memory/store.js";
 import type { World } from "./world.js";
 
 export const radians = (degrees: number): number => (degrees / 180) * Math.PI;
 
 const healthParts = (health: number) => Math.round(health * constants.HEALTH_PARTS);
 
-type Column = { [row: number]: number };
-type Readers<Table, Item> = {
-  [Name in keyof Table as Table[Name] extends Column ? Name : never]?: (item: Item, row: number) => number | boolean;
-};
+type Reader<Item> = (item: Item, row: number) => number | boolean;
+/** One for each installed column, and for any state that does not start at 0. */
+type Readers<L extends Layout, Item> = Record<keyof L["installed"], Reader<Item>> &
+  Partial<Record<keyof L["state"] | keyof L["columns"], Reader<Item>>>;
 
 /** Makes a row for each item, and fills each named column by its reader. */
-function fill<Table extends TableView, Item>(
-  table: Table,
+function fill<L extends Layout, Item>(
+  table: View<L> & TableView,
   items: readonly Item[],
-  readers: Readers<Table, Item>,
+  readers: Readers<L, Item>,
 ): void {
   table.resize(items.length);
-  for (const [name, read] of Object.entries<(item: Item, row: number) => number | boolean>(readers as never)) {
-    const column = table[name as keyof Table] as Column;
+  for (const [name, read] of Object.entries<Reader<Item>>(readers as never)) {
+    const column = table[name as never] as number[];
     for (const [row, item] of items.entries()) column[row] = Number(read(item, row));
   }
 }
 
+function set<L extends Layout>(record: View<L>, settings: Record<keyof L["settings"], number | boolean>): void {
+  Object.assign(record, settings);
+}
+
 export function install(world: World): void {
   const { setup, state } = world;
-  state.seed = setup.seed;
-  state.tickRate = setup.tickRate;
-  state.tickLength = 1 / setup.tickRate;
-  state.friendlyFire = Number(setup.rules.friendlyFire);
-  state.craters = Number(setup.rules.craters);
-  state.capture = Number(setup.end.capture);
-  state.policies.fullSight = Number(setup.rules.fullSight);
-  state.lastTick = setup.end.ticks;
+  set<typeof Battle>(state, {
+    seed: setup.seed,
+    tickRate: setup.tickRate,
+    tickLength: 1 / setup.tickRate,
+    friendlyFire: setup.rules.friendlyFire,
+    craters: setup.rules.craters,
+    capture: setup.end.capture,
+    lastTick: setup.end.ticks,
+  });
+  set<typeof Policies>(state.policies, { fullSight: setup.rules.fullSight });
   installGround(world);
   installWeapons(world);
   installTypes(world);
@@ -45,7 +59,7 @@ export function install(world: World): void {
 
 function installGround({ setup, state: { ground } }: World): void {
   const { columns, rows, cellSize, cells, heights } = setup.ground;
-  Object.assign(ground, { columns, rows, cellSize });
+  set<typeof Ground>(ground, { columns, rows, cellSize });
   ground.cells.resize(cells.length);
   ground.cells.at.set(cells);
   if (!heights) return;
@@ -54,7 +68,7 @@ function installGround({ setup, state: { ground } }: World): void {
 }
 
 function installWeapons({ setup, state }: World): void {
-  fill(state.weapons, setup.weapons, {
+  fill<typeof Weapons, Weapon>(state.weapons, setup.weapons, {
     kind: (weapon) => enums.WeaponKind[weapon.kind],
     speed: (weapon) => weapon.speed,
     damage: (weapon) => healthParts(weapon.damage),
@@ -67,15 +81,19 @@ function installWeapons({ setup, state }: World): void {
     blast: (weapon) => weapon.blast,
     altitude: (weapon) => weapon.altitude,
   });
-  state.weapons.anyPolicy = Number(setup.weapons.some(({ guidance }) => guidance === "policy"));
-  const bombers = setup.weapons.filter(({ kind }) => kind === "cruise" || kind === "nuke");
-  state.weapons.fastestBomber = Math.max(...bombers.map((weapon) => weapon.speed));
+  const bombers = setup.weapons.filter(({ kind }) => weaponTraits[kind].bombs);
+  set<typeof Weapons>(state.weapons, {
+    fastestBomber: Math.max(...bombers.map((weapon) => weapon.speed)),
+    anyPolicy: setup.weapons.some(({ guidance }) => guidance === "policy"),
+  });
 }
 
 /** A tank leads for its first shell, since its other weapons steer themselves. */
 function leadSpeed(type: TankType, setup: Setup): number {
   const weapons = type.weapons.map((index) => setup.weapons[index]);
-  const led = weapons.find((weapon) => weapon?.kind === "shell") ?? weapons[0];
+  const led =
+    weapons.find((weapon) => weapon && weaponTraits[weapon.kind].fliesLow && !weaponTraits[weapon.kind].homes) ??
+    weapons[0];
   return type.aim === "lead" && led ? led.speed : 0;
 }
 
@@ -85,7 +103,7 @@ function installTypes({ setup, state }: World): void {
   const turnStep = (rate: number) => Math.min(radians(rate) / tickRate, Math.PI);
   const force = (acceleration: number) =>
     Math.min(Math.max(radians(acceleration) / tickRate / tickRate, 1e-20), 2 * Math.PI);
-  fill(state.types, setup.types, {
+  fill<typeof Types, TankType>(state.types, setup.types, {
     health: (type) => healthParts(type.health),
     radius: (type) => type.radius,
     step: (type) => type.speed / tickRate,
@@ -118,13 +136,13 @@ function installTypes({ setup, state }: World): void {
 }
 
 function installTeams({ setup, state }: World): void {
-  fill(state.teams, setup.teams, {
+  fill<typeof Teams, Team>(state.teams, setup.teams, {
     hasFlag: (team) => team.flag !== null,
     flagX: (team) => team.flag?.[0] ?? 0,
     flagY: (team) => team.flag?.[1] ?? 0,
   });
-  fill(state.routes, setup.teams, { goal: () => -1, field: () => -1 });
-  fill(state.buildings, setup.buildings, {
+  fill<typeof Routes, Team>(state.routes, setup.teams, { goal: () => -1, field: () => -1 });
+  fill<typeof Buildings, Building>(state.buildings, setup.buildings, {
     id: (_, row) => row,
     x: (building) => building.at[0],
     y: (building) => building.at[1],

@@ -3,8 +3,9 @@ import type { Profile } from "./api.js";
 import { phases } from "./layout/enums.js";
 import type { World } from "./world.js";
 
-export function readProfile({ state, store, desks }: World): Profile {
-  const count = (name: "rays" | "candidates" | "flights") => desks.reduce((sum, desk) => sum + desk[name], 0);
+export function readProfile({ state, store, threads }: World): Profile {
+  const count = (name: "rays" | "candidates" | "flights") =>
+    threads.reduce((sum, { counters }) => sum + counters[name], 0);
   const bytesOf = (...tables: { address: number }[]) => tables.reduce((sum, table) => sum + store.bytesOf(table), 0);
   const grid = state.tankGrid;
   return {

@@ -2,7 +2,8 @@
 import type { Setup } from "../scenario/setup.js";
 import type { Kernel } from "./kernel.js";
 import { phases } from "./layout/enums.js";
-import { Battle, constants, Desk } from "./layout/index.js";
+import { Battle } from "./layout/index.js";
+import { ThreadScratch } from "./layout/scratch.js";
 import { Machine } from "./memory/machine.js";
 import { Store, type View } from "./memory/store.js";
 import { coreCount, whyNoThreads } from "./threads/platform.js";
@@ -12,7 +13,7 @@ export interface World {
   readonly store: Store;
   readonly kernel: Kernel;
   readonly state: View<typeof Battle>;
-  readonly desks: View<typeof Desk>[];
+  readonly threads: View<typeof ThreadScratch>[];
 }
 
 export const MOST_THREADS = 256;
@@ -39,17 +40,15 @@ export async function createWorld(setup: Setup, tanks: number, askedThreads: num
   const machine = await (isSmall ? Machine.shared() : Machine.create(threads));
   const store = new Store(machine);
   const state = store.create(Battle);
-  const desks = Array.from({ length: threads }, () => store.create(Desk));
-  for (const table of desks.flatMap((desk) => [desk, desk.fitted])) table.resize(constants.BLOCK);
-  for (const { search } of desks) search.resize(4);
-  state.desks.resize(threads);
-  state.desks.at.set(desks.map((desk) => desk.address));
-  state.crew = machine.crew?.address ?? 0;
+  const scratches = Array.from({ length: threads }, () => store.create(ThreadScratch));
+  state.threads.resize(threads);
+  state.threads.at.set(scratches.map((scratch) => scratch.address));
+  state.pool = machine.pool?.address ?? 0;
   state.timings.resize(phases.length);
-  return { setup, store, kernel: machine.kernel, state, desks };
+  return { setup, store, kernel: machine.kernel, state, threads: scratches };
 }
 
 export function disposeWorld({ store }: World): void {
-  store.machine.crew?.dismiss();
+  store.machine.pool?.dismiss();
   store.dispose();
 }

@@ -1,7 +1,9 @@
 /** What the layers share: the context, the uniforms of a draw, and the way a sprite command is made. */
+
 import type REGL from "regl";
 import { MOTION_STEPS } from "../engine/frame-types.js";
-import { buildingKinds, weaponKinds } from "../scenario/names.js";
+import { buildingKinds } from "../scenario/names.js";
+import { type WeaponTraits, weaponTraits } from "../scenario/weapon-traits.js";
 import type { Camera } from "./camera.js";
 import { LIFT, type Picture } from "./picture.js";
 import common from "./shaders/common.glsl?raw";
@@ -34,12 +36,20 @@ export interface Layer {
 const numberNames = (names: readonly string[]) =>
   names.map((name, index) => `const float ${name.replace(/[A-Z]/g, "_$&").toUpperCase()} = ${index}.0;`);
 
+/** A function from a weapon's kind to some of its traits. */
+function traitLookup(name: string, read: (traits: WeaponTraits) => (number | boolean)[]): string {
+  const values = Object.values(weaponTraits).map((traits) => `vec3(${read(traits).map(Number).join(", ")})`);
+  const cases = values.map((value, kind) => `kind == ${kind}.0 ? ${value} : `);
+  return `vec3 ${name}(float kind) { return ${cases.join("")}vec3(0); }`;
+}
+
 /** The constants that shaders share with the rest of the program. */
 const constants = [
   "precision highp float;",
   `const float LIFT = ${LIFT};`,
   `const float MOTION_STEPS = ${MOTION_STEPS}.0;`,
-  ...numberNames(weaponKinds),
+  traitLookup("sizeOf", ({ look }) => [look.width, look.pixels, look.trail]),
+  traitLookup("styleOf", ({ look, carrier }) => [look.shape === "tracer", look.shape === "winged", carrier !== "tank"]),
   ...numberNames([...buildingKinds, "flag"]),
 ].join("\n");
 

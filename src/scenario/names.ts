@@ -1,25 +1,16 @@
 /** The closed sets of names in a scenario. A name's position is its number in the kernel. */
 
-/** Those that halt to attack come before `chase`, and those driven from outside are last. */
-export const behaviors = [
-  "advance",
-  "hold",
-  "goal",
-  "patrol",
-  "wander",
-  "chase",
-  "evade",
-  "flock",
-  "manual",
-  "policy",
-] as const;
-export const weaponKinds = ["shell", "seeker", "salvo", "cruise", "nuke", "interceptor"] as const;
+import { behaviorTraits } from "./behavior-traits.js";
+import { weaponTraits } from "./weapon-traits.js";
+
+export const behaviors = Object.keys(behaviorTraits) as readonly Behavior[];
+export const weaponKinds = Object.keys(weaponTraits) as readonly WeaponKind[];
 export const guidanceLaws = ["pursuit", "lead", "proportional", "policy"] as const;
 export const buildingKinds = ["base", "silo", "nukeSilo", "airDefense"] as const;
 const cellKinds = ["ground", "water", "wall", "building", "ruin"] as const;
 
-export type Behavior = (typeof behaviors)[number];
-export type WeaponKind = (typeof weaponKinds)[number];
+export type Behavior = keyof typeof behaviorTraits;
+export type WeaponKind = keyof typeof weaponTraits;
 export type GuidanceLaw = (typeof guidanceLaws)[number];
 export type BuildingKind = (typeof buildingKinds)[number];
 

@@ -104,7 +104,7 @@ export interface Setup {
   tickRate: number;
   ground: Ground;
   rules: { friendlyFire: boolean; craters: boolean; fullSight: boolean };
-  /** The six built-in weapons in the order of `weaponKinds`, then the scenario's own. */
+  /** The built-in weapons and the scenario's own, in the order that resolve/weapons.ts gives. */
   weapons: Weapon[];
   /** The default tank, then the scenario's types in the order written. */
   types: TankType[];

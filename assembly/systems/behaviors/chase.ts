@@ -1,9 +1,9 @@
 // Chasing and evading go by the distance to the nearest enemy alone, with hysteresis at each threshold.
-import { Battle, Desk, TankState } from "../../generated/layout";
+import { Battle, Steering, TankState } from "../../generated/layout";
 import { lengthOf } from "../../math/geometry";
 import { nearestEnemy } from "../../spatial/nearest";
 
-export function chase(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
+export function chase(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
   const tanks = battle.tanks;
   const types = battle.types;
   const type = <i32>tanks.type[slot];
@@ -27,8 +27,8 @@ export function chase(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   }
   const dx = tanks.x[quarry] - x;
   const dy = tanks.y[quarry] - y;
-  desk.wantX[lane] = dx;
-  desk.wantY[lane] = dy;
+  steering.wantX[lane] = dx;
+  steering.wantY[lane] = dy;
   const isCaught = lengthOf(dx, dy) <= catchAt;
   tanks.state[slot] = isCaught ? TankState.caught : TankState.chasing;
   if (isCaught) return;
@@ -41,7 +41,7 @@ export function chase(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   if (turning - lengthOf(ahead, aside - turning) <= max<f32>(catchAt, tanks.radius[slot])) tanks.drive[slot] = step;
 }
 
-export function evade(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
+export function evade(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
   const tanks = battle.tanks;
   const types = battle.types;
   const type = <i32>tanks.type[slot];
@@ -52,8 +52,8 @@ export function evade(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
   const threat = nearestEnemy(battle.tankGrid, x, y, tanks.team[slot], max<f32>(limit, 0));
   if (threat >= 0 && (wasEvading || lengthOf(x - tanks.x[threat], y - tanks.y[threat]) < limit)) {
     tanks.state[slot] = TankState.evading;
-    desk.wantX[lane] = x - tanks.x[threat];
-    desk.wantY[lane] = y - tanks.y[threat];
+    steering.wantX[lane] = x - tanks.x[threat];
+    steering.wantY[lane] = y - tanks.y[threat];
     tanks.drive[slot] = types.step[type];
   } else {
     tanks.state[slot] = TankState.wander;

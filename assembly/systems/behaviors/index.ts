@@ -1,27 +1,26 @@
-// Decides what each hull does. A behaviour sets `drive`, and either `turn` or a direction on the desk to steer for.
+// Decides what each hull does. A behaviour sets `drive`, and either `turn` or a direction in `steering` to steer for.
 
 import { listLanes } from "../../core/lists";
 import { blockEnd } from "../../core/parallel";
-import { Battle, Behavior, BLOCK, Desk, TankState } from "../../generated/layout";
+import { Battle, Behavior, BehaviorTraits, BLOCK, Steering, TankState, ThreadScratch } from "../../generated/layout";
 import { bearings } from "../../math/angles";
 import {
   add,
-  all,
-  allInts,
+  and,
+  andNot,
   any,
   below,
-  both,
   choose,
+  clamp,
   cross,
   dot,
   equalInts,
   mul,
+  splat,
   squared,
   sub,
-  unless,
-  within,
 } from "../../math/lanes";
-import { haltedLanes, ROUTED } from "../../routes/travellers";
+import { haltedLanes } from "../../routes/travellers";
 import { chase, evade } from "./chase";
 import { flock } from "./flock";
 import { travel } from "./travel";
@@ -33,56 +32,57 @@ const FULL_SQUEEZE: f32 = 0.3;
 /** A blocked tank slips to its right by this share of its drive, so that two which meet head on get past. */
 const VEER: f32 = 0.02;
 
-export function decide(battle: Battle, block: i32, desk: Desk): void {
+export function decide(battle: Battle, block: i32, scratch: ThreadScratch): void {
+  const steering = scratch.steering;
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
-  const social = haltOrList(battle, first, end, desk);
-  for (let index = 0; index < social; index++) {
-    const lane = desk.list[index];
-    const behavior = battle.tanks.behavior[first + lane];
-    if (behavior === Behavior.flock) flock(battle, first + lane, lane, desk);
-    else if (behavior === Behavior.chase) chase(battle, first + lane, lane, desk);
-    else evade(battle, first + lane, lane, desk);
+  const alone = haltOrList(battle, first, end, steering);
+  for (let index = 0; index < alone; index++) {
+    decideAlone(battle, first + steering.alone[index], steering.alone[index], steering);
   }
   wander(battle, first, end);
-  if (battle.orders.behaviors & ROUTED) travel(battle, first, end, desk);
+  if (battle.orders.behaviors & BehaviorTraits.travelsBits) travel(battle, first, end, steering);
   for (let slot = first; slot < end; slot += 4) {
-    inline.always(steer(battle, slot, slot - first, desk));
+    inline.always(steer(battle, slot, slot - first, steering));
     inline.always(giveWay(battle, slot));
   }
 }
 
-/** Stops all but those driven from outside, turns the halted to their aim, and lists those that go by their neighbours. */
-function haltOrList(battle: Battle, first: i32, end: i32, desk: Desk): i32 {
+function decideAlone(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
+  const behavior = battle.tanks.behavior[slot];
+  if (behavior === Behavior.flock) flock(battle, slot, lane, steering);
+  else if (behavior === Behavior.chase) chase(battle, slot, lane, steering);
+  else if (behavior === Behavior.evade) evade(battle, slot, lane, steering);
+  else assert(false);
+}
+
+/** Stops all but those driven from outside, turns the halted to their aim, and lists those that decide alone. */
+function haltOrList(battle: Battle, first: i32, end: i32, steering: Steering): i32 {
   const tanks = battle.tanks;
   const turns = tanks.turn;
   const drives = tanks.drive;
   let listed = 0;
   for (let slot = first; slot < end; slot += 4) {
     const behavior = tanks.behavior.lanes(slot);
-    const isManual = i32x4.ge_s(behavior, allInts(Behavior.manual));
-    turns.setLanes(slot, both(turns.lanes(slot), isManual));
-    drives.setLanes(slot, both(drives.lanes(slot), isManual));
+    const obeys = BehaviorTraits.obeysLanes(behavior);
+    turns.setLanes(slot, and(turns.lanes(slot), obeys));
+    drives.setLanes(slot, and(drives.lanes(slot), obeys));
     const isHalted = inline.always(haltedLanes(battle, slot));
-    desk.wantX.setLanes(slot - first, both(sub(tanks.aimX.lanes(slot), tanks.x.lanes(slot)), isHalted));
-    desk.wantY.setLanes(slot - first, both(sub(tanks.aimY.lanes(slot), tanks.y.lanes(slot)), isHalted));
-    const isSocial = unless(i32x4.ge_s(behavior, allInts(Behavior.chase)), isManual);
-    if (any(isSocial))
-      listed = listLanes(
-        desk.list,
-        listed,
-        slot - first,
-        unless(isSocial, equalInts(tanks.state.lanes(slot), TankState.dead)),
-      );
+    steering.wantX.setLanes(slot - first, and(sub(tanks.aimX.lanes(slot), tanks.x.lanes(slot)), isHalted));
+    steering.wantY.setLanes(slot - first, and(sub(tanks.aimY.lanes(slot), tanks.y.lanes(slot)), isHalted));
+    const isAlone = BehaviorTraits.decidesAloneLanes(behavior);
+    if (!any(isAlone)) continue;
+    const isDead = equalInts(tanks.state.lanes(slot), TankState.dead);
+    listed = listLanes(steering.alone, listed, slot - first, andNot(isAlone, isDead));
   }
   return listed;
 }
 
-function steer(battle: Battle, slot: i32, lane: i32, desk: Desk): void {
+function steer(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
   const tanks = battle.tanks;
-  const wantX = desk.wantX.lanes(lane);
-  const wantY = desk.wantY.lanes(lane);
-  const isSteering = below(all(0), squared(wantX, wantY));
+  const wantX = steering.wantX.lanes(lane);
+  const wantY = steering.wantY.lanes(lane);
+  const isSteering = below(splat(0), squared(wantX, wantY));
   if (!any(isSteering)) return;
   const headX = tanks.headX.lanes(slot);
   const headY = tanks.headY.lanes(slot);
@@ -95,9 +95,9 @@ function giveWay(battle: Battle, slot: i32): void {
   const squeeze = tanks.squeeze.lanes(slot);
   if (!any(squeeze)) return;
   const drive = tanks.drive.lanes(slot);
-  const isOwnDriver = unless(v128.not(equalInts(tanks.behavior.lanes(slot), Behavior.manual)), below(drive, all(0)));
-  const lost = both(mul(drive, within(mul(squeeze, all(1 / FULL_SQUEEZE)), all(0), all(1))), isOwnDriver);
-  const slip = mul(lost, all(VEER));
+  const isOwnDriver = andNot(v128.not(equalInts(tanks.behavior.lanes(slot), Behavior.manual)), below(drive, splat(0)));
+  const lost = and(mul(drive, clamp(mul(squeeze, splat(1 / FULL_SQUEEZE)), splat(0), splat(1))), isOwnDriver);
+  const slip = mul(lost, splat(VEER));
   // A free tank keeps its very bits, whoever shares its vector: -0 less -0 would be 0.
   tanks.drive.setLanes(slot, choose(equalInts(squeeze, 0), drive, sub(drive, lost)));
   tanks.pushX.setLanes(slot, sub(tanks.pushX.lanes(slot), mul(tanks.headY.lanes(slot), slip)));

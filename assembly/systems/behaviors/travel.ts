@@ -1,27 +1,27 @@
 // Drives to the steering point that route planning chose: the work of `advance`, `goal` and `patrol`.
-import { Battle, Behavior, Desk, Plan, TankState } from "../../generated/layout";
+import { Battle, Behavior, Plan, Steering, TankState } from "../../generated/layout";
 import { lengthOf } from "../../math/geometry";
 import {
   add,
-  all,
+  and,
+  andNot,
   any,
   below,
   bitsOf,
-  both,
   choose,
+  clamp,
   cross,
   div,
   dot,
-  either,
   equalInts,
-  least,
   magnitude,
+  min,
   mul,
+  or,
   root,
+  splat,
   squared,
   sub,
-  unless,
-  within,
 } from "../../math/lanes";
 import { haltedLanes, routeOf, travellingLanes } from "../../routes/travellers";
 
@@ -36,7 +36,7 @@ const WIDEST_BERTH: f32 = 24;
 /** A squeeze that widens a berth. */
 const HELD_UP: f32 = 0.05;
 
-export function travel(battle: Battle, first: i32, end: i32, desk: Desk): void {
+export function travel(battle: Battle, first: i32, end: i32, steering: Steering): void {
   const tanks = battle.tanks;
   for (let slot = first; slot < end; slot += 4) {
     const isTravelling = travellingLanes(battle, slot);
@@ -44,7 +44,7 @@ export function travel(battle: Battle, first: i32, end: i32, desk: Desk): void {
     const lane = slot - first;
     const type = tanks.type.lanes(slot);
     const step = battle.types.step.lookUp(type);
-    const travels = unless(isTravelling, inline.always(haltedLanes(battle, slot)));
+    const travels = andNot(isTravelling, inline.always(haltedLanes(battle, slot)));
     const dx = sub(tanks.steerX.lanes(slot), tanks.x.lanes(slot));
     const dy = sub(tanks.steerY.lanes(slot), tanks.y.lanes(slot));
     const distance = root(squared(dx, dy));
@@ -52,20 +52,20 @@ export function travel(battle: Battle, first: i32, end: i32, desk: Desk): void {
 
     // A stop can be reached only at the end of a route.
     const state = tanks.state.lanes(slot);
-    const mayBeThere = unless(equalInts(tanks.plan.lanes(slot), Plan.final), equalInts(state, TankState.advancing));
+    const mayBeThere = andNot(equalInts(tanks.plan.lanes(slot), Plan.final), equalInts(state, TankState.advancing));
     for (
-      let lanes = bitsOf(both(either(mayBeThere, equalInts(state, TankState.arrived)), travels));
+      let lanes = bitsOf(and(or(mayBeThere, equalInts(state, TankState.arrived)), travels));
       lanes !== 0;
       lanes &= lanes - 1
     ) {
       checkArrival(battle, slot + ctz(lanes));
     }
-    const steers = unless(
-      both(travels, below(all(ON_THE_SPOT), distance)),
+    const steers = andNot(
+      and(travels, below(splat(ON_THE_SPOT), distance)),
       equalInts(tanks.state.lanes(slot), TankState.arrived),
     );
-    desk.wantX.setLanes(lane, choose(steers, dx, desk.wantX.lanes(lane)));
-    desk.wantY.setLanes(lane, choose(steers, dy, desk.wantY.lanes(lane)));
+    steering.wantX.setLanes(lane, choose(steers, dx, steering.wantX.lanes(lane)));
+    steering.wantY.setLanes(lane, choose(steers, dy, steering.wantY.lanes(lane)));
 
     // It slows for a sharp turn, and to what keeps the point outside its turning circle.
     const headX = tanks.headX.lanes(slot);
@@ -73,11 +73,11 @@ export function travel(battle: Battle, first: i32, end: i32, desk: Desk): void {
     const ahead = dot(dx, dy, headX, headY);
     const straightness = div(ahead, distance);
     const cruising = mul(mul(mul(step, straightness), straightness), straightness);
-    const tightest = mul(mul(mul(all(0.5), battle.types.turnStep.lookUp(type)), distance), distance);
+    const tightest = mul(mul(mul(splat(0.5), battle.types.turnStep.lookUp(type)), distance), distance);
     const aside = magnitude(cross(dx, dy, headX, headY));
-    const isTight = both(below(tightest, mul(cruising, aside)), below(all(0), tightest));
-    const drive = least(ahead, choose(isTight, div(tightest, aside), cruising));
-    tanks.drive.setLanes(slot, choose(both(steers, below(all(0), ahead)), drive, tanks.drive.lanes(slot)));
+    const isTight = and(below(tightest, mul(cruising, aside)), below(splat(0), tightest));
+    const drive = min(ahead, choose(isTight, div(tightest, aside), cruising));
+    tanks.drive.setLanes(slot, choose(and(steers, below(splat(0), ahead)), drive, tanks.drive.lanes(slot)));
   }
 }
 
@@ -109,10 +109,10 @@ function restAtGoal(battle: Battle, slot: i32, distance: f32, isHeldUp: bool): v
 function widenBerths(battle: Battle, slot: i32, travels: v128, step: v128, squeeze: v128): void {
   const tanks = battle.tanks;
   const before = tanks.berth.lanes(slot);
-  const berth = add(before, mul(step, choose(below(all(HELD_UP), squeeze), all(BERTH_GAIN), all(-BERTH_LOSS))));
+  const berth = add(before, mul(step, choose(below(splat(HELD_UP), squeeze), splat(BERTH_GAIN), splat(-BERTH_LOSS))));
   tanks.berth.setLanes(
     slot,
-    choose(travels, within(berth, all(0), mul(all(WIDEST_BERTH), tanks.radius.lanes(slot))), before),
+    choose(travels, clamp(berth, splat(0), mul(splat(WIDEST_BERTH), tanks.radius.lanes(slot))), before),
   );
 }
 

@@ -1,5 +1,5 @@
 import { Battle, TankState } from "../../generated/layout";
-import { add, all, any, below, choose, cross, dot, equalInts, mul, signOf, unless } from "../../math/lanes";
+import { add, andNot, any, below, choose, cross, dot, equalInts, mul, signOf, splat } from "../../math/lanes";
 import { Purpose, randomLanes, stream } from "../../math/random";
 import { haltedLanes } from "../../routes/travellers";
 import { awayAlong, Side } from "../../spatial/cells";
@@ -25,9 +25,9 @@ export function wander(battle: Battle, first: i32, end: i32): void {
     const isWandering = equalInts(states.lanes(slot), TankState.wander);
     if (!any(isWandering)) continue;
     const type = tanks.type.lanes(slot);
-    const wanders = unless(isWandering, inline.always(haltedLanes(battle, slot)));
+    const wanders = andNot(isWandering, inline.always(haltedLanes(battle, slot)));
     const noise = inline.always(randomLanes(random, tanks.id.lanes(slot)));
-    const drifted = add(mul(drifts.lanes(slot), all(1 - fade)), mul(all(kick), noise));
+    const drifted = add(mul(drifts.lanes(slot), splat(1 - fade)), mul(splat(kick), noise));
 
     // It turns away from a wall, or else from a tank that it has run into.
     const around = tanks.around.lanes(slot);
@@ -37,9 +37,9 @@ export function wander(battle: Battle, first: i32, end: i32): void {
     const headX = tanks.headX.lanes(slot);
     const headY = tanks.headY.lanes(slot);
     const turnAway = v128.or(types.turnStep.lookUp(type), signOf(cross(headX, headY, outX, outY)));
-    const drift = choose(below(dot(headX, headY, outX, outY), all(0)), turnAway, drifted);
+    const drift = choose(below(dot(headX, headY, outX, outY), splat(0)), turnAway, drifted);
     drifts.setLanes(slot, choose(wanders, drift, drifts.lanes(slot)));
     turns.setLanes(slot, choose(wanders, drift, turns.lanes(slot)));
-    drives.setLanes(slot, choose(wanders, mul(all(PACE), types.step.lookUp(type)), drives.lanes(slot)));
+    drives.setLanes(slot, choose(wanders, mul(splat(PACE), types.step.lookUp(type)), drives.lanes(slot)));
   }
 }

@@ -18,12 +18,12 @@ const LOWEST_GROUND: f32 = -16384;
 
 export function explode(battle: Battle, missile: i32): void {
   const radius = battle.weapons.blast[battle.missiles.weapon[missile]];
-  strike(battle, battle.tankGrid, missile, radius);
-  strike(battle, battle.buildingGrid, missile, radius);
+  hurtWithin(battle, battle.tankGrid, missile, radius);
+  hurtWithin(battle, battle.buildingGrid, missile, radius);
   scrape(battle, battle.missiles.x[missile], battle.missiles.y[missile], radius);
 }
 
-function strike(battle: Battle, grid: Grid, missile: i32, radius: f32): void {
+function hurtWithin(battle: Battle, grid: Grid, missile: i32, radius: f32): void {
   const missiles = battle.missiles;
   const x = missiles.x[missile];
   const y = missiles.y[missile];

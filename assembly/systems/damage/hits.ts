@@ -27,5 +27,5 @@ export function isDestroyed(battle: Battle, victim: i32): bool {
 
 /** Where the row of the missile that gets the kill is kept; it holds -1 until one is chosen. */
 export function blameOf(battle: Battle, victim: i32): usize {
-  return victim >= 0 ? battle.tanks.scratch.address(victim) : battle.buildings.scratch.address(~victim);
+  return victim >= 0 ? battle.tanks.blame.address(victim) : battle.buildings.blame.address(~victim);
 }

@@ -1,12 +1,15 @@
 // Settles the missiles that ended in this tick. All damage is summed before anyone dies, in whole numbers, so the
 // order of the missiles makes no difference.
+
+import { countMissile } from "../../core/arms";
 import { closeHoles } from "../../core/compact";
 import { logEvent, logEventAt } from "../../core/events";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
-import { Battle, BLOCK, Desk, EventKind, Fate, TankState } from "../../generated/layout";
+import { noteCasualty } from "../../core/slots";
+import { Battle, BLOCK, EventKind, Fate, TankState, ThreadScratch, WeaponTraits } from "../../generated/layout";
 import { Purpose, randomBits, stream } from "../../math/random";
 import { aroundAt } from "../../spatial/cells";
-import { strikeOut } from "../../spatial/grid";
+import { removeFromGrid } from "../../spatial/grid";
 import { openCells } from "../../spatial/ground";
 import { explode } from "./blast";
 import { blameOf, hurtBuilding, hurtTank, isDestroyed } from "./hits";
@@ -38,16 +41,17 @@ function settle(battle: Battle, row: i32): void {
   const missiles = battle.missiles;
   const fate = missiles.fate[row];
   const damage = battle.weapons.damage[missiles.weapon[row]];
-  battle.teams.missiles[missiles.team[row]] -= 1;
-  if (fate === Fate.hitTank) {
+  countMissile(battle, row, -1);
+  const hasHit = fate === Fate.hitTank || fate === Fate.hitBuilding;
+  if (fate === Fate.exploded || (hasHit && WeaponTraits.blasts(missiles.kind[row]))) {
+    explode(battle, row);
+    logEvent(battle, EventKind.blast, row, -1);
+  } else if (fate === Fate.hitTank) {
     hurtTank(battle, row, missiles.target[row], damage);
     logEvent(battle, EventKind.hit, row, battle.tanks.id[missiles.target[row]]);
   } else if (fate === Fate.hitBuilding) {
     hurtBuilding(battle, row, missiles.quarry[row], damage);
     logEvent(battle, EventKind.hit, row, -1);
-  } else if (fate === Fate.exploded) {
-    explode(battle, row);
-    logEvent(battle, EventKind.blast, row, -1);
   } else if (fate === Fate.intercepted) {
     logEvent(battle, EventKind.intercept, row, missiles.quarry[row]);
   } else {
@@ -84,11 +88,11 @@ function removeCasualties(battle: Battle): void {
 }
 
 /** What tanks remember of the walls round them may have been part of a building. */
-function forgetWalls(battle: Battle, block: i32, _desk: Desk): void {
+function forgetWalls(battle: Battle, block: i32, _scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
-    tanks.shade[slot] = 0;
-    tanks.olderShade[slot] = 0;
+    tanks.occluder[slot] = 0;
+    tanks.olderOccluder[slot] = 0;
     if (tanks.around[slot] !== 0) tanks.around[slot] = aroundAt(battle.ground, tanks.x[slot], tanks.y[slot]);
   }
 }
@@ -99,6 +103,7 @@ function kill(battle: Battle, slot: i32, missile: i32): void {
   if (killers !== tanks.team[slot]) battle.teams.kills[killers] += 1;
   battle.teams.tanks[tanks.team[slot]] -= 1;
   tanks.living--;
+  noteCasualty(battle, tanks.id[slot]);
   tanks.state[slot] = TankState.dead;
   tanks.health[slot] = 0;
   tanks.vx[slot] = 0;
@@ -108,7 +113,7 @@ function kill(battle: Battle, slot: i32, missile: i32): void {
   tanks.turn[slot] = 0;
   tanks.drive[slot] = 0;
   tanks.spin[slot] = 0;
-  strikeOut(battle.tankGrid, slot);
+  removeFromGrid(battle.tankGrid, slot);
   logEventAt(battle, EventKind.death, missile, tanks.id[slot], tanks.x[slot], tanks.y[slot], 0);
 }
 
@@ -117,7 +122,7 @@ function raze(battle: Battle, id: i32, missile: i32): void {
   battle.teams.buildings[buildings.team[id]] -= 1;
   buildings.state[id] = 0;
   buildings.health[id] = 0;
-  strikeOut(battle.buildingGrid, id);
+  removeFromGrid(battle.buildingGrid, id);
   openCells(battle.ground, buildings.left[id], buildings.right[id], buildings.top[id], buildings.bottom[id]);
   logEventAt(battle, EventKind.ruin, missile, id, buildings.x[id], buildings.y[id], 0);
 }

@@ -1,6 +1,7 @@
 // An interceptor flies at the point where it will meet its quarry. When that one is gone, it takes the nearest other.
 import { Battle, Fate } from "../../generated/layout";
-import { clamp, leadTime } from "../../math/geometry";
+import { leadTime } from "../../math/geometry";
+import { clamp } from "../../math/lanes";
 import { findThreat, nearestThreat } from "../../spatial/threats";
 
 /** It kills its quarry when they pass within this distance. */

@@ -1,7 +1,7 @@
 // A salvo missile flies out with its ring, bends toward its own target, and passes over everything else.
 import { Battle, Fate, TankState } from "../../generated/layout";
 import { leadTime, lengthOf, lengthSquared, NEVER } from "../../math/geometry";
-import { strikeTime } from "../../spatial/hulls";
+import { impactTime } from "../../spatial/hulls";
 
 /** Its steering tightens over this many seconds, until it points straight at the meeting point. So it cannot orbit. */
 const FAN_TIME: f32 = 0.6;
@@ -48,7 +48,7 @@ export function flySalvo(battle: Battle, row: i32): void {
 
   const moveX = missiles.vx[row] * battle.tickLength;
   const moveY = missiles.vy[row] * battle.tickLength;
-  const time = strikeTime(battle, target, x, y, moveX, moveY);
+  const time = impactTime(battle, target, x, y, moveX, moveY);
   if (time !== NEVER) missiles.fate[row] = Fate.hitTank;
   missiles.x[row] = x + moveX * min<f32>(time, 1);
   missiles.y[row] = y + moveY * min<f32>(time, 1);

@@ -1,11 +1,11 @@
 // Moves a shell or seeker along its whole path for the tick, as far as the first thing on it.
-import { Battle, Desk, Fate } from "../../generated/layout";
+import { Battle, Fate, ThreadScratch } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
-import { all, any, atMost, bitsOf, squared, sub } from "../../math/lanes";
+import { any, atMost, bitsOf, splat, squared, sub } from "../../math/lanes";
 import { buildingOn } from "../../spatial/buildings";
 import { nearEntry, OVERFULL } from "../../spatial/crowding";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
-import { strikeTime } from "../../spatial/hulls";
+import { impactTime } from "../../spatial/hulls";
 import { CLEAR, entryTime, findBlocker } from "../../spatial/rays";
 
 /** A hull can be met wherever it has been during this tick, so this far from where the grid has it. */
@@ -13,8 +13,8 @@ export function hullReach(battle: Battle): f32 {
   return battle.tanks.maxRadius + 1.5 * battle.tanks.maxStep + MARGIN;
 }
 
-/** The desk's `nearWall` and `nearHulls` hold, in that lane, what it may meet. */
-export function sweep(battle: Battle, row: i32, lane: i32, desk: Desk): void {
+/** `nearWall` and `nearHulls` hold, in that lane, what it may meet. */
+export function sweep(battle: Battle, row: i32, lane: i32, scratch: ThreadScratch): void {
   const missiles = battle.missiles;
   const ground = battle.ground;
   const x = missiles.x[row];
@@ -24,21 +24,21 @@ export function sweep(battle: Battle, row: i32, lane: i32, desk: Desk): void {
 
   let wall = CLEAR;
   let time: f32 = 1;
-  if (desk.nearWall[lane]) {
+  if (scratch.flight.nearWall[lane]) {
     wall = findBlocker(ground, x, y, x + moveX, y + moveY, true);
     if (wall !== CLEAR) time = <f32>entryTime(ground.cellSize, wall, x, y, x + moveX, y + moveY);
   }
 
-  let strike = strikeOf(time, -1);
-  let near = desk.nearHulls[lane];
-  if (near === OVERFULL) strike = searchHulls(battle, row, moveX, moveY, strike);
+  let impact = impactOf(time, -1);
+  let near = scratch.flight.nearHulls[lane];
+  if (near === OVERFULL) impact = searchHulls(battle, row, moveX, moveY, impact);
   else {
     for (; near !== 0; near &= near - 1)
-      strike = inline.always(earlier(battle, row, nearEntry(lane, ctz(near), desk), moveX, moveY, strike));
+      impact = inline.always(earlier(battle, row, nearEntry(lane, ctz(near), scratch.nearRuns), moveX, moveY, impact));
   }
-  const victim = victimOf(strike);
+  const victim = victimOf(impact);
   if (victim >= 0) {
-    time = timeOf(strike);
+    time = timeOf(impact);
     missiles.fate[row] = Fate.hitTank;
     missiles.target[row] = victim;
   } else if (wall !== CLEAR) {
@@ -51,40 +51,40 @@ export function sweep(battle: Battle, row: i32, lane: i32, desk: Desk): void {
   missiles.y[row] = y + moveY * time;
 }
 
-/** A strike is a share of the tick and the slot of the tank that is met then, or -1. */
-function strikeOf(time: f32, victim: i32): u64 {
+/** An impact is a share of the tick and the slot of the tank that is met then, or -1. */
+function impactOf(time: f32, victim: i32): u64 {
   return ((<u64>reinterpret<u32>(time)) << 32) | <u64>(<u32>victim);
 }
 
-function timeOf(strike: u64): f32 {
-  return reinterpret<f32>(<u32>(strike >> 32));
+function timeOf(impact: u64): f32 {
+  return reinterpret<f32>(<u32>(impact >> 32));
 }
 
-function victimOf(strike: u64): i32 {
-  return <i32>strike;
+function victimOf(impact: u64): i32 {
+  return <i32>impact;
 }
 
-/** The earlier of a strike and the one on a grid entry's tank; that on the lower id on a tie. */
-function earlier(battle: Battle, row: i32, entry: i32, moveX: f32, moveY: f32, strike: u64): u64 {
+/** The earlier of an impact and the one on a grid entry's tank; that on the lower id on a tie. */
+function earlier(battle: Battle, row: i32, entry: i32, moveX: f32, moveY: f32, impact: u64): u64 {
   const missiles = battle.missiles;
   const ids = battle.tanks.id;
   const tag = battle.tankGrid.tag[entry];
   const slot = slotOf(tag);
-  if (teamOf(tag) === missiles.team[row] && (!battle.friendlyFire || ids[slot] === missiles.owner[row])) return strike;
-  const time = inline.always(strikeTime(battle, slot, missiles.x[row], missiles.y[row], moveX, moveY));
-  if (time > timeOf(strike)) return strike;
-  const losesTie = time === timeOf(strike) && victimOf(strike) >= 0 && ids[slot] >= ids[victimOf(strike)];
-  return losesTie ? strike : strikeOf(time, slot);
+  if (teamOf(tag) === missiles.team[row] && (!battle.friendlyFire || ids[slot] === missiles.owner[row])) return impact;
+  const time = inline.always(impactTime(battle, slot, missiles.x[row], missiles.y[row], moveX, moveY));
+  if (time > timeOf(impact)) return impact;
+  const losesTie = time === timeOf(impact) && victimOf(impact) >= 0 && ids[slot] >= ids[victimOf(impact)];
+  return losesTie ? impact : impactOf(time, slot);
 }
 
-/** The earliest of a strike and all others on the way to it. */
-function searchHulls(battle: Battle, row: i32, moveX: f32, moveY: f32, strike: u64): u64 {
+/** The earliest of an impact and all others on the way to it. */
+function searchHulls(battle: Battle, row: i32, moveX: f32, moveY: f32, impact: u64): u64 {
   const missiles = battle.missiles;
   const grid = battle.tankGrid;
   const x = missiles.x[row];
   const y = missiles.y[row];
-  const pathX = moveX * timeOf(strike);
-  const pathY = moveY * timeOf(strike);
+  const pathX = moveX * timeOf(impact);
+  const pathY = moveY * timeOf(impact);
   const reach = hullReach(battle);
   const middleX = x + 0.5 * pathX;
   const middleY = y + 0.5 * pathY;
@@ -98,14 +98,14 @@ function searchHulls(battle: Battle, row: i32, moveX: f32, moveY: f32, strike: u
     let entry = runStart(grid, binY, left);
     const end = runEnd(grid, binY, right);
     do {
-      const gapSquared = squared(sub(grid.x.lanes(entry), all(middleX)), sub(grid.y.lanes(entry), all(middleY)));
-      const isNear = atMost(gapSquared, all(farthest * farthest));
+      const gapSquared = squared(sub(grid.x.lanes(entry), splat(middleX)), sub(grid.y.lanes(entry), splat(middleY)));
+      const isNear = atMost(gapSquared, splat(farthest * farthest));
       if (any(isNear)) {
         for (let lanes = bitsOf(isNear); lanes !== 0; lanes &= lanes - 1)
-          strike = inline.always(earlier(battle, row, entry + ctz(lanes), moveX, moveY, strike));
+          impact = inline.always(earlier(battle, row, entry + ctz(lanes), moveX, moveY, impact));
       }
       entry += 4;
     } while (entry < end);
   }
-  return strike;
+  return impact;
 }

@@ -1,6 +1,6 @@
 // Shells and seekers leave along the barrel, and seekers from each rail in turn.
 import { startMissile } from "../../core/arms";
-import { Battle, WeaponKind } from "../../generated/layout";
+import { Battle, WeaponTraits } from "../../generated/layout";
 import { cosine, sine } from "../../math/angles";
 import { CLEAR, findBlocker } from "../../spatial/rays";
 
@@ -15,7 +15,7 @@ export function launchAlongBarrel(battle: Battle, slot: i32, mount: i32, weapon:
   startMissile(battle, row, id, weapon, tanks.team[slot], tanks.id[slot], tanks.x[slot], tanks.y[slot]);
   missiles.vx[row] = alongX * battle.weapons.speed[weapon];
   missiles.vy[row] = alongY * battle.weapons.speed[weapon];
-  if (battle.weapons.kind[weapon] !== WeaponKind.seeker) return;
+  if (!WeaponTraits.homes(missiles.kind[row])) return;
 
   const rail: i8 = (tanks.rails[slot] >> <u8>mount) & 1 ? 1 : -1;
   tanks.rails[slot] ^= (<u8>1) << (<u8>mount);

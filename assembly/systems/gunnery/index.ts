@@ -1,20 +1,14 @@
-// Tanks fire in three steps: all count their shots, the pool grows, and all write their missiles.
+// Tanks fire in three steps: all count their shots, the table of missiles grows, and all write their missiles.
 import { idAfter, mounted, readyAt } from "../../core/arms";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
-import { Column } from "../../core/table";
-import { Aim, Battle, BLOCK, Desk, TankState, WEAPON_MOUNTS, WeaponKind } from "../../generated/layout";
+import { Aim, Battle, BLOCK, TankState, ThreadScratch, WEAPON_MOUNTS, WeaponTraits } from "../../generated/layout";
 import { cosine, sine } from "../../math/angles";
 import { lengthSquared } from "../../math/geometry";
-import { allInts, any, bitsOf, both, either, equalInts, firstLanes, unless } from "../../math/lanes";
+import { and, andNot, any, bitsOf, equalInts, firstLanes, or, splatInts } from "../../math/lanes";
 import { BUILDING_RADIUS } from "../../spatial/buildings";
 import { openSide } from "../../spatial/corners";
 import { launchAlongBarrel } from "./barrel";
 import { findSalvoTargets, launchSalvo } from "./salvo";
-
-/** For each tank that fires: how many missiles it launches, and then the id of the first. */
-function shotsById(battle: Battle): Column<i32> {
-  return battle.tanks.scratch;
-}
 
 export function fireGuns(battle: Battle): void {
   const blocks = battle.blocks;
@@ -34,7 +28,7 @@ export function fireGuns(battle: Battle): void {
   parallel(battle, count, launch);
 }
 
-function pullTriggers(battle: Battle, block: i32, _desk: Desk): void {
+function pullTriggers(battle: Battle, block: i32, _scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const first = block * BLOCK;
   const end = blockEnd(block, tanks.active);
@@ -45,18 +39,18 @@ function pullTriggers(battle: Battle, block: i32, _desk: Desk): void {
       i32x4.min_s(tanks.readyAt0.lanes(slot), tanks.readyAt1.lanes(slot)),
       tanks.readyAt2.lanes(slot),
     );
-    const isAttacking = i32x4.ge_s(tanks.aim.lanes(slot), allInts(Aim.tank));
-    const isKeen = either(
-      both(isAttacking, i32x4.le_s(soonest, allInts(battle.tick))),
-      i32x4.ne(tanks.trigger.lanes(slot), allInts(0)),
+    const isAttacking = i32x4.ge_s(tanks.aim.lanes(slot), splatInts(Aim.tank));
+    const isKeen = or(
+      and(isAttacking, i32x4.le_s(soonest, splatInts(battle.tick))),
+      i32x4.ne(tanks.trigger.lanes(slot), splatInts(0)),
     );
     if (!any(isKeen)) continue;
-    const mayFire = unless(both(isKeen, firstLanes(end - slot)), equalInts(tanks.state.lanes(slot), TankState.dead));
+    const mayFire = andNot(and(isKeen, firstLanes(end - slot)), equalInts(tanks.state.lanes(slot), TankState.dead));
     for (let lanes = bitsOf(mayFire); lanes !== 0; lanes &= lanes - 1) {
       const shooter = slot + ctz(lanes);
       const shots = countShots(battle, shooter);
       if (shots === 0) continue;
-      shotsById(battle)[tanks.id[shooter]] = shots;
+      tanks.shotsById[tanks.id[shooter]] = shots;
       tanks.shooters[first + listed++] = <u8>(shooter - first);
       total += shots;
     }
@@ -74,7 +68,7 @@ function countShots(battle: Battle, slot: i32): i32 {
   for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
     if (!((pulled >> mount) & 1) || readyAt(tanks, mount)[slot] > battle.tick) continue;
     const weapon = mounted(battle.types, mount)[tanks.type[slot]];
-    const shots = battle.weapons.kind[weapon] === WeaponKind.salvo ? findSalvoTargets(battle, slot, weapon, -1) : 1;
+    const shots = WeaponTraits.fansOut(battle.weapons.kind[weapon]) ? findSalvoTargets(battle, slot, weapon, -1) : 1;
     if (shots > 0) firing |= 1 << mount;
     total += shots;
   }
@@ -105,8 +99,8 @@ function numberMissiles(battle: Battle, blocks: i32): void {
       firing[id >> 5] |= 1 << (id & 31);
     }
   }
-  const shots = shotsById(battle);
-  let next = battle.missiles.nextId;
+  const shots = tanks.shotsById;
+  let next = battle.missiles.nextMissile;
   for (let word = 0, words = battle.firing.count; word < words; word++) {
     for (let bits = firing[word]; bits !== 0; bits &= bits - 1) {
       const id = 32 * word + <i32>ctz(bits);
@@ -116,22 +110,22 @@ function numberMissiles(battle: Battle, blocks: i32): void {
     }
     firing[word] = 0;
   }
-  battle.missiles.nextId = next;
+  battle.missiles.nextMissile = next;
 }
 
-function launch(battle: Battle, block: i32, _desk: Desk): void {
+function launch(battle: Battle, block: i32, _scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   let row = battle.blocks.shots[block];
   for (let index = 0; index < battle.blocks.listed[block]; index++) {
     const slot = block * BLOCK + tanks.shooters[block * BLOCK + index];
     const firstRow = row;
-    const firstId = shotsById(battle)[tanks.id[slot]];
+    const firstId = tanks.shotsById[tanks.id[slot]];
     for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
       if (!((tanks.trigger[slot] >> <u8>mount) & 1)) continue;
       const weapon = mounted(battle.types, mount)[tanks.type[slot]];
       const id = idAfter(firstId, row - firstRow);
       readyAt(tanks, mount)[slot] = battle.tick + battle.weapons.reload[weapon];
-      if (battle.weapons.kind[weapon] === WeaponKind.salvo) row += launchSalvo(battle, slot, weapon, row, id);
+      if (WeaponTraits.fansOut(battle.weapons.kind[weapon])) row += launchSalvo(battle, slot, weapon, row, id);
       else launchAlongBarrel(battle, slot, mount, weapon, row++, id);
     }
     tanks.trigger[slot] = 0;

@@ -1,30 +1,30 @@
 // A tank with no tank to attack takes the nearest enemy building that it can shoot.
-import { Aim, Battle, Behavior, Desk, TankState } from "../../generated/layout";
+import { Aim, Battle, BehaviorTraits, TankState, ThreadScratch } from "../../generated/layout";
 import { lengthOf, lengthSquared } from "../../math/geometry";
-import { allInts, choose, equalInts } from "../../math/lanes";
+import { choose, equalInts, splatInts } from "../../math/lanes";
 import { buildingReach, covers } from "../../spatial/buildings";
 import { binColumn, binRow, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 import { hullBetween } from "../../spatial/hulls";
 import { CLEAR, entryTime, findBlocker } from "../../spatial/rays";
 import { mayHaveEnemy, teamsRound } from "../../spatial/tiles";
 
-export function chooseBuildings(battle: Battle, first: i32, end: i32, desk: Desk): void {
+export function chooseBuildings(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   for (let slot = first; slot < end; slot += 4) {
     const aim = tanks.aim.lanes(slot);
-    tanks.aim.setLanes(slot, choose(equalInts(aim, Aim.building), allInts(Aim.hull), aim));
+    tanks.aim.setLanes(slot, choose(equalInts(aim, Aim.building), splatInts(Aim.hull), aim));
   }
   const farthest: f32 = battle.types.maxAttackRange + 1.5 * buildingReach(battle);
   const teamsNear = teamsRound(battle.buildingGrid, tanks.base, first, end, farthest);
   for (let slot = first; teamsNear !== 0 && slot < end; slot++) {
     if (!(teamsNear & ~(1 << (<u32>tanks.team[slot])))) continue;
-    const canAttack = tanks.state[slot] !== TankState.dead && tanks.behavior[slot] !== Behavior.manual;
-    if (canAttack && tanks.target[slot] < 0) aimAtBuilding(battle, slot, desk);
+    const canAttack = tanks.state[slot] !== TankState.dead && BehaviorTraits.attacks(tanks.behavior[slot]);
+    if (canAttack && tanks.target[slot] < 0) aimAtBuilding(battle, slot, scratch);
   }
 }
 
 /** Aims at the nearest enemy building whose wall a shot at its centre would reach, if there is one. */
-function aimAtBuilding(battle: Battle, slot: i32, desk: Desk): void {
+function aimAtBuilding(battle: Battle, slot: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const grid = battle.buildingGrid;
   const x = tanks.x[slot];
@@ -42,7 +42,7 @@ function aimAtBuilding(battle: Battle, slot: i32, desk: Desk): void {
       const id = slotOf(grid.tag[entry]);
       const distance = lengthSquared(grid.x[entry] - x, grid.y[entry] - y);
       if (teamOf(grid.tag[entry]) === team || distance > bound || (distance === bound && id > best)) continue;
-      if (!canShootBuilding(battle, slot, id, range, desk)) continue;
+      if (!canShootBuilding(battle, slot, id, range, scratch)) continue;
       best = id;
       bound = distance;
     }
@@ -53,17 +53,17 @@ function aimAtBuilding(battle: Battle, slot: i32, desk: Desk): void {
   tanks.aimY[slot] = battle.buildings.y[best];
 }
 
-function canShootBuilding(battle: Battle, slot: i32, id: i32, range: f32, desk: Desk): bool {
+function canShootBuilding(battle: Battle, slot: i32, id: i32, range: f32, scratch: ThreadScratch): bool {
   const tanks = battle.tanks;
   const x = tanks.x[slot];
   const y = tanks.y[slot];
   const toX = battle.buildings.x[id];
   const toY = battle.buildings.y[id];
-  desk.rays++;
+  scratch.counters.rays++;
   const cell = findBlocker(battle.ground, x, y, toX, toY, true);
   if (cell === CLEAR || !covers(battle.buildings, id, cell)) return false;
   const share = <f32>entryTime(battle.ground.cellSize, cell, x, y, toX, toY);
   if (share * lengthOf(toX - x, toY - y) >= range) return false;
   if (!battle.types.blockedByTanks[tanks.type[slot]]) return true;
-  return !hullBetween(battle, desk, slot, -1, x + (toX - x) * share, y + (toY - y) * share);
+  return !hullBetween(battle, scratch, slot, -1, x + (toX - x) * share, y + (toY - y) * share);
 }

@@ -1,23 +1,13 @@
 /** The enums and constants that the host and the kernel share. */
+
+import { behaviorTraits, tankStates } from "../../scenario/behavior-traits.js";
+import { limits } from "../../scenario/limits.js";
 import { behaviors, buildingKinds, Cell, guidanceLaws, numbered, weaponKinds } from "../../scenario/names.js";
+import { randomConstants } from "../../scenario/random.js";
+import { weaponTraits } from "../../scenario/weapon-traits.js";
 import { MOTION_STEPS } from "../frame-types.js";
 
-/** A tank's work. Attack mode leaves it unchanged. The kernel counts on the four kinds of travel standing together. */
-export const TankState = numbered([
-  "dead",
-  "holding",
-  "advancing",
-  "travelling",
-  "arrived",
-  "patrolling",
-  "wander",
-  "chasing",
-  "caught",
-  "evading",
-  "flocking",
-  "manual",
-  "policy",
-]);
+export const TankState = numbered(tankStates);
 
 export const EventKind = numbered(["launch", "hit", "death", "blast", "burst", "ruin", "intercept"]);
 
@@ -48,15 +38,38 @@ export const enums = {
   Aim: numbered(["hull", "point", "tank", "building"]),
 };
 
+const traitTable = (
+  rows: object[],
+  more: Record<string, (boolean | number)[]> = {},
+): Record<string, (boolean | number)[]> => ({
+  ...Object.fromEntries(
+    Object.entries(rows[0] ?? {})
+      .filter(([, value]) => typeof value === "boolean")
+      .map(([trait]) => [trait, rows.map((row) => row[trait as never])]),
+  ),
+  ...more,
+});
+
+/** For each trait that the kernel can ask about, its value for each member of the enum. */
+export const traits = {
+  BehaviorTraits: traitTable(Object.values(behaviorTraits), {
+    firstState: Object.values(behaviorTraits).map(({ firstState }) => TankState[firstState]),
+    takesNearestStop: Object.values(behaviorTraits).map(({ stops }) => stops === "goal"),
+  }),
+  WeaponTraits: traitTable(Object.values(weaponTraits)),
+};
+
 export const constants = {
   /** Units in one block of parallel work. */
   BLOCK: 256,
-  WEAPON_MOUNTS: 3,
+  WEAPON_MOUNTS: limits.weaponsPerTank,
+  MOST_TEAMS: limits.teams,
   /** Health and damage are whole numbers of these parts, so that their sums are exact in any order. */
   HEALTH_PARTS: 1000,
   /** Cells along the side of a patch, the piece in which changed ground is sent to a renderer. */
   PATCH: 32,
   MOTION_STEPS,
+  ...randomConstants,
   /** The most numbers in a radio message. */
   RADIO_WIDTH: 8,
   /** A helper thread that finishes no block for this long is taken for dead. */

@@ -1,19 +1,27 @@
 /** All of the kernel's memory, declared once. The build writes the kernel's classes from this. */
-import { Briefing, Policies } from "./policies.js";
-import type { Layout } from "./record.js";
-import { Orders, Stops, Teams, Types, Weapons } from "./rules.js";
-import { Grid, Ground, listOf, Routes } from "./space.js";
-import { Buildings, Missiles, Roster, Tanks, Units } from "./units.js";
-import { Crew, Desk, Events, Sprites } from "./work.js";
 
-export { constants, enums } from "./enums.js";
-export { offsetsOf } from "./record.js";
-export { Crew, Desk };
+import { enums } from "./enums.js";
+import { ObservationBatch, Policies } from "./policies.js";
+import type { Layout } from "./record.js";
+import { Assignments, Stops, Teams, Types, Weapons } from "./rules.js";
+import { ThreadScratch } from "./scratch.js";
+import { Grid, Ground, listOf, Routes } from "./space.js";
+import { LAST_TICK, oneOf, ranged } from "./state.js";
+import { Buildings, Missiles, Roster, Tanks, Units } from "./units.js";
+import { Events, Sprites, WorkerPool } from "./work.js";
+
+export { constants, enums, traits } from "./enums.js";
+export { columnHeader, keyOf, offsetsOf, recordsIn } from "./record.js";
 
 export const Battle = {
   name: "Battle",
-  fields: {
-    tick: "i32",
+  stateFields: {
+    tick: ranged("i32", [0, LAST_TICK]),
+    ending: oneOf(enums.Ending),
+    winner: ranged("i32", ({ rows }) => [-1, rows.teams - 1]),
+    endedAt: ranged("i32", ({ tick }) => [0, tick]),
+  },
+  settings: {
     seed: "u32",
     tickRate: "f32",
     tickLength: "f32",
@@ -21,18 +29,13 @@ export const Battle = {
     craters: "u8",
     capture: "u8",
     lastTick: "i32",
-    ending: "u8",
-    winner: "i32",
-    endedAt: "i32",
-    /** The address of the `Crew`, or 0 on one thread. */
-    crew: "u32",
+  },
+  fields: {
+    /** The address of the `WorkerPool`, or 0 on one thread. */
+    pool: "u32",
     /** Whether to time the phases. */
     timed: "u8",
     sharedMs: "f64",
-    /** What a job needs to know beyond its block. */
-    jobTable: "u32",
-    jobColumn: "u32",
-    jobOffset: "u32",
   },
   parts: {
     tanks: Tanks,
@@ -42,7 +45,7 @@ export const Battle = {
     types: Types,
     weapons: Weapons,
     teams: Teams,
-    orders: Orders,
+    orders: Assignments,
     stops: Stops,
     policies: Policies,
     ground: Ground,
@@ -60,17 +63,21 @@ export const Battle = {
     /** Rows of some table: those that a sort takes, in their new order, or those to be removed. */
     rowList: listOf("i32"),
     tileStarts: listOf("i32"),
+    /** The bytes that a sort is moving: up to four of each row of a column. */
+    moving: { name: "Moving", fields: { start: "u32", width: "u32" } },
+    /** The ids of the tanks that died in the last tick. */
+    casualties: listOf("i32"),
     /** Room for one column of any table, on its way to a new order or to the host. */
     spare: listOf("u32"),
     /** Numbers from the host for one call. */
     input: listOf("f64"),
     events: Events,
     sprites: Sprites,
-    /** The address of each thread's `Desk`. */
-    desks: listOf("u32"),
+    /** The address of each thread's `ThreadScratch`. */
+    threads: listOf("u32"),
     /** Milliseconds spent in each `Phase`. */
     timings: listOf("f64"),
   },
 } as const satisfies Layout;
 
-export const roots = [Units, Battle, Crew, Desk, Briefing];
+export const roots = [Units, Battle, WorkerPool, ThreadScratch, ObservationBatch];

@@ -1,38 +1,40 @@
 /** What policies add. It is all in tables of its own, which stay empty in a battle that has no policy. */
+import { constants } from "./enums.js";
 import type { Layout } from "./record.js";
 import { Grid, listOf } from "./space.js";
+import { count, flag, float, lever, mounts, ranged } from "./state.js";
 import { Units } from "./units.js";
 
 /** The orders that each tank holds between decisions, by id. A row of zeros stands still and leaves the gun alone. */
 const Pilots = {
   name: "Pilots",
   state: {
-    throttle: "f32",
-    turn: "f32",
-    ownsGun: "u8",
+    throttle: lever,
+    turn: lever,
+    ownsGun: flag,
     /** The direction for the barrel. */
-    aimX: "f32",
-    aimY: "f32",
-    fire: "u8",
+    aimX: ranged("f32", [-2, 2]),
+    aimY: ranged("f32", [-2, 2]),
+    fire: mounts,
     /** The length of its last radio message. */
-    said: "u8",
+    said: ranged("u8", [0, constants.RADIO_WIDTH]),
   },
 } as const satisfies Layout;
 
-const Floats = { name: "Floats", state: { at: "f32" } } as const satisfies Layout;
+const Floats = { name: "Floats", state: { at: float } } as const satisfies Layout;
 
 export const Policies = {
   name: "Policies",
-  fields: { fullSight: "u8" },
+  settings: { fullSight: "u8" },
   parts: {
     /** By order, up to the last whose behaviour is `policy`: the number of its policy. */
-    orders: { name: "PolicyOrders", state: { policy: "i32" } },
+    orders: { name: "OrderPolicies", state: { policy: count } },
     pilots: Pilots,
     /** `RADIO_WIDTH` numbers for each tank id, once any tank has spoken. */
     messages: Floats,
     /** A row for each squad. Their ids and their memories follow one another in the next two tables. */
-    squads: { name: "Squads", state: { units: "i32", width: "i32" } },
-    members: { name: "Members", state: { id: "i32" } },
+    squads: { name: "Squads", state: { units: count, width: count } },
+    members: { name: "Members", state: { id: count } },
     memories: Floats,
   },
 } as const satisfies Layout;
@@ -55,8 +57,8 @@ const Neighbours = {
 } as const satisfies Layout;
 
 /** One decision's observations and orders, with a row for each unit by rising id. Made when first needed. */
-export const Briefing = {
-  name: "Briefing",
+export const ObservationBatch = {
+  name: "ObservationBatch",
   /** A key is 64 bits: the unit's id above its slot, so that the host can sort by id. */
   columns: { key: "f64", id: "i32" },
   fields: { ofMissiles: "u8", rayCount: "i32", radioWidth: "i32" },
@@ -84,8 +86,8 @@ export const Briefing = {
     route: listOf("f32"),
     radio: listOf("f32"),
     heard: listOf("u8"),
-    orders: {
-      name: "GivenOrders",
+    actions: {
+      name: "Actions",
       columns: {
         throttle: "f32",
         turn: "f32",
@@ -100,7 +102,7 @@ export const Briefing = {
     },
     messages: listOf("f32"),
     /** The missiles, row for row, as a grid wants them. */
-    flyers: { name: "Flyers", base: Units, columns: Units.state },
+    flyers: { name: "Flyers", base: Units, columns: Units.columns },
     flyerGrid: Grid,
   },
 } as const satisfies Layout;

@@ -1,4 +1,5 @@
 /** The small language in which kernel memory is declared, and the offsets that follow from a declaration. */
+import { draw } from "../../scenario/random.js";
 
 /** `slot` is the storage position of a tank, or -1: it changes when tanks are sorted, and reads as the tank's id. */
 export const arrayOf = {
@@ -16,21 +17,54 @@ export const arrayOf = {
 export type Scalar = keyof typeof arrayOf;
 export type Scalars = Readonly<Record<string, Scalar>>;
 
+export type Range = readonly [least: number, most: number];
+
+/** What the ranges of a snapshot's values may depend on. */
+export interface Bounds {
+  tick: number;
+  x: Range;
+  y: Range;
+  /** The most that a hull can be asked to drive in a tick, and the most that it can move in a second. */
+  step: Range;
+  speed: Range;
+  rows: Record<"teams" | "types" | "weapons" | "tanks" | "orders" | "stops", number>;
+}
+
+/** A piece of state, with the values that a snapshot may give it. The kernel checks no index, so it relies on these. */
+export interface Stated<Type extends Scalar = Scalar> {
+  readonly type: Type;
+  readonly range: (bounds: Bounds) => Range;
+  /** The names behind its numbers. A file lists them, so that a later release may number them anew. */
+  readonly names?: readonly string[];
+  /** What it holds when an older snapshot lacks it; otherwise 0. */
+  readonly missing?: number;
+}
+export type State = Readonly<Record<string, Stated>>;
+
 /** A record at an address. One with columns is a table: all its columns have `capacity` rows, `count` in use. */
 export interface Layout {
   readonly name: string;
   /** A layout that it can also be read as, since its first columns are that one's. */
   readonly base?: Layout;
-  /** The kernel keeps its columns' addresses at hand; see assembly/core/enter.ts. A battle or desk has only one. */
+  /** The kernel keeps its columns' addresses at hand; see assembly/core/enter.ts. A battle or thread has only one. */
   readonly isHot?: boolean;
-  /** Columns that are the battle's state: hashed, and moved with their row. */
-  readonly state?: Scalars;
-  /** What a state column holds when an older snapshot lacks it; otherwise 0, or -1 for a `slot`. */
-  readonly defaults?: Readonly<Record<string, number>>;
+  /** For a table that always has this many rows. */
+  readonly rows?: number;
+  /** For a table whose rows are stored in no meaningful order: the columns that a snapshot sorts them by. */
+  readonly sortedBy?: readonly string[];
+  /** Columns that are the battle's state: hashed, saved, and moved with their row. See state.ts. */
+  readonly state?: State;
   /** Columns that follow from the state: moved with their row, never hashed. */
   readonly cached?: Scalars;
+  /** Columns that the host writes from the scenario. Unless install.ts fills each, it does not compile. */
+  readonly installed?: Scalars;
   /** Columns that hold nothing from one use to the next, or whose rows never move. */
   readonly columns?: Scalars;
+  /** More names for a column that several phases use in turn, one for each use. */
+  readonly aliases?: Readonly<Record<string, string>>;
+  /** Single values: those that are state, those that install.ts must set, and the rest. */
+  readonly stateFields?: State;
+  readonly settings?: Scalars;
   readonly fields?: Scalars;
   /** Records stored inside this one. */
   readonly parts?: Readonly<Record<string, Layout>>;
@@ -40,16 +74,17 @@ export interface Layout {
 const tableHeader = { count: "i32", capacity: "i32", stateColumns: "i32", movedColumns: "i32" } as const;
 
 /**
- * Before its first row a column holds its length in rows, its width in bytes and whether it is of type `slot`.
- * The word before those is the kernel's own.
+ * The words before a column's first row: its length in rows, its width in bytes, whether it is of type `slot`, whether
+ * the kernel has found all its rows equal, and the `keyOf` its name.
  */
-export const columnHeader = { rows: -4, width: -8, holdsSlots: -12 } as const;
+export const columnHeader = { rows: -4, width: -8, holdsSlots: -12, isUniform: -16, key: -20 } as const;
 
 /** Rows past a column's capacity that are safe to touch, so that SIMD loops need no scalar tail. */
 export const SPARE_ROWS = 16;
 
 export interface Member {
   name: string;
+  key: number;
   type: Scalar;
   offset: number;
 }
@@ -59,6 +94,20 @@ export interface Offsets {
   fields: Member[];
   columns: Member[];
   parts: { name: string; layout: Layout; offset: number }[];
+}
+
+/** The hash tells tables and columns apart by this, and so does not depend on the order in which they are declared. */
+export const keyOf = (name: string): number => [...name].reduce((key, letter) => draw(key, letter.charCodeAt(0)), 0);
+
+export const typesOf = (state: State = {}): Scalars =>
+  Object.fromEntries(Object.entries(state).map(([name, { type }]) => [name, type]));
+
+/** A record and all those inside it, each with its path and offset from the first. */
+export function recordsIn(layout: Layout, path = "", offset = 0): { path: string; layout: Layout; offset: number }[] {
+  const inner = offsetsOf(layout).parts.flatMap((part) =>
+    recordsIn(part.layout, path ? `${path}.${part.name}` : part.name, offset + part.offset),
+  );
+  return [{ path, layout, offset }, ...inner];
 }
 
 export const widthOf = (type: Scalar): number => arrayOf[type].BYTES_PER_ELEMENT;
@@ -82,12 +131,20 @@ function measure(layout: Layout): Offsets {
     return size - bytes;
   };
   const place = (scalars: Scalars, width: (type: Scalar) => number) =>
-    Object.entries(scalars).map(([name, type]) => ({ name, type, offset: take(width(type), width(type)) }));
+    Object.entries(scalars).map(([name, type]) => ({
+      name,
+      key: keyOf(name),
+      type,
+      offset: take(width(type), width(type)),
+    }));
 
-  const allColumns = { ...layout.state, ...layout.cached, ...layout.columns };
+  const allColumns = { ...typesOf(layout.state), ...layout.cached, ...layout.installed, ...layout.columns };
   const header = Object.keys(allColumns).length > 0 ? place(tableHeader, widthOf) : [];
   const columns = place(allColumns, () => 4);
-  const fields = [...header, ...place(layout.fields ?? {}, widthOf)];
+  const fields = [
+    ...header,
+    ...place({ ...typesOf(layout.stateFields), ...layout.settings, ...layout.fields }, widthOf),
+  ];
   const parts = Object.entries(layout.parts ?? {}).map(([name, part]) => ({
     name,
     layout: part,

@@ -1,19 +1,21 @@
 /** A scenario's numbers, as the kernel wants them: per tick, and in radians. */
+import { enums } from "./enums.js";
 import type { Layout } from "./record.js";
+import { oneOf, ranged, total } from "./state.js";
 
 export const Types = {
   name: "Types",
   isHot: true,
-  cached: {
+  /** Of `halfCone`. The kernel works them out, as the host's trigonometry differs between engines. */
+  cached: { coneCos: "f32", coneSin: "f32" },
+  installed: {
     health: "f64",
     radius: "f32",
     step: "f32",
     turnStep: "f32",
     sightRange: "f32",
     halfCone: "f32",
-    /** Of `halfCone`; the kernel fills these in, as the host's trigonometry differs between engines. */
-    coneCos: "f32",
-    coneSin: "f32",
+
     blockedByTanks: "u8",
     looksAlongBarrel: "u8",
     /** Negative when unarmed. */
@@ -45,7 +47,7 @@ export const Types = {
 export const Weapons = {
   name: "Weapons",
   isHot: true,
-  cached: {
+  installed: {
     kind: "u8",
     /** Units a second, like a missile's velocity. */
     speed: "f32",
@@ -61,28 +63,30 @@ export const Weapons = {
     altitude: "f32",
   },
   /** The greatest speed of any cruise missile or nuke, and whether a policy guides any weapon. */
-  fields: { fastestBomber: "f32", anyPolicy: "u8" },
+  settings: { fastestBomber: "f32", anyPolicy: "u8" },
 } as const satisfies Layout;
 
 export const Teams = {
   name: "Teams",
-  state: { shots: "f64", hits: "f64", friendlyHits: "f64", kills: "f64" },
+  state: { shots: total, hits: total, friendlyHits: total, kills: total },
+  installed: { hasFlag: "u8", flagX: "f32", flagY: "f32" },
   columns: {
     tanks: "i32",
     buildings: "i32",
     missiles: "i32",
+    /** Those of its missiles that keep it in the battle. */
+    threats: "i32",
     /** Summed on request. */
     health: "f64",
-    hasFlag: "u8",
-    flagX: "f32",
-    flagY: "f32",
   },
 } as const satisfies Layout;
 
-/** Work that tanks have been given. */
-export const Orders = {
-  name: "Orders",
-  state: { behavior: "u8", firstStop: "i32", stops: "i32" },
+const upToStops = ranged("i32", ({ rows }) => [0, rows.stops]);
+
+/** The work that groups and `order` commands have given to tanks. */
+export const Assignments = {
+  name: "Assignments",
+  state: { behavior: oneOf(enums.Behavior), firstStop: upToStops, stops: upToStops },
   columns: { tanks: "i32" },
   /** A bit for each `Behavior` that some tank, living or dead, has. */
   fields: { behaviors: "u32" },
@@ -91,6 +95,6 @@ export const Orders = {
 /** The goals and waypoints of all orders. */
 export const Stops = {
   name: "Stops",
-  state: { x: "f32", y: "f32" },
+  state: { x: ranged("f32", ({ x }) => [0, x[1]]), y: ranged("f32", ({ y }) => [0, y[1]]) },
   columns: { route: "i32" },
 } as const satisfies Layout;

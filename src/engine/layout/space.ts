@@ -1,5 +1,8 @@
 /** The map, the neighbour grids and the routes. */
+import { limits } from "../../scenario/limits.js";
+import { enums } from "./enums.js";
 import type { Layout, Scalar } from "./record.js";
+import { count, oneOf, ranged, team } from "./state.js";
 
 /** A table of one column, `at`. */
 export function listOf<Type extends Scalar>(type: Type): { name: string; columns: { at: NoInfer<Type> } } {
@@ -8,10 +11,8 @@ export function listOf<Type extends Scalar>(type: Type): { name: string; columns
 
 export const Ground = {
   name: "Ground",
+  settings: { columns: "i32", rows: "i32", cellSize: "f64" },
   fields: {
-    columns: "i32",
-    rows: "i32",
-    cellSize: "f64",
     perCell: "f32",
     /** Some cell inside the map stops tanks. */
     hasObstacles: "u8",
@@ -20,16 +21,16 @@ export const Ground = {
   },
   parts: {
     /** A `Cell` each. A fallen building's cells turn to ruin here only at the next route refresh. */
-    cells: listOf("u8"),
+    cells: { name: "Cells", state: { at: oneOf(enums.Cell) } },
     /** For each cell, a bit for each neighbour that stops tanks. */
     around: listOf("u8"),
     /** Bitmaps of what stops sight and of what stops tanks; see spatial/strips.ts. */
     opaque: listOf("u32"),
     solid: listOf("u32"),
     /** Empty on flat ground without craters. */
-    heights: listOf("f32"),
-    /** Layers scraped off each cell; empty in a battle without silos. */
-    layers: listOf("u8"),
+    heights: { name: "Heights", state: { at: ranged("f32", [-2 * limits.height, 2 * limits.height]) } },
+    /** Layers scraped off each cell; empty in a battle without blasts. */
+    layers: { name: "Layers", state: { at: ranged("u8", [0, 2]) } },
     /** For each patch, the value of `tick` once its last change was done. */
     changedAt: listOf("i32"),
     /** For each cell, a label of its connected ground; empty until needed, and again when a building falls. */
@@ -76,13 +77,13 @@ const Graph = {
   parts: {
     sectors: {
       name: "Sectors",
-      columns: { owned: "u32", firstNode: "i32", firstDoor: "i32", firstEdge: "i32", stale: "u8" },
+      columns: { owned: "u32", firstNode: "i32", firstPortal: "i32", firstEdge: "i32", stale: "u8" },
     },
     /** A node as one sector sees it. */
-    doors: { name: "Doors", columns: { node: "i32", sector: "i32", place: "u8" } },
-    /** Four a node: its doors, or -1. */
-    nodeDoors: listOf("i32"),
-    /** For each sector, the distances between all its doors. */
+    portals: { name: "Portals", columns: { node: "i32", sector: "i32", place: "u8" } },
+    /** Four a node: its portals, or -1. */
+    nodePortals: listOf("i32"),
+    /** For each sector, the distances between all its portals. */
     edges: listOf("u16"),
   },
 } as const satisfies Layout;
@@ -102,22 +103,23 @@ export const Routes = {
     field: "i32",
     usedAt: "i32",
   },
+  stateFields: { refreshAt: count },
   fields: {
-    refreshAt: "i32",
     anyWanted: "u8",
-    lastStamp: "i32" /** A bit for each team whose fronts are being measured. */,
+    lastStamp: "i32",
+    /** A bit for each team whose fronts are being measured. */
     measuring: "i32",
   },
   parts: {
     graph: Graph,
     /** Where every tank and building was at the last refresh. Their order means nothing; each sector has a list. */
-    beacons: { name: "Beacons", state: { cell: "i32", team: "u8" }, columns: { next: "i32" } },
+    beacons: { name: "Beacons", sortedBy: ["cell", "team"], state: { cell: count, team }, columns: { next: "i32" } },
     firstBeacon: listOf("i32"),
     /** For each sector, a bit for each team with a beacon there. */
     beaconTeams: listOf("i32"),
     /** For each team and sector, the cell of the nearest enemy beacon as the crow flies. */
     crow: listOf("i32"),
-    /** For each team and door, the way to an enemy within the sector; measured when its route needs a field. */
+    /** For each team and portal, the way to an enemy within the sector; measured when its route needs a field. */
     fronts: listOf("u16"),
     /** For each team and sector, how much its own crowd there adds to the cost of crossing it; made with `fronts`. */
     jams: listOf("u8"),

@@ -1,58 +1,84 @@
 /** The things on the map. */
+import { enums } from "./enums.js";
 import type { Layout } from "./record.js";
+import {
+  angle,
+  count,
+  double,
+  flag,
+  float,
+  lever,
+  MOST_I32,
+  mapX,
+  mapY,
+  mounts,
+  oneOf,
+  ranged,
+  rowOf,
+  side,
+  slot,
+  team,
+} from "./state.js";
 
 /** What a neighbour grid needs. It leaves out a unit whose `state` is 0. */
 export const Units = {
   name: "Units",
-  state: { id: "i32", x: "f32", y: "f32", team: "u8", state: "u8" },
+  columns: { id: "i32", x: "f32", y: "f32", team: "u8", state: "u8" },
 } as const satisfies Layout;
+
+const speed = ranged("f32", (bounds) => bounds.speed);
 
 /** Stored by slot, in map order. */
 export const Tanks = {
   name: "Tanks",
   isHot: true,
+  sortedBy: ["id"],
   base: Units,
   state: {
-    ...Units.state,
-    type: "u16",
+    id: count,
+    x: mapX,
+    y: mapY,
+    team,
+    state: oneOf(enums.TankState),
+    type: rowOf("types", "u16"),
     /** What f32 rounding has cut from the position so far. */
-    carryX: "f32",
-    carryY: "f32",
-    vx: "f32",
-    vy: "f32",
-    heading: "f32",
-    barrel: "f32",
+    carryX: lever,
+    carryY: lever,
+    vx: speed,
+    vy: speed,
+    heading: angle,
+    barrel: angle,
     /** The barrel's angular speed, in radians a tick. */
-    spin: "f32",
-    health: "f64",
-    order: "i32",
+    spin: angle,
+    health: double,
+    order: rowOf("orders", "i32"),
     /** The stop of its order that it is bound for. */
-    leg: "i32",
+    leg: count,
     /** What the hull is asked to do in this tick: radians to turn, and units to drive. */
-    turn: "f32",
-    drive: "f32",
+    turn: float,
+    drive: ranged("f32", (bounds) => bounds.step),
     /** A wanderer's present rate of turn, in radians a tick. */
-    drift: "f32",
+    drift: float,
     /** How wide it steers of its route, in units, for having been held up lately. */
-    berth: "f32",
-    plan: "u8",
-    steerX: "f32",
-    steerY: "f32",
-    sees: "slot",
-    target: "slot",
-    aim: "u8",
-    aimX: "f32",
-    aimY: "f32",
+    berth: float,
+    plan: oneOf(enums.Plan),
+    steerX: float,
+    steerY: float,
+    sees: slot,
+    target: slot,
+    aim: oneOf(enums.Aim),
+    aimX: float,
+    aimY: float,
     /** -1 or 1 aims at that side of the target, whose centre is too close to a corner to shoot at. */
-    lean: "i8",
+    lean: side,
     /** The tick from which each weapon is loaded. */
-    readyAt0: "i32",
-    readyAt1: "i32",
-    readyAt2: "i32",
+    readyAt0: count,
+    readyAt1: count,
+    readyAt2: count,
     /** A bit a weapon: it fires next from the right rail. */
-    rails: "u8",
+    rails: mounts,
     /** A bit a weapon: fire in this tick. */
-    trigger: "u8",
+    trigger: mounts,
   },
   cached: {
     headX: "f32",
@@ -61,9 +87,9 @@ export const Tanks = {
     behavior: "u8",
     /** The blocked neighbours of its cell. */
     around: "u8",
-    /** The two runs of wall that last hid an enemy from it; see spatial/shade.ts. */
-    shade: "u32",
-    olderShade: "u32",
+    /** The two runs of wall that last hid an enemy from it; see spatial/occluders.ts. */
+    occluder: "u32",
+    olderOccluder: "u32",
     /** What is known of the ways to the tank seen and to the target; see spatial/visibility.ts. */
     seesMemo: "i32",
     targetMemo: "i32",
@@ -75,8 +101,17 @@ export const Tanks = {
     squeeze: "f32",
     /** For each block, the offsets of the tanks that fire in this tick. */
     shooters: "u8",
-    /** Lent to one phase at a time. */
-    scratch: "i32",
+    spare: "i32",
+  },
+  aliases: {
+    /** In a sort, by old slot. */
+    newSlot: "spare",
+    /** While firing, by id: how many missiles a tank launches, and then the id of the first. */
+    shotsById: "spare",
+    /** While damage is done: the row of the missile that gets the kill, or -1. */
+    blame: "spare",
+    /** While a policy's tanks look round: a tank's row in the batch, or -1. */
+    batchRow: "spare",
   },
   fields: {
     /** Slots from here on hold only the dead, and no tick visits them. */
@@ -93,36 +128,40 @@ export const Tanks = {
 /** Stored by tank id. */
 export const Roster = {
   name: "Roster",
-  state: { group: "i32" },
+  state: { group: count },
   columns: { slot: "i32" },
 } as const satisfies Layout;
 
 export const Missiles = {
   name: "Missiles",
   isHot: true,
+  sortedBy: ["id"],
   base: Units,
   state: {
-    /** `state` is a `Flight`. */
-    ...Units.state,
-    weapon: "u16",
-    z: "f32",
-    vx: "f32",
-    vy: "f32",
-    vz: "f32",
-    owner: "i32",
+    id: count,
+    x: float,
+    y: float,
+    team,
+    state: oneOf(enums.Flight),
+    weapon: rowOf("weapons", "u16"),
+    z: float,
+    vx: float,
+    vy: float,
+    vz: float,
+    owner: count,
     /** Ticks of flight left. */
-    fuel: "i32",
-    target: "slot",
+    fuel: count,
+    target: slot,
     /** The id of the missile that an interceptor is after, or of the building that was hit; or -1. See also `SELF_STEERED`. */
-    quarry: "i32",
+    quarry: ranged("i32", [-1, MOST_I32]),
     /** The aim point, where an interceptor expects its quarry, or the acceleration that a policy has ordered. */
-    aimX: "f32",
-    aimY: "f32",
+    aimX: float,
+    aimY: float,
     /** The rail that it left from: -1 left, 1 right. */
-    rail: "i8",
+    rail: side,
   },
   cached: { fate: "u8", kind: "u8" },
-  fields: { nextId: "i32" },
+  stateFields: { nextMissile: count },
 } as const satisfies Layout;
 
 /** Stored by id. `state` is 1 while it stands. */
@@ -130,13 +169,17 @@ export const Buildings = {
   name: "Buildings",
   base: Units,
   state: {
-    ...Units.state,
-    health: "f64",
-    readyAt: "i32",
+    id: count,
+    x: mapX,
+    y: mapY,
+    team,
+    state: flag,
+    health: double,
+    readyAt: count,
     /** Routes have been told that it fell. */
-    cleared: "u8",
+    cleared: flag,
   },
-  columns: {
+  installed: {
     kind: "u8",
     weapon: "i32",
     manual: "u8",
@@ -144,11 +187,13 @@ export const Buildings = {
     right: "u16",
     top: "u16",
     bottom: "u16",
+  },
+  columns: {
     trigger: "u8",
     aimX: "f32",
     aimY: "f32",
     quarry: "i32",
-    scratch: "i32",
+    blame: "i32",
   },
   fields: { hasAirDefense: "u8" },
 } as const satisfies Layout;

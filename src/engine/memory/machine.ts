@@ -1,7 +1,7 @@
 /** One WebAssembly memory with its kernel and helper threads. Any number of battles can live in it. */
 import { kernelBase64 } from "../generated/embedded.js";
 import { instantiate, type Kernel } from "../kernel.js";
-import { Crew } from "../threads/crew.js";
+import { WorkerPool } from "../threads/worker-pool.js";
 import { Allocator, type Block } from "./allocator.js";
 
 const PAGE = 65_536;
@@ -29,7 +29,7 @@ export class Machine {
   readonly growers = new Map<number, (rows: number) => void>();
   /** Replaced whenever the memory grows. */
   data: DataView;
-  crew: Crew | undefined;
+  pool: WorkerPool | undefined;
 
   // The first page holds the kernel's constants.
   readonly #allocator = new Allocator(PAGE);
@@ -50,7 +50,8 @@ export class Machine {
     const { memory, maximum } = createMemory();
     const kernel = await instantiate(module, memory, (table, rows) => machine.growers.get(table >>> 0)?.(rows));
     const machine: Machine = new Machine(kernel, memory, maximum);
-    if (threads > 1) machine.crew = await Crew.hire(threads - 1, module, memory, machine.allocate(Crew.size).address);
+    if (threads > 1)
+      machine.pool = await WorkerPool.start(threads - 1, module, memory, machine.allocate(WorkerPool.size).address);
     return machine;
   }
 
@@ -96,7 +97,7 @@ export class Machine {
       this.memory.grow(wanted - pages);
       this.data = new DataView(this.memory.buffer);
     };
-    if (this.crew) this.crew.outsideKernel(wanted, grow);
+    if (this.pool) this.pool.outsideKernel(wanted, grow);
     else grow();
   }
 }

@@ -8,6 +8,7 @@ import {
   type Scalar,
   type Scalars,
   SPARE_ROWS,
+  type State,
   widthOf,
 } from "../layout/record.js";
 import { ALIGNMENT, type Block } from "./allocator.js";
@@ -15,6 +16,8 @@ import type { Machine } from "./machine.js";
 
 export type ArrayOf<Type extends Scalar> = (typeof arrayOf)[Type]["prototype"];
 
+export type Typed<S> = S extends State ? { [Name in keyof S]: S[Name]["type"] } : undefined;
+type Fields<S> = { -readonly [Name in keyof S]: number };
 type Columns<S> = S extends Scalars ? { readonly [Name in keyof S]: ArrayOf<S[Name]> } & TableView : unknown;
 
 export interface TableView {
@@ -29,9 +32,13 @@ export interface TableView {
 }
 
 /** Fields read and write memory. A column is a view of the rows in use, good until its table next grows. */
-export type View<L extends Layout> = { readonly address: number } & Columns<L["state"]> &
+export type View<L extends Layout> = { readonly address: number } & Columns<Typed<L["state"]>> &
   Columns<L["cached"]> &
-  Columns<L["columns"]> & { -readonly [Name in keyof L["fields"]]: number } & {
+  Columns<L["installed"]> &
+  Columns<L["columns"]> &
+  Fields<L["stateFields"]> &
+  Fields<L["settings"]> &
+  Fields<L["fields"]> & {
     readonly [Name in keyof L["parts"]]: L["parts"][Name] extends Layout ? View<L["parts"][Name]> : never;
   };
 
@@ -142,11 +149,12 @@ export class Store {
     const { columns, parts } = offsetsOf(layout);
     if (columns.length > 0) {
       view.stateColumns = Object.keys(layout.state ?? {}).length;
-      view.movedColumns = view.stateColumns + Object.keys(layout.cached ?? {}).length;
+      view.movedColumns = view.stateColumns + Object.keys({ ...layout.cached, ...layout.installed }).length;
       this.machine.growers.set(address, (rows) =>
         this.#rehouse(layout, view, Math.max(rows, Math.ceil(view.capacity * (1 + GROWTH)) + 16)),
       );
-      this.#rehouse(layout, view, 0);
+      this.#rehouse(layout, view, layout.rows ?? 0);
+      view.count = layout.rows ?? 0;
     }
     for (const part of parts) Object.assign(view, { [part.name]: this.#open(part.layout, address + part.offset) });
     return view;
@@ -158,7 +166,7 @@ export class Store {
     const rows = capacity + SPARE_ROWS;
     const blocks = this.#tables.get(table.address) ?? [];
     this.#tables.set(table.address, blocks);
-    for (const [index, { type, offset }] of offsetsOf(layout).columns.entries()) {
+    for (const [index, { key, type, offset }] of offsetsOf(layout).columns.entries()) {
       // An odd number of cache lines, so that the same row of every column does not fall in one cache set.
       const block = machine.allocate(roundUp(rows * widthOf(type), 2 * ALIGNMENT) + ALIGNMENT);
       const start = block.address + ALIGNMENT;
@@ -172,6 +180,7 @@ export class Store {
       machine.data.setUint32(start + columnHeader.rows, rows, true);
       machine.data.setUint32(start + columnHeader.width, widthOf(type), true);
       machine.data.setUint32(start + columnHeader.holdsSlots, Number(type === "slot"), true);
+      machine.data.setUint32(start + columnHeader.key, key, true);
       machine.data.setUint32(table.address + offset, start, true);
     }
     table.capacity = capacity;

@@ -1,13 +1,18 @@
 /** Refuses a state that no battle could reach. The kernel checks no index, so whatever it relies on is checked here. */
+
+import { behaviorTraits } from "../../scenario/behavior-traits.js";
 import { fillCells } from "../../scenario/maps/grid.js";
-import { behaviors, Cell } from "../../scenario/names.js";
+import { type Behavior, behaviors, Cell } from "../../scenario/names.js";
 import type { TankType, Weapon } from "../../scenario/setup.js";
+import { weaponTraits } from "../../scenario/weapon-traits.js";
 import { constants, enums, TankState } from "../layout/enums.js";
+import type { Range } from "../layout/record.js";
+import { MOST_I32 } from "../layout/state.js";
 import { refuse } from "./container.js";
 import { battleTables, type Column, type Image, rowsOf } from "./image.js";
-import { checkRanges, extentOf, type Range, refuseValue } from "./ranges.js";
+import { checkRanges, extentOf, refuseValue } from "./ranges.js";
 
-const NEVER_LOADED = 2 ** 31 - 1;
+const NEVER_LOADED = MOST_I32;
 /** Missile ids wrap round, so only those just ahead of the next one are known not to have been given out. */
 const IDS_AHEAD = 2 ** 24;
 
@@ -47,11 +52,12 @@ function checkGroups({ setup, groups, tables: { tanks, roster } }: Image): void 
 function checkOrders({ tables: { orders, stops } }: Image): void {
   let next = 0;
   for (let order = 0; order < rowsOf(orders); order++) {
-    const behavior = behaviors[at(orders.behavior, order)];
+    const behavior = behaviors[at(orders.behavior, order)] as Behavior;
+    const takes = behaviorTraits[behavior].stops;
     if (orders.firstStop[order] !== next) refuseValue("orders", order, "firstStop", `expected ${next}`);
     next += at(orders.stops, order);
     if (next > rowsOf(stops)) refuseValue("orders", order, "stops", "they run past the last stop");
-    if (orders.stops[order] === 0 && (behavior === "goal" || behavior === "patrol")) {
+    if (orders.stops[order] === 0 && (takes === "goal" || takes === "waypoints")) {
       refuseValue("orders", order, "stops", `the behavior "${behavior}" needs at least one`);
     }
   }
@@ -126,9 +132,9 @@ function checkMissiles({ setup, tables: { missiles, tanks, battle } }: Image): v
     const weapon = at(missiles.weapon, row);
     const { kind, fuelTicks } = setup.weapons[weapon] as Weapon;
     const owner = at(missiles.owner, row);
-    const isBomber = kind === "cruise" || kind === "nuke";
+    const { carrier, bombs: isBomber, fansOut, intercepts } = weaponTraits[kind];
     const isOwned =
-      isBomber || kind === "interceptor"
+      carrier !== "tank"
         ? setup.buildings[owner]?.weapon === weapon
         : setup.types[tanks.type[owner] ?? -1]?.weapons.includes(weapon);
     if (row > 0 && at(missiles.id, row) <= at(missiles.id, row - 1)) {
@@ -144,11 +150,11 @@ function checkMissiles({ setup, tables: { missiles, tanks, battle } }: Image): v
     if (isBomber === (missiles.state[row] === enums.Flight.low)) {
       refuseValue("missiles", row, "state", `a ${kind} does not fly that way`);
     }
-    if (kind === "salvo" && at(missiles.target, row) < 0) {
-      refuseValue("missiles", row, "target", "a salvo missile needs a target");
+    if (fansOut && at(missiles.target, row) < 0) {
+      refuseValue("missiles", row, "target", `a ${kind} missile needs a target`);
     }
     // Only those two can swing out past the map's edge.
-    if (kind !== "salvo" && kind !== "interceptor" && !isOnMap(at(missiles.x, row), at(missiles.y, row))) {
+    if (!fansOut && !intercepts && !isOnMap(at(missiles.x, row), at(missiles.y, row))) {
       refuseValue("missiles", row, "x", "the missile is outside the map");
     }
     if (isBomber && !isOnMap(at(missiles.aimX, row), at(missiles.aimY, row))) {

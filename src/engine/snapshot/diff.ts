@@ -3,7 +3,7 @@ import { pathText } from "../../scenario/input/wording.js";
 import type { Path } from "../../scenario/setup.js";
 import { type ByteSource, sourceOf } from "./container.js";
 import { decodeImage } from "./file.js";
-import { type Column, type Columns, columnNames, type Image, rowsOf, savedTables } from "./image.js";
+import { type Column, type Columns, type Image, rowsOf, savedTables } from "./image.js";
 import { saveSetup } from "./saved-setup.js";
 
 export interface Difference {
@@ -42,7 +42,7 @@ function diffTable(table: string, a: Columns, b: Columns): Found {
     return { table, unit, column: "exists", a: idIn(a) === unit, b: idIn(b) === unit };
   }
   const [first, second] = [a, b].map((side) => side[column]?.[row] as number);
-  const shown = (value = 0) => columnNames[`${table}.${column}`]?.[value] ?? value;
+  const shown = (value = 0) => savedTables[table]?.state[column]?.names?.[value] ?? value;
   return { table, unit: table === "battle" ? null : unit, column, a: shown(first), b: shown(second) };
 }
 

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { limits, parseWith } from "../../scenario/index.js";
 import { joinBytes } from "../../scenario/input/bytes.js";
 import { integer, list } from "../../scenario/schema/fields.js";
-import { arrayOf, type Scalar, widthOf } from "../layout/record.js";
+import { arrayOf, type Scalar, type Stated, widthOf } from "../layout/record.js";
 import { policyLimits } from "../policies/check.js";
 import { RULES_VERSION } from "../rules-version.js";
 import { checkBattle } from "./check.js";
@@ -14,7 +14,6 @@ import {
   battleTables,
   type Column,
   type Columns,
-  columnNames,
   type Image,
   policyTables,
   rowsOf,
@@ -65,9 +64,9 @@ export function encodeImage({ setup, tables, groups, queue }: Image): Uint8Array
   const parts: Uint8Array[] = [];
   const listed = Object.entries(savedTables).map(([table, { state }]) => {
     const values = tables[table] as Columns;
-    const columns = Object.entries(state).map(([name, type]) => {
+    const columns = Object.entries(state).map(([name, { type, names }]) => {
       parts.push(framePart("COLM", tick, packColumn(values[name] as Column, widthOf(type))));
-      return { name, type, names: columnNames[`${table}.${name}`] };
+      return { name, type, names };
     });
     return { name: table, rows: rowsOf(values), columns };
   });
@@ -100,7 +99,7 @@ function checkSizes({ scenario, groups, tables }: Header, fileBytes: number): vo
     if (expected[name]?.includes(rows) === false) {
       refuse(`the snapshot's table ${name} has ${rows} rows, where ${expected[name].join(" or ")} belong`);
     }
-    const rowBytes = Object.values(state).reduce((sum, type) => sum + widthOf(type), 0);
+    const rowBytes = Object.values(state).reduce((sum, { type }) => sum + widthOf(type), 0);
     bytes += rows * rowBytes;
     if (!expected[name]) unbounded += Math.max(0, rows - tanks * (rowsPerTank[name] ?? 0)) * rowBytes;
   }
@@ -113,9 +112,9 @@ function checkSizes({ scenario, groups, tables }: Header, fileBytes: number): vo
 }
 
 /** Unpacks a column into today's type and numbering. */
-function readColumn(path: string, stored: Stored, rows: number, type: Scalar): Column {
+function readColumn(path: string, stored: Stored, rows: number, { type, names }: Stated): Column {
   const values = new arrayOf[stored.type](unpackColumn(stored.body, rows, widthOf(stored.type)));
-  const names = columnNames[path];
+
   const numbers = names && stored.names?.map((name) => names.indexOf(name));
   if (stored.type === type && (numbers ?? []).every((number, index) => number === index)) return values;
 
@@ -142,12 +141,12 @@ function readTables(header: Header, bodies: Uint8Array[], wanted: readonly strin
   if (next < bodies.length) refuse("the snapshot is damaged: it holds more columns than it lists");
 
   const layouts = Object.entries(savedTables).filter(([table]) => wanted.includes(table));
-  const tables = layouts.map(([table, { state, defaults }]) => {
+  const tables = layouts.map(([table, { state }]) => {
     const { rows = 0, columns = [] } = inFile.find(({ name }) => name === table) ?? {};
-    const values = Object.entries(state).map(([name, type]) => {
+    const values = Object.entries(state).map(([name, stated]) => {
       const stored = columns.find((column) => column.name === name);
-      if (stored) return [name, readColumn(`${table}.${name}`, stored, rows, type)];
-      return [name, new arrayOf[type](rows).fill(defaults?.[name] ?? (type === "slot" ? -1 : 0))];
+      if (stored) return [name, readColumn(`${table}.${name}`, stored, rows, stated)];
+      return [name, new arrayOf[stated.type](rows).fill(stated.missing ?? 0)];
     });
     return [table, Object.fromEntries(values)];
   });

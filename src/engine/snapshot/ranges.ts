@@ -1,22 +1,8 @@
-/** The values that each column of a snapshot may hold, whatever the other columns say. */
-import { limits, refuseAt } from "../../scenario/index.js";
+/** Holds each value of a snapshot to the range that the layout declares for it. */
+import { refuseAt } from "../../scenario/index.js";
 import type { Ground } from "../../scenario/setup.js";
-import { constants } from "../layout/enums.js";
-import type { Scalar } from "../layout/record.js";
-import { type Column, type Columns, columnNames, type Image, rowsOf, savedTables } from "./image.js";
-
-export type Range = readonly [least: number, most: number];
-
-/** The tick counter, with a weapon's reload time added, must fit 31 bits. */
-export const LAST_TICK = 2 ** 30;
-
-/** Any float without a range of its own: sums of its squares stay finite. */
-const MODERATE: Range = [-1e18, 1e18];
-const COUNT: Range = [0, 2 ** 31 - 1];
-const ANGLE: Range = [-7, 7];
-const SIDE: Range = [-1, 1];
-const FLAG: Range = [0, 1];
-const TOTAL: Range = [0, Number.MAX_SAFE_INTEGER];
+import type { Bounds, Range } from "../layout/record.js";
+import { type Column, type Columns, type Image, rowsOf, savedTables } from "./image.js";
 
 export function refuseValue(table: string, row: number, column: string, message: string): never {
   refuseAt(["snapshot", ...table.split("."), row, column], message);
@@ -28,60 +14,23 @@ export function extentOf({ columns, rows, cellSize }: Ground): { x: Range; y: Ra
   return { x: [-slack, columns * cellSize + slack], y: [-slack, rows * cellSize + slack] };
 }
 
-function rangesOf({ setup, tables }: Image): Record<string, Record<string, Range>> {
-  const { x, y } = extentOf(setup.ground);
-  const team: Range = [0, setup.teams.length - 1];
-  const stops = rowsOf(tables.stops);
-  const mounts: Range = [0, 2 ** limits.weaponsPerTank - 1];
-  const step: Range = [-2 * setup.ground.cellSize, 2 * setup.ground.cellSize];
-  const speed: Range = [2 * step[0] * setup.tickRate, 2 * step[1] * setup.tickRate];
+function boundsOf({ setup, tables }: Image): Bounds {
+  const step = 2 * setup.ground.cellSize;
+  const speed = 2 * step * setup.tickRate;
+  const { teams, types, weapons } = setup;
   return {
-    battle: {
-      tick: [0, LAST_TICK],
-      winner: [-1, team[1]],
-      endedAt: [0, tables.battle.tick[0] ?? 0],
-      nextMissile: COUNT,
-      refreshAt: COUNT,
+    tick: tables.battle.tick[0] ?? 0,
+    ...extentOf(setup.ground),
+    step: [-step, step],
+    speed: [-speed, speed],
+    rows: {
+      teams: teams.length,
+      types: types.length,
+      weapons: weapons.length,
+      tanks: rowsOf(tables.tanks),
+      orders: rowsOf(tables.orders),
+      stops: rowsOf(tables.stops),
     },
-    tanks: {
-      x,
-      y,
-      team,
-      type: [0, setup.types.length - 1],
-      order: [0, rowsOf(tables.orders) - 1],
-      leg: COUNT,
-      carryX: SIDE,
-      carryY: SIDE,
-      vx: speed,
-      vy: speed,
-      drive: step,
-      heading: ANGLE,
-      barrel: ANGLE,
-      spin: ANGLE,
-      lean: SIDE,
-      readyAt0: COUNT,
-      readyAt1: COUNT,
-      readyAt2: COUNT,
-      rails: mounts,
-      trigger: mounts,
-    },
-    missiles: { id: COUNT, team, weapon: [0, setup.weapons.length - 1], quarry: [-1, COUNT[1]], rail: SIDE },
-    buildings: { state: FLAG, cleared: FLAG, readyAt: COUNT },
-    teams: { shots: TOTAL, hits: TOTAL, friendlyHits: TOTAL, kills: TOTAL },
-    orders: { firstStop: [0, stops], stops: [0, stops] },
-    stops: { x: [0, x[1]], y: [0, y[1]] },
-    "policies.pilots": {
-      throttle: SIDE,
-      turn: SIDE,
-      aimX: [-2, 2],
-      aimY: [-2, 2],
-      fire: mounts,
-      said: [0, constants.RADIO_WIDTH],
-    },
-    "policies.squads": { units: COUNT },
-    "routes.beacons": { team },
-    "ground.heights": { at: [-2 * limits.height, 2 * limits.height] },
-    "ground.layers": { at: [0, 2] },
   };
 }
 
@@ -94,23 +43,15 @@ function firstOutside(values: Column, [least, most]: Range): number {
   return -1;
 }
 
-function rangeByType(type: Scalar, names: readonly string[] | undefined, tanks: number): Range | undefined {
-  if (names) return [0, names.length - 1];
-  if (type === "slot") return [-1, tanks - 1];
-  return type === "f32" || type === "f64" ? MODERATE : undefined;
-}
-
 export function checkRanges(image: Image, tables: readonly string[]): void {
-  const ranges = rangesOf(image);
-  const tanks = rowsOf(image.tables.tanks);
+  const bounds = boundsOf(image);
   for (const [table, { state }] of Object.entries(savedTables)) {
     if (!tables.includes(table)) continue;
-    for (const [name, type] of Object.entries(state)) {
+    for (const [name, stated] of Object.entries(state)) {
       const values = (image.tables[table] as Columns)[name] as Column;
-      const range = ranges[table]?.[name] ?? rangeByType(type, columnNames[`${table}.${name}`], tanks);
-      const row = range ? firstOutside(values, range) : -1;
-      if (row >= 0)
-        refuseValue(table, row, name, `expected a number from ${range?.join(" to ")}, found ${values[row]}`);
+      const range = stated.range(bounds);
+      const row = firstOutside(values, range);
+      if (row >= 0) refuseValue(table, row, name, `expected a number from ${range.join(" to ")}, found ${values[row]}`);
     }
   }
 }

@@ -6,26 +6,28 @@ import { oversize } from "../../scenario/maps/grid.js";
 import { Cell, guidanceLaws, weaponKinds } from "../../scenario/names.js";
 import { resolveBuildings } from "../../scenario/resolve/buildings.js";
 import { checkOnMap } from "../../scenario/resolve/places.js";
-import { checkFitsGrid, defaultTank } from "../../scenario/resolve/types.js";
+import { alterType, carriedKinds, checkFitsGrid, defaultTank } from "../../scenario/resolve/types.js";
 import { integer, list, name, number, point, range } from "../../scenario/schema/fields.js";
 import { mapSchema } from "../../scenario/schema/map.js";
 import { scenarioSchema } from "../../scenario/schema/scenario.js";
 import { tankSchema } from "../../scenario/schema/tank.js";
 import { teamSchema } from "../../scenario/schema/team.js";
 import { weaponSchema } from "../../scenario/schema/weapon.js";
-import type { Ground, Setup, TankType } from "../../scenario/setup.js";
+import type { Ground, Setup } from "../../scenario/setup.js";
 import type { Image } from "./image.js";
 
 const ticks = integer(1, limits.ticks);
 const side = integer(1, limits.mapCells);
 
 const weapon = weaponSchema
-  .pick({ speed: true, damage: true, steer: true, gain: true, blast: true, altitude: true })
+  .pick({ damage: true, steer: true, gain: true, blast: true, altitude: true })
   .required()
   .extend({
     name: z.string(),
     kind: z.enum(weaponKinds),
     guidance: z.enum(guidanceLaws),
+    // 0 for a kind that has no speed.
+    speed: weaponSchema.shape.speed.unwrap().or(z.literal(0)),
     lockRange: range,
     reloadTicks: ticks,
     fuelTicks: ticks,
@@ -85,15 +87,6 @@ export function saveSetup(setup: Setup): SavedSetup {
   });
 }
 
-/** A field that is newer than the file takes the default tank's value. */
-function completeType(saved: SavedSetup["types"][number]): TankType {
-  const fields = Object.entries({ ...defaultTank, ...saved }).map(([key, value]) => {
-    const base = defaultTank[key as keyof TankType];
-    return [key, typeof base === "object" && !Array.isArray(base) ? { ...base, ...(value as object) } : value];
-  });
-  return Object.fromEntries(fields);
-}
-
 /** Buildings are raised anew, on open ground. */
 function groundOf({ map }: SavedSetup, tables: Image["tables"]): Ground {
   const cells = tables["ground.cells"].at.slice();
@@ -114,8 +107,8 @@ function checkTypes({ types, weapons, ground, tickRate }: Setup, groups: Image["
   for (const [index, type] of types.entries()) {
     if (index > 0 || isDefaultUsed) checkFitsGrid(type, ground.cellSize, tickRate, report);
     const kinds = type.weapons.map((weapon) => weapons[weapon]?.kind);
-    if (kinds.some((kind) => kind !== "shell" && kind !== "seeker" && kind !== "salvo")) {
-      report(["types", index, "weapons"], "expected the numbers of shells, seekers or salvos");
+    if (kinds.some((kind) => !kind || !carriedKinds.includes(kind))) {
+      report(["types", index, "weapons"], "expected the numbers of weapons that a tank can carry");
     }
   }
 }
@@ -137,7 +130,8 @@ export function restoreSetup(saved: SavedSetup, { tables, groups }: Pick<Image, 
       ground,
       rules: { friendlyFire: false, craters: false, fullSight: false, ...saved.rules },
       weapons,
-      types: saved.types.map(completeType),
+      // A field that is newer than the file takes the default tank's value.
+      types: saved.types.map((type) => alterType(defaultTank, type)),
       teams: saved.teams.map(({ name, flag }) => ({ name, flag })),
       policies: saved.policies ?? saved.teams.map((team) => team.name),
       groups: [],

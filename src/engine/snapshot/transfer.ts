@@ -3,12 +3,15 @@ import { arrayOf, type Scalar } from "../layout/record.js";
 import type { TableView } from "../memory/store.js";
 import { readById } from "../reading.js";
 import type { World } from "../world.js";
-import { type Column, type Columns, kernelTables, rowsOf, type Tables } from "./image.js";
+import { type Column, type Columns, kernelTables, rowsOf, type SavedTable, stateFields, type Tables } from "./image.js";
 
 type LiveTable = TableView & Columns;
 
 function liveTable({ state }: World, path: string): LiveTable {
-  return path.split(".").reduce((record, name) => (record as Record<string, unknown>)[name], state as unknown) as never;
+  return path
+    .split(".")
+    .filter(Boolean)
+    .reduce((record, name) => (record as Record<string, unknown>)[name], state as unknown) as never;
 }
 
 /** A stable counting sort of rows by sixteen bits of their keys. */
@@ -40,12 +43,10 @@ function gather(values: Column, rows: Uint32Array, type: Scalar): Column {
   return gathered;
 }
 
-/** Tables whose rows are stored in no meaningful order, and the columns that a snapshot sorts them by. */
-const sortKeys: Record<string, string[]> = { missiles: ["id"], "routes.beacons": ["cell", "team"] };
-
-function takeTable(world: World, path: string, state: Record<string, Scalar>): Columns {
+function takeTable(world: World, path: string, { state, sortedBy }: SavedTable): Columns {
   const table = liveTable(world, path);
-  const keys = sortKeys[path]?.map((name) => table[name] as Column);
+  // The kernel puts tanks in order faster, as their ids have no gaps.
+  const keys = path === "tanks" ? undefined : sortedBy?.map((name) => table[name] as Column);
   const rows = keys && sortedRows(table.count, keys);
   const take = (values: Column, type: Scalar) => {
     if (path === "tanks") return readById(world, values);
@@ -53,21 +54,16 @@ function takeTable(world: World, path: string, state: Record<string, Scalar>): C
     const { id } = world.state.tanks;
     return type === "slot" ? taken.map((slot) => id[slot] ?? -1) : taken;
   };
-  return Object.fromEntries(Object.entries(state).map(([name, type]) => [name, take(table[name] as Column, type)]));
+  return Object.fromEntries(Object.entries(state).map(([name, { type }]) => [name, take(table[name] as Column, type)]));
 }
 
 export function takeTables(world: World): Tables {
-  const { state } = world;
-  const battle: Tables["battle"] = {
-    tick: Int32Array.of(state.tick),
-    ending: Uint8Array.of(state.ending),
-    winner: Int32Array.of(state.winner),
-    endedAt: Int32Array.of(state.endedAt),
-    nextMissile: Int32Array.of(state.missiles.nextId),
-    refreshAt: Int32Array.of(state.routes.refreshAt),
-  };
-  const tables = Object.entries(kernelTables).map(([path, table]) => [path, takeTable(world, path, table.state)]);
-  return { ...Object.fromEntries(tables), battle };
+  const fields = stateFields.map(({ path, name, stated }) => [
+    name,
+    arrayOf[stated.type].of(liveTable(world, path)[name] as never),
+  ]);
+  const tables = Object.entries(kernelTables).map(([path, table]) => [path, takeTable(world, path, table)]);
+  return { ...Object.fromEntries(tables), battle: Object.fromEntries(fields) };
 }
 
 /** Into a world that has its setup installed, and no tanks. Each tank's slot becomes its id. */
@@ -80,12 +76,7 @@ export function putTables(world: World, tables: Tables): void {
     table.resize(rowsOf(columns));
     for (const [name, values] of Object.entries(columns)) table[name]?.set(values);
   }
-  const { state } = world;
-  const saved = (name: keyof Tables["battle"]) => tables.battle[name][0] as number;
-  state.tick = saved("tick");
-  state.ending = saved("ending");
-  state.winner = saved("winner");
-  state.endedAt = saved("endedAt");
-  state.missiles.nextId = saved("nextMissile");
-  state.routes.refreshAt = saved("refreshAt");
+  for (const { path, name } of stateFields) {
+    Object.assign(liveTable(world, path), { [name]: (tables.battle as Columns)[name]?.[0] });
+  }
 }

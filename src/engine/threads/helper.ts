@@ -1,12 +1,12 @@
-/** A helper thread's script. It waits in JavaScript, and goes into the kernel only while the crew is open. */
+/** A helper thread's script. It waits in JavaScript, and goes into the kernel only while the pool is open. */
 import { instantiate } from "../kernel.js";
-import { type Briefing, Signal, signalsAt } from "./signals.js";
+import { type HelperSetup, Signal, signalsAt } from "./signals.js";
 
-async function serve({ module, memory, crew, thread }: Briefing, reportReady: () => void): Promise<void> {
+async function serve({ module, memory, pool, thread }: HelperSetup, reportReady: () => void): Promise<void> {
   const kernel = await instantiate(module, memory, () => {
     throw new Error("Only the leading thread may grow a table");
   });
-  const signals = signalsAt(memory, crew);
+  const signals = signalsAt(memory, pool);
   let pages = 0;
   reportReady();
 
@@ -18,7 +18,7 @@ async function serve({ module, memory, crew, thread }: Briefing, reportReady: ()
       if (Atomics.load(signals, Signal.open)) {
         // Growing by nothing makes this thread's instance see the size that another thread grew the memory to.
         if (pages < Atomics.load(signals, Signal.pages)) pages = memory.grow(0);
-        kernel.help(crew, thread);
+        kernel.help(pool, thread);
       }
     } catch {
       // The leader is blocked in the kernel, where no error event reaches it.
@@ -34,7 +34,7 @@ async function serve({ module, memory, crew, thread }: Briefing, reportReady: ()
 }
 
 const parent = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
-if (parent) parent.once("message", (briefing) => serve(briefing, () => parent.postMessage("ready")));
+if (parent) parent.once("message", (setup) => serve(setup, () => parent.postMessage("ready")));
 else {
   self.onmessage = ({ data }) => serve(data, () => postMessage("ready")).catch(reportError);
   self.onmessageerror = () => reportError(new Error("the battle's memory could not be shared with it"));

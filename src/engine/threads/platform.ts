@@ -1,6 +1,6 @@
 /** Threads, in Node and in browsers. */
 import { helperSource } from "../generated/embedded.js";
-import type { Briefing } from "./signals.js";
+import type { HelperSetup } from "./signals.js";
 
 export interface Helper {
   ready: Promise<unknown>;
@@ -27,7 +27,7 @@ export function coreCount(): number {
 export const failedToStart = (reason: string) => new Error(`A helper thread could not start: ${reason}`);
 
 /** `onDeath` is called if the thread ends or throws, whether or not it had become ready. */
-export function startHelper(briefing: Briefing, onDeath: () => void): Helper {
+export function startHelper(setup: HelperSetup, onDeath: () => void): Helper {
   if (node) {
     const worker = new (node("node:worker_threads").Worker)(helperSource, { eval: true, execArgv: [] });
     const ready = new Promise((resolve, reject) => {
@@ -35,7 +35,7 @@ export function startHelper(briefing: Briefing, onDeath: () => void): Helper {
       worker.once("error", ({ message }) => reject(failedToStart(message)));
       worker.once("exit", () => reject(failedToStart("it ended")));
     });
-    worker.once("exit", onDeath).postMessage(briefing);
+    worker.once("exit", onDeath).postMessage(setup);
     // A forgotten battle must not keep the process alive.
     return { ready: ready.then(() => worker.unref()), stop: () => void worker.terminate() };
   }
@@ -50,6 +50,6 @@ export function startHelper(briefing: Briefing, onDeath: () => void): Helper {
       onDeath();
     };
   });
-  worker.postMessage(briefing);
+  worker.postMessage(setup);
   return { ready: ready.finally(() => URL.revokeObjectURL(url)), stop: () => worker.terminate() };
 }

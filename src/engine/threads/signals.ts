@@ -1,21 +1,21 @@
 import { offsetsOf } from "../layout/record.js";
-import { Crew } from "../layout/work.js";
+import { WorkerPool } from "../layout/work.js";
 
-/** The index of each of the crew's fields, in an `Int32Array` over it. */
+/** The index of each of the pool's fields, in an `Int32Array` over it. */
 export const Signal = Object.fromEntries(
-  offsetsOf(Crew).fields.map(({ name, offset }) => [name, offset / 4]),
-) as Record<keyof typeof Crew.fields, number>;
+  offsetsOf(WorkerPool).fields.map(({ name, offset }) => [name, offset / 4]),
+) as Record<keyof typeof WorkerPool.fields, number>;
 
-export const CREW_BYTES = offsetsOf(Crew).size;
+export const POOL_BYTES = offsetsOf(WorkerPool).size;
 
 export function signalsAt(memory: WebAssembly.Memory, address: number): Int32Array {
-  return new Int32Array(memory.buffer, address, CREW_BYTES / 4);
+  return new Int32Array(memory.buffer, address, POOL_BYTES / 4);
 }
 
 /** What a helper thread is started with. */
-export interface Briefing {
+export interface HelperSetup {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
-  crew: number;
+  pool: number;
   thread: number;
 }

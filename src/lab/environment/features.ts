@@ -1,6 +1,6 @@
 /** Flattens a tank's observations into numbers of about -1 to 1, as the tank itself sees them. */
 import type { Neighbours, Observations } from "../../engine/policies/api.js";
-import type { Shape } from "../../engine/policies/briefer.js";
+import type { Shape } from "../../engine/policies/observer.js";
 import type { Setup, TankType } from "../../scenario/setup.js";
 
 const SELF = ["health", "speed", "reload", "barrelAhead", "barrelRight", "x", "y", "headingX", "headingY"];

@@ -1,8 +1,8 @@
 /** What all the battles of an environment have in common. */
 import * as z from "zod";
 import type { Observe, Policy } from "../../engine/policies/api.js";
-import type { Shape } from "../../engine/policies/briefer.js";
 import { policySchema } from "../../engine/policies/check.js";
+import type { Shape } from "../../engine/policies/observer.js";
 import { parseWith, refuseAt, resolveScenario, type Scenario } from "../../scenario/index.js";
 import type { Setup } from "../../scenario/setup.js";
 import { featureNames } from "./features.js";

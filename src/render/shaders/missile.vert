@@ -7,19 +7,9 @@ varying vec3 color;
 varying vec2 local; // in body widths, with the nose toward +x
 varying vec4 form;  // the kind, the trail's length, a device pixel and the distance flown, all in body widths
 
-// The width of the body, the least that it may be in CSS pixels, and the seconds of flight that the trail shows.
-vec3 build(float kind) {
-  if (kind == SHELL) return vec3(0.12, 0.55, 0.045);
-  if (kind == SEEKER) return vec3(0.14, 0.55, 0.2);
-  if (kind == SALVO) return vec3(0.2, 0.8, 0.25);
-  if (kind == CRUISE) return vec3(0.34, 1.6, 1.2);
-  if (kind == NUKE) return vec3(0.6, 2.6, 0.9);
-  return vec3(0.2, 0.9, 0.2);
-}
-
 void main() {
   float kind = look.y;
-  vec3 size = build(kind);
+  vec3 size = sizeOf(kind); // the width, its least in CSS pixels, and the seconds of trail
   float width = max(size.x, size.y / zoom);
   vec2 ground = between(position, motion);
   vec2 world = ground - vec2(0, height * LIFT);
@@ -45,7 +35,7 @@ void main() {
   gl_Position = project(world + width * (local.x * forward + local.y * vec2(-forward.y, forward.x)), 0.0);
   form = vec4(kind, trail, pixel / width, speed * mod(time, 64.0) / width);
 #ifdef SHADOWS
-  if (kind < CRUISE) gl_Position = HIDDEN;
+  if (styleOf(kind).z == 0.0) gl_Position = HIDDEN;
 #endif
 #endif
 }

@@ -3,6 +3,7 @@ import { hasPngSignature } from "fast-png";
 import { checked, type Report, refuseAt } from "../input/errors.js";
 import { decodeText, readBytes, shortAddress } from "../input/files.js";
 import { choices, quote } from "../input/wording.js";
+import { foldSeed } from "../random.js";
 import { DEFAULT_CELL_SIZE, type MapInput } from "../schema/map.js";
 import type { Scenario } from "../schema/scenario.js";
 import type { Ground } from "../setup.js";
@@ -11,7 +12,6 @@ import { generateGround } from "./generators/generate.js";
 import { gridCovering, openGround, oversize } from "./grid.js";
 import { readHeightmap } from "./heightmap.js";
 import { readMovingAi } from "./moving-ai.js";
-import { foldSeed } from "./random.js";
 import { readRows } from "./rows.js";
 
 function checkNoHeightKeys(map: MapInput, report: Report): void {

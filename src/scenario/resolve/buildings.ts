@@ -1,27 +1,21 @@
 import type { Report } from "../input/errors.js";
 import { pathText, quote } from "../input/wording.js";
 import { BUILDING_SIDE, extentText, type Footprint, footprintAt, type Grid } from "../maps/grid.js";
-import { type BuildingKind, type WeaponKind, weaponKinds } from "../names.js";
+import { weaponKinds } from "../names.js";
 import type { BuildingInput, TeamInput } from "../schema/team.js";
 import type { Building, Path, Weapon } from "../setup.js";
+import { weaponTraits } from "../weapon-traits.js";
 import { findNamed, thousandths } from "./values.js";
 
 const DEFAULT_HEALTH = 500;
 
-const kindFired: Record<BuildingKind, WeaponKind | null> = {
-  base: null,
-  silo: "cruise",
-  nukeSilo: "nuke",
-  airDefense: "interceptor",
-};
-
 function findWeapon({ type, weapon: name }: BuildingInput, weapons: Weapon[], path: Path, report: Report): number {
-  const fired = kindFired[type];
-  if (name === undefined) return fired ? weaponKinds.indexOf(fired) : -1;
+  const fired = weaponKinds.filter((kind) => weaponTraits[kind].carrier === type);
+  if (name === undefined) return weapons.findIndex((weapon) => weapon.kind === fired[0]);
   const index = findNamed(weapons, "weapon", name, path, report);
   const kind = weapons[index]?.kind;
-  if (kind && kind !== fired) {
-    const allowed = fired ? `only weapons with the base ${quote(fired)}` : "nothing";
+  if (kind && !fired.includes(kind)) {
+    const allowed = fired.length > 0 ? `only weapons with the base ${fired.map(quote).join(" or ")}` : "nothing";
     report(path, `${quote(name)} has the base ${quote(kind)}, but the type ${quote(type)} fires ${allowed}`);
   }
   return index;

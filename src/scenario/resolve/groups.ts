@@ -1,7 +1,10 @@
 /** Groups and their orders, from a scenario or from the `spawn` and `order` commands. */
+
+import { type BehaviorTraits, behaviorTraits } from "../behavior-traits.js";
 import { checked, type Report } from "../input/errors.js";
 import { parseWith } from "../input/validate.js";
 import { quote } from "../input/wording.js";
+import { behaviors } from "../names.js";
 import { type GroupInput, groupSchema, type OrderInput, orderSchema } from "../schema/team.js";
 import type { Ground, Group, Order, Path, Point, Setup } from "../setup.js";
 import { checkAllOnMap, checkArea, checkCrowding, checkOnMap, checkStarts } from "./places.js";
@@ -13,28 +16,37 @@ export type World = Pick<Setup, "tickRate" | "types" | "teams" | "buildings"> & 
 
 const copy = (point: Point): Point => [point[0], point[1]];
 
+/** The behaviours that take such stops, as a message lists them. */
+function takersOf(...kinds: BehaviorTraits["stops"][]): string {
+  const takers = behaviors.filter((behavior) => kinds.includes(behaviorTraits[behavior].stops)).map(quote);
+  return takers.join(", ").replace(/, (?=[^,]*$)/, " or ");
+}
+
 function buildOrder(input: OrderInput, world: World, team: number, path: Path, report: Report): Order {
   const { behavior = "advance", goal, waypoints, policy } = input;
+  const takes = behaviorTraits[behavior].stops;
   if (policy !== undefined && behavior !== "policy") {
     report([...path, "policy"], `a policy needs the behavior "policy", not ${quote(behavior)}`);
   }
-  if (goal && behavior !== "goal" && behavior !== "flock" && behavior !== "policy") {
-    report([...path, "goal"], `a goal needs the behavior "goal", "flock" or "policy", not ${quote(behavior)}`);
+  if (goal && takes !== "goal" && takes !== "optionalGoal") {
+    report([...path, "goal"], `a goal needs the behavior ${takersOf("goal", "optionalGoal")}, not ${quote(behavior)}`);
   }
-  if (waypoints && behavior !== "patrol") {
-    report([...path, "waypoints"], `waypoints need the behavior "patrol", not ${quote(behavior)}`);
+  if (waypoints && takes !== "waypoints") {
+    report([...path, "waypoints"], `waypoints need the behavior ${takersOf("waypoints")}, not ${quote(behavior)}`);
   }
-  if (behavior === "patrol") {
-    if (!waypoints?.length) report([...path, "waypoints"], 'the behavior "patrol" needs at least one waypoint');
+  if (takes === "waypoints") {
+    if (!waypoints?.length)
+      report([...path, "waypoints"], `the behavior ${quote(behavior)} needs at least one waypoint`);
     checkAllOnMap(world.ground, waypoints ?? [], [...path, "waypoints"], report);
     return { behavior, stops: waypoints?.map(copy) ?? [] };
   }
   if (goal) checkOnMap(world.ground, goal, [...path, "goal"], report);
   const stops = goal ? [copy(goal)] : [];
   if (behavior === "policy") return { behavior, stops, policy: policy ?? world.teams[team]?.name };
-  if (goal || behavior !== "goal") return { behavior, stops };
+  if (goal || takes !== "goal") return { behavior, stops };
   const flags = world.teams.flatMap(({ flag }, index) => (flag && index !== team ? [flag] : []));
-  if (flags.length === 0) report([...path, "goal"], 'the behavior "goal" needs a goal, or an enemy with a flag');
+  if (flags.length === 0)
+    report([...path, "goal"], `the behavior ${quote(behavior)} needs a goal, or an enemy with a flag`);
   return { behavior, stops: flags };
 }
 

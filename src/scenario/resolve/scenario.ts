@@ -6,7 +6,7 @@ import { validate } from "../input/validate.js";
 import { grouped, quote } from "../input/wording.js";
 import { limits } from "../limits.js";
 import { buildGround } from "../maps/ground.js";
-import { foldSeed } from "../maps/random.js";
+import { foldSeed } from "../random.js";
 import { defaultEnd, type Scenario, scenarioSchema } from "../schema/scenario.js";
 import type { TeamInput } from "../schema/team.js";
 import type { Ground, Setup, Team } from "../setup.js";

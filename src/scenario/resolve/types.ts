@@ -1,13 +1,14 @@
 import type { Report } from "../input/errors.js";
 import { choices, grouped, quote } from "../input/wording.js";
 import { limits } from "../limits.js";
-import type { WeaponKind } from "../names.js";
+import { weaponKinds } from "../names.js";
 import type { TankInput } from "../schema/tank.js";
 import type { TankType, Weapon } from "../setup.js";
+import { weaponTraits } from "../weapon-traits.js";
 import { findNamed, overlay, thousandths } from "./values.js";
 import { reachOf } from "./weapons.js";
 
-const carriedKinds: WeaponKind[] = ["shell", "seeker", "salvo"];
+export const carriedKinds = weaponKinds.filter((kind) => weaponTraits[kind].carrier === "tank");
 
 export const defaultTank: TankType = {
   name: "default",
@@ -39,19 +40,18 @@ function findWeapons(typeName: string, names: string[], weapons: Weapon[], repor
   });
 }
 
+/** Fields that hold others, such as `sight`, are changed one inner field at a time. */
+export function alterType(base: TankType, changes: object): TankType {
+  const fields = Object.entries(overlay(base, changes)).map(([key, value]) => {
+    const before = base[key as keyof TankType];
+    return [key, typeof before === "object" && !Array.isArray(before) ? overlay(before, value) : value];
+  });
+  return Object.fromEntries(fields);
+}
+
 function derive(base: TankType, name: string, input: TankInput, weapons: Weapon[], report: Report): TankType {
-  const { sight, barrel, chase, evade, flock, radio, weapons: carried, ...plain } = input;
-  return {
-    ...overlay(base, plain),
-    name,
-    sight: overlay(base.sight, sight),
-    barrel: overlay(base.barrel, barrel),
-    chase: overlay(base.chase, chase),
-    evade: overlay(base.evade, evade),
-    flock: overlay(base.flock, flock),
-    radio: overlay(base.radio, radio),
-    weapons: carried ? findWeapons(name, carried, weapons, report) : [...base.weapons],
-  };
+  const carried = input.weapons ? findWeapons(name, input.weapons, weapons, report) : [...base.weapons];
+  return alterType(base, { ...input, name, weapons: carried });
 }
 
 export function resolveTypes(

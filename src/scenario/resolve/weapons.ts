@@ -4,26 +4,14 @@ import { limits } from "../limits.js";
 import { type WeaponKind, weaponKinds } from "../names.js";
 import type { WeaponInput } from "../schema/weapon.js";
 import type { Weapon } from "../setup.js";
+import { weaponTraits } from "../weapon-traits.js";
 import { overlay, thousandths } from "./values.js";
 
-/** Each kind's defaults, which also name the fields that it takes. No fuel means enough for the map. */
-const builtIn: Record<WeaponKind, WeaponInput> = {
-  shell: { speed: 60, damage: 10, reload: 1, fuel: 1 },
-  seeker: {
-    speed: 24,
-    damage: 10,
-    reload: 1 / 6,
-    fuel: 5 / 3,
-    lockRange: 50,
-    steer: 216,
-    guidance: "pursuit",
-    gain: 4,
-  },
-  salvo: { speed: 30, damage: "lethal", reload: 1, fuel: 10, lockRange: 50 },
-  cruise: { speed: 20, damage: 300, reload: 5, fuel: undefined, blast: 8, altitude: 30 },
-  nuke: { speed: 60, damage: "lethal", reload: 60, fuel: undefined, blast: 60, altitude: 300 },
-  interceptor: { speed: 90, reload: 0.5, fuel: 2, range: 60, ceiling: 60 },
-};
+/**
+ * These come first in every battle, and their names are theirs alone. Any other built-in comes after the scenario's own
+ * weapons and gives way to one of its name, so that a new release changes no scenario.
+ */
+const RESERVED: readonly string[] = ["shell", "seeker", "salvo", "cruise", "nuke", "interceptor"];
 
 interface Stage {
   tickRate: number;
@@ -31,7 +19,9 @@ interface Stage {
   span: number;
 }
 
-const isBuiltIn = (name: string): name is WeaponKind => Object.hasOwn(builtIn, name);
+const isBuiltIn = (name: string): name is WeaponKind => Object.hasOwn(weaponTraits, name);
+const altersBuiltIn = (name: string, { base = name as WeaponKind }: WeaponInput = {}) =>
+  isBuiltIn(name) && (base === name || RESERVED.includes(name));
 
 function finish(name: string, kind: WeaponKind, fields: WeaponInput, { tickRate, span }: Stage): Weapon {
   const { speed = 0, damage = 0, reload = 0, altitude = fields.ceiling ?? 0 } = fields;
@@ -55,10 +45,10 @@ function finish(name: string, kind: WeaponKind, fields: WeaponInput, { tickRate,
 }
 
 function checkFields(name: string, kind: WeaponKind, { base, ...fields }: WeaponInput, report: Report): void {
-  if (isBuiltIn(name) && base !== undefined && base !== name) {
+  if (RESERVED.includes(name) && base !== undefined && base !== name) {
     report(["weapons", name, "base"], `the built-in ${quote(name)} can't become a ${quote(base)}; use another name`);
   }
-  const taken = Object.keys(builtIn[kind]);
+  const taken = Object.keys(weaponTraits[kind].defaults);
   for (const [key, value] of Object.entries(fields)) {
     if (value === undefined || taken.includes(key)) continue;
     report(["weapons", name, key], `the base ${quote(kind)} has no ${quote(key)}. Allowed: ${choices(taken)}`);
@@ -66,23 +56,27 @@ function checkFields(name: string, kind: WeaponKind, { base, ...fields }: Weapon
 }
 
 export function resolveWeapons(inputs: Record<string, WeaponInput>, stage: Stage, report: Report): Weapon[] {
-  const own = Object.keys(inputs).filter((name) => !isBuiltIn(name));
-  const names = [...weaponKinds, ...own];
+  const own = Object.keys(inputs).filter((name) => !altersBuiltIn(name, inputs[name]));
+  const names = [...new Set([...RESERVED, ...own, ...weaponKinds])];
   if (names.length > limits.weapons) {
     report(["weapons"], `${grouped(names.length)} weapons are over the limit of ${grouped(limits.weapons)}`);
   }
   return names.map((name) => {
     const input = inputs[name] ?? {};
-    const kind = isBuiltIn(name) ? name : input.base;
+    const kind = altersBuiltIn(name, input) ? (name as WeaponKind) : input.base;
     if (kind) checkFields(name, kind, input, report);
     else report(["weapons", name], `a new weapon needs a "base", one of ${choices(weaponKinds)}`);
     const base = kind ?? "shell";
-    return finish(name, base, overlay(overlay(builtIn[base], inputs[base]), input), stage);
+    const inherited = overlay<WeaponInput>(
+      weaponTraits[base].defaults,
+      altersBuiltIn(base, inputs[base]) ? inputs[base] : {},
+    );
+    return finish(name, base, overlay(inherited, input), stage);
   });
 }
 
 /** How far from its tank a weapon can hit. */
-export function reachOf({ kind, speed, fuelTicks, lockRange }: Weapon, tickRate: number): number {
+export function reachOf({ kind, speed, fuelTicks, lockRange, blast }: Weapon, tickRate: number): number {
   const flight = (speed * fuelTicks) / tickRate;
-  return kind === "salvo" ? Math.min(flight, lockRange) : flight;
+  return blast + (weaponTraits[kind].fansOut ? Math.min(flight, lockRange) : flight);
 }

@@ -1,7 +1,7 @@
 import { Cell } from "../../names.js";
+import type { Random } from "../../random.js";
 import type { Ground } from "../../setup.js";
 import { type Footprint, fillCells } from "../grid.js";
-import type { Random } from "../random.js";
 
 /** In cells: a plot longer than `over` is cut in two by a road of `width`. The first that fits is used. */
 const roads = [

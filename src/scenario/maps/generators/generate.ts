@@ -1,9 +1,10 @@
 /** Seeded maps. They use only arithmetic that is exact or correctly rounded, so all engines draw the same map. */
+
+import { Random } from "../../random.js";
 import type { GeneratorName } from "../../schema/map.js";
 import type { TeamInput } from "../../schema/team.js";
 import type { Ground } from "../../setup.js";
 import { type Grid, openGround } from "../grid.js";
-import { Random } from "../random.js";
 import { drawCity } from "./city.js";
 import { drawIslands } from "./islands.js";
 import { drawMaze } from "./maze.js";

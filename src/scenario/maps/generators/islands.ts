@@ -1,7 +1,7 @@
 import { Cell } from "../../names.js";
+import type { Random } from "../../random.js";
 import type { Ground } from "../../setup.js";
 import { fillCells, type Grid, roundHeight } from "../grid.js";
-import type { Random } from "../random.js";
 import { addNoise, smoothstep } from "./noise.js";
 import type { Sites } from "./sites.js";
 

@@ -1,7 +1,7 @@
 import { Cell } from "../../names.js";
+import type { Random } from "../../random.js";
 import type { Ground } from "../../setup.js";
 import { fillCells } from "../grid.js";
-import type { Random } from "../random.js";
 
 /** Cells from one wall to the next, about. */
 const PITCH = 8;

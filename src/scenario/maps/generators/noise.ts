@@ -1,5 +1,5 @@
+import type { Random } from "../../random.js";
 import type { Grid } from "../grid.js";
-import type { Random } from "../random.js";
 
 export function smoothstep(t: number): number {
   return t * t * (3 - 2 * t);

@@ -1,7 +1,7 @@
 import { Cell } from "../../names.js";
+import type { Random } from "../../random.js";
 import type { Ground } from "../../setup.js";
 import { fillCells } from "../grid.js";
-import type { Random } from "../random.js";
 
 const WALL_SHARE = 0.06;
 const [SHORTEST, LONGEST] = [4, 12];

@@ -1,26 +1,26 @@
-// A tank that faces a wall may have dozens of enemies behind it. It remembers the straight run of wall that last hid
-// one, and rules out all those in its shade at once, with no rays. A shade is only ever a shortcut: it rules out
-// nothing that a ray would not.
-import { Desk, Ground } from "../generated/layout";
+// Occlusion culling. A tank that faces a wall may have dozens of enemies behind it. It remembers the straight run of wall
+// that last hid one, its occluder, and rules out all those in that run's shadow at once, with no rays. A shadow is only
+// ever a shortcut: it rules out nothing that a ray would not.
+import { Ground, Search } from "../generated/layout";
 import {
   add,
-  all,
-  allInts,
+  and,
+  andNot,
   below,
-  both,
   choose,
+  clamp,
   cross,
-  either,
   lane0,
   lane1,
   lane2,
   lane3,
   mul,
+  or,
+  splat,
+  splatInts,
   squared,
   sub,
   swapNeighbours,
-  unless,
-  within,
 } from "../math/lanes";
 import { packedColumn, packedRow } from "./cells";
 import { isSet, SLACK } from "./strips";
@@ -52,7 +52,7 @@ function wallsFrom(ground: Ground, column: i32, row: i32, stepX: i32, stepY: i32
 }
 
 /** The run through a blocking cell that lies most across the direction (dx, dy). */
-export function shadeOf(ground: Ground, cell: i32, dx: f32, dy: f32): u32 {
+export function occluderOf(ground: Ground, cell: i32, dx: f32, dy: f32): u32 {
   const column = packedColumn(cell);
   const row = packedRow(cell);
   const left = wallsFrom(ground, column, row, -1, 0);
@@ -65,46 +65,46 @@ export function shadeOf(ground: Ground, cell: i32, dx: f32, dy: f32): u32 {
 }
 
 /**
- * Writes to the desk the shades of two runs as seen from a point, which `x` and `y` hold in all lanes. A shade is the
+ * Writes to `search` the shadows of two runs as seen from a point, which `x` and `y` hold in all lanes. A shadow is the
  * wedge between a run's outermost corners, beyond the line that joins them. Each run has two lanes, a corner in each.
  */
-export function castShades(ground: Ground, run: u32, otherRun: u32, x: v128, y: v128, desk: Desk): void {
+export function castShadows(ground: Ground, run: u32, otherRun: u32, x: v128, y: v128, search: Search): void {
   const runs = i32x4(run, run, otherRun, otherRun);
   const isUpright = i32x4.shr_s(runs, 31);
-  const extra = f32x4.convert_i32x4_s(both(i32x4.shr_u(runs, 26), allInts(31)));
-  const size = all(<f32>ground.cellSize);
-  const column = f32x4.convert_i32x4_s(both(runs, allInts(8191)));
-  const row = f32x4.convert_i32x4_s(both(i32x4.shr_u(runs, 13), allInts(8191)));
-  const left = sub(mul(sub(column, all(1 - SLACK)), size), x);
-  const top = sub(mul(sub(row, all(1 - SLACK)), size), y);
-  const right = sub(mul(sub(add(column, unless(extra, isUpright)), all(SLACK)), size), x);
-  const bottom = sub(mul(sub(add(row, both(extra, isUpright)), all(SLACK)), size), y);
+  const extra = f32x4.convert_i32x4_s(and(i32x4.shr_u(runs, 26), splatInts(31)));
+  const size = splat(<f32>ground.cellSize);
+  const column = f32x4.convert_i32x4_s(and(runs, splatInts(8191)));
+  const row = f32x4.convert_i32x4_s(and(i32x4.shr_u(runs, 13), splatInts(8191)));
+  const left = sub(mul(sub(column, splat(1 - SLACK)), size), x);
+  const top = sub(mul(sub(row, splat(1 - SLACK)), size), y);
+  const right = sub(mul(sub(add(column, andNot(extra, isUpright)), splat(SLACK)), size), x);
+  const bottom = sub(mul(sub(add(row, and(extra, isUpright)), splat(SLACK)), size), y);
 
   // The second corner is the one at the greater angle.
   const isSecond = i32x4(0, -1, 0, -1);
-  const nearX = within(all(0), left, right);
-  const nearY = within(all(0), top, bottom);
-  const endX = choose(v128.xor(below(all(0), nearY), isSecond), right, left);
-  const endY = choose(v128.xor(below(all(0), nearX), isSecond), top, bottom);
-  const cornerX = choose(f32x4.eq(nearY, all(0)), nearX, endX);
-  const cornerY = choose(f32x4.eq(nearX, all(0)), nearY, endY);
+  const nearX = clamp(splat(0), left, right);
+  const nearY = clamp(splat(0), top, bottom);
+  const endX = choose(v128.xor(below(splat(0), nearY), isSecond), right, left);
+  const endY = choose(v128.xor(below(splat(0), nearX), isSecond), top, bottom);
+  const cornerX = choose(f32x4.eq(nearY, splat(0)), nearX, endX);
+  const cornerY = choose(f32x4.eq(nearX, splat(0)), nearY, endY);
   const area = cross(cornerX, cornerY, swapNeighbours(cornerX), swapNeighbours(cornerY));
   const lengths = squared(cornerX, cornerY);
-  desk.search.shadeX.setLanes(0, cornerX);
-  desk.search.shadeY.setLanes(0, cornerY);
-  desk.search.shadeArea.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), all(AREA_SLACK))));
+  search.cornerX.setLanes(0, cornerX);
+  search.cornerY.setLanes(0, cornerY);
+  search.area.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), splat(AREA_SLACK))));
 }
 
-/** The lanes whose points, at (dx, dy) from the observer, lie in either of the shades that `castShades` wrote. */
-export function inShades(xs: v128, ys: v128, areas: v128, dx: v128, dy: v128): v128 {
+/** The lanes whose points, at (dx, dy) from the observer, lie in either of the shadows that `castShadows` wrote. */
+export function inShadows(xs: v128, ys: v128, areas: v128, dx: v128, dy: v128): v128 {
   const first = inline.always(outside(lane0(xs), lane0(ys), lane1(xs), lane1(ys), lane0(areas), dx, dy));
   const second = inline.always(outside(lane2(xs), lane2(ys), lane3(xs), lane3(ys), lane2(areas), dx, dy));
-  return i32x4.ge_s(both(first, second), allInts(0));
+  return i32x4.ge_s(and(first, second), splatInts(0));
 }
 
 /** The sign bit is set for a point on the wrong side of the corner `a`, of the corner `b`, or of the line between them. */
 function outside(ax: v128, ay: v128, bx: v128, by: v128, area: v128, dx: v128, dy: v128): v128 {
   const pastA = cross(ax, ay, dx, dy);
   const shortOfB = cross(dx, dy, bx, by);
-  return either(either(pastA, shortOfB), sub(add(pastA, shortOfB), area));
+  return or(or(pastA, shortOfB), sub(add(pastA, shortOfB), area));
 }

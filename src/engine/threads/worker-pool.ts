@@ -1,7 +1,7 @@
 /** The helper threads of one memory, as their leader sees them. */
 import { constants } from "../layout/enums.js";
 import { failedToStart, type Helper, startHelper } from "./platform.js";
-import { CREW_BYTES, Signal, signalsAt } from "./signals.js";
+import { POOL_BYTES, Signal, signalsAt } from "./signals.js";
 
 /**
  * A browser that is out of threads queues a worker, and says nothing. Seconds are counted one by one, so that time in
@@ -18,8 +18,8 @@ function awaitReady(helpers: Helper[]): Promise<unknown> {
   }).finally(() => clearInterval(timer));
 }
 
-export class Crew {
-  static readonly size = CREW_BYTES;
+export class WorkerPool {
+  static readonly size = POOL_BYTES;
 
   private constructor(
     readonly address: number,
@@ -27,29 +27,29 @@ export class Crew {
     private readonly helpers: Helper[],
   ) {}
 
-  static async hire(
+  static async start(
     count: number,
     module: WebAssembly.Module,
     memory: WebAssembly.Memory,
     address: number,
-  ): Promise<Crew> {
+  ): Promise<WorkerPool> {
     const signals = signalsAt(memory, address);
     const onDeath = () => void Atomics.store(signals, Signal.failed, 1);
     const helpers: Helper[] = [];
-    const crew = new Crew(address, signals, helpers);
+    const pool = new WorkerPool(address, signals, helpers);
     try {
       for (let thread = 1; thread <= count; thread++) {
-        helpers.push(startHelper({ module, memory, crew: address, thread }, onDeath));
+        helpers.push(startHelper({ module, memory, pool: address, thread }, onDeath));
       }
       await awaitReady(helpers);
     } catch (error) {
       // If one could not even be made, nothing waits for the others, whose failures would then go unhandled.
       for (const { ready } of helpers) ready.catch(() => {});
-      crew.dismiss();
+      pool.dismiss();
       throw error;
     }
-    crew.#open();
-    return crew;
+    pool.#open();
+    return pool;
   }
 
   get hasFailed(): boolean {

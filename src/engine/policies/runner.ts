@@ -2,9 +2,9 @@
 import { parseWith, refuseAt, unknownName } from "../../scenario/index.js";
 import type { World } from "../world.js";
 import type { Policy, Transcript } from "./api.js";
-import { Briefer, type Shape, type Sheet } from "./briefer.js";
 import { type CheckedPolicy, policySchema } from "./check.js";
 import { recall, remember } from "./memories.js";
+import { type BatchViews, Observer, type Shape } from "./observer.js";
 import { randomFor } from "./random.js";
 import { isInUse, type Squad, squadsOf } from "./squads.js";
 import { packColumns, unpackColumns } from "./transcript.js";
@@ -33,10 +33,10 @@ function firstUnsound(values: Float32Array): number {
   return -1;
 }
 
-export class Director {
+export class PolicyRunner {
   readonly #squads: Squad[];
   readonly #policies = new Map<string, CheckedPolicy>();
-  #briefer: Briefer | undefined;
+  #observer: Observer | undefined;
   #memory = new Float32Array();
   #ids = new Int32Array();
   #decidedAt = -1;
@@ -84,10 +84,10 @@ export class Director {
   }
 
   /** What the named squad would be told now. */
-  observe(name: string, shape: Shape): Sheet {
+  observe(name: string, shape: Shape): BatchViews {
     const squad = this.#squadNamed(name);
-    this.#brief.list(squad);
-    return this.#brief.observe(squad, shape);
+    this.#squadObserver.list(squad);
+    return this.#squadObserver.observe(squad, shape);
   }
 
   /** Runs the policies that are due, once a tick. With `transcripts`, it adds their decisions to those. */
@@ -97,16 +97,16 @@ export class Director {
     this.#decidedAt = tick;
     for (const squad of this.#squads) {
       const policy = this.#policies.get(squad.name);
-      if (!policy || tick % policy.every !== 0 || this.#brief.list(squad) === 0) continue;
-      const sheet = this.#brief.observe(squad, policy.observe);
-      this.#carryOut(squad, sheet, policy.memory, (memory) => this.#ask(squad, policy, sheet, memory));
+      if (!policy || tick % policy.every !== 0 || this.#squadObserver.list(squad) === 0) continue;
+      const views = this.#squadObserver.observe(squad, policy.observe);
+      this.#carryOut(squad, views, policy.memory, (memory) => this.#ask(squad, policy, views, memory));
       transcripts?.push({
         type: "decision",
         squad: squad.number,
-        count: sheet.count,
+        count: views.count,
         memory: policy.memory,
         radio: policy.observe.radio,
-        columns: packColumns(sheet.orders, this.#memory.subarray(0, sheet.count * policy.memory)),
+        columns: packColumns(views.orders, this.#memory.subarray(0, views.count * policy.memory)),
       });
     }
   }
@@ -114,14 +114,14 @@ export class Director {
   /** In a battle that has gone another way the squad is not the recorded one, and keeps its orders. */
   replay({ squad: number, count, memory: width, radio, columns }: Transcript): void {
     const squad = this.#squads[number];
-    if (!squad || this.#brief.list(squad) !== count) return;
-    const sheet = this.#brief.observe(squad, radio > 0 ? { ...BLIND, radio } : BLIND);
-    this.#carryOut(squad, sheet, width, (memory) => unpackColumns(columns, sheet.orders, memory));
+    if (!squad || this.#squadObserver.list(squad) !== count) return;
+    const views = this.#squadObserver.observe(squad, radio > 0 ? { ...BLIND, radio } : BLIND);
+    this.#carryOut(squad, views, width, (memory) => unpackColumns(columns, views.orders, memory));
   }
 
-  get #brief(): Briefer {
-    this.#briefer ??= new Briefer(this.world);
-    return this.#briefer;
+  get #squadObserver(): Observer {
+    this.#observer ??= new Observer(this.world);
+    return this.#observer;
   }
 
   #squadNamed(name: string): Squad {
@@ -131,9 +131,9 @@ export class Director {
     refuseAt(["policies", name], unknownName("policy", name, names));
   }
 
-  #ask({ name, number }: Squad, { decide, params }: CheckedPolicy, sheet: Sheet, memory: Float32Array): void {
+  #ask({ name, number }: Squad, { decide, params }: CheckedPolicy, views: BatchViews, memory: Float32Array): void {
     const { tick, seed } = this.world.state;
-    const { count, ids, obs, orders } = sheet;
+    const { count, ids, obs, orders } = views;
     let result: unknown;
     this.#isAsking = true;
     try {
@@ -148,22 +148,22 @@ export class Director {
     throw new PolicyError(name, tick, "decide gave a promise, but the tick cannot wait for one");
   }
 
-  #carryOut(squad: Squad, sheet: Sheet, width: number, fill: (memory: Float32Array) => void): void {
-    const { count } = sheet;
+  #carryOut(squad: Squad, views: BatchViews, width: number, fill: (memory: Float32Array) => void): void {
+    const { count } = views;
     if (this.#memory.length < count * width) this.#memory = new Float32Array(2 * count * width);
     if (this.#ids.length < count) this.#ids = new Int32Array(2 * count);
     const memory = this.#memory.subarray(0, count * width);
     // A copy, since a policy may well sort the ids that it is given.
     const ids = this.#ids.subarray(0, count);
-    ids.set(sheet.ids);
+    ids.set(views.ids);
     if (width > 0) recall(this.world, squad.number, ids, width, memory);
     fill(memory);
-    this.#check(squad, ids, sheet, memory);
-    this.#brief.instruct();
+    this.#check(squad, ids, views, memory);
+    this.#squadObserver.instruct();
     remember(this.world, squad.number, ids, width, memory);
   }
 
-  #check({ name, weapon }: Squad, ids: Int32Array, { orders }: Sheet, memory: Float32Array): void {
+  #check({ name, weapon }: Squad, ids: Int32Array, { orders }: BatchViews, memory: Float32Array): void {
     const check = (column: string, values: Float32Array) => {
       const index = firstUnsound(values);
       if (index < 0) return;

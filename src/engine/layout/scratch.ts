@@ -1,0 +1,135 @@
+/** One thread's own space. Each phase has its part, and nothing in a part outlives the job that wrote it. */
+import { constants } from "./enums.js";
+import type { Layout } from "./record.js";
+import { listOf } from "./space.js";
+
+/** A row for each unit of the block at hand; or a list of those that need more work, by their lane. */
+const perUnit = { isHot: true, rows: constants.BLOCK } as const;
+/** One vector. */
+const perLane = { isHot: true, rows: 4 } as const;
+
+/** The caller writes `toX`, `toY` and `queue`; see spatial/ray-batch.ts and spatial/visibility.ts. */
+const RayBatch = {
+  name: "RayBatch",
+  ...perUnit,
+  columns: {
+    toX: "f32",
+    toY: "f32",
+    /** A mask: the ray is wanted, and not yet known to be blocked. */
+    isOpen: "i32",
+    queue: "i32",
+    /** Each ray of the queue as it lies in its strip. */
+    word: "i32",
+    rows: "f32",
+    middle: "f32",
+    slope: "f32",
+    half: "f32",
+    low: "f32",
+    high: "f32",
+  },
+  /** The hull that last blocked a ray. */
+  fields: { lastHull: "i32" },
+} as const satisfies Layout;
+
+const Sight = {
+  name: "Sight",
+  ...perUnit,
+  columns: {
+    lookX: "f32",
+    lookY: "f32",
+    coneCos: "f32",
+    coneSin: "f32",
+    /** The nearest enemy seen so far, and its squared distance. */
+    nearest: "i32",
+    nearestSquared: "f32",
+    /** The bins that start the first and last row of a tank's surroundings, and what is counted there. */
+    firstBin: "i32",
+    lastBin: "i32",
+    binsWide: "i32",
+    looseCone: "f32",
+    inView: "i32",
+    hullsNear: "i32",
+    searches: "i32",
+  },
+} as const satisfies Layout;
+
+/** For a search of the k nearest; see policies/nearest.ts. */
+const Nearest = {
+  name: "Nearest",
+  ...perUnit,
+  columns: {
+    /** The result, nearest first. */
+    found: "i32",
+    foundSquared: "f32",
+    /** The candidates at hand. */
+    entries: "i32",
+    fromX: "f32",
+    fromY: "f32",
+    gapSquared: "f32",
+    slot: "i32",
+    key: "i32",
+    rank: "i32",
+    sorted: "i32",
+  },
+} as const satisfies Layout;
+
+const RouteScratch = {
+  name: "RouteScratch",
+  ...perUnit,
+  /** The tanks that plan now; the cells of the route last traced; each team's beacons in the sector at hand. */
+  columns: { due: "i32", path: "i32", beaconCounts: "i32" },
+  parts: {
+    /** A row for each cell of the sector at hand; see routes/flood.ts. */
+    flood: {
+      name: "Flood",
+      columns: { closed: "u16", teams: "u16", first: "u16", second: "u16", third: "u16", fourth: "u16" },
+    },
+    /** The same with a border, for one route: each cell's cost as its end, and its distance; see routes/levels.ts. */
+    cells: { name: "SectorCells", columns: { cost: "u32", distance: "u32" } },
+    /** This thread's cache of flow fields, which does last. */
+    flowKeys: { name: "FlowKeys", columns: { stamp: "i32", sector: "i32" } },
+    flow: listOf("u8"),
+    heap: { name: "Heap", columns: { key: "f64", item: "i32", place: "i32" } },
+    /** For each node, the sector through which the search for a distance field has come to it. */
+    cameThrough: listOf("i32"),
+    /** For `pathLength`: steps taken to each cell. */
+    steps: { name: "Steps", columns: { straight: "i32", diagonal: "i32" } },
+  },
+} as const satisfies Layout;
+
+export const ThreadScratch = {
+  name: "ThreadScratch",
+  parts: {
+    counters: { name: "Counters", fields: { rays: "f64", candidates: "f64", flights: "f64" } },
+    rays: RayBatch,
+    /** Where the runs behind each unit's `nearBits` start; see spatial/crowding.ts. */
+    nearRuns: { name: "NearRuns", ...perUnit, columns: { upperRun: "i32", lowerRun: "i32" } },
+    /** A unit's tile, and the place after its bin in the grid's `starts`. */
+    binning: { name: "Binning", ...perUnit, columns: { tile: "i32", place: "i32" } },
+    nearest: Nearest,
+    sight: Sight,
+    /** For the one search at hand: its box of bins, and the shadows of spatial/occluders.ts. */
+    search: { name: "Search", ...perLane, columns: { box: "i32", cornerX: "f32", cornerY: "f32", area: "f32" } },
+    targeting: { name: "Targeting", ...perUnit, columns: { isTargetSeen: "i32", adjusting: "i32" } },
+    /** `touch` is a `Touch`, which sight leaves for contacts; see `sense` in assembly/step.ts. */
+    contacts: { name: "Contacts", ...perUnit, columns: { touch: "i32", touching: "i32" } },
+    routes: RouteScratch,
+    /** The direction that a hull would steer in, or 0 and 0. */
+    steering: { name: "Steering", ...perUnit, columns: { wantX: "f32", wantY: "f32", alone: "i32" } },
+    movement: {
+      name: "Movement",
+      ...perUnit,
+      columns: { fromX: "f32", fromY: "f32", nearWalls: "i32", barrelError: "f32" },
+      /** Over all of this thread's blocks. */
+      fields: { maxStep: "f32" },
+    },
+    /** The direction that four seekers would steer in, and how hard. */
+    homing: { name: "Homing", ...perLane, columns: { wantX: "f32", wantY: "f32", limit: "f32" } },
+    /** What a missile may meet: a wall, and the `nearBits` of hulls. */
+    flight: {
+      name: "LowFlight",
+      ...perUnit,
+      columns: { isLow: "i32", nearWall: "i32", nearHulls: "i32", doubtful: "i32" },
+    },
+  },
+} as const satisfies Layout;
