@@ -5,6 +5,7 @@
 #
 # The first argument is the number of shards, and the rest go to `enfilade sweep`. It is not taken from the size of the
 # array, so that one task can be submitted again by itself, with --array=3. That task then does only what is missing.
+# With the word "tournament" after the number, the rest go to `enfilade tournament`.
 # An array may also start at 0, as --array=0-7: task 0 then does the last shard.
 #
 # The folder must be one that all nodes share. Set ENFILADE to the command's path if it is neither in ./node_modules
@@ -37,9 +38,14 @@ if [ "$task" -gt "$shards" ] || { [ "$task" = 0 ] && [ "${SLURM_ARRAY_TASK_MAX:-
 fi
 [ "$task" != 0 ] || task=$shards
 
+job=sweep
+if [ "$1" = tournament ]; then
+  job=tournament
+  shift
+fi
 command=node_modules/.bin/enfilade
 [ -x "$command" ] || command=enfilade
 
 # With exec, Slurm's signal at the time limit reaches the sweep itself.
-exec "${ENFILADE:-$command}" sweep --jobs "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}" "$@" \
+exec "${ENFILADE:-$command}" "$job" --jobs "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}" "$@" \
   --shard "$task/$shards"

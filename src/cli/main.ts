@@ -12,6 +12,7 @@ import { addReport } from "./report.js";
 import { addRun } from "./run.js";
 import { addSweep } from "./sweep.js";
 import { complain } from "./terminal.js";
+import { addTournament } from "./tournament.js";
 import { addView } from "./view.js";
 
 const [FAILURE, BAD_INPUT] = [1, 2];
@@ -27,7 +28,7 @@ const program = new Command("enfilade")
     "\nExamples:\n  enfilade view siege\n  enfilade run clash --tanks 500\n  enfilade check my.json",
   );
 
-for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addSweep, addReport, addBench])
+for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addSweep, addTournament, addReport, addBench])
   addCommand(program);
 
 // A reader that has seen enough, such as `head`, is no failure.

@@ -6,11 +6,14 @@ import { type Measure, type Summary, summarize, summaryCsv, winsOf } from "../la
 import { comparisonsText, measureTable, scopeText, warningsOf } from "../lab/report/wording.js";
 import { cellCount, pathsOf, sweepLimits } from "../lab/sweep/experiment.js";
 import { columnsOf, csvLine, teamFigures } from "../lab/sweep/rows.js";
+import { GAMES, readTournament, type Tournament } from "../lab/tournament/manifest.js";
+import { gatherResults } from "../lab/tournament/results.js";
 import { counted, printable, refuseIn, unknownName } from "../scenario/index.js";
 import { wholeNumber } from "./options.js";
 import { reportRun } from "./report-run.js";
 import { deferStopSignals } from "./signals.js";
 import { table } from "./terminal.js";
+import { reportTournament } from "./tournament-report.js";
 import { makeFolder, writeWhole } from "./writing.js";
 
 interface ReportOptions {
@@ -69,9 +72,19 @@ function writeReport(gathered: Gathered, save: (name: string, text: string) => s
   console.log([heading, ...tables, ending.join("\n")].join("\n\n"));
 }
 
+async function rank(folders: string[], tournament: Tournament, out: string, options: ReportOptions): Promise<void> {
+  if (options.run !== undefined || options.measure || options.baseline !== 1) {
+    refuseIn(folders[0] as string, `--run, --measure and --baseline are for one pairing's folder, under ${GAMES}`);
+  }
+  for (const folder of folders) if (!readTournament(folder)) refuseIn(folder, "this is not a tournament's folder");
+  console.log(reportTournament(await gatherResults(folders, tournament), out).text);
+}
+
 async function report(folders: string[], options: ReportOptions): Promise<void> {
-  const gathered = await gather(folders);
   const { out = folders[0] as string, run } = options;
+  const tournament = readTournament(folders[0] as string);
+  if (tournament) return rank(folders, tournament, out, options);
+  const gathered = await gather(folders);
   const save = (name: string, text: string) => {
     makeFolder(out);
     writeWhole(join(out, name), Buffer.from(text), true);
@@ -85,7 +98,7 @@ export function addReport(program: Command): void {
   program
     .command("report")
     .description("merge a sweep's shards, compare its cells, and write a page of charts")
-    .argument("<folders...>", "a sweep's folder, or several of the same experiment")
+    .argument("<folders...>", "a sweep's or tournament's folder, or several of the same experiment")
     .option("--out <folder>", "where report.html, summary.csv and merged.csv go (default: the first folder)")
     .option("--measure <names>", "what to show first, with commas between (default: a team's wins)", (text) =>
       text.split(","),

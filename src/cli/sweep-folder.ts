@@ -7,6 +7,7 @@ import { foldersUnder, LOCK, MANIFEST, readManifest, type Shard, shardName, TABL
 import { type Lock, takeLock } from "../lab/sweep/lock.js";
 import { columnsOf, csvLine, type Result, rowLine } from "../lab/sweep/rows.js";
 import { readTable } from "../lab/sweep/table.js";
+import { TOURNAMENT } from "../lab/tournament/manifest.js";
 import { InputError, reasonOf, refuseIn } from "../scenario/index.js";
 import { makeFolder, writeWhole } from "./writing.js";
 
@@ -98,6 +99,7 @@ export async function openTable(
   { out, shard, retry }: { out: string; shard?: Shard; retry?: boolean },
 ): Promise<OpenTable> {
   const folder = shard ? join(out, shardName(shard)) : out;
+  if (fs.existsSync(join(out, TOURNAMENT))) refuseIn(out, "it holds a tournament; choose another --out");
   if (shard) claim(out, asked);
   const experiment = claim(folder, asked);
   let lock: Lock | undefined;

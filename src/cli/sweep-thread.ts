@@ -9,11 +9,11 @@ import { type Call, type Heartbeat, heartbeatMemory, sharedHeartbeat, startWatch
 import { InputError, messageOf, type Problem } from "../scenario/index.js";
 import { workerLimits } from "./address-space.js";
 
-export type Job = { run: number } | { inspect: Sample[] };
+/** A worker keeps its brief until it is sent another. */
+export type Job = ({ run: number } | { inspect: Sample[] }) & { brief?: Brief };
 export type Answer<Value> = { value: Value } | { error: string; problems?: Problem[] };
 
 export interface WorkerData {
-  brief: Brief;
   heartbeat: Int32Array;
   /** What the worker announces its work as. A whole run is watched, and not each call of the user's code. */
   name: string;
@@ -25,28 +25,28 @@ const LOADING_SECONDS = 120;
 interface Running {
   worker: Worker;
   heartbeat: Heartbeat;
+  brief?: Brief;
 }
+
+const suspectsIn = ({ sources }: Brief) => [...sources.keys()].join(", ");
 
 export class SweepThread {
   #running: Running | undefined;
   #settle: ((answer: Answer<unknown>) => void) | undefined;
 
-  constructor(
-    private readonly brief: Brief,
-    private readonly timeoutSeconds: number,
-  ) {}
+  constructor(private readonly timeoutSeconds: number) {}
 
-  async fight(run: number): Promise<Result> {
-    const answer = await this.#ask<Fought>({ run });
+  async fight(brief: Brief, run: number): Promise<Result> {
+    const answer = await this.#ask<Fought>(brief, { run });
     if ("value" in answer) return answer.value;
     return { error: answer.error };
   }
 
   /** Gives the names of the user's own columns. */
-  async inspect(samples: Sample[]): Promise<string[]> {
-    const answer = await this.#ask<string[]>({ inspect: samples });
+  async inspect(brief: Brief, samples: Sample[]): Promise<string[]> {
+    const answer = await this.#ask<string[]>(brief, { inspect: samples });
     if ("value" in answer) return answer.value;
-    const place = [...this.brief.sources.keys()].join(", ");
+    const place = suspectsIn(brief);
     throw new InputError(answer.problems ?? [{ place, path: [], message: `while loading, ${answer.error}` }]);
   }
 
@@ -59,8 +59,8 @@ export class SweepThread {
   }
 
   #start(): Running {
-    const name = [...this.brief.sources.keys()].join(", ");
-    const workerData: WorkerData = { brief: this.brief, heartbeat: heartbeatMemory(), name };
+    const name = "run";
+    const workerData: WorkerData = { heartbeat: heartbeatMemory(), name };
     const heartbeat = sharedHeartbeat(workerData.heartbeat, [name]);
     heartbeat.announce({ name, tick: null });
     const worker = new Worker(join(dirname(fileURLToPath(import.meta.url)), "sweep-worker.js"), {
@@ -74,17 +74,19 @@ export class SweepThread {
     return { worker, heartbeat };
   }
 
-  async #ask<Value>(job: Job): Promise<Answer<Value>> {
+  async #ask<Value>(brief: Brief, job: Job): Promise<Answer<Value>> {
     this.#running ??= this.#start();
-    const { worker, heartbeat } = this.#running;
+    const { worker, heartbeat, brief: known } = this.#running;
+    this.#running.brief = brief;
     const secondsFor = ({ tick }: Call) => Math.max(this.timeoutSeconds, tick === null ? LOADING_SECONDS : 0);
-    const endWatch = startWatchdog(heartbeat, secondsFor, ({ name, tick }, seconds) => {
+    const endWatch = startWatchdog(heartbeat, secondsFor, ({ tick }, seconds) => {
+      const suspects = suspectsIn(brief);
       const stall = `it hung for ${seconds} s soon after tick ${tick ?? 0}`;
-      this.stop(`${stall}; ${name ? `check ${name}, or ` : ""}raise --timeout`);
+      this.stop(`${stall}; ${suspects ? `check ${suspects}, or ` : ""}raise --timeout`);
     });
     const answer = await new Promise<Answer<unknown>>((settle) => {
       this.#settle = settle;
-      worker.postMessage(job);
+      worker.postMessage(brief === known ? job : { ...job, brief });
     });
     endWatch();
     this.#settle = undefined;

@@ -1,16 +1,19 @@
 /** A thread of `enfilade sweep`. It is built on its own, as dist/sweep-worker.js. */
 import { parentPort, workerData } from "node:worker_threads";
-import { fight, inspectCode } from "../lab/sweep/fight.js";
+import { type Brief, fight, inspectCode } from "../lab/sweep/fight.js";
 import { sharedHeartbeat } from "../lab/watchdog.js";
 import { InputError, messageOf } from "../scenario/index.js";
 import type { Answer, Job, WorkerData } from "./sweep-thread.js";
 
-const { brief, heartbeat, name } = workerData as WorkerData;
+const { heartbeat, name } = workerData as WorkerData;
 const { announce } = sharedHeartbeat(heartbeat, [name]);
 const beat = (tick: number) => announce({ name, tick });
 
+let brief: Brief;
+
 async function answer(job: Job): Promise<Answer<unknown>> {
   beat(0);
+  brief = job.brief ?? brief;
   try {
     return { value: await ("run" in job ? fight(brief, job.run, beat) : inspectCode(brief, job.inspect, beat)) };
   } catch (error) {

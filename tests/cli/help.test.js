@@ -7,11 +7,22 @@ const examplesOf = (command) => helpOf(command).match(/^ {2}enfilade .*/gm) ?? [
 const commands = [...helpOf("").matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
 
 test("--help lists the commands", () => {
-  expect(commands.toSorted()).toEqual(["bench", "check", "diff", "replay", "report", "run", "sweep", "view"]);
+  expect(commands.toSorted()).toEqual([
+    "bench",
+    "check",
+    "diff",
+    "replay",
+    "report",
+    "run",
+    "sweep",
+    "tournament",
+    "view",
+  ]);
 });
 
 const quicker = {
   sweep: ["--seeds", "5", "--ticks", "300"],
+  tournament: ["--seeds", "1", "--ticks", "300"],
   bench: "--workloads clash --tanks 100 --threads 1 --rounds 1 --no-limit".split(" "),
 };
 

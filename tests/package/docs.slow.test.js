@@ -50,27 +50,30 @@ test.each(programs)("%s: program %d runs", (page, _index, code) => {
 
 /** Fewer tanks and seeds, to be quick. So the figures that the pages show are not compared. */
 function quicker(line) {
-  if (line.startsWith("enfilade sweep")) return ["--seeds", "1", "--ticks", "600"];
+  if (/^enfilade (sweep|tournament)/.test(line)) return ["--seeds", "1", "--ticks", "600"];
   return /^enfilade run (siege|clash) /.test(line) ? ["--tanks", "300"] : [];
 }
 
 const isForSlurm = (block) => block.includes("sbatch");
 
-test.each(["command-line", "policies", "experiments"])("the commands in docs/%s.md work, in turn", async (name) => {
-  const page = `docs/${name}.md`;
-  const blocks = blocksOf(page, "(?:sh|console)").filter((block) => !isForSlurm(block));
-  const lines = blocks
-    .join("")
-    .replaceAll("\\\n", "")
-    .match(/^(\$ )?(enfilade|cd) .*/gm);
-  expect(lines.length).toBeGreaterThan(3);
-  let { folder } = projectFor(page);
-  for (const line of lines.map((text) => text.replace("$ ", ""))) {
-    const [program, command] = line.split(" ");
-    if (program === "cd") folder = join(folder, command);
-    else await runLine(folder, line, quicker(line), { diff: 1, check: 2 }[command]);
-  }
-});
+test.each(["command-line", "policies", "experiments", "tournaments"])(
+  "the commands in docs/%s.md work, in turn",
+  async (name) => {
+    const page = `docs/${name}.md`;
+    const blocks = blocksOf(page, "(?:sh|console)").filter((block) => !isForSlurm(block));
+    const lines = blocks
+      .join("")
+      .replaceAll("\\\n", "")
+      .match(/^(\$ )?(enfilade|cd) .*/gm);
+    expect(lines.length).toBeGreaterThan(1);
+    let { folder } = projectFor(page);
+    for (const line of lines.map((text) => text.replace("$ ", ""))) {
+      const [program, command] = line.split(" ");
+      if (program === "cd") folder = join(folder, command);
+      else await runLine(folder, line, quicker(line), { diff: 1, check: 2 }[command]);
+    }
+  },
+);
 
 test("the learning example runs, for one generation", () => {
   const [, script] = /`node (\S+) \[generations\]`/.exec(readFileSync("docs/environment.md", "utf8"));

@@ -10,6 +10,9 @@ export const plot = { left: 78, right: WIDTH - 14, top: 12, bottom: HEIGHT - 46 
 /** Roughly, at the size of the labels. */
 export const LETTER_WIDTH = 6.6;
 
+/** Okabe and Ito's, which readers who are colour-blind can tell apart. */
+export const CURVE_COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+
 /** An axis of the experiment, and its place among them. */
 export interface Dimension extends Axis {
   index: number;

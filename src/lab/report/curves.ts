@@ -1,12 +1,9 @@
 /** A measure against one axis, with error bars, and a curve for each value of another. */
 import { extent, range } from "d3-array";
 import { scaleLinear, scalePoint } from "d3-scale";
-import { bottomAxis, type Dimension, figure, plot, type Slice } from "./chart-frame.js";
+import { bottomAxis, CURVE_COLORS, type Dimension, figure, plot, type Slice } from "./chart-frame.js";
 import { html, type Markup } from "./markup.js";
 import { axisText, levelText } from "./wording.js";
-
-/** Okabe and Ito's, which readers who are colour-blind can tell apart. */
-export const CURVE_COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 
 const INSET = 26;
 /** Curves stand this far apart, so that their error bars do not hide each other. */

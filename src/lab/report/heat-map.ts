@@ -6,7 +6,7 @@ import { html, type Markup } from "./markup.js";
 import { axisText, levelText, numberText } from "./wording.js";
 
 /** A rate turns from orange to blue at an even chance. All are light enough to write on. */
-const RATE_COLORS = ["#e8904a", "#f4f1ea", "#5b9fd6"];
+export const RATE_COLORS = ["#e8904a", "#f4f1ea", "#5b9fd6"];
 const AMOUNT_COLORS = ["#f4f1ea", "#a8cbe4", "#5b9fd6"];
 const LINE_HEIGHT = 15;
 

@@ -1,11 +1,11 @@
-/** The report as one HTML file, with no script and nothing to fetch. */
+/** A sweep's report as a page. */
 import { cross, least } from "d3-array";
 import { cellCount, type Experiment } from "../sweep/experiment.js";
-import { type Dimension, sliceOf } from "./chart-frame.js";
-import { CURVE_COLORS, curveChart } from "./curves.js";
+import { CURVE_COLORS, type Dimension, sliceOf } from "./chart-frame.js";
+import { curveChart } from "./curves.js";
+import { htmlDocument } from "./document.js";
 import { heatMap } from "./heat-map.js";
-import { html, Markup } from "./markup.js";
-import styles from "./report.css?raw";
+import { html, type Markup } from "./markup.js";
 import type { Measure, Summary } from "./summary.js";
 import { axisText, comparisonsText, levelText, measureTable, scopeText } from "./wording.js";
 
@@ -62,23 +62,8 @@ function method(summary: Summary): Markup {
 /** The first `opened` of the measures are unfolded. */
 export function reportPage(summary: Summary, shown: Measure[], opened: number, warnings: string[]): string {
   const { experiment } = summary;
-  return html`<!doctype html>
-<html lang="en">
-<head>
-  <meta charset="utf-8">
-  <meta name="viewport" content="width=device-width, initial-scale=1">
-  <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-  <title>Sweep of ${experiment.source}</title>
-  <style>${new Markup(styles)}</style>
-</head>
-<body>
-  <h1>Sweep of ${experiment.source}</h1>
-  <p class="note">${scopeText(experiment)}</p>
-  ${warnings.length > 0 && html`<ul class="warnings">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>`}
-  ${facts(experiment)}
+  const body = html`${facts(experiment)}
   ${method(summary)}
-  ${shown.map((measure, index) => section(summary, measure, index < opened))}
-</body>
-</html>
-`.text;
+  ${shown.map((measure, index) => section(summary, measure, index < opened))}`;
+  return htmlDocument(`Sweep of ${experiment.source}`, scopeText(experiment), warnings, body);
 }

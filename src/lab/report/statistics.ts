@@ -12,7 +12,7 @@ export interface Estimate {
 
 /** The chance that an interval misses, or that any of a family of comparisons does. */
 const MISS = 0.05;
-const Z = jStat.normal.inv(1 - MISS / 2, 0, 1);
+export const Z = jStat.normal.inv(1 - MISS / 2, 0, 1);
 
 /** Finding one takes an iteration, and a report asks for the same few thousands of times. */
 const quantiles = new Map<string, number>();
@@ -46,15 +46,19 @@ export function estimateMeanChange(differences: number[], comparisons = 1): Esti
 }
 
 /**
- * Wilson's interval, for samples that are each the share won of `runsPerSeed` runs. A seed's runs count as one trial
- * if they always agree, and as no more than their number.
+ * The worth of samples that are each the share won of `runsPerSeed` runs. A seed's runs count as one trial if they always
+ * agree, and as no more than their number.
  */
-export function estimateRate(samples: number[], runsPerSeed: number): Estimate {
+export function trialsOf(samples: number[], runsPerSeed: number): number {
   const seeds = samples.length;
   const rate = mean(samples) ?? Number.NaN;
   const spread = ((variance(samples) ?? 0) * (seeds - 1)) / seeds;
-  const worth = rate > 0 && rate < 1 ? Math.min(runsPerSeed, (rate * (1 - rate)) / spread) : 1;
-  const trials = seeds * worth;
+  return seeds * (rate > 0 && rate < 1 ? Math.min(runsPerSeed, (rate * (1 - rate)) / spread) : 1);
+}
+
+/** Wilson's interval, for such samples. */
+export function estimateRate(samples: number[], runsPerSeed: number): Estimate {
+  const [seeds, rate, trials] = [samples.length, mean(samples) ?? Number.NaN, trialsOf(samples, runsPerSeed)];
   const centre = (rate * trials + Z ** 2 / 2) / (trials + Z ** 2);
   const margin = (Z * Math.sqrt(trials * rate * (1 - rate) + Z ** 2 / 4)) / (trials + Z ** 2);
   return { seeds, mean: rate, low: rate === 0 ? 0 : centre - margin, high: rate === 1 ? 1 : centre + margin };

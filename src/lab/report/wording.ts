@@ -64,10 +64,18 @@ export function measureTable({ experiment: { axes }, stopped }: Summary, { name,
   ];
 }
 
-function missingText({ missing, experiment }: Summary, { shardCounts }: Gathered): string {
-  const text = `Missing: ${grouped(missing.length)} of ${counted(runCount(experiment), "run")}`;
+/** `missing` has the numbers of runs, and `total` says of how many. */
+export function missingText(
+  missing: number[],
+  total: string,
+  command: string,
+  experiment: Experiment | undefined,
+  shardCounts: number[],
+): string {
+  const text = `Missing: ${grouped(missing.length)} of ${total}`;
   const [count] = shardCounts;
-  if (count === undefined || shardCounts.length > 1) return `${text}. Run the sweep again to fill them in.`;
+  if (!experiment || count === undefined || shardCounts.length > 1)
+    return `${text}. Run the ${command} again to fill them in.`;
   const shards = [...new Set(missing.map((run) => shardIndexOf(experiment, run, count)))].sort((a, b) => a - b);
   return `${text}, from ${shards.length > 1 ? "shards" : "shard"} ${listed(shards)} of ${count}. Run those again.`;
 }
@@ -86,8 +94,9 @@ export function comparisonsText({ experiment }: Summary): string | undefined {
 
 /** Whatever makes the figures less than they seem. */
 export function warningsOf(summary: Summary, gathered: Gathered): string[] {
-  const { missing, failures } = summary;
-  const { disputed } = gathered;
+  const { missing, failures, experiment } = summary;
+  const { disputed, shardCounts } = gathered;
+  const total = counted(runCount(experiment), "run");
   const runsByError = rollups(
     failures,
     (alike) => alike.map(({ run }) => run),
@@ -97,7 +106,7 @@ export function warningsOf(summary: Summary, gathered: Gathered): string[] {
     .slice(0, MOST_ERRORS)
     .map(([error, runs]) => `${runs.length > 1 ? "Runs" : "Run"} ${listed(runs)}: ${error}`);
   return [
-    ...(missing.length > 0 ? [missingText(summary, gathered)] : []),
+    ...(missing.length > 0 ? [missingText(missing, total, "sweep", experiment, shardCounts)] : []),
     ...(sum(summary.stopped) > 0 ? [stoppedText(summary)] : []),
     ...(failures.length > 0 ? [`Failed: ${counted(failures.length, "run")}, which the figures leave out.`] : []),
     ...errors,

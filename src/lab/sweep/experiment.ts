@@ -1,6 +1,7 @@
 /** What a sweep is, as stored in `sweep.json`, and which runs follow from it. */
 import * as z from "zod";
 import { refuseIn, type Scenario } from "../../scenario/index.js";
+import { entrantTeamOf } from "./entrants.js";
 
 export const SWEEP_FORMAT = 1;
 export const sweepLimits = { cells: 10_000, runs: 1_000_000 } as const;
@@ -112,7 +113,8 @@ function identityOf(experiment: Experiment): Record<string, string> {
     "scenario or map": text(scenario),
     "--tanks": text(experiment.tanks),
     "--ticks": text(experiment.ticks),
-    "--vary": JSON.stringify(experiment.axes),
+    // An entrant is the same one under any spelling of its path.
+    "--vary": pathsOf(experiment.axes).every(entrantTeamOf) ? text(experiment.axes) : JSON.stringify(experiment.axes),
     "varied file": text(experiment.axes),
     "first seed": text(experiment.firstSeed),
     "--swap": text(experiment.swap),
@@ -127,3 +129,7 @@ export function differenceBetween(one: Experiment, other: Experiment): string | 
   const theirs = identityOf(other);
   return Object.entries(identityOf(one)).find(([part, text]) => theirs[part] !== text)?.[0];
 }
+
+/** The same, leaving aside what is varied: the pairings of a tournament differ in nothing else. */
+export const termsDifference = (one: Experiment, other: Experiment) =>
+  differenceBetween({ ...one, axes: [] }, { ...other, axes: [] });

@@ -2,10 +2,11 @@
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type * as z from "zod";
 import { parseWith, reasonOf, refuseIn } from "../../scenario/index.js";
 import { decodeText } from "../../scenario/input/files.js";
 import { checkJsonc } from "../../scenario/input/jsonc.js";
-import { checkSize, type Experiment, experimentSchema, runAt, SWEEP_FORMAT } from "./experiment.js";
+import { checkSize, type Experiment, experimentSchema, runAt, runCount, SWEEP_FORMAT } from "./experiment.js";
 
 export const [MANIFEST, TABLE, LOCK] = ["sweep.json", "runs.csv", "runs.lock"];
 
@@ -23,6 +24,12 @@ export function shardIndexOf(experiment: Experiment, run: number, count: number)
   return (turn % count) + 1;
 }
 
+/** The numbers of a shard's runs or, with none, of all. */
+export function runsOf(experiment: Experiment, shard: Shard | undefined): Uint32Array {
+  const all = Uint32Array.from({ length: runCount(experiment) }, (_, index) => index + 1);
+  return shard ? all.filter((run) => shardIndexOf(experiment, run, shard.count) === shard.index) : all;
+}
+
 export function shardNamed(name: string): Shard | undefined {
   const [, index, count] = /^shard-([1-9]\d*)-of-([1-9]\d*)$/.exec(name) ?? [];
   return index === undefined ? undefined : { index: Number(index), count: Number(count) };
@@ -34,16 +41,6 @@ export function foldersUnder(folder: string): string[] {
   return [folder, ...shards.map((name) => join(folder, name))];
 }
 
-function experimentIn(data: unknown, path: string): Experiment {
-  const { format } = Object(data);
-  if (format > SWEEP_FORMAT) {
-    refuseIn(path, `it has format ${format}, and this release reads up to ${SWEEP_FORMAT}; update Enfilade`);
-  }
-  const experiment = parseWith(experimentSchema, data);
-  checkSize(experiment, path);
-  return experiment;
-}
-
 function bytesOf(path: string): Uint8Array {
   try {
     return readFileSync(path);
@@ -52,9 +49,25 @@ function bytesOf(path: string): Uint8Array {
   }
 }
 
+/** Reads JSON that has a `format`, up to `newest`. Undefined if there is no such file. */
+export function readVersioned<Schema extends z.ZodType>(
+  file: string,
+  newest: number,
+  schema: Schema,
+): z.output<Schema> | undefined {
+  if (!existsSync(file)) return undefined;
+  return checkJsonc({ file, text: decodeText(bytesOf(file), file, []) }, (data) => {
+    const { format } = Object(data);
+    if (format > newest)
+      refuseIn(file, `it has format ${format}, and this release reads up to ${newest}; update Enfilade`);
+    return parseWith(schema, data);
+  });
+}
+
 /** Undefined if the folder has none. */
 export function readManifest(folder: string): Experiment | undefined {
   const file = join(folder, MANIFEST);
-  if (!existsSync(file)) return undefined;
-  return checkJsonc({ file, text: decodeText(bytesOf(file), file, []) }, (data) => experimentIn(data, file));
+  const experiment = readVersioned(file, SWEEP_FORMAT, experimentSchema);
+  if (experiment) checkSize(experiment, file);
+  return experiment;
 }

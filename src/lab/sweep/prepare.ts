@@ -1,6 +1,4 @@
 /** Checks a design, and reads the files that it names, before anything is written. */
-import { createHash } from "node:crypto";
-import { resolve } from "node:path";
 import { RULES_VERSION } from "../../engine/index.js";
 import {
   InputError,
@@ -11,8 +9,6 @@ import {
   type Scenario,
   unknownName,
 } from "../../scenario/index.js";
-import { readBytes } from "../../scenario/input/files.js";
-import { bundleModule } from "../user-code/bundle.js";
 import {
   cellAt,
   checkSize,
@@ -26,6 +22,7 @@ import {
 } from "./experiment.js";
 import type { Brief } from "./fight.js";
 import { holdersOf, teamNamesOf } from "./holders.js";
+import { inputReader } from "./inputs.js";
 import { columnsOf, spelling, teamFigures } from "./rows.js";
 import { policyPathOf, type Setting, settingOf } from "./setting.js";
 
@@ -89,9 +86,7 @@ async function checkedSetting(design: Design, sample: Sample): Promise<Setting> 
   }
 }
 
-const digestOf = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest("hex");
-
-export async function prepare(design: Design): Promise<Prepared> {
+export async function prepare(design: Design, read = inputReader()): Promise<Prepared> {
   checkSize(design, "sweep");
   const samples = samplesOf(design);
   const settings: Setting[] = [];
@@ -106,15 +101,9 @@ export async function prepare(design: Design): Promise<Prepared> {
   const sources = new Map<string, string>();
   const files: [string, Experiment["files"][string]][] = [];
   for (const name of new Set([...code, ...maps])) {
-    const bytes = await readBytes(name, []);
-    const bundle = code.has(name) ? await bundleModule(name, bytes) : undefined;
-    if (bundle) sources.set(name, bundle.source);
-    const imports = bundle?.files.slice(1).map((file) => [file.path, digestOf(file.bytes)]) ?? [];
-    const address = /^[a-z]{2,}:/i.test(name) ? name : resolve(name);
-    files.push([
-      name,
-      { address, sha256: digestOf(bytes), ...(imports.length > 0 && { imports: Object.fromEntries(imports) }) },
-    ]);
+    const { file, source } = await read(name, code.has(name));
+    if (source !== undefined) sources.set(name, source);
+    files.push([name, file]);
   }
   return { design, sources, samples, files: Object.fromEntries(files) };
 }

@@ -1,6 +1,7 @@
 /** From a run of an experiment to the scenario and policies that it fights with. */
 import { indexOfName, parseWith, refuseIn, type Scenario, scaleScenario, unknownName } from "../../scenario/index.js";
 import { scenarioSchema } from "../../scenario/schema/scenario.js";
+import { enter, entrantTeamOf } from "./entrants.js";
 import { type Design, pathsOf, type Run, type Value, valuesOf, valueText } from "./experiment.js";
 import { handToBuiltInRules, holdersOf, teamNamesOf } from "./holders.js";
 import { swapSides } from "./swap.js";
@@ -55,8 +56,19 @@ function setValue(scenario: Scenario, path: string, value: Value): void {
   }
 }
 
-function policiesOf(design: Design, varied: Map<string, Value>): Map<string, PolicyChoice> {
-  const files = new Map(Object.entries(design.policies));
+/** Hands teams to their entrants, and gives the files that those need. What else waits for a policy gets none. */
+function enterAll(scenario: Scenario, varied: Map<string, Value>): [holder: string, file: string][] {
+  const entered = [...varied].filter(([path]) => entrantTeamOf(path));
+  if (entered.length === 0) return [];
+  const files = entered.flatMap(([path, value]): [string, string][] => {
+    const holder = enter(scenario, entrantTeamOf(path) as string, valueText(value));
+    return holder === undefined ? [] : [[holder, valueText(value)]];
+  });
+  return [...[...holdersOf(scenario)].map((holder): [string, string] => [holder, NO_POLICY]), ...files];
+}
+
+function policiesOf(given: [string, string][], varied: Map<string, Value>): Map<string, PolicyChoice> {
+  const files = new Map(given);
   const params: { holder: string; param: string; value: number }[] = [];
   for (const [path, value] of varied) {
     const { holder, param } = policyPathOf(path) ?? {};
@@ -79,9 +91,10 @@ export function settingOf(design: Design, { cell, seed, swapped }: Omit<Run, "nu
   const varied = new Map(pathsOf(design.axes).map((path, index) => [path, values[index] as Value]));
   const tanks = (varied.has("tanks") ? varied.get("tanks") : (design.tanks ?? undefined)) as number | undefined;
   const draft = structuredClone(tanks === undefined ? design.scenario : scaleScenario(design.scenario, tanks));
-  for (const [path, value] of varied) if (path !== "tanks" && !policyPathOf(path)) setValue(draft, path, value);
+  for (const [path, value] of varied)
+    if (path !== "tanks" && !policyPathOf(path) && !entrantTeamOf(path)) setValue(draft, path, value);
   const scenario = parseWith(scenarioSchema, { ...draft, seed });
-  const choices = [...policiesOf(design, varied)];
+  const choices = [...policiesOf([...enterAll(scenario, varied), ...Object.entries(design.policies)], varied)];
   for (const [holder, { file }] of choices) if (file === NO_POLICY) handToBuiltInRules(scenario, holder);
   const holders = holdersOf(scenario);
   return {
