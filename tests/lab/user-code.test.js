@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
-import { compilePolicy, loadPolicy } from "enfilade";
-import { expect, test } from "vitest";
+import { compilePolicy, createBattle, loadPolicy } from "enfilade";
+import { expect, onTestFinished, test } from "vitest";
 import { userFramesOf } from "../../src/scenario/input/user-stack.js";
 import { brawl, workbench } from "../support/sweeps.js";
 
@@ -35,9 +35,14 @@ const main = army(
   "};",
 );
 
-test("a policy imports local files", async () => {
+test("a policy imports local files, and a fault gives its place and stack among them", async () => {
   const red = await loadPolicy(pathOf(main));
   expect(red.params).toEqual({ cruise: 0.5, dead: expect.any(Number) });
+  const battle = await createBattle(piloted, { policies: { red } });
+  onTestFinished(() => battle.dispose());
+  expect(() => battle.step(9)).toThrow(
+    /too late, at .*\(1\).lib.aim\.ts:4 in throttleAt, called from .*main\.ts:7 in decide$/,
+  );
 });
 
 test.each([

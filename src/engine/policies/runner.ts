@@ -1,5 +1,7 @@
 /** Runs a battle's policies when they are due, and the recorded decisions that stand in for them. */
+
 import { parseWith, refuseAt, unknownName } from "../../scenario/index.js";
+import { type UserFrame, userFramesOf, userStackText } from "../../scenario/input/user-stack.js";
 import type { World } from "../world.js";
 import type { Policy, Transcript } from "./api.js";
 import { type CheckedPolicy, policySchema } from "./check.js";
@@ -17,6 +19,10 @@ const BLIND: Shape = { enemies: 0, friends: 0, missile: false, rays: 0, route: f
 /** A fault in a policy's code, as opposed to one of the engine's. */
 export class PolicyError extends Error {
   override readonly name = "PolicyError";
+  /** The stack within the files of a policy that was loaded or compiled, and its innermost place. */
+  readonly frames: UserFrame[];
+  readonly file: string | undefined;
+  readonly line: number | undefined;
 
   constructor(
     readonly policy: string,
@@ -24,7 +30,12 @@ export class PolicyError extends Error {
     reason: string,
     options?: ErrorOptions,
   ) {
-    super(`The policy ${JSON.stringify(policy)} failed at tick ${tick}: ${reason}`, options);
+    super(
+      `The policy ${JSON.stringify(policy)} failed at tick ${tick}: ${reason}${userStackText(options?.cause)}`,
+      options,
+    );
+    this.frames = userFramesOf(options?.cause);
+    [this.file, this.line] = [this.frames[0]?.file, this.frames[0]?.line];
   }
 }
 
