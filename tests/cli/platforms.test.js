@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { commandLine } from "../../src/cli/terminal.js";
 import { cli, workbench } from "../support/sweeps.js";
 
-const { folder } = workbench();
+const { folder, write, rowsOf } = workbench();
 
 test.each([
   ["out/run-1.json", "out/run-1.json"],
@@ -25,6 +25,20 @@ describe.skipIf(process.platform !== "linux")("with 16 GB of address space", () 
       cwd: folder,
       encoding: "utf8",
     });
+
+  test("a sweep runs 8 jobs", () => {
+    write("thread.js", 'export default { id: () => process.getBuiltinModule("node:worker_threads").threadId };');
+    const { status, stderr } = limited(cli, ..."sweep brawl.json --jobs 8 --metrics thread.js --out eight".split(" "));
+    expect([status, stderr]).toEqual([0, ""]);
+    expect(new Set(rowsOf("eight/runs.csv").map(({ id }) => id)).size).toBe(8);
+  });
+
+  test("a program that runs out of it is told the cause", () => {
+    const program = `const { createBattle } = await import(${JSON.stringify(resolve("dist/index.js"))});
+      const [scenario, battles] = [{ map: { size: [2100, 2100] }, teams: [{}] }, []];
+      while (battles.length < 9) battles.push(await createBattle(scenario));`;
+    expect(limited("--input-type=module", "-e", program).stderr).toMatch(/Out of memory: .*address space.*ulimit -v/);
+  });
 
   test("a refusal keeps its status", () => {
     expect(limited(cli, "check", "nothing.json").status).toBe(2);

@@ -8,19 +8,35 @@ const PAGE = 65_536;
 const MOST_PAGES = 65_536;
 const MEGABYTE = 1 << 20;
 
-/** Small battles go on sharing a memory until it is this large. */
+/** Small battles go on sharing a memory until it is this large, or half of what it may be. */
 const SHARED_BYTES = 512 * MEGABYTE;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 let shared: Promise<Machine> | undefined;
 
+/** A shared memory reserves address space for its maximum at once. Where that is scarce, a process can ask for less. */
+function mostPages(): number {
+  const megabytes = Number(globalThis.process?.env?.ENFILADE_MEMORY_MB);
+  return megabytes >= 1 ? Math.min(Math.floor((megabytes * MEGABYTE) / PAGE), MOST_PAGES) : MOST_PAGES;
+}
+
+function refusedBySystem(what: string, cause: unknown): RangeError {
+  const advice = globalThis.process
+    ? "If `ulimit -v` is set, raise it, or start Node with --disable-wasm-trap-handler and a lower ENFILADE_MEMORY_MB"
+    : "Close other battles or tabs";
+  return new RangeError(`Out of memory: the system has no memory or address space left for ${what}. ${advice}`, {
+    cause,
+  });
+}
+
 /** Some devices refuse to reserve much address space for a shared memory, but grant less. */
-function createMemory(maximum = MOST_PAGES): { memory: WebAssembly.Memory; maximum: number } {
+function createMemory(maximum = mostPages()): { memory: WebAssembly.Memory; maximum: number } {
   try {
     return { memory: new WebAssembly.Memory({ initial: 1, maximum, shared: true }), maximum };
   } catch (error) {
-    if (error instanceof RangeError && maximum > 1024) return createMemory(maximum / 2);
-    throw error;
+    if (!(error instanceof RangeError)) throw error;
+    if (maximum > 1024) return createMemory(Math.floor(maximum / 2));
+    throw refusedBySystem("another battle", error);
   }
 }
 
@@ -59,7 +75,7 @@ export class Machine {
   static async shared(): Promise<Machine> {
     const current = shared;
     const machine = await current?.catch(() => undefined);
-    if (machine && machine.data.byteLength < SHARED_BYTES) return machine;
+    if (machine && machine.data.byteLength < Math.min(SHARED_BYTES, (machine.maximum * PAGE) / 2)) return machine;
     if (shared === current || !shared) shared = Machine.create(1);
     return shared;
   }
@@ -73,9 +89,11 @@ export class Machine {
     } catch (cause) {
       this.#allocator.giveBack(block);
       const [needed, limit] = [end, this.maximum * PAGE].map((size) => Math.ceil(size / MEGABYTE));
-      throw new RangeError(`Out of memory: the battle needs ${needed} MB, and at most ${limit} MB can be had`, {
-        cause,
-      });
+      if (end <= this.maximum * PAGE) throw refusedBySystem(`the ${needed} MB that the battle needs`, cause);
+      const why =
+        mostPages() < MOST_PAGES ? " under `ulimit -v` or ENFILADE_MEMORY_MB; raise that, or run fewer jobs" : "";
+      const message = `Out of memory: the battle needs ${needed} MB, and at most ${limit} MB can be had${why}`;
+      throw new RangeError(message, { cause });
     }
     this.bytes(block.address, Math.max(0, Math.min(end, this.#untouched) - block.address)).fill(0);
     this.#untouched = Math.max(this.#untouched, end);
