@@ -55,6 +55,21 @@ test("a small snapshot's false tanks are refused before their policies' memories
   expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(200e6);
 });
 
+test("a small snapshot that claims the most tanks and cells is refused in little memory", () => {
+  const claiming = editSnapshot(snapshot, ({ header, listing }) => {
+    header.groups = [{ team: 0, type: 0, count: 4e6 }];
+    Object.assign(header.scenario.map, { columns: 4096, rows: 4096 });
+    for (const table of ["tanks", "roster"]) Object.assign(listing(table), { rows: 4e6, columns: [] });
+    for (const table of ["cells", "heights", "layers"]) {
+      Object.assign(listing(`ground.${table}`), { rows: 4096 ** 2, columns: [] });
+    }
+  });
+  const peak = "data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";
+  const { stdout, stderr } = runNode(folder, ["--import", peak, cli, "run", writeBytes("most.snapshot", claiming)], 2);
+  expect(stderr).toContain("in the order of their ids");
+  expect(+stdout).toBeLessThan(150_000);
+});
+
 test.each([
   [TOO_DEEP, () => DEEP],
   ["over the limit of 5,000,000 lists and objects", () => many(6e6, "{}")],

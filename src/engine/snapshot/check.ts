@@ -41,7 +41,6 @@ function checkGroups({ setup, groups, tables: { tanks, roster } }: Image): void 
   for (const [group, { team, type, count }] of groups.entries()) {
     if (!setup.teams[team] || !setup.types[type]) refuse(`the snapshot's group ${group} has an unknown team or type`);
     for (const end = id + count; id < end; id++) {
-      if (tanks.id[id] !== id) refuseValue("tanks", id, "id", "tanks must be in the order of their ids, from 0");
       if (roster.group[id] !== group) refuseValue("roster", id, "group", `this tank is of group ${group}`);
       if (tanks.team[id] !== team) refuseValue("tanks", id, "team", `its group is of team ${team}`);
       if (tanks.type[id] !== type) refuseValue("tanks", id, "type", `its group is of type ${type}`);

@@ -20,7 +20,8 @@ import {
   savedTables,
   type Tables,
 } from "./image.js";
-import { packColumn, packJson, unpackColumn, unpackJson } from "./packing.js";
+import { isConstantColumn, packColumn, packJson, unpackColumn, unpackJson } from "./packing.js";
+import { refuseValue } from "./ranges.js";
 import { restoreSetup, savedSetupSchema, saveSetup } from "./saved-setup.js";
 
 /** A battle with more state than this would not fit the kernel's memory beside its grids. */
@@ -30,7 +31,7 @@ const MOST_STATE_BYTES = 2 ** 31;
  * Tanks and cells have limits of their own, but missiles, orders and the like have none. So a file may declare only so
  * many bytes of those: an allowance, and more for each byte of its own.
  */
-const UNBOUNDED_ALLOWANCE = 2 ** 27;
+const UNBOUNDED_ALLOWANCE = 2 ** 25;
 const UNBOUNDED_PER_FILE_BYTE = 256;
 
 const rowsPerTank: Record<string, number> = {
@@ -111,8 +112,18 @@ function checkSizes({ scenario, groups, tables }: Header, fileBytes: number): vo
   }
 }
 
+/** Zeros that are never written take no memory. */
+function filled(type: Scalar, rows: number, value: number): Column {
+  const column = new arrayOf[type](rows);
+  return Object.is(value, 0) ? column : column.fill(value);
+}
+
 /** Unpacks a column into today's type and numbering. */
-function readColumn(path: string, stored: Stored, rows: number, { type, names }: Stated): Column {
+function readColumn(path: string, stored: Stored, rows: number, stated: Stated): Column {
+  const { type, names } = stated;
+  if (rows > 1 && isConstantColumn(stored.body, widthOf(stored.type))) {
+    return filled(type, rows, readColumn(path, stored, 1, stated)[0] as number);
+  }
   const values = new arrayOf[stored.type](unpackColumn(stored.body, rows, widthOf(stored.type)));
 
   const numbers = names && stored.names?.map((name) => names.indexOf(name));
@@ -130,8 +141,9 @@ function readColumn(path: string, stored: Stored, rows: number, { type, names }:
   return converted;
 }
 
-/** Columns that this release does not know are passed over, and those that the file lacks take their default. */
-function readTables(header: Header, bodies: Uint8Array[], wanted: readonly string[]): Tables {
+type StoredTable = Omit<Header["tables"][number], "columns"> & { columns: Stored[] };
+
+function storedTables(header: Header, bodies: Uint8Array[]): StoredTable[] {
   let next = 0;
   const inFile = header.tables.map((table) => ({
     ...table,
@@ -139,14 +151,28 @@ function readTables(header: Header, bodies: Uint8Array[], wanted: readonly strin
   }));
   if (next > bodies.length) refuse(`the snapshot is cut short: it holds ${bodies.length} of its ${next} columns`);
   if (next < bodies.length) refuse("the snapshot is damaged: it holds more columns than it lists");
+  return inFile;
+}
 
+/** Ids cannot be packed into next to nothing, as other columns can. So they show that a file has the tanks it declares. */
+function checkIds(inFile: StoredTable[]): void {
+  const { rows = 0, columns = [] } = inFile.find(({ name }) => name === "tanks") ?? {};
+  const stored = columns.find(({ name }) => name === "id");
+  const ids = stored ? readColumn("tanks.id", stored, rows, savedTables.tanks?.state.id as Stated) : [0];
+  for (let id = 0; id < rows; id++) {
+    if (ids[id] !== id) refuseValue("tanks", id, "id", "tanks must be in the order of their ids, from 0");
+  }
+}
+
+/** Columns that this release does not know are passed over, and those that the file lacks take their default. */
+function readTables(inFile: StoredTable[], wanted: readonly string[]): Tables {
   const layouts = Object.entries(savedTables).filter(([table]) => wanted.includes(table));
   const tables = layouts.map(([table, { state }]) => {
     const { rows = 0, columns = [] } = inFile.find(({ name }) => name === table) ?? {};
     const values = Object.entries(state).map(([name, stated]) => {
       const stored = columns.find((column) => column.name === name);
       if (stored) return [name, readColumn(`${table}.${name}`, stored, rows, stated)];
-      return [name, new arrayOf[stated.type](rows).fill(stated.missing ?? 0)];
+      return [name, filled(stated.type, rows, stated.missing ?? 0)];
     });
     return [table, Object.fromEntries(values)];
   });
@@ -161,11 +187,13 @@ export function decodeImage(source: ByteSource): Image {
   const header = parseWith(headerSchema, unpackJson(head.body));
   checkSizes(header, source.size);
   const bodies = parts.filter(({ tag }) => tag === "COLM").map(({ body }) => body);
-  const state = { tables: readTables(header, bodies, battleTables), groups: header.groups };
+  const inFile = storedTables(header, bodies);
+  checkIds(inFile);
+  const state = { tables: readTables(inFile, battleTables), groups: header.groups };
   const image = { ...state, setup: restoreSetup(header.scenario, state), queue: header.queue };
   checkBattle(image);
   // Policies may keep a kilobyte for each tank, so their tables are unpacked only for tanks that have proved sound.
-  Object.assign(image.tables, readTables(header, bodies, policyTables));
+  Object.assign(image.tables, readTables(inFile, policyTables));
   checkPolicies(image);
   return image;
 }

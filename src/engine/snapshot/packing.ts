@@ -103,6 +103,13 @@ export function packColumn(column: ArrayBufferView, width: number): Uint8Array {
   return joinBytes(pieces);
 }
 
+/** Whether each plane is one byte, which every row repeats. */
+export function isConstantColumn(body: Uint8Array, width: number): boolean {
+  const PLANE_BYTES = 5;
+  const isOneByte = (_: unknown, plane: number) => wordAt(body, PLANE_BYTES * plane) === 1;
+  return body.length === PLANE_BYTES * width && Array.from({ length: width }).every(isOneByte);
+}
+
 export function unpackColumn(body: Uint8Array, rows: number, width: number): ArrayBuffer {
   const bytes = new Uint8Array(rows * width);
   let offset = 0;
