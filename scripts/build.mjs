@@ -59,6 +59,16 @@ const parts = {
     await bundle("sweep-worker", "src/cli/sweep-worker.ts", [/^node:/]);
     chmodSync("dist/cli.js", 0o755);
   },
+  score: () =>
+    build({
+      ...quiet,
+      define: { "globalThis.process": "undefined" },
+      build: {
+        lib: { entry: "src/shell/score.ts", formats: ["iife"], name: "score", fileName: () => "score.js" },
+        emptyOutDir: false,
+        license: { fileName: "licenses/score.md" },
+      },
+    }),
   page: () =>
     build({
       ...quiet,
@@ -76,7 +86,7 @@ const parts = {
     execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags, "--outDir", "dist/types"], {
       stdio: "inherit",
     });
-    for (const program of ["app", "cli"]) rmSync(`dist/types/${program}`, { recursive: true });
+    for (const program of ["app", "cli", "shell"]) rmSync(`dist/types/${program}`, { recursive: true });
   },
 };
 

@@ -1,10 +1,10 @@
-// Rewrites the pinned hashes, and raises the rules version if any has changed.
+// Rewrites the pinned hashes, and raises the versions of the rules and the score if theirs have changed.
 // With --same-version it keeps the version: for one not yet released, or when only scenarios or pins were edited.
 // With --million it also pins the benchmark at a million tanks, which takes a minute more.
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import * as enfilade from "enfilade";
-import { fingerprintOf } from "../tests/support/fingerprint.js";
+import { fingerprintOf, scoreFingerprintOf } from "../tests/support/fingerprint.js";
 import { hashPinned } from "../tests/support/pinned.js";
 
 const { values: options } = parseArgs({
@@ -13,6 +13,7 @@ const { values: options } = parseArgs({
 const pinsFile = new URL("../tests/fixtures/hashes.json", import.meta.url);
 const versionsFile = new URL("../src/engine/rules-versions.json", import.meta.url);
 const benchFile = new URL("../src/lab/bench/pins.json", import.meta.url);
+const scoreFile = new URL("../src/lab/bench/score-versions.json", import.meta.url);
 const read = (file) => JSON.parse(readFileSync(file, "utf8"));
 
 const before = read(pinsFile);
@@ -40,12 +41,15 @@ for (const [workload, { sizes }] of Object.entries(enfilade.benchWorkloads)) {
 }
 writeFileSync(benchFile, `${JSON.stringify(benchPins, null, 2)}\n`);
 
-const versions = read(versionsFile);
-if (versions.at(-1) === fingerprintOf(pins)) {
-  console.log(`Nothing has changed. The rules version is ${versions.length}.`);
-} else {
+/** A version is the length of its list of fingerprints. */
+function noteVersion(what, file, fingerprint) {
+  const versions = read(file);
+  if (versions.at(-1) === fingerprint) return console.log(`The ${what} version is still ${versions.length}.`);
   if (options["same-version"]) versions.pop();
-  versions.push(fingerprintOf(pins));
-  writeFileSync(versionsFile, `${JSON.stringify(versions, null, 2)}\n`);
-  console.log(`The rules version is ${versions.length}. Build again, so that recordings carry it.`);
+  versions.push(fingerprint);
+  writeFileSync(file, `${JSON.stringify(versions, null, 2)}\n`);
+  console.log(`The ${what} version is ${versions.length}. Build again, so that files carry it.`);
 }
+
+noteVersion("rules", versionsFile, fingerprintOf(pins));
+noteVersion("score", scoreFile, scoreFingerprintOf(enfilade.benchWorkloads, benchPins));

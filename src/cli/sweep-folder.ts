@@ -3,9 +3,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { differenceBetween, type Experiment, runCount } from "../lab/sweep/experiment.js";
-import { foldersUnder, LOCK, MANIFEST, readManifest, type Shard, shardName, TABLE } from "../lab/sweep/folder.js";
+import { foldersUnder, LOCK, MANIFEST, readManifest, TABLE } from "../lab/sweep/folder.js";
 import { type Lock, takeLock } from "../lab/sweep/lock.js";
 import { columnsOf, csvLine, type Result, rowLine } from "../lab/sweep/rows.js";
+import { type Shard, shardName } from "../lab/sweep/shards.js";
 import { readTable } from "../lab/sweep/table.js";
 import { TOURNAMENT } from "../lab/tournament/manifest.js";
 import { InputError, reasonOf, refuseIn } from "../scenario/index.js";

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError } from "commander";
 import { type Design, sweepLimits } from "../lab/sweep/experiment.js";
 import type { Brief } from "../lab/sweep/fight.js";
-import type { Shard } from "../lab/sweep/folder.js";
+import type { Shard } from "../lab/sweep/shards.js";
 import { limits, loadScenario, refuseIn } from "../scenario/index.js";
 import { mostWorkers, shareAddressSpace } from "./address-space.js";
 import { tanksOption, wholeNumber } from "./options.js";

@@ -1,5 +1,6 @@
 export { type BenchChange, compareBench, parseBenchReport } from "./bench/compare.js";
-export type { BenchReport, BenchResult } from "./bench/report.js";
+export { benchPage, type NamedReport } from "./bench/page.js";
+export type { BenchReport, BenchResult, BenchScore } from "./bench/report.js";
 export { type BenchOptions, runBench } from "./bench/suite.js";
 export { type WorkloadName, workloads as benchWorkloads } from "./bench/workloads.js";
 export { createEnvironment, type Environment } from "./environment/environment.js";

@@ -31,12 +31,28 @@ const result = z.object({
   check: z.enum(["pinned", "unpinned", "close", "wrong"]),
 });
 
+/** A figure with its 95% interval. */
+const interval = z.object({ value: z.number(), low: z.number(), high: z.number() });
+
+const score = z.object({
+  /** Scores can be compared only within one version. */
+  version: z.number(),
+  oneThread: interval,
+  allThreads: interval,
+  /** How many `allThreads` had. */
+  threads: z.number(),
+  scaling: z.array(interval.extend({ threads: z.number() })),
+});
+
 export const reportSchema = z.object({
   format: z.literal("enfilade-bench"),
   version: z.literal(REPORT_VERSION),
   /** Times can be compared only between runs of the same rules. */
   rulesVersion: z.number(),
+  /** `cores` is 0 where a shell cannot tell. */
   machine: z.object({ engine: z.string(), processor: z.string(), cores: z.number() }),
+  /** Null if a hash was wrong, or the run left out some of its work. */
+  score: score.nullable().default(null),
   results: z.array(result),
   /** The largest melee found whose mean tick fits a sixtieth of a second. */
   limit: z.object({ tanks: z.number(), threads: z.number(), tickMs: milliseconds }).nullable(),
@@ -44,3 +60,5 @@ export const reportSchema = z.object({
 
 export type BenchReport = z.output<typeof reportSchema>;
 export type BenchResult = z.output<typeof result>;
+export type BenchScore = z.output<typeof score>;
+export type Interval = z.output<typeof interval>;

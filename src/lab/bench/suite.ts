@@ -3,21 +3,25 @@ import * as z from "zod";
 import { createBattle, RULES_VERSION } from "../../engine/index.js";
 import { coreCount, whyNoThreads } from "../../engine/threads/platform.js";
 import { MOST_THREADS } from "../../engine/world.js";
-import { limits, parseWith } from "../../scenario/index.js";
+import { limits, parseWith, refuseAt } from "../../scenario/index.js";
+import { describeMachine } from "./machine.js";
 import pins from "./pins.json";
 import { type BenchReport, type BenchResult, REPORT_VERSION } from "./report.js";
 import { breathe, type Round, TICKS, timeBattle, timeRound } from "./rounds.js";
+import { scoredCases, scoreOf } from "./score.js";
 import { mean, quantile } from "./statistics.js";
 import { melee, type WorkloadName, workloads } from "./workloads.js";
 
 export interface BenchOptions {
+  /** Leaves out all that the score does not need. Any run of the default workloads and sizes has a score. */
+  score?: "only";
   /** By default all. */
   workloads?: WorkloadName[];
   /** By default each workload's own sizes. */
   tanks?: number[];
-  /** By default 1, and as many as there are cores. */
+  /** By default 1, and as many as there are cores; for a score, also the powers of two between. */
   threads?: number[];
-  /** How often each case is timed; 3 by default. */
+  /** How often each case is timed; by default 3, and 5 for a score. */
   rounds?: number;
   /** Whether to run the melee in JavaScript too, and to search for the largest that holds 60 ticks a second. */
   script?: boolean;
@@ -34,15 +38,19 @@ const optionsSchema = z.strictObject({
     .optional(),
   tanks: z.array(z.int().min(100).max(limits.tanks)).min(1).optional(),
   threads: z.array(z.int().min(1).max(MOST_THREADS)).min(1).optional(),
-  rounds: z.int().min(1).max(1000).default(3),
+  rounds: z.int().min(1).max(1000).optional(),
+  score: z.literal("only").optional(),
   script: z.boolean().default(true),
   limit: z.boolean().default(true),
 });
+
+const [ROUNDS, SCORE_ROUNDS] = [3, 5];
 
 /** How far the script's work may be from the kernel's. Its random numbers differ, so its battle does too. */
 const SCRIPT_TOLERANCE = 0.15;
 
 interface Case extends Pick<BenchResult, "implementation" | "threads"> {
+  wanted: number;
   rounds: Round[];
 }
 
@@ -54,37 +62,71 @@ interface Battleground {
   snapshot?: Uint8Array;
 }
 
-export async function runBench({ onProgress, signal, ...given }: BenchOptions = {}): Promise<BenchReport> {
-  const options = parseWith(optionsSchema, given);
-  const threadCounts = [...new Set(options.threads ?? [1, whyNoThreads() ? 1 : Math.min(coreCount(), MOST_THREADS)])];
-  const grounds = (options.workloads ?? (Object.keys(workloads) as WorkloadName[])).flatMap((workload) =>
-    (options.tanks ?? workloads[workload].sizes).map((tanks): Battleground => {
-      const cases = threadCounts.map((threads): Case => ({ implementation: "wasm", threads, rounds: [] }));
-      if (workload === "melee" && options.script) cases.push({ implementation: "script", threads: 1, rounds: [] });
-      return { workload, tanks, cases };
-    }),
+type Options = z.output<typeof optionsSchema>;
+
+/** For the score's curve, the powers of two as well. */
+function defaultThreads(isScored: boolean): number[] {
+  const all = whyNoThreads() ? 1 : Math.min(coreCount(), MOST_THREADS);
+  const powers = Array.from({ length: isScored ? Math.ceil(Math.log2(all)) : 1 }, (_, power) => 2 ** power);
+  return [...powers, all];
+}
+
+function groundsOf(options: Options, threadCounts: number[], rounds: number): Battleground[] {
+  const asked = (options.workloads ?? (Object.keys(workloads) as WorkloadName[])).flatMap((workload) =>
+    (options.tanks ?? workloads[workload].sizes).map((tanks) => ({ workload, tanks })),
   );
+  return (options.score ? scoredCases : asked).map(({ workload, tanks }) => {
+    const cases = threadCounts.map(
+      (threads): Case => ({ implementation: "wasm", threads, wanted: rounds, rounds: [] }),
+    );
+    if (workload === "melee" && options.script && !options.score) {
+      cases.push({ implementation: "script", threads: 1, wanted: options.rounds ?? ROUNDS, rounds: [] });
+    }
+    return { workload, tanks, cases };
+  });
+}
+
+export async function runBench(options: BenchOptions = {}): Promise<BenchReport> {
+  return timeSuite(options, describeMachine());
+}
+
+export async function timeSuite(
+  { onProgress, signal, ...given }: BenchOptions,
+  machine: BenchReport["machine"],
+): Promise<BenchReport> {
+  const options = parseWith(optionsSchema, given);
+  const isScored = !options.workloads && !options.tanks;
+  if (options.score && !isScored) refuseAt(["score"], "the score's workloads and sizes are fixed");
+  if (options.score && (options.rounds === 1 || options.threads?.includes(1) === false)) {
+    refuseAt(["score"], "the score needs two rounds or more, and 1 among the thread counts");
+  }
+  const { rounds = isScored ? SCORE_ROUNDS : ROUNDS } = options;
+  const seeksLimit = options.limit && !options.score;
+  const threadCounts = [...new Set(options.threads ?? defaultThreads(isScored))];
+  const grounds = groundsOf(options, threadCounts, rounds);
 
   // Rounds go round the whole suite, so that a slow minute on the machine shows as noise and not as a result.
-  const steps = options.rounds * grounds.length + Number(options.limit);
-  for (let round = 0; round < options.rounds; round++) {
+  const steps = rounds * grounds.length + Number(seeksLimit);
+  for (let round = 0; round < rounds; round++) {
     for (const [index, ground] of grounds.entries()) {
       onProgress?.((round * grounds.length + index) / steps, `${ground.workload}, ${ground.tanks} tanks`);
       ground.snapshot ??= await warmUp(ground, Math.max(...threadCounts));
-      for (const { implementation, threads, rounds } of ground.cases) {
+      for (const { implementation, threads, rounds } of ground.cases.filter(({ wanted }) => round < wanted)) {
         await breathe(signal);
         rounds.push(await timeRound(ground.snapshot, implementation, threads));
       }
     }
   }
-  if (options.limit) onProgress?.((steps - 1) / steps, "the largest battle at 60 ticks a second");
-  const limit = options.limit ? await findLimit(Math.max(...threadCounts), signal) : null;
+  if (seeksLimit) onProgress?.((steps - 1) / steps, "the largest battle at 60 ticks a second");
+  const limit = seeksLimit ? await findLimit(Math.max(...threadCounts), signal) : null;
+  const results = grounds.flatMap(resultsOf);
   return {
     format: "enfilade-bench",
     version: REPORT_VERSION,
     rulesVersion: RULES_VERSION,
-    machine: describeMachine(),
-    results: grounds.flatMap(resultsOf),
+    machine,
+    score: scoreOf(results),
+    results,
     limit,
   };
 }
@@ -162,15 +204,4 @@ async function findLimit(threads: number, signal?: AbortSignal): Promise<BenchRe
     tanks = Math.min(Number(((0.98 * tanks * BUDGET) / tickMs).toPrecision(3)), most);
   }
   return best;
-}
-
-function describeMachine(): BenchReport["machine"] {
-  const os = globalThis.process?.getBuiltinModule?.("node:os");
-  if (!os) return { engine: navigator.userAgent, processor: navigator.platform, cores: coreCount() };
-  const engine = `Node ${process.versions.node}, V8 ${process.versions.v8}`;
-  return {
-    engine,
-    processor: `${os.cpus()[0]?.model ?? "unknown"} (${os.arch()}, ${os.platform()})`,
-    cores: coreCount(),
-  };
 }

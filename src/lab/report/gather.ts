@@ -4,8 +4,9 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { refuseIn } from "../../scenario/index.js";
 import { differenceBetween, type Experiment, runCount } from "../sweep/experiment.js";
-import { foldersUnder, MANIFEST, readManifest, shardNamed } from "../sweep/folder.js";
+import { foldersUnder, MANIFEST, readManifest } from "../sweep/folder.js";
 import type { Row } from "../sweep/row-reader.js";
+import { shardNamed } from "../sweep/shards.js";
 import { readTable } from "../sweep/table.js";
 
 export interface Gathered {

@@ -3,7 +3,7 @@
 import { rollups, sum } from "d3-array";
 import { counted, grouped } from "../../scenario/index.js";
 import { type Axis, cellCount, type Experiment, runCount, valuesOf, valueText } from "../sweep/experiment.js";
-import { shardIndexOf } from "../sweep/folder.js";
+import { shardIndexOf } from "../sweep/shards.js";
 import type { Gathered } from "./gather.js";
 import { type Estimate, verdictOf } from "./statistics.js";
 import type { Measure, Summary } from "./summary.js";

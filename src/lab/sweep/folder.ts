@@ -6,34 +6,10 @@ import type * as z from "zod";
 import { parseWith, reasonOf, refuseIn } from "../../scenario/index.js";
 import { decodeText } from "../../scenario/input/files.js";
 import { checkJsonc } from "../../scenario/input/jsonc.js";
-import { checkSize, type Experiment, experimentSchema, runAt, runCount, SWEEP_FORMAT } from "./experiment.js";
+import { checkSize, type Experiment, experimentSchema, SWEEP_FORMAT } from "./experiment.js";
+import { shardNamed } from "./shards.js";
 
 export const [MANIFEST, TABLE, LOCK] = ["sweep.json", "runs.csv", "runs.lock"];
-
-/** `index` counts from 1. */
-export interface Shard {
-  index: number;
-  count: number;
-}
-
-export const shardName = ({ index, count }: Shard) => `shard-${index}-of-${count}`;
-
-/** Whole seeds are dealt out in turn, so that each shard has every cell and side, and a lost one tilts nothing. */
-export function shardIndexOf(experiment: Experiment, run: number, count: number): number {
-  const turn = experiment.shardsBy === "run" ? run - 1 : runAt(experiment, run).seed - experiment.firstSeed;
-  return (turn % count) + 1;
-}
-
-/** The numbers of a shard's runs or, with none, of all. */
-export function runsOf(experiment: Experiment, shard: Shard | undefined): Uint32Array {
-  const all = Uint32Array.from({ length: runCount(experiment) }, (_, index) => index + 1);
-  return shard ? all.filter((run) => shardIndexOf(experiment, run, shard.count) === shard.index) : all;
-}
-
-export function shardNamed(name: string): Shard | undefined {
-  const [, index, count] = /^shard-([1-9]\d*)-of-([1-9]\d*)$/.exec(name) ?? [];
-  return index === undefined ? undefined : { index: Number(index), count: Number(count) };
-}
 
 /** The folder itself, and its shards. */
 export function foldersUnder(folder: string): string[] {

@@ -1,4 +1,6 @@
 // The examples of --help, run as written but for the size of sweeps and benchmarks.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project, runLine } from "../support/commands.js";
 
@@ -38,8 +40,7 @@ test.each(["", ...commands])("the examples of `enfilade %s --help` work", async 
   const before = command === "report" ? examplesOf("sweep").slice(0, 1) : [];
   for (const line of [...before, ...examples]) {
     const name = line.trim().split(" ")[1];
-    const [words, saveAs] = line.split(" > ");
-    const { stdout } = (await runLine(folder, words, quicker[name], name === "diff" ? 1 : 0)) ?? {};
-    if (saveAs) write(saveAs, slowed(stdout));
+    await runLine(folder, line, quicker[name], name === "diff" ? 1 : 0);
+    if (line.endsWith("--out old.json")) write("old.json", slowed(readFileSync(join(folder, "old.json"), "utf8")));
   }
 });
