@@ -16,7 +16,8 @@ let shared: Promise<Machine> | undefined;
 
 /** A shared memory reserves address space for its maximum at once. Where that is scarce, a process can ask for less. */
 function mostPages(): number {
-  const megabytes = Number(globalThis.process?.env?.ENFILADE_MEMORY_MB);
+  // Deno would need a permission to read it.
+  const megabytes = "Deno" in globalThis ? 0 : Number(globalThis.process?.env?.ENFILADE_MEMORY_MB);
   return megabytes >= 1 ? Math.min(Math.floor((megabytes * MEGABYTE) / PAGE), MOST_PAGES) : MOST_PAGES;
 }
 

@@ -6,7 +6,7 @@ import { htmlDocument, plainTable } from "../report/document.js";
 import { type Bar, intervalBars } from "../report/interval-bars.js";
 import { html, type Markup } from "../report/markup.js";
 import type { BenchReport } from "./report.js";
-import { scalingChart } from "./scaling-chart.js";
+import { ceilingOf, scalingChart } from "./scaling-chart.js";
 import { intervalOf, speedsOf } from "./score.js";
 import { engineName, figureText, SCORE_UNIT, scoreText } from "./wording.js";
 
@@ -42,7 +42,7 @@ function scores(entries: Entry[]): Markup[] {
         .map(({ name, color, threads, allThreads }) => ({ label: labelOf(name, threads), color, ...allThreads })),
     ];
     return html`<h2>Score, version ${version}</h2>
-      <div class="charts">${intervalBars("score", bars, figureText)}${alike.some(({ threads }) => threads > 1) && scalingChart(alike)}</div>`;
+      <div class="charts">${intervalBars("score", bars, figureText, ceilingOf(bars))}${alike.some(({ threads }) => threads > 1) && scalingChart(alike)}</div>`;
   });
 }
 
@@ -64,7 +64,7 @@ function workloadCharts(entries: Entry[]): Markup[] {
           ...intervalOf(speedsOf(result)),
         }),
       );
-    return intervalBars(title, bars, figureText);
+    return intervalBars(title, bars, figureText, ceilingOf(bars));
   });
 }
 

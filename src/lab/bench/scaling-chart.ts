@@ -4,13 +4,18 @@ import { scaleLinear } from "d3-scale";
 import { HEIGHT, plot, WIDTH } from "../report/chart-frame.js";
 import { horizontalGrid, pointWithBar } from "../report/curves.js";
 import { html, type Markup } from "../report/markup.js";
-import type { BenchScore } from "./report.js";
+import type { BenchScore, Interval } from "./report.js";
 import { figureText, scoreText } from "./wording.js";
+
+/** One run on a busy machine can have an interval so wide that it would flatten the whole chart. */
+export const ceilingOf = (figures: Interval[]) => 1.5 * (max(figures, ({ value }) => value) ?? 1);
 
 export function scalingChart(scores: (BenchScore & { name: string; color: string })[]): Markup {
   const points = scores.flatMap(({ scaling }) => scaling);
   const x = scaleLinear([1, max(points, ({ threads }) => threads) ?? 1], [plot.left + 20, plot.right - 20]);
-  const y = scaleLinear([0, max(points, ({ high }) => high) ?? 1], [plot.bottom, plot.top]).nice();
+  const y = scaleLinear([0, Math.min(max(points, ({ high }) => high) ?? 1, ceilingOf(points))], [plot.bottom, plot.top])
+    .nice()
+    .clamp(true);
   const counts = x.ticks(8).filter(Number.isInteger);
   const curves = scores.map(({ name, color, scaling }) => {
     const line = scaling.map(({ threads, value }) => html`${x(threads)},${y(value)} `);

@@ -14,10 +14,15 @@ export interface Bar {
 
 const [LEFT, RIGHT, ROW, FOOT] = [170, WIDTH - 56, 24, 42];
 
-/** The scale always includes 0. */
-export function intervalBars(title: string, bars: Bar[], textOf: (value: number) => string): Markup {
+/** The scale includes 0, and cuts off an interval that runs past `ceiling`. */
+export function intervalBars(
+  title: string,
+  bars: Bar[],
+  textOf: (value: number) => string,
+  ceiling = Infinity,
+): Markup {
   const [least = 0, most = 1] = extent([0, ...bars.flatMap(({ low, high }) => [low, high])]);
-  const x = scaleLinear([least, most], [LEFT, RIGHT]);
+  const x = scaleLinear([least, Math.min(most, ceiling)], [LEFT, RIGHT]).clamp(true);
   const bottom = ROW * bars.length;
   const grid = x.ticks(5).map(
     (tick) => html`<line class="grid" x1="${x(tick)}" x2="${x(tick)}" y1="0" y2="${bottom}"/>
