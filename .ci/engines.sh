@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the engines, besides Node and Chromium, that tests/package/engines.test.js compares.
+# Installs the engines, besides Node and Chromium, that tests/package/engines.slow.test.js compares.
 set -eu
 
 missing=""
