@@ -27,7 +27,7 @@ export function step(battle: Battle, ticks: i32, stopsAtOutcome: bool): void {
   for (; ticks > 0 && !(stopsAtOutcome && battle.ending !== Ending.none); ticks--) {
     phase(battle, Phase.sense, sense);
     phase(battle, Phase.route, planRoutes);
-    phase(battle, Phase.decide, decideAll);
+    phase(battle, Phase.decide, decide);
     phase(battle, Phase.move, moveAll);
     phase(battle, Phase.index, index);
     phase(battle, Phase.fire, fire);
@@ -54,10 +54,6 @@ function sense(battle: Battle): void {
     if (battle.policies.pilots.count > 0) holdActions(battle, block);
   });
   unlinkCasualties(battle);
-}
-
-function decideAll(battle: Battle): void {
-  parallel(battle, blocksOf(battle.tanks.active), decide);
 }
 
 function moveAll(battle: Battle): void {

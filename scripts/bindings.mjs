@@ -22,6 +22,12 @@ function columnGetter(layout, { name, type, offset }, alias = name) {
   return `@inline get ${alias}(): ${column} { ${body} }`;
 }
 
+function rowClearer({ state, cached = {} }, columns) {
+  const moved = columns.filter(({ name }) => name in state || name in cached);
+  const stores = moved.map(({ name, type }) => `this.${name}[row] = ${type === "slot" ? -1 : 0};`);
+  return `@inline clearRow(row: i32): void { ${stores.join(" ")} }`;
+}
+
 function classOf(layout, offsetsOf) {
   const { fields, columns, parts } = offsetsOf(layout);
   const firstColumn = columns[0]?.offset ?? 0;
@@ -44,6 +50,7 @@ function classOf(layout, offsetsOf) {
       ({ name, layout: part, offset }) =>
         `@inline get ${name}(): ${part.name} { return changetype<${part.name}>(${SELF} + ${offset}); }`,
     ),
+    ...(layout.state ? [rowClearer(layout, columns)] : []),
     ...(layout.base
       ? [`@inline get base(): ${layout.base.name} { return changetype<${layout.base.name}>(this); }`]
       : []),

@@ -159,10 +159,19 @@ export class Table {
     return this.count++;
   }
 
+  /** Adds cleared rows until there are that many. */
+  extendTo(rows: i32): void {
+    const before = this.count;
+    if (rows <= before) return;
+    this.resize(rows);
+    this.clearRows(before, rows);
+  }
+
+  /** To 0, and slots to -1. A table of state also has `clearRow`, for one. */
   clearRows(from: i32, to: i32): void {
     for (let index = 0; index < this.movedColumns; index++) {
       const column = this.column(index);
-      memory.fill(column.address(from), 0, <usize>(to - from) * column.width);
+      memory.fill(column.address(from), column.holdsSlots ? 0xff : 0, <usize>(to - from) * column.width);
     }
   }
 }

@@ -1,6 +1,6 @@
 // Packs units for drawing, in tile order; src/engine/frame-types.ts describes the result.
 
-import { mounted, readyAt } from "../core/arms";
+import { mounted, NEVER_LOADED, readyAt } from "../core/arms";
 import { enter } from "../core/enter";
 import { Battle, MOTION_STEPS, Sprites, Units, WEAPON_MOUNTS } from "../generated/layout";
 import { TURN } from "../math/angles";
@@ -85,7 +85,8 @@ function ticksSinceShot(battle: Battle, slot: i32): u32 {
     const weapon = mounted(battle.types, mount)[battle.tanks.type[slot]];
     if (weapon < 0) break;
     const ready = readyAt(battle.tanks, mount)[slot];
-    if (ready > 0) ticks = min(ticks, battle.tick - 1 - ready + battle.weapons.reload[weapon]);
+    if (ready === 0 || ready === NEVER_LOADED) continue;
+    ticks = min(ticks, max(battle.tick - 1 - ready + <i32>battle.weapons.reload[weapon], 0));
   }
   return ticks;
 }

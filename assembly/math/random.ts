@@ -13,6 +13,8 @@ export enum Purpose {
   siloTarget,
   blame,
   nudge,
+  spread,
+  weave,
 }
 
 const PER_BITS: f32 = 1.0 / 2147483648.0;

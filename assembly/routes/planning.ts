@@ -57,10 +57,21 @@ export function refreshWhenDue(battle: Battle): void {
   if (battle.tick < routes.refreshAt) return;
   const seconds = clamp<i32>(sectorCount(battle) / (64 * battle.tanks.living + 64), 1, 8);
   routes.refreshAt = battle.tick + max(<i32>(<f32>seconds * battle.tickRate), 1);
-  if (clearRuins(battle)) routes.stamp.fillBytes(0, 0, routes.count);
+  if (clearRuins(battle)) {
+    routes.stamp.fillBytes(0, 0, routes.count);
+    dropPlans(battle);
+  }
   if (!(battle.orders.behaviors & BehaviorTraits.seeksEnemyBits)) return;
   dropBeacons(battle);
   routes.stamp.fillBytes(0, 0, battle.teams.count);
+}
+
+/** A tank that is well on its way would otherwise keep to it, however short the way through a ruin is. */
+function dropPlans(battle: Battle): void {
+  const tanks = battle.tanks;
+  for (let slot = 0; slot < tanks.active; slot++) {
+    if (tanks.plan[slot] === Plan.passing && tanks.state[slot] !== TankState.dead) tanks.plan[slot] = Plan.none;
+  }
 }
 
 function clearRuins(battle: Battle): bool {

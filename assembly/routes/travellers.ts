@@ -7,7 +7,7 @@ export function haltedLanes(battle: Battle, slot: i32): v128 {
   const tanks = battle.tanks;
   const isAttacking = i32x4.ge_s(tanks.aim.lanes(slot), splatInts(Aim.tank));
   const mayHalt = BehaviorTraits.haltsLanes(tanks.behavior.lanes(slot));
-  return and(and(isAttacking, mayHalt), equalInts(battle.types.fireOnTheMove.lookUp(tanks.type.lanes(slot)), 0));
+  return and(and(isAttacking, mayHalt), equalInts(tanks.fireOnTheMove.lanes(slot), 0));
 }
 
 /** Of the four tanks from `slot` on, the living ones whose behaviour drives to a steering point. */

@@ -44,11 +44,13 @@ export function fire(battle: Battle, id: i32, weapon: i32): void {
   }
 }
 
+/** It waits for the reload, in place of any strike that was waiting. */
 export function strike(battle: Battle, id: i32, x: f32, y: f32): void {
   enter(battle);
-  battle.buildings.trigger[id] = 1;
-  battle.buildings.aimX[id] = x;
-  battle.buildings.aimY[id] = y;
+  if (!battle.buildings.state[id]) return;
+  battle.buildings.hasStrike[id] = 1;
+  battle.buildings.strikeX[id] = x;
+  battle.buildings.strikeY[id] = y;
 }
 
 /** Gives an order to the tanks whose ids are the input. */

@@ -1,8 +1,8 @@
 // Adds tanks, and gives them work.
 
-import { mounted, readyAt } from "../core/arms";
+import { mounted, NEVER_LOADED, readyAt } from "../core/arms";
 import { enter } from "../core/enter";
-import { Aim, Battle, Behavior, BehaviorTraits, Plan, TankState, WEAPON_MOUNTS } from "../generated/layout";
+import { Aim, Battle, Behavior, BehaviorTraits, Override, Plan, TankState, WEAPON_MOUNTS } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
 import { Purpose, randomSigned, stream } from "../math/random";
@@ -24,9 +24,9 @@ export function enlist(
   const tanks = battle.tanks;
   const types = battle.types;
   const start = tanks.count;
-  tanks.resize(start + count);
+  tanks.extendTo(start + count);
   battle.roster.resize(start + count);
-  tanks.clearRows(start, start + count);
+
   const headings = stream(battle.seed, Purpose.heading, 0);
   for (let id = start; id < start + count; id++) {
     battle.roster.slot[id] = id;
@@ -35,12 +35,12 @@ export function enlist(
     tanks.team[id] = team;
     tanks.type[id] = <u16>type;
     tanks.health[id] = types.health[type];
-    tanks.sees[id] = -1;
-    tanks.target[id] = -1;
+
     tanks.heading[id] = isNaN<f32>(heading) ? HALF_TURN * randomSigned(headings, id) : heading;
     tanks.barrel[id] = tanks.heading[id];
     for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
-      readyAt(tanks, mount)[id] = mounted(types, mount)[type] < 0 ? i32.MAX_VALUE : 0;
+      const weapon = mounted(types, mount)[type];
+      readyAt(tanks, mount)[id] = weapon < 0 || battle.weapons.ammo[weapon] === 0 ? NEVER_LOADED : 0;
     }
     putOn(battle, id, battle.input.at[2 * (first + id - start)], battle.input.at[2 * (first + id - start) + 1]);
     assign(battle, id, order);
@@ -74,6 +74,8 @@ export function fillCaches(battle: Battle, slot: i32): void {
   const behavior = battle.orders.behavior[tanks.order[slot]];
   const hasHandedBack = behavior === Behavior.policy && tanks.state[slot] !== TankState.policy;
   tanks.behavior[slot] = hasHandedBack ? builtInDriver(battle, tanks.order[slot]) : behavior;
+  noteOrder(battle, slot);
+  if (types.anyAmmo) battle.magazines.extendTo(tanks.count);
   if (tanks.maxRadius > 0 && radius !== tanks.maxRadius) tanks.mixedRadii = 1;
   tanks.maxRadius = max<f32>(tanks.maxRadius, radius);
   types.maxSightRange = max<f32>(types.maxSightRange, types.sightRange[tanks.type[slot]]);
@@ -102,6 +104,7 @@ function assign(battle: Battle, slot: i32, order: i32): void {
   tanks.behavior[slot] = behavior;
   tanks.state[slot] = BehaviorTraits.firstState(behavior);
   tanks.leg[slot] = BehaviorTraits.takesNearestStop(behavior) ? nearestStop(battle, slot, order) : 0;
+  noteOrder(battle, slot);
   tanks.plan[slot] = Plan.none;
   tanks.turn[slot] = 0;
   tanks.drive[slot] = 0;
@@ -109,6 +112,15 @@ function assign(battle: Battle, slot: i32, order: i32): void {
   const pilots = battle.policies.pilots;
   if (behavior === Behavior.policy) pilots.resize(tanks.count);
   if (tanks.id[slot] < pilots.count) pilots.clearRows(tanks.id[slot], tanks.id[slot] + 1);
+}
+
+/** What follows from a tank's order, whether it has just been given or restored. */
+function noteOrder(battle: Battle, slot: i32): void {
+  const tanks = battle.tanks;
+  const ordered = battle.orders.fireOnTheMove[tanks.order[slot]];
+  if (tanks.behavior[slot] === Behavior.tactical) battle.tracks.extendTo(tanks.id[slot] + 1);
+  tanks.fireOnTheMove[slot] =
+    ordered === Override.none ? battle.types.fireOnTheMove[tanks.type[slot]] : <u8>(ordered === Override.on);
 }
 
 /** The behaviour that a policy's tank takes on while it hands its driving back. */

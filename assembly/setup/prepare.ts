@@ -32,8 +32,15 @@ function prepareTypes(battle: Battle): void {
     types.coneCos[type] = cosine(half);
     types.coneSin[type] = abs<f32>(sine(half));
     types.anyBlockedByTanks |= types.blockedByTanks[type];
+    types.anyArmor |= <u8>(types.armorFront[type] + types.armorSide[type] + types.armorRear[type] > 0);
     types.anyBarrelSight |= types.looksAlongBarrel[type];
-    for (let mount = 0; mount < WEAPON_MOUNTS; mount++) prepareForBlasts(battle, mounted(types, mount)[type]);
+    for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+      const weapon = mounted(types, mount)[type];
+      if (weapon < 0) continue;
+      types.anySalvo |= <u8>WeaponTraits.fansOut(battle.weapons.kind[weapon]);
+      types.anyAmmo |= <u8>(battle.weapons.ammo[weapon] >= 0);
+      prepareForBlasts(battle, weapon);
+    }
   }
 }
 

@@ -1,11 +1,13 @@
 // Buildings that shoot: silos and air defence.
-import { idAfter, startMissile } from "../core/arms";
+
+import { idAfter, reloadedAt, startMissile } from "../core/arms";
 import { blockEnd, blocksOf, parallel } from "../core/parallel";
 import { Battle, BLOCK, Flight, Grid, TankState, ThreadScratch, WeaponTraits } from "../generated/layout";
 import { Purpose, randomBelow, stream } from "../math/random";
 import { heightAt } from "../spatial/cells";
 import { unitsOf } from "../spatial/grid";
 import { nearestEnemy } from "../spatial/nearest";
+import { teamsWithin } from "../spatial/teams";
 import { nearestThreat } from "../spatial/threats";
 
 /** Longer than any map's diagonal. */
@@ -25,9 +27,9 @@ export function fireBatteries(battle: Battle): void {
 function chooseAims(battle: Battle, block: i32, _scratch: ThreadScratch): void {
   const buildings = battle.buildings;
   for (let id = block * BLOCK, end = blockEnd(block, buildings.count); id < end; id++) {
-    if (!buildings.state[id] || buildings.weapon[id] < 0 || buildings.readyAt[id] > battle.tick)
-      buildings.trigger[id] = 0;
-    else if (buildings.trigger[id] || buildings.manual[id]) continue;
+    if (!buildings.state[id] || buildings.weapon[id] < 0 || buildings.readyAt[id] > battle.tick) continue;
+    if (buildings.hasStrike[id]) aimAt(battle, id, buildings.strikeX[id], buildings.strikeY[id]);
+    else if (buildings.manual[id]) continue;
     else if (WeaponTraits.intercepts(battle.weapons.kind[buildings.weapon[id]])) aimAtThreat(battle, id);
     else aimSilo(battle, id);
   }
@@ -38,10 +40,9 @@ function aimAtThreat(battle: Battle, id: i32): void {
   const threat = nearestThreat(battle, buildings.x[id], buildings.y[id], buildings.team[id], buildings.weapon[id]);
   if (threat < 0) return;
   buildings.quarry[id] = battle.missiles.id[threat];
-  aimAt(battle, id, battle.threatGrid, threat);
+  aimAt(battle, id, battle.missiles.x[threat], battle.missiles.y[threat]);
 }
 
-/** Targets are drawn at random, since silos that all took the nearest would all take the same. */
 function aimSilo(battle: Battle, id: i32): void {
   const teams = battle.teams;
   const team = battle.buildings.team[id];
@@ -52,25 +53,37 @@ function aimSilo(battle: Battle, id: i32): void {
     enemyBuildings += teams.buildings[other];
     enemyTanks += teams.tanks[other];
   }
-  if (enemyBuildings + enemyTanks === 0) return;
-
-  const grid = enemyBuildings > 0 ? battle.buildingGrid : battle.tankGrid;
-  const units = unitsOf(grid);
-  const random = stream(battle.seed, Purpose.siloTarget, battle.tick);
-  for (let draw = 0; draw < DRAWS; draw++) {
-    const drawn = randomBelow(random, id * DRAWS + draw, units.count);
-    const slot = enemyBuildings > 0 ? drawn : battle.roster.slot[drawn];
-    if (units.state[slot] === TankState.dead || units.team[slot] === team) continue;
-    aimAt(battle, id, grid, slot);
-    return;
-  }
-  aimAt(battle, id, grid, nearestEnemy(grid, battle.buildings.x[id], battle.buildings.y[id], team, ANY_DISTANCE));
+  if (enemyBuildings > 0) aimAtOneOf(battle, id, battle.buildingGrid);
+  if (enemyTanks > 0 && !battle.buildings.trigger[id]) aimAtOneOf(battle, id, battle.tankGrid);
 }
 
-function aimAt(battle: Battle, id: i32, grid: Grid, slot: i32): void {
+/** Targets are drawn at random, since silos that all took the nearest would all take the same. */
+function aimAtOneOf(battle: Battle, id: i32, grid: Grid): void {
+  const buildings = battle.buildings;
+  const team = buildings.team[id];
+  const units = unitsOf(grid);
+  const random = stream(battle.seed, Purpose.siloTarget, battle.tick);
+  for (let draw = 0; draw <= DRAWS && !buildings.trigger[id]; draw++) {
+    let slot = randomBelow(random, id * DRAWS + draw, units.count);
+    if (draw === DRAWS) slot = nearestEnemy(grid, buildings.x[id], buildings.y[id], team, ANY_DISTANCE);
+    else if (grid === battle.tankGrid) slot = battle.roster.slot[slot];
+    if (units.state[slot] === TankState.dead || units.team[slot] === team) continue;
+    if (sparesOwnSide(battle, id, units.x[slot], units.y[slot])) aimAt(battle, id, units.x[slot], units.y[slot]);
+  }
+}
+
+/** As its tanks and buildings stand now. */
+function sparesOwnSide(battle: Battle, id: i32, x: f32, y: f32): bool {
+  if (!battle.friendlyFire) return true;
+  const blast = battle.weapons.blast[battle.buildings.weapon[id]];
+  const own: u32 = 1 << (<u32>battle.buildings.team[id]);
+  return (teamsWithin(battle.buildingGrid, x, y, blast, own) | teamsWithin(battle.tankGrid, x, y, blast, own)) === 0;
+}
+
+function aimAt(battle: Battle, id: i32, x: f32, y: f32): void {
   battle.buildings.trigger[id] = 1;
-  battle.buildings.aimX[id] = unitsOf(grid).x[slot];
-  battle.buildings.aimY[id] = unitsOf(grid).y[slot];
+  battle.buildings.aimX[id] = x;
+  battle.buildings.aimY[id] = y;
 }
 
 function launch(battle: Battle, id: i32): void {
@@ -89,5 +102,6 @@ function launch(battle: Battle, id: i32): void {
   if (WeaponTraits.intercepts(missiles.kind[row])) missiles.quarry[row] = buildings.quarry[id];
   if (WeaponTraits.bombs(missiles.kind[row])) missiles.state[row] = Flight.climbing;
   buildings.trigger[id] = 0;
-  buildings.readyAt[id] = battle.tick + battle.weapons.reload[weapon];
+  buildings.hasStrike[id] = 0;
+  buildings.readyAt[id] = reloadedAt(battle, weapon);
 }

@@ -204,12 +204,14 @@ function swingBarrels(battle: Battle, first: i32, end: i32, movement: Movement):
   for (let slot = first; slot < end; slot += 4) {
     const error = errors.lanes(slot - first);
     const force = forces.lookUp(types.lanes(slot));
-    const speed = min(stoppingSpeed(magnitude(error), force), steps.lookUp(types.lanes(slot)));
+    const step = steps.lookUp(types.lanes(slot));
+    const speed = min(stoppingSpeed(magnitude(error), force), step);
     const before = spins.lanes(slot);
     const barrel = barrels.lanes(slot);
     const isDead = equalInts(states.lanes(slot), TankState.dead);
     const spin = andNot(clamp(v128.or(speed, signOf(error)), sub(before, force), add(before, force)), isDead);
     spins.setLanes(slot, spin);
-    barrels.setLanes(slot, choose(isDead, barrel, wrap(add(barrel, spin))));
+    const swung = choose(equalInts(step, 0), tanks.heading.lanes(slot), wrap(add(barrel, spin)));
+    barrels.setLanes(slot, choose(isDead, barrel, swung));
   }
 }

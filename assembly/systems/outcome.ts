@@ -1,7 +1,7 @@
 // Whether the battle is over. The first outcome stands, however long it is stepped afterwards.
+
 import { Battle, Ending } from "../generated/layout";
-import { lengthSquared } from "../math/geometry";
-import { binColumn, binRow, MARGIN, runEnd, runStart, teamOf } from "../spatial/grid";
+import { teamsWithin } from "../spatial/teams";
 
 const CAPTURE_RADIUS: f32 = 3;
 
@@ -13,7 +13,7 @@ export function judge(battle: Battle): void {
   for (let team = 0; team < teams.count; team++) {
     if (teams.tanks[team] + teams.buildings[team] + teams.threats[team] > 0) standing |= 1 << team;
     if (battle.capture && teams.hasFlag[team])
-      captors |= teamsAt(battle, teams.flagX[team], teams.flagY[team]) & ~(1 << team);
+      captors |= teamsWithin(battle.tankGrid, teams.flagX[team], teams.flagY[team], CAPTURE_RADIUS, ~(1 << team));
   }
   if (captors !== 0) end(battle, Ending.capture, captors);
   else if (teams.count > 1 && popcnt(standing) <= 1) end(battle, Ending.elimination, standing);
@@ -25,18 +25,4 @@ function end(battle: Battle, ending: u8, claimants: u32): void {
   battle.ending = ending;
   battle.endedAt = battle.tick;
   battle.winner = popcnt(claimants) === 1 ? <i32>ctz(claimants) : -1;
-}
-
-function teamsAt(battle: Battle, x: f32, y: f32): u32 {
-  const grid = battle.tankGrid;
-  const reach = CAPTURE_RADIUS + MARGIN;
-  let teams: u32 = 0;
-  for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
-    const end = runEnd(grid, row, binColumn(grid, x + reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
-      const distance = lengthSquared(grid.x[entry] - x, grid.y[entry] - y);
-      if (distance <= CAPTURE_RADIUS * CAPTURE_RADIUS) teams |= 1 << teamOf(grid.tag[entry]);
-    }
-  }
-  return teams;
 }

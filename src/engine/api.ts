@@ -134,7 +134,15 @@ export type Command =
   | { type: "fire"; tank: number; weapon: string }
   | { type: "strike"; building: number; at: Point }
   | { type: "spawn"; team: string; group: GroupInput }
-  | { type: "order"; tanks: ArrayLike<number>; behavior: Behavior; goal?: Point; waypoints?: Point[]; policy?: string }
+  | {
+      type: "order";
+      tanks: ArrayLike<number>;
+      behavior: Behavior;
+      goal?: Point;
+      waypoints?: Point[];
+      policy?: string;
+      fireOnTheMove?: boolean;
+    }
   | Transcript;
 
 /** Looks at a battle between ticks, however its `step` calls are split. Recorders and samplers are watchers. */

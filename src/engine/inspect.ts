@@ -25,6 +25,10 @@ export interface Sighting {
 export interface TankInspection extends TankRef {
   type: TankType;
   weapons: string[];
+  /** The shots left for each weapon; `Infinity` where there is no limit. */
+  ammo: number[];
+  /** As its order says, or else its type. */
+  fireOnTheMove: boolean;
   health: number;
   behavior: Behavior;
   /** For the behaviour `policy` alone. */
@@ -114,6 +118,11 @@ export function inspectTank(world: World, id: number, enemy?: number): TankInspe
     ...tank,
     type,
     weapons: type.weapons.map((weapon) => setup.weapons[weapon]?.name ?? ""),
+    ammo: type.weapons.map((weapon, mount) => {
+      const spent = state.magazines[`spent${mount as 0 | 1 | 2}`][id] ?? 0;
+      return Math.max((setup.weapons[weapon]?.ammo ?? 0) - spent, 0);
+    }),
+    fireOnTheMove: state.tanks.fireOnTheMove[slot] === 1,
     health: read("health") / constants.HEALTH_PARTS,
     behavior,
     policy: behavior === "policy" ? setup.policies[state.policies.orders.policy[read("order")] ?? 0] : undefined,

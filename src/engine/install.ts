@@ -1,5 +1,6 @@
 /** Writes a scenario's rules, map and buildings into the kernel's memory, per tick and in radians. */
 
+import { reachOf } from "../scenario/resolve/weapons.js";
 import type { Building, Setup, TankType, Team, Weapon } from "../scenario/setup.js";
 import { weaponTraits } from "../scenario/weapon-traits.js";
 import { constants, enums } from "./layout/enums.js";
@@ -73,6 +74,8 @@ function installWeapons({ setup, state }: World): void {
     speed: (weapon) => weapon.speed,
     damage: (weapon) => healthParts(weapon.damage),
     reload: (weapon) => weapon.reloadTicks,
+    spread: (weapon) => radians(weapon.spread),
+    ammo: (weapon) => (Number.isFinite(weapon.ammo) ? weapon.ammo : -1),
     fuel: (weapon) => weapon.fuelTicks,
     lockRange: (weapon) => weapon.lockRange,
     steer: (weapon) => weapon.steer / setup.tickRate,
@@ -89,12 +92,13 @@ function installWeapons({ setup, state }: World): void {
 }
 
 /** A tank leads for its first shell, since its other weapons steer themselves. */
+function shellSpeed(type: TankType, setup: Setup): number | undefined {
+  const weapons = type.weapons.map((index) => setup.weapons[index] as Weapon);
+  return weapons.find(({ kind }) => weaponTraits[kind].fliesLow && !weaponTraits[kind].homes)?.speed;
+}
+
 function leadSpeed(type: TankType, setup: Setup): number {
-  const weapons = type.weapons.map((index) => setup.weapons[index]);
-  const led =
-    weapons.find((weapon) => weapon && weaponTraits[weapon.kind].fliesLow && !weaponTraits[weapon.kind].homes) ??
-    weapons[0];
-  return type.aim === "lead" && led ? led.speed : 0;
+  return type.aim === "lead" ? (shellSpeed(type, setup) ?? setup.weapons[type.weapons[0] ?? -1]?.speed ?? 0) : 0;
 }
 
 function installTypes({ setup, state }: World): void {
@@ -103,6 +107,10 @@ function installTypes({ setup, state }: World): void {
   const turnStep = (rate: number) => Math.min(radians(rate) / tickRate, Math.PI);
   const force = (acceleration: number) =>
     Math.min(Math.max(radians(acceleration) / tickRate / tickRate, 1e-20), 2 * Math.PI);
+  const rangeOf = (mount: number) => (type: TankType) => {
+    const weapon = setup.weapons[type.weapons[mount] ?? -1];
+    return weapon ? Math.min(type.attackRange, reachOf(weapon, tickRate)) : -1;
+  };
   fill<typeof Types, TankType>(state.types, setup.types, {
     health: (type) => healthParts(type.health),
     radius: (type) => type.radius,
@@ -116,9 +124,17 @@ function installTypes({ setup, state }: World): void {
     weapon0: (type) => type.weapons[0] ?? -1,
     weapon1: (type) => type.weapons[1] ?? -1,
     weapon2: (type) => type.weapons[2] ?? -1,
+    range0: rangeOf(0),
+    range1: rangeOf(1),
+    range2: rangeOf(2),
+    returnsFire: (type) => type.returnsFire,
+    armorFront: (type) => type.armor.front,
+    armorSide: (type) => type.armor.side,
+    armorRear: (type) => type.armor.rear,
     fireOnTheMove: (type) => type.fireOnTheMove,
     leadSpeed: (type) => leadSpeed(type, setup),
-    barrelStep: (type) => turnStep(type.barrel.speed),
+    shellSpeed: (type) => shellSpeed(type, setup) ?? 0,
+    barrelStep: (type) => (type.barrel.acceleration > 0 ? turnStep(type.barrel.speed) : 0),
     barrelForce: (type) => force(type.barrel.acceleration),
     chaseDistance: (type) => type.chase.distance,
     chaseCaught: (type) => type.chase.caught,

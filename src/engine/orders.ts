@@ -1,10 +1,11 @@
 /** Numbers the orders that tanks are given, and the routes that they need. Equal ones share a number. */
 import { type Behavior, behaviors } from "../scenario/names.js";
 import type { Order, Point } from "../scenario/setup.js";
-import { enums } from "./layout/enums.js";
+import { enums, overrides } from "./layout/enums.js";
 import type { World } from "./world.js";
 
-const keyOf = ({ behavior, stops, policy }: Order) => `${behavior} ${stops.flat().map(Math.fround)} ${policy}`;
+const keyOf = ({ behavior, stops, policy, fireOnTheMove }: Order) =>
+  `${behavior} ${stops.flat().map(Math.fround)} ${policy} ${fireOnTheMove}`;
 
 export class OrderBook {
   readonly #orders = new Map<string, number>();
@@ -26,12 +27,15 @@ export class OrderBook {
       const behavior = behaviors[orders.behavior[order] as number] as Behavior;
       const own = points.slice(first, first + (orders.stops[order] as number));
       const policy = behavior === "policy" ? setup.policies[state.policies.orders.policy[order] as number] : undefined;
-      this.#orders.set(keyOf({ behavior, stops: own, policy }), order);
+      this.#orders.set(
+        keyOf({ behavior, stops: own, policy, fireOnTheMove: overrides[orders.fireOnTheMove[order] as number] }),
+        order,
+      );
     }
   }
 
-  numberOf({ behavior, stops: points, policy }: Order): number {
-    const key = keyOf({ behavior, stops: points, policy });
+  numberOf({ behavior, stops: points, policy, fireOnTheMove }: Order): number {
+    const key = keyOf({ behavior, stops: points, policy, fireOnTheMove });
     const known = this.#orders.get(key);
     if (known !== undefined) return known;
 
@@ -39,6 +43,7 @@ export class OrderBook {
     const order = orders.count;
     orders.resize(order + 1);
     orders.behavior[order] = enums.Behavior[behavior];
+    orders.fireOnTheMove[order] = overrides.indexOf(fireOnTheMove);
     orders.firstStop[order] = stops.count;
     orders.stops[order] = points.length;
     if (policy !== undefined) {

@@ -61,4 +61,5 @@ export const behaviorTraits = {
   flock: { ...plain, firstState: "flocking", stops: "optionalGoal", routed: true, decidesAlone: true },
   manual: { ...plain, firstState: "manual", attacks: false, obeys: true },
   policy: { ...plain, firstState: "policy", stops: "optionalGoal", obeys: true },
+  tactical: { ...traveller, firstState: "advancing", seeksEnemy: true },
 } as const satisfies Record<string, BehaviorTraits>;

@@ -27,7 +27,11 @@ export interface Weapon {
   speed: number;
   /** `Infinity` for "lethal". */
   damage: number;
+  /** It need not be whole: shots then come a tick sooner or later, at this rate on average. */
   reloadTicks: number;
+  spread: number;
+  /** `Infinity` for "unlimited". */
+  ammo: number;
   fuelTicks: number;
   /** Seeker and salvo: how far it looks for tanks. Interceptor: how far on the ground it looks for missiles. */
   lockRange: number;
@@ -51,6 +55,8 @@ export interface TankType {
   /** Up to three indices into `Setup.weapons`. */
   weapons: number[];
   fireOnTheMove: boolean;
+  returnsFire: boolean;
+  armor: { front: number; side: number; rear: number };
   aim: "direct" | "lead";
   barrel: { speed: number; acceleration: number };
   chase: { distance: number; caught: number; hysteresis: number };
@@ -66,6 +72,8 @@ export interface Order {
   stops: Point[];
   /** For the behaviour `policy` alone: one of `Setup.policies`. */
   policy?: string;
+  /** Left out, each tank goes by its type. */
+  fireOnTheMove?: boolean;
 }
 
 export interface Group {

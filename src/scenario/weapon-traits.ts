@@ -15,6 +15,8 @@ export interface WeaponFields {
   altitude?: number;
   range?: number;
   ceiling?: number;
+  spread?: number;
+  ammo?: number | "unlimited";
 }
 
 /** Each that is true or false is also a function in the kernel's `WeaponTraits`. */
@@ -56,7 +58,7 @@ export const weaponTraits = {
   shell: {
     ...plain,
     fliesLow: true,
-    defaults: { speed: 60, damage: 10, reload: 1, fuel: 1 },
+    defaults: { speed: 60, damage: 10, reload: 1, fuel: 1, spread: 0, ammo: "unlimited" },
     look: { shape: "tracer", width: 0.12, pixels: 0.55, trail: 0.045 },
   },
   seeker: {
@@ -72,13 +74,15 @@ export const weaponTraits = {
       steer: 216,
       guidance: "pursuit",
       gain: 4,
+      spread: 0,
+      ammo: "unlimited",
     },
     look: { shape: "rocket", width: 0.14, pixels: 0.55, trail: 0.2 },
   },
   salvo: {
     ...plain,
     fansOut: true,
-    defaults: { speed: 30, damage: "lethal", reload: 1, fuel: 10, lockRange: 50 },
+    defaults: { speed: 30, damage: "lethal", reload: 1, fuel: 10, lockRange: 50, ammo: "unlimited" },
     look: { shape: "rocket", width: 0.2, pixels: 0.8, trail: 0.25 },
   },
   cruise: {

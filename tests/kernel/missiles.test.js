@@ -293,13 +293,13 @@ describe("the salvo", () => {
     expect(battle.tanks.health[3]).toBe(300);
   });
 
-  test("grows the pool for a hundred thousand missiles at once", async () => {
+  test("makes room for a hundred thousand missiles at once", async () => {
     const army = (x) => [
       { type: "launcher", count: 250, area: [x, 0, 40, 40], heading: x ? 180 : 0, behavior: "hold" },
     ];
     const rest = {
       types: { launcher: { weapons: ["salvo"], sight: { range: 100 }, attackRange: 100 } },
-      weapons: { salvo: { lockRange: 100 } },
+      weapons: { salvo: { lockRange: 100, damage: 1 } },
     };
     const battle = await start(versus(army(0), army(44), rest), { threads: 2 });
     battle.step(20);

@@ -2,7 +2,19 @@
 import { seededRandom } from "./random.js";
 import { clutter, openCell } from "./random-maps.js";
 
-const BEHAVIORS = ["advance", "hold", "goal", "patrol", "wander", "chase", "evade", "flock", "manual", "policy"];
+const BEHAVIORS = [
+  "advance",
+  "hold",
+  "goal",
+  "patrol",
+  "wander",
+  "chase",
+  "evade",
+  "flock",
+  "manual",
+  "policy",
+  "tactical",
+];
 
 /** Gives any orders that are allowed, and throws if it is told anything that is not finite. */
 function wildPolicy(pick) {
@@ -57,16 +69,25 @@ export function randomBattle(seed) {
   });
   const damage = () => pick(0, 0.001, 10, 100, "lethal");
   const bomber = () => ({ ...shot(), damage: damage(), blast: pick(0, 8, 60), altitude: pick(0, 3, 30) });
+  const ammo = () => pick("unlimited", "unlimited", 0, 2);
   const weapons = {
-    shell: { ...shot(), damage: damage() },
+    shell: { ...shot(), damage: damage(), ammo: ammo(), spread: pick(0, 5, 180) },
     seeker: {
       ...shot(),
       damage: damage(),
       lockRange: range(),
+      ammo: ammo(),
+      spread: pick(0, 30),
       steer: pick(0, 216, 1e6),
       guidance: pick("pursuit", "lead", "proportional", "policy"),
     },
-    salvo: { ...shot(), reload: pick(1, 1e5) * (60 / tickRate), damage: damage(), lockRange: pick(0, 10) * cellSize },
+    salvo: {
+      ...shot(),
+      reload: pick(1, 1e5) * (60 / tickRate),
+      damage: damage(),
+      lockRange: pick(0, 10) * cellSize,
+      ammo: ammo(),
+    },
     cruise: bomber(),
     nuke: bomber(),
     interceptor: shot(),
@@ -85,14 +106,17 @@ export function randomBattle(seed) {
     attackRange: range(),
     weapons: times(pick(0, 1, 3), () => pick("shell", "seeker", "salvo")),
     fireOnTheMove: pick(true, false),
+    returnsFire: pick(true, true, false),
+    armor: { front: pick(0, 0.5, 1), side: pick(0, 0.3), rear: pick(0, 0, 1) },
     aim: pick("direct", "lead"),
-    barrel: { speed: pick(1, 360, 1e9), acceleration: pick(1, 3600, 1e12) },
+    barrel: { speed: pick(0, 1, 360, 1e9), acceleration: pick(1, 3600, 1e12) },
     chase: { distance: pick(25, 500) },
     flock: { radius: range(), noise: pick(0, 1), separation: pick(0, 100) },
   });
   const types = { a: type(), b: type() };
   const work = (behavior = pick(...BEHAVIORS)) => ({
     behavior,
+    ...pick({}, {}, { fireOnTheMove: pick(true, false) }),
     ...((behavior === "goal" || (behavior === "flock" && pick(true, false))) && { goal: anywhere() }),
     ...(behavior === "patrol" && { waypoints: times(pick(1, 3), anywhere) }),
   });

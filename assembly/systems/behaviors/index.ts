@@ -1,7 +1,7 @@
 // Decides what each hull does. A behaviour sets `drive`, and either `turn` or a direction in `steering` to steer for.
 
 import { listLanes } from "../../core/lists";
-import { blockEnd } from "../../core/parallel";
+import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, Behavior, BehaviorTraits, BLOCK, Steering, TankState, ThreadScratch } from "../../generated/layout";
 import { bearings } from "../../math/angles";
 import {
@@ -21,8 +21,10 @@ import {
   sub,
 } from "../../math/lanes";
 import { haltedLanes } from "../../routes/travellers";
+import { heedAlarms } from "./alarm";
 import { chase, evade } from "./chase";
 import { flock } from "./flock";
+import { fightTactically, pickTargets } from "./tactical";
 import { travel } from "./travel";
 import { wander } from "./wander";
 
@@ -32,7 +34,17 @@ const FULL_SQUEEZE: f32 = 0.3;
 /** A blocked tank slips to its right by this share of its drive, so that two which meet head on get past. */
 const VEER: f32 = 0.02;
 
-export function decide(battle: Battle, block: i32, scratch: ThreadScratch): void {
+export function decide(battle: Battle): void {
+  const blocks = blocksOf(battle.tanks.active);
+  if (hasTactical(battle)) parallel(battle, blocks, pickTargets);
+  parallel(battle, blocks, decideBlock);
+}
+
+function hasTactical(battle: Battle): bool {
+  return ((battle.orders.behaviors >> <u32>Behavior.tactical) & 1) !== 0;
+}
+
+function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const steering = scratch.steering;
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
@@ -42,6 +54,8 @@ export function decide(battle: Battle, block: i32, scratch: ThreadScratch): void
   }
   wander(battle, first, end);
   if (battle.orders.behaviors & BehaviorTraits.travelsBits) travel(battle, first, end, steering);
+  if (hasTactical(battle)) fightTactically(battle, first, end, scratch);
+  heedAlarms(battle, first, end, steering);
   for (let slot = first; slot < end; slot += 4) {
     inline.always(steer(battle, slot, slot - first, steering));
     inline.always(giveWay(battle, slot));

@@ -11,8 +11,10 @@ import { Purpose, randomBits, stream } from "../../math/random";
 import { aroundAt } from "../../spatial/cells";
 import { removeFromGrid } from "../../spatial/grid";
 import { openCells } from "../../spatial/ground";
+import { pastArmor } from "./armor";
 import { explode } from "./blast";
 import { blameOf, hurtBuilding, hurtTank, isDestroyed } from "./hits";
+import { returnFire } from "./return-fire";
 
 export function applyDamage(battle: Battle): void {
   const ended = battle.rowList;
@@ -21,6 +23,7 @@ export function applyDamage(battle: Battle): void {
   for (let place = 0; place < ended.count; place++) settle(battle, ended.at[place]);
   assignBlame(battle);
   removeCasualties(battle);
+  returnFire(battle);
   closeHoles(battle, battle.missiles);
 }
 
@@ -47,7 +50,7 @@ function settle(battle: Battle, row: i32): void {
     explode(battle, row);
     logEvent(battle, EventKind.blast, row, -1);
   } else if (fate === Fate.hitTank) {
-    hurtTank(battle, row, missiles.target[row], damage);
+    hurtTank(battle, row, missiles.target[row], pastArmor(battle, row, damage));
     logEvent(battle, EventKind.hit, row, battle.tanks.id[missiles.target[row]]);
   } else if (fate === Fate.hitBuilding) {
     hurtBuilding(battle, row, missiles.quarry[row], damage);
@@ -113,6 +116,7 @@ function kill(battle: Battle, slot: i32, missile: i32): void {
   tanks.turn[slot] = 0;
   tanks.drive[slot] = 0;
   tanks.spin[slot] = 0;
+  tanks.alarm[slot] = 0;
   removeFromGrid(battle.tankGrid, slot);
   logEventAt(battle, EventKind.death, missile, tanks.id[slot], tanks.x[slot], tanks.y[slot], 0);
 }
@@ -121,6 +125,9 @@ function raze(battle: Battle, id: i32, missile: i32): void {
   const buildings = battle.buildings;
   battle.teams.buildings[buildings.team[id]] -= 1;
   buildings.state[id] = 0;
+  buildings.hasStrike[id] = 0;
+  // However seldom routes are refreshed, they learn of the gap within a second.
+  battle.routes.refreshAt = min(battle.routes.refreshAt, battle.tick + <i32>battle.tickRate);
   buildings.health[id] = 0;
   removeFromGrid(battle.buildingGrid, id);
   openCells(battle.ground, buildings.left[id], buildings.right[id], buildings.top[id], buildings.bottom[id]);

@@ -4,7 +4,7 @@ import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, BLOCK, Fate, ThreadScratch, WeaponKind, WeaponTraits } from "../../generated/layout";
 import { and, choose, equalInts, splatInts } from "../../math/lanes";
 import { flyCruise, flyNuke } from "./bombers";
-import { flyInterceptor } from "./interceptor";
+import { confirmIntercept, flyInterceptor } from "./interceptor";
 import { flyLow } from "./low";
 import { flySalvo } from "./salvo";
 import { guideSeekers } from "./seeker";
@@ -39,6 +39,7 @@ function flyOthers(battle: Battle, block: i32, scratch: ThreadScratch): void {
 
 function flyOwnWay(battle: Battle, row: i32): void {
   const kind = battle.missiles.kind[row];
+  if (battle.missiles.fate[row] === Fate.intercepted) confirmIntercept(battle, row);
   if (battle.missiles.fate[row] !== Fate.flying) return;
   if (kind === WeaponKind.salvo) flySalvo(battle, row);
   else if (kind === WeaponKind.cruise) flyCruise(battle, row);

@@ -60,6 +60,20 @@ export function flyInterceptor(battle: Battle, row: i32): void {
   missiles.fate[row] = Fate.intercepted;
   // Several threads may write this, but all write the same, and none reads it in this job.
   missiles.fate[threat] = Fate.shotDown;
+  keepLowest(missiles.quarry.address(threat), missiles.id[row]);
+}
+
+/** A missile that is shot down holds in its `quarry` the lowest id of the interceptors that met it. */
+function keepLowest(address: usize, id: u32): void {
+  let held = atomic.load<u32>(address);
+  while (id < held && atomic.cmpxchg<u32>(address, held, id) !== held) held = atomic.load<u32>(address);
+}
+
+/** Once all have flown: of several that met one missile in this tick, all but one have only burst. */
+export function confirmIntercept(battle: Battle, row: i32): void {
+  const missiles = battle.missiles;
+  const threat = findThreat(battle, missiles.quarry[row], missiles.aimX[row], missiles.aimY[row], 1);
+  if (missiles.quarry[threat] !== missiles.id[row]) missiles.fate[row] = Fate.burst;
 }
 
 function squared3(x: f32, y: f32, z: f32): f32 {

@@ -1,5 +1,6 @@
 // A seeker's lock and its three laws of guidance. Each adds at most `steer` to the velocity, and keeps the speed.
-import { SELF_STEERED } from "../../core/arms";
+
+import { SELF_STEERED, UNGUIDED } from "../../core/arms";
 import { Battle, Guidance, Homing, TankState, WeaponTraits } from "../../generated/layout";
 import { leadTime, lengthOf, lengthSquared } from "../../math/geometry";
 import {
@@ -27,7 +28,7 @@ import {
   squared,
   sub,
 } from "../../math/lanes";
-import { nearestEnemy } from "../../spatial/nearest";
+import { nearestEnemyInSight } from "../../spatial/lock";
 
 /** A target is dead astern when the sine of its angle off the tail is below this. */
 const ASTERN: f32 = 1e-4;
@@ -81,14 +82,9 @@ function keepLocks(battle: Battle, row: i32, isSeeker: v128): v128 {
   if (!any(isLost)) return isSeeker;
   for (let lanes = bitsOf(isLost); lanes !== 0; lanes &= lanes - 1) {
     const lost = row + ctz(lanes);
+    if (missiles.quarry[lost] === UNGUIDED) continue;
     const range = battle.weapons.lockRange[missiles.weapon[lost]];
-    missiles.target[lost] = nearestEnemy(
-      battle.tankGrid,
-      missiles.x[lost],
-      missiles.y[lost],
-      missiles.team[lost],
-      range,
-    );
+    missiles.target[lost] = nearestEnemyInSight(battle, missiles.x[lost], missiles.y[lost], missiles.team[lost], range);
   }
   return andNot(isSeeker, equalInts(missiles.target.lanes(row), -1));
 }

@@ -1,7 +1,9 @@
 // Shells and seekers leave along the barrel, and seekers from each rail in turn.
-import { startMissile } from "../../core/arms";
-import { Battle, WeaponTraits } from "../../generated/layout";
+
+import { startMissile, UNGUIDED } from "../../core/arms";
+import { Aim, Battle, WeaponTraits } from "../../generated/layout";
 import { cosine, sine } from "../../math/angles";
+import { Purpose, randomSigned, stream } from "../../math/random";
 import { CLEAR, findBlocker } from "../../spatial/rays";
 
 /** How far a seeker's rail is from the hull's centre, in radii. */
@@ -10,8 +12,11 @@ const RAIL: f32 = 0.5;
 export function launchAlongBarrel(battle: Battle, slot: i32, mount: i32, weapon: i32, row: i32, id: i32): void {
   const tanks = battle.tanks;
   const missiles = battle.missiles;
-  const alongX = cosine(tanks.barrel[slot]);
-  const alongY = sine(tanks.barrel[slot]);
+  const spread = battle.weapons.spread[weapon];
+  let angle = tanks.barrel[slot];
+  if (spread > 0) angle += spread * randomSigned(stream(battle.seed, Purpose.spread, battle.tick), id);
+  const alongX = cosine(angle);
+  const alongY = sine(angle);
   startMissile(battle, row, id, weapon, tanks.team[slot], tanks.id[slot], tanks.x[slot], tanks.y[slot]);
   missiles.vx[row] = alongX * battle.weapons.speed[weapon];
   missiles.vy[row] = alongY * battle.weapons.speed[weapon];
@@ -20,6 +25,12 @@ export function launchAlongBarrel(battle: Battle, slot: i32, mount: i32, weapon:
   const rail: i8 = (tanks.rails[slot] >> <u8>mount) & 1 ? 1 : -1;
   tanks.rails[slot] ^= (<u8>1) << (<u8>mount);
   missiles.rail[row] = rail;
+  if (tanks.aim[slot] === Aim.tank) missiles.target[row] = tanks.target[slot];
+  // Only the line from the hull's centre is known to reach the building.
+  if (tanks.aim[slot] === Aim.building) {
+    missiles.quarry[row] = UNGUIDED;
+    return;
+  }
   const offsetX = -alongY * <f32>rail * RAIL * tanks.radius[slot];
   const offsetY = alongX * <f32>rail * RAIL * tanks.radius[slot];
 

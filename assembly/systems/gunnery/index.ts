@@ -1,20 +1,26 @@
-// Tanks fire in three steps: all count their shots, the table of missiles grows, and all write their missiles.
-import { idAfter, mounted, readyAt } from "../../core/arms";
+// Tanks fire in three steps: all count their shots, the table of missiles grows, and all write their missiles. Salvos
+// depend on one another, so they are only listed in the first step, and fired one by one after the last.
+import { idAfter, mounted, readyAt, spendShot } from "../../core/arms";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Aim, Battle, BLOCK, TankState, ThreadScratch, WEAPON_MOUNTS, WeaponTraits } from "../../generated/layout";
-import { cosine, sine } from "../../math/angles";
-import { lengthSquared } from "../../math/geometry";
 import { and, andNot, any, bitsOf, equalInts, firstLanes, or, splatInts } from "../../math/lanes";
-import { BUILDING_RADIUS } from "../../spatial/buildings";
 import { openSide } from "../../spatial/corners";
+import { isOnTarget } from "./aiming";
 import { launchAlongBarrel } from "./barrel";
-import { findSalvoTargets, launchSalvo } from "./salvo";
+import { fireSalvos } from "./salvo";
 
 export function fireGuns(battle: Battle): void {
   const blocks = battle.blocks;
   const count = blocksOf(battle.tanks.active);
   blocks.resize(count);
+  if (battle.types.anySalvo) battle.salvoing.resize((battle.tanks.count >> 5) + 1);
   parallel(battle, count, pullTriggers);
+  launchAll(battle, count);
+  if (battle.types.anySalvo) fireSalvos(battle);
+}
+
+function launchAll(battle: Battle, count: i32): void {
+  const blocks = battle.blocks;
 
   let total = <i64>battle.missiles.count;
   for (let block = 0; block < count; block++) {
@@ -59,33 +65,26 @@ function pullTriggers(battle: Battle, block: i32, _scratch: ThreadScratch): void
   battle.blocks.shots[block] = <i32>min<i64>(total, i32.MAX_VALUE);
 }
 
-/** Leaves in `trigger` the weapons that do fire. */
+/** Leaves in `trigger` the weapons that do fire, and the salvos that were commanded. */
 function countShots(battle: Battle, slot: i32): i32 {
   const tanks = battle.tanks;
-  const pulled = tanks.aim[slot] >= Aim.tank && isOnTarget(battle, slot) ? 0xff : <i32>tanks.trigger[slot];
+  const commanded = <i32>tanks.trigger[slot];
+  const pulled = isOnTarget(battle, slot) ? 0xff : commanded;
   let firing = 0;
   let total = 0;
   for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
     if (!((pulled >> mount) & 1) || readyAt(tanks, mount)[slot] > battle.tick) continue;
-    const weapon = mounted(battle.types, mount)[tanks.type[slot]];
-    const shots = WeaponTraits.fansOut(battle.weapons.kind[weapon]) ? findSalvoTargets(battle, slot, weapon, -1) : 1;
-    if (shots > 0) firing |= 1 << mount;
-    total += shots;
+    if (WeaponTraits.fansOut(battle.weapons.kind[mounted(battle.types, mount)[tanks.type[slot]]])) {
+      const id = tanks.id[slot];
+      atomic.or<u32>(battle.salvoing.at.address(id >> 5), 1 << (id & 31));
+      firing |= commanded & (1 << mount);
+    } else {
+      firing |= 1 << mount;
+      total++;
+    }
   }
   tanks.trigger[slot] = <u8>firing;
   return total;
-}
-
-/** Whether the barrel's line crosses the hull, or the building, at its aim point. */
-function isOnTarget(battle: Battle, slot: i32): bool {
-  const tanks = battle.tanks;
-  const radius = tanks.aim[slot] === Aim.tank ? tanks.radius[tanks.target[slot]] : BUILDING_RADIUS;
-  const dx = tanks.aimX[slot] - tanks.x[slot];
-  const dy = tanks.aimY[slot] - tanks.y[slot];
-  const alongX = cosine(tanks.barrel[slot]);
-  const alongY = sine(tanks.barrel[slot]);
-  const isAhead = dx * alongX + dy * alongY > 0 && abs<f32>(dx * alongY - dy * alongX) <= radius;
-  return isAhead || lengthSquared(dx, dy) <= radius * radius;
 }
 
 /** Missile ids go out in the order of their tanks' ids, so that they do not depend on how tanks are stored. */
@@ -123,12 +122,12 @@ function launch(battle: Battle, block: i32, _scratch: ThreadScratch): void {
     for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
       if (!((tanks.trigger[slot] >> <u8>mount) & 1)) continue;
       const weapon = mounted(battle.types, mount)[tanks.type[slot]];
-      const id = idAfter(firstId, row - firstRow);
-      readyAt(tanks, mount)[slot] = battle.tick + battle.weapons.reload[weapon];
-      if (WeaponTraits.fansOut(battle.weapons.kind[weapon])) row += launchSalvo(battle, slot, weapon, row, id);
-      else launchAlongBarrel(battle, slot, mount, weapon, row++, id);
+      if (WeaponTraits.fansOut(battle.weapons.kind[weapon])) continue;
+      launchAlongBarrel(battle, slot, mount, weapon, row, idAfter(firstId, row - firstRow));
+      spendShot(battle, slot, mount, weapon);
+      tanks.trigger[slot] ^= (<u8>1) << (<u8>mount);
+      row++;
     }
-    tanks.trigger[slot] = 0;
     if (tanks.target[slot] >= 0) tanks.lean[slot] = openSide(battle, slot, tanks.target[slot]);
   }
 }

@@ -1,56 +1,115 @@
-// A salvo: one missile for each enemy in range, fanned out in the order of their ids.
-import { idAfter, startMissile } from "../../core/arms";
-import { Battle } from "../../generated/layout";
-import { cosine, sine, TURN } from "../../math/angles";
-import { lengthSquared } from "../../math/geometry";
-import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
+// A salvo: one missile for each enemy in range, fanned out in the order of their ids. The built-in gun leaves out those
+// that a friend's lethal missile is already after, so tanks fire in the order of their own ids.
 
-/** Counts the enemies within a salvo's range. Given a row, it also writes them as the targets of missiles from there on. */
-export function findSalvoTargets(battle: Battle, slot: i32, weapon: i32, firstRow: i32): i32 {
+import { idAfter, mounted, readyAt, spendShot, startMissile } from "../../core/arms";
+import { Battle, WEAPON_MOUNTS, WeaponTraits } from "../../generated/layout";
+import { cosine, sine, TURN } from "../../math/angles";
+import {
+  and,
+  andNot,
+  any,
+  atMost,
+  bitsOf,
+  equalInts,
+  firstLanes,
+  splat,
+  splatInts,
+  squared,
+  sub,
+} from "../../math/lanes";
+import { binColumn, binRow, MARGIN, onTeam, runEnd, runStart, slotOf, slotsOf } from "../../spatial/grid";
+import { isOnTarget } from "./aiming";
+
+/** For the tanks whose bits are set in `salvoing`, which it clears. */
+export function fireSalvos(battle: Battle): void {
+  let isFirst = true;
+  for (let word = 0; word < battle.salvoing.count; word++) {
+    for (let bits = battle.salvoing.at[word]; bits !== 0; bits &= bits - 1) {
+      if (isFirst) findDoomed(battle);
+      isFirst = false;
+      fireFrom(battle, battle.roster.slot[32 * word + <i32>ctz(bits)]);
+    }
+    battle.salvoing.at[word] = 0;
+  }
+}
+
+function findDoomed(battle: Battle): void {
+  const missiles = battle.missiles;
+  battle.tanks.doomedBy.fillBytes(0, 0, battle.tanks.active);
+  for (let row = 0; row < missiles.count; row++) {
+    if (WeaponTraits.fansOut(missiles.kind[row])) noteDoom(battle, row);
+  }
+}
+
+function noteDoom(battle: Battle, row: i32): void {
+  const missiles = battle.missiles;
+  const target = missiles.target[row];
+  if (battle.weapons.damage[missiles.weapon[row]] < battle.tanks.health[target]) return;
+  battle.tanks.doomedBy[target] |= 1 << (<i32>missiles.team[row]);
+}
+
+function fireFrom(battle: Battle, slot: i32): void {
+  const tanks = battle.tanks;
+  const commanded = <i32>tanks.trigger[slot];
+  const pulled = commanded === 0 || isOnTarget(battle, slot) ? 0xff : commanded;
+  tanks.trigger[slot] = 0;
+  for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+    if (!((pulled >> mount) & 1) || readyAt(tanks, mount)[slot] > battle.tick) continue;
+    const weapon = mounted(battle.types, mount)[tanks.type[slot]];
+    if (!WeaponTraits.fansOut(battle.weapons.kind[weapon])) continue;
+    const firstRow = battle.missiles.count;
+    addTargets(battle, slot, battle.weapons.lockRange[weapon], !((commanded >> mount) & 1));
+    if (battle.missiles.count === firstRow) continue;
+    launch(battle, slot, weapon, firstRow);
+    spendShot(battle, slot, mount, weapon);
+  }
+}
+
+/** Adds a missile for each enemy in range, with only its target set. */
+function addTargets(battle: Battle, slot: i32, range: f32, sparesDoomed: bool): void {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const x = tanks.x[slot];
   const y = tanks.y[slot];
-  const range = battle.weapons.lockRange[weapon];
+  const team = tanks.team.splat(slot);
+  const spared = splatInts((<i32>sparesDoomed) << (<i32>tanks.team[slot]));
   const reach = range + MARGIN;
-  let count = 0;
   for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
     const end = runEnd(grid, row, binColumn(grid, x + reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
-      const tag = grid.tag[entry];
-      if (teamOf(tag) === tanks.team[slot] || lengthSquared(grid.x[entry] - x, grid.y[entry] - y) > range * range)
-        continue;
-      if (firstRow >= 0) battle.missiles.target[firstRow + count] = slotOf(tag);
-      count++;
+    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry += 4) {
+      const tags = grid.tag.lanes(entry);
+      const gapSquared = squared(sub(grid.x.lanes(entry), splat(x)), sub(grid.y.lanes(entry), splat(y)));
+      const isEnemy = andNot(
+        and(atMost(gapSquared, splat(range * range)), firstLanes(end - entry)),
+        onTeam(tags, team),
+      );
+      if (!any(isEnemy)) continue;
+      const isOpen = and(isEnemy, equalInts(and(tanks.doomedBy.gather(slotsOf(tags)), spared), 0));
+      for (let lanes = bitsOf(isOpen); lanes !== 0; lanes &= lanes - 1) {
+        const missile = battle.missiles.append();
+        battle.missiles.target[missile] = slotOf(grid.tag[entry + ctz(lanes)]);
+      }
     }
   }
-  return count;
 }
 
-export function launchSalvo(battle: Battle, slot: i32, weapon: i32, firstRow: i32, firstId: i32): i32 {
+function launch(battle: Battle, slot: i32, weapon: i32, firstRow: i32): void {
   const tanks = battle.tanks;
   const missiles = battle.missiles;
-  const count = findSalvoTargets(battle, slot, weapon, firstRow);
+  const count = missiles.count - firstRow;
   sortTargetsById(battle, firstRow, count);
   for (let index = 0; index < count; index++) {
     const row = firstRow + index;
     const target = missiles.target[row];
     const angle = tanks.barrel[slot] + (TURN * <f32>index) / <f32>count;
-    startMissile(
-      battle,
-      row,
-      idAfter(firstId, index),
-      weapon,
-      tanks.team[slot],
-      tanks.id[slot],
-      tanks.x[slot],
-      tanks.y[slot],
-    );
+    const id = idAfter(missiles.nextMissile, index);
+    startMissile(battle, row, id, weapon, tanks.team[slot], tanks.id[slot], tanks.x[slot], tanks.y[slot]);
     missiles.target[row] = target;
     missiles.vx[row] = cosine(angle) * battle.weapons.speed[weapon];
     missiles.vy[row] = sine(angle) * battle.weapons.speed[weapon];
+    noteDoom(battle, row);
   }
-  return count;
+  missiles.nextMissile = idAfter(missiles.nextMissile, count);
 }
 
 /** Shell's sort, as it needs no room. */

@@ -1,5 +1,14 @@
 // A tank with no tank to attack takes the nearest enemy building that it can shoot.
-import { Aim, Battle, BehaviorTraits, TankState, ThreadScratch } from "../../generated/layout";
+import { mounted, mountRange, NEVER_LOADED, readyAt } from "../../core/arms";
+import {
+  Aim,
+  Battle,
+  BehaviorTraits,
+  TankState,
+  ThreadScratch,
+  WEAPON_MOUNTS,
+  WeaponTraits,
+} from "../../generated/layout";
 import { lengthOf, lengthSquared } from "../../math/geometry";
 import { choose, equalInts, splatInts } from "../../math/lanes";
 import { buildingReach, covers } from "../../spatial/buildings";
@@ -30,7 +39,7 @@ function aimAtBuilding(battle: Battle, slot: i32, scratch: ThreadScratch): void 
   const x = tanks.x[slot];
   const y = tanks.y[slot];
   const team = <i32>tanks.team[slot];
-  const range = battle.types.attackRange[tanks.type[slot]];
+  const range = rangeAgainstWalls(battle, slot);
   const reach = range + 1.5 * buildingReach(battle);
   if (range < 0 || !mayHaveEnemy(grid, x, y, reach, team)) return;
 
@@ -51,6 +60,18 @@ function aimAtBuilding(battle: Battle, slot: i32, scratch: ThreadScratch): void 
   tanks.aim[slot] = Aim.building;
   tanks.aimX[slot] = battle.buildings.x[best];
   tanks.aimY[slot] = battle.buildings.y[best];
+}
+
+/** Only what flies low can hit a building. It is negative for a tank that has no such shot left. */
+function rangeAgainstWalls(battle: Battle, slot: i32): f32 {
+  const type = <i32>battle.tanks.type[slot];
+  let range: f32 = -1;
+  for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+    if (readyAt(battle.tanks, mount)[slot] === NEVER_LOADED) continue;
+    const kind = battle.weapons.kind[mounted(battle.types, mount)[type]];
+    if (WeaponTraits.fliesLow(kind)) range = max<f32>(range, mountRange(battle.types, mount)[type]);
+  }
+  return range;
 }
 
 function canShootBuilding(battle: Battle, slot: i32, id: i32, range: f32, scratch: ThreadScratch): bool {

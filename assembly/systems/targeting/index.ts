@@ -1,9 +1,9 @@
 // Attack mode: keeps or takes a target, and sets the point that the barrel follows.
 
+import { attackRanges } from "../../core/arms";
 import { listLanes } from "../../core/lists";
 import { blockEnd } from "../../core/parallel";
 import { Aim, Battle, BehaviorTraits, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
-import { leadTime, lengthOf, lengthSquared } from "../../math/geometry";
 import {
   and,
   andNot,
@@ -18,7 +18,7 @@ import {
   squared,
   sub,
 } from "../../math/lanes";
-import { LEAN } from "../../spatial/corners";
+import { aimAhead } from "../../spatial/corners";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
 import { chooseBuildings } from "./buildings";
 
@@ -47,7 +47,7 @@ function isAnyEngaged(battle: Battle, first: i32, end: i32): bool {
 /** Of the four tanks from `slot` on, those that may attack something at these points. */
 function mayAttack(battle: Battle, slot: i32, x: v128, y: v128): v128 {
   const tanks = battle.tanks;
-  const range = battle.types.attackRange.lookUp(tanks.type.lanes(slot));
+  const range = inline.always(attackRanges(battle, slot));
   const gapSquared = squared(sub(x, tanks.x.lanes(slot)), sub(y, tanks.y.lanes(slot)));
   const isIdle = or(
     equalInts(tanks.state.lanes(slot), TankState.dead),
@@ -104,24 +104,8 @@ function takeAim(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): 
   return adjusting;
 }
 
-/** Leads a moving target, and leans away from a corner. */
 function adjustAim(battle: Battle, slot: i32): void {
   const tanks = battle.tanks;
   const target = tanks.target[slot];
-  const dx = tanks.aimX[slot] - tanks.x[slot];
-  const dy = tanks.aimY[slot] - tanks.y[slot];
-  const shotSpeed = battle.types.leadSpeed[tanks.type[slot]];
-  if (shotSpeed > 0) {
-    const vx = tanks.vx[target];
-    const vy = tanks.vy[target];
-    const ahead = leadTime(lengthSquared(dx, dy), dx * vx + dy * vy, lengthSquared(vx, vy), shotSpeed);
-    tanks.aimX[slot] += vx * ahead;
-    tanks.aimY[slot] += vy * ahead;
-  }
-  const lean = tanks.lean[slot];
-  if (lean !== 0) {
-    const shift = (<f32>lean * LEAN * tanks.radius[target]) / (lengthOf(dx, dy) + <f32>1e-6);
-    tanks.aimX[slot] -= dy * shift;
-    tanks.aimY[slot] += dx * shift;
-  }
+  aimAhead(battle, slot, tanks.vx[target], tanks.vy[target], battle.types.leadSpeed[tanks.type[slot]]);
 }

@@ -14,7 +14,12 @@ export const EventKind = numbered(["launch", "hit", "death", "blast", "burst", "
 export const endings = ["none", "elimination", "capture", "time"] as const;
 export const phases = ["sense", "route", "decide", "move", "index", "fire", "fly", "damage"] as const;
 
+/** What each `Override` stands for. */
+export const overrides = [undefined, false, true] as const;
+
 export const enums = {
+  /** What an order says of a setting that types have. */
+  Override: numbered(["none", "off", "on"]),
   Behavior: numbered(behaviors),
   BuildingKind: numbered(buildingKinds),
   Cell,
@@ -56,7 +61,9 @@ export const traits = {
     firstState: Object.values(behaviorTraits).map(({ firstState }) => TankState[firstState]),
     takesNearestStop: Object.values(behaviorTraits).map(({ stops }) => stops === "goal"),
   }),
-  WeaponTraits: traitTable(Object.values(weaponTraits)),
+  WeaponTraits: traitTable(Object.values(weaponTraits), {
+    isCarriedByTanks: Object.values(weaponTraits).map(({ carrier }) => carrier === "tank"),
+  }),
 };
 
 export const constants = {

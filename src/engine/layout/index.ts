@@ -7,7 +7,7 @@ import { Assignments, Stops, Teams, Types, Weapons } from "./rules.js";
 import { ThreadScratch } from "./scratch.js";
 import { Grid, Ground, listOf, Routes } from "./space.js";
 import { LAST_TICK, oneOf, ranged } from "./state.js";
-import { Buildings, Missiles, Roster, Tanks, Units } from "./units.js";
+import { Buildings, Magazines, Missiles, Roster, Tanks, Tracks, Units } from "./units.js";
 import { Events, Sprites, WorkerPool } from "./work.js";
 
 export { constants, enums, traits } from "./enums.js";
@@ -40,6 +40,8 @@ export const Battle = {
   parts: {
     tanks: Tanks,
     roster: Roster,
+    tracks: Tracks,
+    magazines: Magazines,
     missiles: Missiles,
     buildings: Buildings,
     types: Types,
@@ -58,6 +60,8 @@ export const Battle = {
     blocks: { name: "Blocks", columns: { listed: "i32", shots: "i32" } },
     /** A bit for each tank id: it fires in this tick. */
     firing: listOf("u32"),
+    /** The same for salvos, in a battle that has them. */
+    salvoing: listOf("u32"),
     /** This tick's damage. A victim is a tank's slot, or the complement of a building's id. */
     hits: { name: "Hits", columns: { victim: "i32", missile: "i32" } },
     /** Rows of some table: those that a sort takes, in their new order, or those to be removed. */

@@ -23,9 +23,20 @@ export const Types = {
     weapon0: "i32",
     weapon1: "i32",
     weapon2: "i32",
+    /** The attack range that each mount's weapon would give it alone; negative for an empty mount. */
+    range0: "f32",
+    range1: "f32",
+    range2: "f32",
+    returnsFire: "u8",
+    armorFront: "f64",
+    armorSide: "f64",
+    armorRear: "f64",
     fireOnTheMove: "u8",
     /** The speed of the shot that it leads, in units a second, or 0 to aim straight. */
     leadSpeed: "f32",
+    /** The speed of its first shot that does not steer itself, or 0. */
+    shellSpeed: "f32",
+    /** 0 for a barrel with no motor. */
     barrelStep: "f32",
     barrelForce: "f32",
     chaseDistance: "f32",
@@ -41,7 +52,15 @@ export const Types = {
     flockNoise: "f32",
     radioRange: "f32",
   },
-  fields: { maxSightRange: "f32", maxAttackRange: "f32", anyBarrelSight: "u8", anyBlockedByTanks: "u8" },
+  fields: {
+    maxSightRange: "f32",
+    maxAttackRange: "f32",
+    anyBarrelSight: "u8",
+    anyBlockedByTanks: "u8",
+    anySalvo: "u8",
+    anyAmmo: "u8",
+    anyArmor: "u8",
+  },
 } as const satisfies Layout;
 
 export const Weapons = {
@@ -52,7 +71,10 @@ export const Weapons = {
     /** Units a second, like a missile's velocity. */
     speed: "f32",
     damage: "f64",
-    reload: "i32",
+    reload: "f64",
+    spread: "f32",
+    /** -1 for unlimited. */
+    ammo: "i32",
     fuel: "i32",
     lockRange: "f32",
     /** The most that a tick may add to the velocity. */
@@ -86,7 +108,12 @@ const upToStops = ranged("i32", ({ rows }) => [0, rows.stops]);
 /** The work that groups and `order` commands have given to tanks. */
 export const Assignments = {
   name: "Assignments",
-  state: { behavior: oneOf(enums.Behavior), firstStop: upToStops, stops: upToStops },
+  state: {
+    behavior: oneOf(enums.Behavior),
+    fireOnTheMove: oneOf(enums.Override),
+    firstStop: upToStops,
+    stops: upToStops,
+  },
   columns: { tanks: "i32" },
   /** A bit for each `Behavior` that some tank, living or dead, has. */
   fields: { behaviors: "u32" },

@@ -116,6 +116,8 @@ export const ThreadScratch = {
     routes: RouteScratch,
     /** The direction that a hull would steer in, or 0 and 0. */
     steering: { name: "Steering", ...perUnit, columns: { wantX: "f32", wantY: "f32", alone: "i32" } },
+    /** The best few targets of the one tank at hand, best first. */
+    shortlist: { name: "Shortlist", ...perLane, columns: { slot: "i32", cost: "f32", attackers: "i32" } },
     movement: {
       name: "Movement",
       ...perUnit,

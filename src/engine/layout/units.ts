@@ -71,7 +71,9 @@ export const Tanks = {
     aimY: float,
     /** -1 or 1 aims at that side of the target, whose centre is too close to a corner to shoot at. */
     lean: side,
-    /** The tick from which each weapon is loaded. */
+    /** Where a shot came from, while it turns that way; see core/alarm.ts. */
+    alarm: ranged("u16", [0, 0xffff]),
+    /** The tick from which each weapon is loaded, or NEVER_LOADED. */
     readyAt0: count,
     readyAt1: count,
     readyAt2: count,
@@ -85,6 +87,8 @@ export const Tanks = {
     headY: "f32",
     radius: "f32",
     behavior: "u8",
+    /** As its order says, or else its type. */
+    fireOnTheMove: "u8",
     /** The blocked neighbours of its cell. */
     around: "u8",
     /** The two runs of wall that last hid an enemy from it; see spatial/occluders.ts. */
@@ -106,9 +110,13 @@ export const Tanks = {
   aliases: {
     /** In a sort, by old slot. */
     newSlot: "spare",
+    /** While tanks decide: the target that a `tactical` one has picked, or -1. */
+    pick: "spare",
     /** While firing, by id: how many missiles a tank launches, and then the id of the first. */
     shotsById: "spare",
-    /** While damage is done: the row of the missile that gets the kill, or -1. */
+    /** While salvos are fired: a bit for each team that has a lethal missile after it. */
+    doomedBy: "spare",
+    /** While damage is done: the row of the missile that gets the kill, or that it answers; or -1. */
     blame: "spare",
     /** While a policy's tanks look round: a tank's row in the batch, or -1. */
     batchRow: "spare",
@@ -132,6 +140,18 @@ export const Roster = {
   columns: { slot: "i32" },
 } as const satisfies Layout;
 
+/** Stored by tank id, in a battle with limited ammunition: the shots that each mount has fired. */
+export const Magazines = {
+  name: "Magazines",
+  state: { spent0: count, spent1: count, spent2: count },
+} as const satisfies Layout;
+
+/** Stored by tank id, in a battle with the behaviour `tactical`: its target, and that one's velocity of late. */
+export const Tracks = {
+  name: "Tracks",
+  state: { target: slot, vx: speed, vy: speed },
+} as const satisfies Layout;
+
 export const Missiles = {
   name: "Missiles",
   isHot: true,
@@ -152,7 +172,7 @@ export const Missiles = {
     /** Ticks of flight left. */
     fuel: count,
     target: slot,
-    /** The id of the missile that an interceptor is after, or of the building that was hit; or -1. See also `SELF_STEERED`. */
+    /** The id of the missile that an interceptor is after, or of the building that was hit; or -1. See also core/arms.ts. */
     quarry: ranged("i32", [-1, MOST_I32]),
     /** The aim point, where an interceptor expects its quarry, or the acceleration that a policy has ordered. */
     aimX: float,
@@ -178,6 +198,10 @@ export const Buildings = {
     readyAt: count,
     /** Routes have been told that it fell. */
     cleared: flag,
+    /** A `strike` command that waits for the reload. */
+    hasStrike: flag,
+    strikeX: mapX,
+    strikeY: mapY,
   },
   installed: {
     kind: "u8",

@@ -29,7 +29,9 @@ const weapon = weaponSchema
     // 0 for a kind that has no speed.
     speed: weaponSchema.shape.speed.unwrap().or(z.literal(0)),
     lockRange: range,
-    reloadTicks: ticks,
+    reloadTicks: number(1, limits.ticks),
+    spread: weaponSchema.shape.spread.default(0),
+    ammo: weaponSchema.shape.ammo.default("unlimited"),
     fuelTicks: ticks,
   });
 
@@ -61,6 +63,7 @@ export function saveSetup(setup: Setup): SavedSetup {
   const weapons = setup.weapons.map((weapon) => ({
     ...weapon,
     damage: Number.isFinite(weapon.damage) ? weapon.damage : "lethal",
+    ammo: Number.isFinite(weapon.ammo) ? weapon.ammo : "unlimited",
   }));
   const teams = setup.teams.map((team, index) => ({
     ...team,
@@ -123,6 +126,7 @@ export function restoreSetup(saved: SavedSetup, { tables, groups }: Pick<Image, 
     const weapons = saved.weapons.map((weapon) => ({
       ...weapon,
       damage: weapon.damage === "lethal" ? Number.POSITIVE_INFINITY : weapon.damage,
+      ammo: weapon.ammo === "unlimited" ? Number.POSITIVE_INFINITY : weapon.ammo,
     }));
     const setup: Setup = {
       seed: saved.seed,

@@ -23,6 +23,11 @@ function takersOf(...kinds: BehaviorTraits["stops"][]): string {
 }
 
 function buildOrder(input: OrderInput, world: World, team: number, path: Path, report: Report): Order {
+  const { fireOnTheMove } = input;
+  return { ...buildWork(input, world, team, path, report), ...(fireOnTheMove !== undefined && { fireOnTheMove }) };
+}
+
+function buildWork(input: OrderInput, world: World, team: number, path: Path, report: Report): Order {
   const { behavior = "advance", goal, waypoints, policy } = input;
   const takes = behaviorTraits[behavior].stops;
   if (policy !== undefined && behavior !== "policy") {
@@ -93,11 +98,11 @@ export function resolveGroup(input: unknown, setup: Setup, team: number, path: P
 
 /** Checks an order for tanks of one team. Other keys of `input` are ignored. Throws an `InputError`. */
 export function resolveOrder(
-  { behavior, goal, waypoints, policy }: OrderInput,
+  { behavior, goal, waypoints, policy, fireOnTheMove }: OrderInput,
   setup: Setup,
   team: number,
   path: Path,
 ): Order {
-  const input = parseWith(orderSchema, { behavior, goal, waypoints, policy }, path);
+  const input = parseWith(orderSchema, { behavior, goal, waypoints, policy, fireOnTheMove }, path);
   return checked((report) => buildOrder(input, setup, team, path, report));
 }

@@ -20,6 +20,8 @@ export const defaultTank: TankType = {
   attackRange: 30,
   weapons: [0],
   fireOnTheMove: false,
+  returnsFire: true,
+  armor: { front: 0, side: 0, rear: 0 },
   aim: "direct",
   barrel: { speed: 360, acceleration: 3600 },
   chase: { distance: 25, caught: 6, hysteresis: 1.5 },

@@ -13,6 +13,9 @@ import { overlay, thousandths } from "./values.js";
  */
 const RESERVED: readonly string[] = ["shell", "seeker", "salvo", "cruise", "nuke", "interceptor"];
 
+/** A reload time is a whole number of these parts of a tick, so that its multiples are exact. */
+const RELOAD_PARTS = 65_536;
+
 interface Stage {
   tickRate: number;
   /** No two points of the map are farther apart than this. */
@@ -25,7 +28,8 @@ const altersBuiltIn = (name: string, { base = name as WeaponKind }: WeaponInput 
 
 function finish(name: string, kind: WeaponKind, fields: WeaponInput, { tickRate, span }: Stage): Weapon {
   const { speed = 0, damage = 0, reload = 0, altitude = fields.ceiling ?? 0 } = fields;
-  const ticks = (seconds: number) => Math.min(limits.ticks, Math.max(1, Math.round(seconds * tickRate)));
+  const ticks = (seconds: number, parts = 1) =>
+    Math.min(limits.ticks, Math.max(1, Math.round(seconds * tickRate * parts) / parts));
   // Up, across and down, with time to spare for the legs' ends falling between ticks.
   const fuel = fields.fuel ?? (span + 2 * altitude) / speed + 5;
   return {
@@ -33,7 +37,9 @@ function finish(name: string, kind: WeaponKind, fields: WeaponInput, { tickRate,
     kind,
     speed,
     damage: damage === "lethal" ? Number.POSITIVE_INFINITY : thousandths(damage),
-    reloadTicks: ticks(reload),
+    reloadTicks: ticks(reload, RELOAD_PARTS),
+    spread: fields.spread ?? 0,
+    ammo: typeof fields.ammo === "number" ? fields.ammo : Number.POSITIVE_INFINITY,
     fuelTicks: ticks(fuel),
     lockRange: fields.lockRange ?? fields.range ?? 0,
     steer: fields.steer ?? 0,

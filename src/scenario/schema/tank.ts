@@ -13,7 +13,7 @@ const sight = z.strictObject({
 });
 
 const barrel = z.strictObject({
-  speed: field(rate, "Degrees a second. Default 360."),
+  speed: field(rate, "Degrees a second; with 0 the barrel turns with the hull. Default 360."),
   acceleration: field(rate, "Degrees a second squared. Default 3600."),
 });
 
@@ -41,6 +41,13 @@ const radio = z.strictObject({
   range: field(range, "It hears the friends within this distance. Default 30."),
 });
 
+const share = number(0, 1);
+const armor = z.strictObject({
+  front: field(share, "Within 45 degrees of its heading. Default 0."),
+  side: field(share, "Default 0."),
+  rear: field(share, "Within 45 degrees of its tail. Default 0."),
+});
+
 const weapons = list(name, { most: limits.weaponsPerTank, error: `at most ${limits.weaponsPerTank} weapons` });
 
 export const tankSchema = z.strictObject({
@@ -52,6 +59,8 @@ export const tankSchema = z.strictObject({
   attackRange: field(range, "How near an enemy must be to be attacked; cut to its weapons' reach. Default 30."),
   weapons: field(weapons, 'Up to three names of shells, seekers or salvos; [] is unarmed. Default ["shell"].'),
   fireOnTheMove: field(z.boolean(), "Whether the hull carries on while the barrel attacks. Default false."),
+  returnsFire: field(z.boolean(), "Whether it turns on an enemy that hits it. Default true."),
+  armor: field(armor, "The share of a shell's or seeker's damage that is absorbed, by where it comes from."),
   aim: field(z.enum(["direct", "lead"]), 'Whether it aims where the target is or will be. Default "direct".'),
   barrel: field(barrel, "The limits of the barrel's motor."),
   chase: field(chase, "The distances of the chase behaviour."),

@@ -11,6 +11,7 @@ export const orderSchema = z.strictObject({
   ),
   waypoints: field(points, 'For "patrol": the points to drive through, round and round.'),
   policy: field(name, `For "policy": the name of the policy to obey. Default: the team's name.`),
+  fireOnTheMove: field(z.boolean(), "Whether the hull carries on while the barrel attacks. Default: its type's."),
 });
 
 export const groupSchema = z.strictObject({

@@ -1,12 +1,15 @@
 import * as z from "zod";
 import { limits } from "../limits.js";
 import { guidanceLaws, weaponKinds } from "../names.js";
-import { field, number, range } from "./fields.js";
+import { field, integer, number, range } from "./fields.js";
 
 const seconds = number(0, 1e6);
 const height = number(0, limits.height);
 const damageError = 'a number from 0 to 1,000,000,000,000, or "lethal"';
 const damage = z.union([number(0, 1e12), z.literal("lethal")], { error: damageError });
+
+const ammoError = 'a whole number from 0 to 1,000,000,000, or "unlimited"';
+const ammo = z.union([integer(0, 1e9), z.literal("unlimited")], { error: ammoError });
 
 export const weaponSchema = z.strictObject({
   base: field(z.enum(weaponKinds), "The built-in weapon that it starts from. Optional under a built-in's own name."),
@@ -14,6 +17,8 @@ export const weaponSchema = z.strictObject({
   damage: field(damage, 'Health taken by a hit or blast, in steps of 0.001, or "lethal".'),
   reload: field(seconds, "Seconds between shots."),
   fuel: field(seconds, "Seconds of flight before it bursts harmlessly."),
+  spread: field(number(0, 180), "Shell and seeker: the most that a shot strays to either side, in degrees. Default 0."),
+  ammo: field(ammo, 'Shell, seeker and salvo: the shots that a tank carries for it. Default "unlimited".'),
   lockRange: field(range, "Seeker and salvo: how far it looks for enemy tanks. Default 50."),
   steer: field(number(0, 1e12), "Seeker: its steering acceleration, in units a second squared. Default 216."),
   guidance: field(

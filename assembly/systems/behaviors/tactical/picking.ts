@@ -1,0 +1,153 @@
+// Which enemy a `tactical` tank should shoot: of those that it sees and can reach, the one that is soonest killed, unless
+// the friends in sight of it that attack that one already are enough. It reads only what a policy could observe.
+import { attackRangeOf } from "../../../core/arms";
+import { blockEnd } from "../../../core/parallel";
+import { Battle, Behavior, BLOCK, Shortlist, ThreadScratch } from "../../../generated/layout";
+import { cosine, sine } from "../../../math/angles";
+import { lengthOf } from "../../../math/geometry";
+import {
+  and,
+  andNot,
+  any,
+  atMost,
+  bitsOf,
+  equalInts,
+  firstLanes,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  or,
+  splat,
+  splatInts,
+  squared,
+  sub,
+} from "../../../math/lanes";
+import { inCone } from "../../../spatial/cone";
+import { binsOfBox, MARGIN, onTeam, runEnd, runStart, slotOf, slotsOf } from "../../../spatial/grid";
+import { hullBetween } from "../../../spatial/hulls";
+import { isVisible } from "../../../spatial/visibility";
+
+const PICK_SECONDS: f32 = 0.5;
+const SHORTLIST = 4;
+/** A target's cost is its health, times these where they apply. Swinging the barrel takes time; the unarmed can wait. */
+const KEPT: f32 = 0.85;
+const UNARMED: f32 = 16;
+/** Nearer than about this, distance hardly changes the chance of a hit. */
+const NEAR: f32 = 20;
+
+/** A job of its own, as it reads the targets of friends, which the next job changes. */
+export function pickTargets(battle: Battle, block: i32, scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  const period = max(<i32>(PICK_SECONDS * battle.tickRate), 1);
+  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
+    tanks.pick[slot] = -1;
+    if (tanks.behavior[slot] !== Behavior.tactical || tanks.target[slot] < 0) continue;
+    if ((battle.tick + tanks.id[slot]) % period === 0) tanks.pick[slot] = pickFor(battle, slot, scratch);
+  }
+}
+
+function pickFor(battle: Battle, slot: i32, scratch: ThreadScratch): i32 {
+  const shortlist = scratch.shortlist;
+  shortlist.slot.setLanes(0, splatInts(-1));
+  shortlist.cost.setLanes(0, splat(Infinity));
+  consider(battle, slot, battle.tanks.target[slot], scratch);
+  listEnemies(battle, slot, scratch);
+  countAttackers(battle, slot, shortlist);
+  const damage = battle.weapons.damage[battle.types.weapon0[battle.tanks.type[slot]]];
+  let best = 0;
+  let leastOverkill: f64 = Infinity;
+  for (let place = 0; place < SHORTLIST && shortlist.slot[place] >= 0; place++) {
+    const health = battle.tanks.health[shortlist.slot[place]];
+    const overkill = floor<f64>((<f64>shortlist.attackers[place] * min<f64>(damage, health)) / health);
+    if (overkill >= leastOverkill) continue;
+    best = place;
+    leastOverkill = overkill;
+  }
+  return shortlist.slot[best];
+}
+
+function listEnemies(battle: Battle, slot: i32, scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  const types = battle.types;
+  const grid = battle.tankGrid;
+  const type = <i32>tanks.type[slot];
+  const range = min<f32>(attackRangeOf(battle, slot), types.sightRange[type]);
+  const look = types.looksAlongBarrel[type] ? tanks.barrel[slot] : tanks.heading[slot];
+  const lookX = splat(cosine(look));
+  const lookY = splat(sine(look));
+  const box = binsOfBox(grid, tanks.x[slot], tanks.y[slot], splat(range + MARGIN));
+  for (let row = i32x4.extract_lane(box, 2); row <= i32x4.extract_lane(box, 3); row++) {
+    const end = runEnd(grid, row, i32x4.extract_lane(box, 1));
+    for (let entry = runStart(grid, row, i32x4.extract_lane(box, 0)); entry < end; entry += 4) {
+      const dx = sub(grid.x.lanes(entry), tanks.x.splat(slot));
+      const dy = sub(grid.y.lanes(entry), tanks.y.splat(slot));
+      const isInView = and(
+        atMost(squared(dx, dy), splat(range * range)),
+        inCone(dx, dy, lookX, lookY, types.coneCos.splat(type), types.coneSin.splat(type)),
+      );
+      const isEnemy = andNot(firstLanes(end - entry), onTeam(grid.tag.lanes(entry), tanks.team.splat(slot)));
+      for (let lanes = bitsOf(and(isInView, isEnemy)); lanes !== 0; lanes &= lanes - 1) {
+        const other = slotOf(grid.tag[entry + ctz(lanes)]);
+        if (other !== tanks.target[slot]) consider(battle, slot, other, scratch);
+      }
+    }
+  }
+}
+
+/** Puts an enemy on the shortlist if it is cheap enough, and a shot can get to it. The last drops out. */
+function consider(battle: Battle, slot: i32, other: i32, scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  const shortlist = scratch.shortlist;
+  const distance = lengthOf(tanks.x[other] - tanks.x[slot], tanks.y[other] - tanks.y[slot]);
+  // A far tank has more time to get out of the way.
+  let cost = <f32>tanks.health[other] * (distance + NEAR);
+  if (other === tanks.target[slot]) cost *= KEPT;
+  if (attackRangeOf(battle, other) < 0) cost *= UNARMED;
+  let place = SHORTLIST;
+  while (place > 0 && isCheaper(battle, cost, other, shortlist, place - 1)) place--;
+  if (place === SHORTLIST || !isVisible(battle, slot, other, scratch)) return;
+  if (battle.friendlyFire && hullBetween(battle, scratch, slot, other, tanks.x[other], tanks.y[other])) return;
+  for (let later = SHORTLIST - 1; later > place; later--) {
+    shortlist.slot[later] = shortlist.slot[later - 1];
+    shortlist.cost[later] = shortlist.cost[later - 1];
+  }
+  shortlist.slot[place] = other;
+  shortlist.cost[place] = cost;
+}
+
+function isCheaper(battle: Battle, cost: f32, other: i32, shortlist: Shortlist, place: i32): bool {
+  if (cost !== shortlist.cost[place]) return cost < shortlist.cost[place];
+  return battle.tanks.id[other] < battle.tanks.id[shortlist.slot[place]];
+}
+
+/** For each tank of the shortlist, the other friends within sight range that attack it. */
+function countAttackers(battle: Battle, slot: i32, shortlist: Shortlist): void {
+  const tanks = battle.tanks;
+  const grid = battle.tankGrid;
+  const range = battle.types.sightRange[tanks.type[slot]];
+  const listed = shortlist.slot.lanes(0);
+  const box = binsOfBox(grid, tanks.x[slot], tanks.y[slot], splat(range + MARGIN));
+  let counts = splatInts(0);
+  for (let row = i32x4.extract_lane(box, 2); row <= i32x4.extract_lane(box, 3); row++) {
+    const end = runEnd(grid, row, i32x4.extract_lane(box, 1));
+    for (let entry = runStart(grid, row, i32x4.extract_lane(box, 0)); entry < end; entry += 4) {
+      const tags = grid.tag.lanes(entry);
+      const gapSquared = squared(
+        sub(grid.x.lanes(entry), tanks.x.splat(slot)),
+        sub(grid.y.lanes(entry), tanks.y.splat(slot)),
+      );
+      const isNear = andNot(
+        and(atMost(gapSquared, splat(range * range)), firstLanes(end - entry)),
+        equalInts(slotsOf(tags), slot),
+      );
+      const isFriend = and(isNear, onTeam(tags, tanks.team.splat(slot)));
+      if (!any(isFriend)) continue;
+      const targets = or(tanks.target.gather(slotsOf(tags)), v128.not(isFriend));
+      const early = i32x4.add(i32x4.eq(lane0(targets), listed), i32x4.eq(lane1(targets), listed));
+      const late = i32x4.add(i32x4.eq(lane2(targets), listed), i32x4.eq(lane3(targets), listed));
+      counts = i32x4.sub(counts, i32x4.add(early, late));
+    }
+  }
+  shortlist.attackers.setLanes(0, counts);
+}

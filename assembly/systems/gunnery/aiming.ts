@@ -1,0 +1,18 @@
+// When the built-in gun pulls its triggers.
+import { Aim, Battle } from "../../generated/layout";
+import { cosine, sine } from "../../math/angles";
+import { lengthSquared } from "../../math/geometry";
+import { BUILDING_RADIUS } from "../../spatial/buildings";
+
+/** Whether a tank attacks, and its barrel's line crosses the hull, or the building, at its aim point. */
+export function isOnTarget(battle: Battle, slot: i32): bool {
+  const tanks = battle.tanks;
+  if (tanks.aim[slot] < Aim.tank) return false;
+  const radius = tanks.aim[slot] === Aim.tank ? tanks.radius[tanks.target[slot]] : BUILDING_RADIUS;
+  const dx = tanks.aimX[slot] - tanks.x[slot];
+  const dy = tanks.aimY[slot] - tanks.y[slot];
+  const alongX = cosine(tanks.barrel[slot]);
+  const alongY = sine(tanks.barrel[slot]);
+  const isAhead = dx * alongX + dy * alongY > 0 && abs<f32>(dx * alongY - dy * alongX) <= radius;
+  return isAhead || lengthSquared(dx, dy) <= radius * radius;
+}
