@@ -14,9 +14,6 @@ const LIMITS = "/proc/self/limits";
 /** In megabytes of address space: what Node takes, what a worker adds, and the least that its battles should have. */
 const [NODE, WORKER, LEAST_SHARE] = [1200, 256, 256];
 
-/** V8 would reserve 512 MB in each worker for compiled JavaScript. */
-export const workerLimits = { codeRangeSizeMb: 64 };
-
 function limitInMegabytes(): number {
   const [, bytes] = /^Max address space +(\d+)/m.exec(existsSync(LIMITS) ? readFileSync(LIMITS, "utf8") : "") ?? [];
   return bytes === undefined ? Number.POSITIVE_INFINITY : Number(bytes) / 2 ** 20;

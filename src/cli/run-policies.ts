@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { writeSync } from "node:fs";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import type { Policy } from "../engine/policies/api.js";
+import { resourceLimits } from "../engine/threads/platform.js";
 import { compilePolicy } from "../lab/policies/compile.js";
 import { bundleModule } from "../lab/user-code/bundle.js";
 import { heartbeatMemory, hungPolicyMessage, sharedHeartbeat, startWatchdog, watchedPolicy } from "../lab/watchdog.js";
@@ -21,7 +22,11 @@ export const isWatched = !isMainThread;
 export function runWatched(names: string[], seconds: number, writesFiles: boolean): Promise<void> {
   const { isTTY, columns } = process.stderr;
   const watched: Watched = { heartbeat: heartbeatMemory(), terminal: { isTTY, columns } };
-  const worker = new Worker(new URL(import.meta.url), { argv: process.argv.slice(2), workerData: watched });
+  const worker = new Worker(new URL(import.meta.url), {
+    argv: process.argv.slice(2),
+    workerData: watched,
+    resourceLimits,
+  });
   // Only the main thread hears signals. The worker hears this message between strides.
   if (writesFiles) {
     deferStopSignals(async () => {

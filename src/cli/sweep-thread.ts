@@ -2,12 +2,12 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
+import { resourceLimits } from "../engine/threads/platform.js";
 import type { Brief } from "../lab/sweep/fight.js";
 import type { Sample } from "../lab/sweep/prepare.js";
 import type { Fought, Result } from "../lab/sweep/rows.js";
 import { type Call, type Heartbeat, heartbeatMemory, sharedHeartbeat, startWatchdog } from "../lab/watchdog.js";
 import { InputError, messageOf, type Problem } from "../scenario/index.js";
-import { workerLimits } from "./address-space.js";
 
 /** A worker keeps its brief until it is sent another. */
 export type Job = ({ run: number } | { inspect: Sample[] }) & { brief?: Brief };
@@ -65,7 +65,7 @@ export class SweepThread {
     heartbeat.announce({ name, tick: null });
     const worker = new Worker(join(dirname(fileURLToPath(import.meta.url)), "sweep-worker.js"), {
       workerData,
-      resourceLimits: workerLimits,
+      resourceLimits,
     });
     const isCurrent = () => this.#running?.worker === worker;
     worker.on("message", (answer) => isCurrent() && this.#settle?.(answer));

@@ -9,6 +9,9 @@ export interface Helper {
 
 const node = globalThis.process?.getBuiltinModule as typeof process.getBuiltinModule | undefined;
 
+/** For every worker in Node. V8 would reserve 512 MB of address space in each for compiled JavaScript. */
+export const resourceLimits = { codeRangeSizeMb: 64 };
+
 /** Why this thread cannot lead others, or null if it can. */
 export function whyNoThreads(): string | null {
   if (node) return null;
@@ -29,7 +32,7 @@ export const failedToStart = (reason: string) => new Error(`A helper thread coul
 /** `onDeath` is called if the thread ends or throws, whether or not it had become ready. */
 export function startHelper(setup: HelperSetup, onDeath: () => void): Helper {
   if (node) {
-    const worker = new (node("node:worker_threads").Worker)(helperSource, { eval: true, execArgv: [] });
+    const worker = new (node("node:worker_threads").Worker)(helperSource, { eval: true, execArgv: [], resourceLimits });
     const ready = new Promise((resolve, reject) => {
       worker.once("message", resolve);
       worker.once("error", ({ message }) => reject(failedToStart(message)));
