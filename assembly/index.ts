@@ -7,8 +7,10 @@ export { readFuel, readHealth, readTanks, readTargets, sumHealth } from "./io/re
 export { instruct } from "./policies/instruct";
 export { observe } from "./policies/observe";
 export { listMissiles, listTanks } from "./policies/squads";
+export { openRoute } from "./routes/numbering";
 export { aim, drive, fire, giveOrder, strike } from "./setup/commands";
-export { countOrders, enlist, muster } from "./setup/enlist";
+export { enlist, muster } from "./setup/enlist";
+export { countOrders, sweepOrders } from "./setup/orders";
 export { beginPlacing, scatter, takePoints } from "./setup/placement";
 export { prepare } from "./setup/prepare";
 export { restore } from "./setup/restore";

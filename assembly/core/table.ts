@@ -159,6 +159,24 @@ export class Table {
     return this.count++;
   }
 
+  /** From a table of the same layout. */
+  copyFrom(other: Table): void {
+    this.resize(other.count);
+    for (let index = 0; index < this.movedColumns; index++) {
+      const column = this.column(index);
+      memory.copy(column.address(0), other.column(index).address(0), <usize>this.count * column.width);
+    }
+  }
+
+  swapRows(a: i32, b: i32): void {
+    for (let index = 0; index < this.movedColumns; index++) {
+      const column = this.column(index);
+      const difference = column.bits(a) ^ column.bits(b);
+      store<u64>(column.address(a), load<u64>(column.address(a)) ^ difference);
+      store<u64>(column.address(b), load<u64>(column.address(b)) ^ difference);
+    }
+  }
+
   /** Adds cleared rows until there are that many. */
   extendTo(rows: i32): void {
     const before = this.count;

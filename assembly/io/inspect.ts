@@ -113,17 +113,13 @@ export function inspectRoute(battle: Battle, tank: i32): void {
   if (tanks.plan[slot] === Plan.final) return;
 
   const route = isAdvancing ? <i32>tanks.team[slot] : routeOf(battle, slot);
-  if (battle.routes.stamp[route] === 0) {
-    battle.routes.usedAt[route] = battle.tick;
-    battle.routes.wanted[route] = 1;
-    serveRoutes(battle);
-  }
   const scratch = scratchOf(battle, 0);
   let column = columnAt(ground, tanks.steerX[slot]);
   let row = rowAt(ground, tanks.steerY[slot]);
+  if (trace(battle, slot, route, column, row, scratch) === 0) serveRoutes(battle);
   let traced = 0;
   do {
-    traced = trace(battle, route, column, row, scratch);
+    traced = trace(battle, slot, route, column, row, scratch);
     for (let index = 1; index < abs(traced); index++) {
       column = packedColumn(scratch.routes.path[index]);
       row = packedRow(scratch.routes.path[index]);

@@ -1,15 +1,14 @@
 // What advancing tanks steer for. At each refresh every tank and building leaves a beacon on its cell. The beacons
 // are part of the battle's state, and every advance route is worked out from them alone.
-import { parallel } from "../core/parallel";
-import { Battle, TankState, ThreadScratch } from "../generated/layout";
+import { parallelWith } from "../core/parallel";
+import { Battle, Beacons, TankState, ThreadScratch } from "../generated/layout";
 import { andNot, any, or, splatInts } from "../math/lanes";
 import { columnAt, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { PITCH, sectorCount, sectorOf } from "./sectors";
 
-export function dropBeacons(battle: Battle): void {
+export function dropBeacons(battle: Battle, beacons: Beacons): void {
   const tanks = battle.tanks;
   const ground = battle.ground;
-  const beacons = battle.routes.beacons;
   beacons.resize(tanks.living);
   for (let slot = 0, beacon = 0; slot < tanks.active; slot++) {
     if (tanks.state[slot] === TankState.dead) continue;
@@ -17,16 +16,15 @@ export function dropBeacons(battle: Battle): void {
     beacons.team[beacon++] = tanks.team[slot];
   }
   for (let id = 0; id < battle.buildings.count; id++) {
-    if (battle.buildings.state[id]) markBuilding(battle, id);
+    if (battle.buildings.state[id]) markBuilding(battle, beacons, id);
   }
-  indexBeacons(battle);
+  indexBeacons(battle, beacons);
 }
 
 /** A building's own cells are closed, so its beacons stand beside the middle of each of its sides. */
-function markBuilding(battle: Battle, id: i32): void {
+function markBuilding(battle: Battle, beacons: Beacons, id: i32): void {
   const buildings = battle.buildings;
   const ground = battle.ground;
-  const beacons = battle.routes.beacons;
   for (let side = 0; side < 4; side++) {
     let column = columnAt(ground, buildings.x[id]);
     let row = rowAt(ground, buildings.y[id]);
@@ -41,23 +39,23 @@ function markBuilding(battle: Battle, id: i32): void {
 }
 
 /** Works out all that follows from the beacons: a list for each sector, and each team's nearest enemy. */
-export function indexBeacons(battle: Battle): void {
-  const routes = battle.routes;
-  const beacons = routes.beacons;
-  const sectors = sectorCount(battle);
-  routes.firstBeacon.resize(sectors);
-  routes.firstBeacon.at.fillBytes(0xff, 0, sectors);
-  routes.beaconTeams.resize(sectors);
-  routes.beaconTeams.at.fillBytes(0, 0, sectors);
+export function indexBeacons(battle: Battle, beacons: Beacons): void {
+  const sectors = beacons.sectors;
+  sectors.resize(sectorCount(battle));
+  sectors.first.fillBytes(0xff, 0, sectors.count);
+  sectors.teams.fillBytes(0, 0, sectors.count);
+  let teams = 0;
   for (let beacon = 0; beacon < beacons.count; beacon++) {
     const sector = sectorOf(battle, beacons.cell[beacon]);
-    beacons.next[beacon] = routes.firstBeacon.at[sector];
-    routes.firstBeacon.at[sector] = beacon;
-    routes.beaconTeams.at[sector] |= 1 << (<i32>beacons.team[beacon]);
+    beacons.next[beacon] = sectors.first[sector];
+    sectors.first[sector] = beacon;
+    sectors.teams[sector] |= 1 << (<i32>beacons.team[beacon]);
+    teams |= sectors.teams[sector];
   }
-  routes.crow.resize(battle.teams.count * sectors);
-  parallel(battle, routes.graph.rows, findOwnNearest);
-  parallel(battle, battle.teams.count, spreadNearest);
+  beacons.teams = teams;
+  beacons.outlook.resize(battle.teams.count * sectors.count);
+  parallelWith<Beacons>(battle, battle.routes.graph.rows, beacons, findOwnNearest);
+  parallelWith<Beacons>(battle, battle.teams.count, beacons, spreadNearest);
 }
 
 /** Orders beacons' cells, and -1 last, by their distance from a cell and then by themselves. The low half is the cell. */
@@ -68,27 +66,27 @@ function rank(cell: i32, column: i32, row: i32): u64 {
 }
 
 /** A sector with no enemy looks into those round it, so that what spreads from there is the enemy's edge. */
-function findOwnNearest(battle: Battle, row: i32, _scratch: ThreadScratch): void {
+function findOwnNearest(battle: Battle, row: i32, _scratch: ThreadScratch, beacons: Beacons): void {
   const graph = battle.routes.graph;
   for (let team = 0; team < battle.teams.count; team++) {
     const first = (team * graph.rows + row) * graph.columns;
-    battle.routes.crow.at.fillBytes(0xff, first, first + graph.columns);
+    beacons.outlook.crow.fillBytes(0xff, first, first + graph.columns);
     for (let column = 0; column < graph.columns; column++) {
-      if (!inline.always(mayHaveEnemyRound(battle, team, column, row))) continue;
-      let best = nearestIn(battle, row * graph.columns + column, team, -1, column, row);
+      if (!inline.always(mayHaveEnemyRound(battle, beacons, team, column, row))) continue;
+      let best = nearestIn(beacons, row * graph.columns + column, team, -1, column, row);
       const isEmpty = best < 0;
       for (let down = max(row - 1, 0); isEmpty && down <= min(row + 1, graph.rows - 1); down++) {
         for (let across = max(column - 1, 0); across <= min(column + 1, graph.columns - 1); across++) {
-          best = nearestIn(battle, down * graph.columns + across, team, best, column, row);
+          best = nearestIn(beacons, down * graph.columns + across, team, best, column, row);
         }
       }
-      battle.routes.crow.at[first + column] = best;
+      beacons.outlook.crow[first + column] = best;
     }
   }
 }
 
-function mayHaveEnemyRound(battle: Battle, team: i32, column: i32, row: i32): bool {
-  const teams = battle.routes.beaconTeams.at;
+function mayHaveEnemyRound(battle: Battle, beacons: Beacons, team: i32, column: i32, row: i32): bool {
+  const teams = beacons.sectors.teams;
   const columns = battle.routes.graph.columns;
   const left = max(column - 1, 0);
   const above = teams.lanes(max(row - 1, 0) * columns + left);
@@ -97,14 +95,13 @@ function mayHaveEnemyRound(battle: Battle, team: i32, column: i32, row: i32): bo
 }
 
 /** Of `best` and a sector's enemy beacons, the nearest to the middle of the sector at that column and row. */
-function nearestIn(battle: Battle, sector: i32, team: i32, best: i32, column: i32, row: i32): i32 {
-  const beacons = battle.routes.beacons;
-  if (!(battle.routes.beaconTeams.at[sector] & ~(1 << team))) return best;
+function nearestIn(beacons: Beacons, sector: i32, team: i32, best: i32, column: i32, row: i32): i32 {
+  if (!(beacons.sectors.teams[sector] & ~(1 << team))) return best;
   const cells = beacons.cell;
   const teams = beacons.team;
   const nexts = beacons.next;
   let least = rank(best, middle(column), middle(row));
-  for (let beacon = battle.routes.firstBeacon.at[sector]; beacon >= 0; beacon = nexts[beacon]) {
+  for (let beacon = beacons.sectors.first[sector]; beacon >= 0; beacon = nexts[beacon]) {
     if (teams[beacon] !== team) least = min(least, rank(cells[beacon], middle(column), middle(row)));
   }
   return <i32>least;
@@ -115,8 +112,8 @@ function middle(sectorIndex: i32): i32 {
 }
 
 /** Two sweeps, each passing the nearest beacon on from the four sectors behind. */
-function spreadNearest(battle: Battle, team: i32, _scratch: ThreadScratch): void {
-  const crow = battle.routes.crow.at;
+function spreadNearest(battle: Battle, team: i32, _scratch: ThreadScratch, beacons: Beacons): void {
+  const crow = beacons.outlook.crow;
   const columns = battle.routes.graph.columns;
   const rows = battle.routes.graph.rows;
   for (let step = 1; step >= -1; step -= 2) {
@@ -145,7 +142,7 @@ export function nearestBeacon(battle: Battle, team: i32, column: i32, row: i32):
   for (let down = max(row / PITCH - 1, 0), last = min(row / PITCH + 1, graph.rows - 1); down <= last; down++) {
     const first = (team * graph.rows + down) * graph.columns;
     for (let across = firstColumn; across <= lastColumn; across++)
-      least = min(least, rank(battle.routes.crow.at[first + across], column, row));
+      least = min(least, rank(battle.routes.beacons.outlook.crow[first + across], column, row));
   }
   return <i32>least;
 }

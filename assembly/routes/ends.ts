@@ -6,6 +6,7 @@ import { choose, clamp, counting, equalInts, mul, root, splat, splatInts, square
 import { packedColumn, packedRow } from "../spatial/cells";
 import { loadSector } from "./flood";
 import { spotOf, UNREACHED } from "./levels";
+import { beaconsOf, teamOfRoute } from "./numbering";
 import { firstColumnOf, firstRowOf, homePlace, PITCH, placeOf, SIDE, STRAIGHT, sectorCount, sectorOf } from "./sectors";
 
 export const CUT_OFF: u32 = 0x3000_0000;
@@ -16,13 +17,19 @@ const DETOUR: f32 = 256;
 /** The goal, or for an advance route the enemy that is nearest to the sector. */
 function lureOf(battle: Battle, route: i32, sector: i32): i32 {
   const goal = battle.routes.goal[route];
-  return goal >= 0 ? goal : battle.routes.crow.at[route * sectorCount(battle) + sector];
+  if (goal >= 0) return goal;
+  return beaconsOf(battle, route).outlook.crow[teamOfRoute(battle, route) * sectorCount(battle) + sector];
+}
+
+/** For a route toward the enemy. */
+export function hasEnemyIn(battle: Battle, route: i32, sector: i32): bool {
+  return (beaconsOf(battle, route).sectors.teams[sector] & ~(1 << teamOfRoute(battle, route))) !== 0;
 }
 
 /** No cell of the sector costs less than this as an end of the route. */
 export function cheapestEnd(battle: Battle, route: i32, sector: i32): u32 {
   const goal = battle.routes.goal[route];
-  if (goal >= 0 ? sectorOf(battle, goal) === sector : battle.routes.beaconTeams.at[sector] & ~(1 << route)) return 0;
+  if (goal >= 0 ? sectorOf(battle, goal) === sector : hasEnemyIn(battle, route, sector)) return 0;
   const lure = lureOf(battle, route, sector);
   const across = packedColumn(lure) - firstColumnOf(battle, sector);
   const down = packedRow(lure) - firstRowOf(battle, sector);
@@ -43,8 +50,9 @@ export function seedSector(battle: Battle, route: i32, sector: i32, scratch: Thr
     if (sectorOf(battle, goal) === sector) seedTrueEnd(homePlace(goal), scratch);
     return;
   }
-  for (let beacon = routes.firstBeacon.at[sector]; beacon >= 0; beacon = routes.beacons.next[beacon]) {
-    if (routes.beacons.team[beacon] !== route) seedTrueEnd(homePlace(routes.beacons.cell[beacon]), scratch);
+  const beacons = beaconsOf(battle, route);
+  for (let beacon = beacons.sectors.first[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
+    if (beacons.team[beacon] !== teamOfRoute(battle, route)) seedTrueEnd(homePlace(beacons.cell[beacon]), scratch);
   }
 }
 

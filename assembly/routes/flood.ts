@@ -8,16 +8,8 @@ import { CELLS, DIAGONAL, firstColumnOf, firstRowOf, PITCH, SIDE, STRAIGHT } fro
 
 export const NO_WAY: u32 = 0xffff;
 
-/** How many fields of distances a thread has. */
-export const FLOODS = 4;
-
 /** A distance for each cell of the loaded sector. */
 export type SectorDistances = Column<u16>;
-
-export function distancesOf(scratch: ThreadScratch, index: i32): SectorDistances {
-  const flood = scratch.routes.flood;
-  return index === 0 ? flood.first : index === 1 ? flood.second : index === 2 ? flood.third : flood.fourth;
-}
 
 /** Notes in `closed` which of a sector's cells are closed to routes, and counts the open ones. */
 export function loadSector(battle: Battle, sector: i32, scratch: ThreadScratch): i32 {
@@ -47,18 +39,10 @@ export function clearDistances(field: SectorDistances): void {
 
 /** Lowers each open cell's distance to the least that any path from another cell gives. A closed cell gets NO_WAY. */
 export function flood(field: SectorDistances, scratch: ThreadScratch): void {
-  beginFlood(field, scratch);
-  finishFlood(field, scratch);
-}
-
-/** This leaves the lengths of real paths, nearly all of them the shortest. */
-export function beginFlood(field: SectorDistances, scratch: ThreadScratch): void {
-  sweep(field, scratch.routes.flood.closed, true);
-  sweep(field, scratch.routes.flood.closed, false);
-}
-
-export function finishFlood(field: SectorDistances, scratch: ThreadScratch): void {
-  while (sweep(field, scratch.routes.flood.closed, true) && sweep(field, scratch.routes.flood.closed, false)) {}
+  const closed = scratch.routes.flood.closed;
+  sweep(field, closed, true);
+  sweep(field, closed, false);
+  while (sweep(field, closed, true) && sweep(field, closed, false)) {}
 }
 
 /**

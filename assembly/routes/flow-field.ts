@@ -4,9 +4,11 @@ import { Column } from "../core/table";
 import { Battle, ThreadScratch } from "../generated/layout";
 import { andNot, choose, equalInts, or, splatInts } from "../math/lanes";
 import { packCell, sideX, sideY } from "../spatial/cells";
-import { fieldStart } from "./distance-fields";
+import { BEYOND, corridorOf, finishCorridor, prefersCorridors, readCorridor, searchCorridor } from "./corridors";
+import { fieldStart, wantField } from "./distance-fields";
 import { seedSector } from "./ends";
-import { floodLevels, STRIDE, spotOf, UNREACHED } from "./levels";
+import { isGraphCurrent, portalCount } from "./graph";
+import { clearLevels, floodLevels, STRIDE, spotOf, UNREACHED } from "./levels";
 import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, STRAIGHT } from "./sectors";
 
 // Directions 0 to 7 point to the neighbour with that bit in `Side`.
@@ -14,32 +16,60 @@ import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, STRAIGHT } from "./sectors
 const EXIT: u8 = 8;
 const END: u8 = 9;
 const CLOSED: u8 = 10;
+/** The cell is off the corridor. */
+const UNKNOWN: u8 = 11;
 
 /** How many cells of its route a tank looks along. */
 const LOOKAHEAD = 24;
 
 /**
- * Lists in `path` the cells of a route from a cell on, that one first. It gives their number, negated if the last is
- * the route's end.
+ * Lists in `path` the cells of a tank's route from a cell on, that one first. It gives their number, negated if the last
+ * is the route's end; or 0, and then it must be asked again after `serveRoutes`.
  */
-export function trace(battle: Battle, route: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
+export function trace(battle: Battle, slot: i32, route: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
+  const routes = battle.routes;
+  if (routes.stamp[route] === 0 && prefersCorridors(battle, route)) {
+    const corridor = corridorOf(battle, battle.tanks.id[slot], route);
+    if (corridor >= 0 && isGraphCurrent(battle)) return traceCorridor(battle, route, corridor, column, row, scratch);
+    routes.anyWanted = 1;
+    return 0;
+  }
+  // Threads that write this at once all write the same. They look first, as writing takes the cache line from the others.
+  if (routes.usedAt[route] !== battle.tick) routes.usedAt[route] = battle.tick;
+  if (routes.stamp[route] !== 0) return follow(battle, route, -1, column, row, scratch);
+  wantField(battle, route);
+  return 0;
+}
+
+function traceCorridor(battle: Battle, route: i32, corridor: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
+  let traced = follow(battle, route, corridor, column, row, scratch);
+  if (traced !== 0) return traced;
+  const exit = searchCorridor(battle, corridor, route, column, row, scratch);
+  traced = follow(battle, route, corridor, column, row, scratch);
+  assert(traced !== 0);
+  finishCorridor(battle, corridor, exit, scratch);
+  return traced;
+}
+
+/** As `trace`, by a corridor or, with -1, by the route's field. It gives 0 on leaving the corridor. */
+function follow(battle: Battle, route: i32, corridor: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
   const columns = battle.routes.graph.columns;
-  let sector = homeSector(battle, column, row);
-  let directions = flowOf(battle, route, sector, scratch);
+  let directions = flowOf(battle, route, corridor, homeSector(battle, column, row), scratch);
   let across = column % PITCH;
   let down = row % PITCH;
   let count = 0;
-  while (true) {
+  while (directions >= 0) {
     scratch.routes.path[count++] = packCell(column, row);
     let direction = scratch.routes.flow.at[directions + placeOf(across, down)];
     for (let corner = 0; corner < 4 && direction === EXIT; corner++) {
       across = (column % PITCH) + PITCH * (corner & 1);
       down = (row % PITCH) + PITCH * (corner >> 1);
       if (across > min(PITCH, column) || down > min(PITCH, row)) continue;
-      sector = homeSector(battle, column, row) - (corner & 1) - columns * (corner >> 1);
-      directions = flowOf(battle, route, sector, scratch);
-      direction = scratch.routes.flow.at[directions + placeOf(across, down)];
+      const sector = homeSector(battle, column, row) - (corner & 1) - columns * (corner >> 1);
+      directions = flowOf(battle, route, corridor, sector, scratch);
+      direction = directions < 0 ? UNKNOWN : scratch.routes.flow.at[directions + placeOf(across, down)];
     }
+    if (direction === UNKNOWN) break;
     if (direction === END) return -count;
     if (direction >= EXIT || count > LOOKAHEAD) return count;
     column += sideX(direction);
@@ -47,35 +77,72 @@ export function trace(battle: Battle, route: i32, column: i32, row: i32, scratch
     row += sideY(direction);
     down += sideY(direction);
   }
+  return 0;
 }
 
-/** Where the sector's directions start in the cache; good until the next call. */
-function flowOf(battle: Battle, route: i32, sector: i32, scratch: ThreadScratch): i32 {
+/** Where the sector's directions start in the cache, good until the next call; or -1 if it is not in the corridor. */
+function flowOf(battle: Battle, route: i32, corridor: i32, sector: i32, scratch: ThreadScratch): i32 {
   const keys = scratch.routes.flowKeys;
-  const stamp = battle.routes.stamp[route];
-  const row = (sector + stamp * 0x9e3779b9) & (keys.count - 1);
+  const stamp = corridor < 0 ? battle.routes.stamp[route] : battle.routes.corridors.stamp[corridor];
+  const row = (sector + ((stamp * 0x9e3779b9) >> 16)) & (keys.count - 1);
   if (keys.stamp[row] !== stamp || keys.sector[row] !== sector) {
+    if (corridor < 0) readField(battle, route, sector, scratch);
+    else if (!readCorridor(battle, corridor, sector, scratch)) return -1;
     keys.stamp[row] = stamp;
     keys.sector[row] = sector;
     fillFlow(battle, route, sector, row * CELLS, scratch);
+    if (corridor >= 0) markUnknown(battle, sector, row * CELLS, scratch);
   }
   return row * CELLS;
 }
 
-function fillFlow(battle: Battle, route: i32, sector: i32, first: i32, scratch: ThreadScratch): void {
+function readField(battle: Battle, route: i32, sector: i32, scratch: ThreadScratch): void {
   const graph = battle.routes.graph;
   const start = fieldStart(battle, route);
-  const distances = scratch.routes.cells.distance;
-  seedSector(battle, route, sector, scratch);
-  for (let portal = graph.sectors.firstPortal[sector]; portal < graph.sectors.firstPortal[sector + 1]; portal++) {
-    const spot = spotOf(graph.portals.place[portal]);
-    distances[spot] = min(distances[spot], battle.routes.distances.at[start + graph.portals.node[portal]]);
+  const firstPortal = graph.sectors.firstPortal[sector];
+  for (let index = 0, count = portalCount(battle, sector); index < count; index++) {
+    scratch.routes.portals[index] = battle.routes.distances.at[start + graph.portals.node[firstPortal + index]];
   }
-  floodLevels(scratch);
+}
+
+/** Lowers the portals' cells to the thread's `portals`: the true distances, or with BEYOND the bounds. It floods from there. */
+function floodFromPortals(
+  battle: Battle,
+  sector: i32,
+  distances: Column<u32>,
+  kind: u32,
+  scratch: ThreadScratch,
+): void {
+  const graph = battle.routes.graph;
+  const firstPortal = graph.sectors.firstPortal[sector];
+  for (let index = 0, count = portalCount(battle, sector); index < count; index++) {
+    const spot = spotOf(graph.portals.place[firstPortal + index]);
+    distances[spot] = min(distances[spot], scratch.routes.portals[index] ^ kind);
+  }
+  floodLevels(distances, scratch);
+}
+
+function fillFlow(battle: Battle, route: i32, sector: i32, first: i32, scratch: ThreadScratch): void {
   const directions = scratch.routes.flow.at;
+  const distances = scratch.routes.cells.distance;
   const costs = scratch.routes.cells.cost;
+  seedSector(battle, route, sector, scratch);
+  floodFromPortals(battle, sector, distances, 0, scratch);
   for (let place = 0; place < CELLS; place += 4)
     directions.setLanes(first + place, inline.always(directionsAt(distances, costs, spotOf(place))));
+}
+
+/** Takes the direction from each open cell whose best way might be through a portal that was not settled. */
+function markUnknown(battle: Battle, sector: i32, first: i32, scratch: ThreadScratch): void {
+  const directions = scratch.routes.flow.at;
+  const cells = scratch.routes.cells;
+  clearLevels(cells.least);
+  floodFromPortals(battle, sector, cells.least, BEYOND, scratch);
+  for (let place = 0; place < CELLS; place += 4) {
+    const distances = cells.distance.lanes(spotOf(place));
+    const isUnknown = andNot(i32x4.lt_u(cells.least.lanes(spotOf(place)), distances), equalInts(distances, UNREACHED));
+    directions.setLanes(first + place, choose(isUnknown, splatInts(UNKNOWN), directions.lanes(first + place)));
+  }
 }
 
 /**

@@ -4,6 +4,7 @@
 import { scratchOf } from "../core/enter";
 import { parallel } from "../core/parallel";
 import { Battle, Cell, Ground, ThreadScratch } from "../generated/layout";
+import { packCell } from "../spatial/cells";
 import { clearDistances, flood, loadSector } from "./flood";
 import { CELLS, firstColumnOf, firstRowOf, homeSector, PITCH, placeOf, SIDE, sectorCount } from "./sectors";
 
@@ -16,16 +17,37 @@ export function nodeCount(battle: Battle): i32 {
   return battle.routes.graph.nodePortals.count >> 2;
 }
 
+export function portalCount(battle: Battle, sector: i32): i32 {
+  const firstPortals = battle.routes.graph.sectors.firstPortal;
+  return firstPortals[sector + 1] - firstPortals[sector];
+}
+
+export function isGraphCurrent(battle: Battle): bool {
+  const graph = battle.routes.graph;
+  return graph.built && graph.changesSeen === graph.changes.count;
+}
+
 /** Builds the graph on first use, and measures the sectors that have changed since the last. */
 export function updateGraph(battle: Battle): void {
   const graph = battle.routes.graph;
-  if (!graph.built) build(battle);
-  parallel(battle, graph.rows, (battle: Battle, row: i32, scratch: ThreadScratch): void => {
-    const graph = battle.routes.graph;
-    for (let sector = row * graph.columns; sector < (row + 1) * graph.columns; sector++) {
-      if (graph.sectors.stale[sector]) measure(battle, sector, scratch);
-    }
-  });
+  if (!graph.built) {
+    build(battle);
+    parallel(battle, graph.rows, measureRow);
+  }
+  parallel(battle, graph.changes.count - graph.changesSeen, measureChange);
+  graph.changesSeen = graph.changes.count;
+}
+
+function measureRow(battle: Battle, row: i32, scratch: ThreadScratch): void {
+  const graph = battle.routes.graph;
+  for (let sector = row * graph.columns; sector < (row + 1) * graph.columns; sector++) {
+    if (graph.sectors.stale[sector]) measure(battle, sector, scratch);
+  }
+}
+
+function measureChange(battle: Battle, index: i32, scratch: ThreadScratch): void {
+  const graph = battle.routes.graph;
+  measure(battle, graph.changes.at[graph.changesSeen + index], scratch);
 }
 
 /** Notes that a cell has opened. */
@@ -33,7 +55,11 @@ export function spoilSectors(battle: Battle, column: i32, row: i32): void {
   const graph = battle.routes.graph;
   if (!graph.built) return;
   for (let corner = 0; corner < 4; corner++) {
-    graph.sectors.stale[homeSector(battle, max(column - (corner & 1), 0), max(row - (corner >> 1), 0))] = 1;
+    const sector = homeSector(battle, max(column - (corner & 1), 0), max(row - (corner >> 1), 0));
+    if (graph.sectors.stale[sector]) continue;
+    graph.sectors.stale[sector] = 1;
+    const change = graph.changes.append();
+    graph.changes.at[change] = sector;
   }
 }
 
@@ -50,6 +76,7 @@ function build(battle: Battle): void {
   }
   graph.nodePortals.resize(4 * nodes);
   graph.nodePortals.at.fillBytes(0xff, 0, 4 * nodes);
+  graph.nodeCells.resize(nodes);
   graph.portals.reserve(2 * (nodes + count));
 
   // Plain sectors all have the same edges. They share those of the first, which keeps a search in the cache.
@@ -114,6 +141,7 @@ function addPortals(battle: Battle, sector: i32): void {
       const node = nodeAt(battle, left + across, top + down);
       if (node < 0) continue;
       const portal = graph.portals.append();
+      graph.nodeCells.at[node] = packCell(left + across, top + down);
       graph.portals.node[portal] = node;
       graph.portals.sector[portal] = sector;
       graph.portals.place[portal] = <u8>placeOf(across, down);

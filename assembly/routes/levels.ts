@@ -20,14 +20,18 @@ export function spotOf(place: i32): i32 {
 }
 
 export function equipForFloods(scratch: ThreadScratch): void {
+  const cells = scratch.routes.cells;
   scratch.routes.flood.resize(CELLS);
-  scratch.routes.cells.resize(STRIDE * STRIDE);
-  for (let spot = 0; spot < scratch.routes.cells.count; spot++) scratch.routes.cells.distance[spot] = UNREACHED;
+  cells.resize(STRIDE * STRIDE);
+  clearLevels(cells.distance);
 }
 
-/** Lowers each open cell's `distance` to the least that any path from another cell gives. */
-export function floodLevels(scratch: ThreadScratch): void {
-  const distances = scratch.routes.cells.distance;
+export function clearLevels(distances: Column<u32>): void {
+  for (let spot = 0; spot < STRIDE * STRIDE; spot += 4) distances.setLanes(spot, splatInts(UNREACHED));
+}
+
+/** Lowers each open cell's distance to the least that any path from another cell gives. */
+export function floodLevels(distances: Column<u32>, scratch: ThreadScratch): void {
   const field = scratch.routes.flood.first;
   for (let base = leastFrom(distances, 0); base < UNREACHED; base = leastFrom(distances, base + LEVEL)) {
     for (let place = 0; place < CELLS; place += 8) {

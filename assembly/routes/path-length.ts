@@ -23,7 +23,7 @@ export function pathLength(battle: Battle, fromColumn: i32, fromRow: i32, toColu
   const ground = battle.ground;
   if (stopsTanks(ground, fromColumn, fromRow) || stopsTanks(ground, toColumn, toRow)) return Infinity;
   const columns = ground.columns;
-  const heap = scratchOf(battle, 0).routes.heap;
+  const heap = scratchOf(battle, 0).routes.search.heap;
   const steps = scratchOf(battle, 0).routes.steps;
   heap.reserve(columns * ground.rows);
   steps.resize(columns * ground.rows);

@@ -2,7 +2,7 @@
 // graph; a node as one sector sees it is a portal (graph.ts). Dijkstra's search from a route's ends gives every node its
 // distance (distance-fields.ts). Inside a sector, a flood from its portals then gives each cell a direction
 // (flow-field.ts), but only where a tank asks. A tank follows those cells and steers for the farthest that it can drive
-// straight to (steering.ts).
+// straight to (steering.ts). A goal that few tanks share gets no whole field, but a corridor for each (corridors.ts).
 //
 //     +-------o-------+-------+     o  portals, with their distance to the goal G
 //     | T > > > v  ## | . . . |     >  the flow field of the one sector that tank T is in
@@ -31,9 +31,9 @@ import {
   sub,
 } from "../math/lanes";
 import { noteChange } from "../spatial/ground";
-import { dropBeacons } from "./beacons";
 import { serveRoutes } from "./distance-fields";
 import { spoilSectors } from "./graph";
+import { beginNextFields, clearBeacons, renewBeacons, switchBeacons, workOnNextField } from "./refresh";
 import { PITCH, sectorCount } from "./sectors";
 import { plan } from "./steering";
 import { haltedLanes, routeOf } from "./travellers";
@@ -45,7 +45,17 @@ export function planRoutes(battle: Battle): void {
   refreshWhenDue(battle);
   if (!(battle.orders.behaviors & BehaviorTraits.routedBits)) return;
   routes.arrived.fillBytes(0, 0, routes.count);
-  parallel(battle, blocksOf(battle.tanks.active), planDue);
+  // The next fields are the longest jobs, so they go first.
+  routes.fieldJobs = beginNextFields(battle);
+  parallel(
+    battle,
+    routes.fieldJobs + blocksOf(battle.tanks.active),
+    (battle: Battle, job: i32, scratch: ThreadScratch): void => {
+      const block = job - battle.routes.fieldJobs;
+      if (block < 0) workOnNextField(battle, job, scratch);
+      else planDue(battle, block, scratch);
+    },
+  );
   if (!routes.anyWanted) return;
   serveRoutes(battle);
   parallel(battle, blocksOf(battle.tanks.active), planWaiting);
@@ -54,24 +64,21 @@ export function planRoutes(battle: Battle): void {
 /** The only moment at which what routes are made from changes: once a second, or less often for a few tanks on a huge map. */
 export function refreshWhenDue(battle: Battle): void {
   const routes = battle.routes;
+  if (routes.switchAt > 0 && battle.tick >= min(routes.switchAt, routes.refreshAt)) switchBeacons(battle);
   if (battle.tick < routes.refreshAt) return;
   const seconds = clamp<i32>(sectorCount(battle) / (64 * battle.tanks.living + 64), 1, 8);
   routes.refreshAt = battle.tick + max(<i32>(<f32>seconds * battle.tickRate), 1);
   if (clearRuins(battle)) {
     routes.stamp.fillBytes(0, 0, routes.count);
-    dropPlans(battle);
+    // Two rounds, as a tank that drives into another row of sectors may miss its turn in one.
+    routes.replanUntil = battle.tick + 2 * <i32>replanPeriod(battle);
   }
-  if (!(battle.orders.behaviors & BehaviorTraits.seeksEnemyBits)) return;
-  dropBeacons(battle);
-  routes.stamp.fillBytes(0, 0, battle.teams.count);
+  if (battle.orders.behaviors & BehaviorTraits.seeksEnemyBits) renewBeacons(battle);
+  else clearBeacons(battle);
 }
 
-/** A tank that is well on its way would otherwise keep to it, however short the way through a ruin is. */
-function dropPlans(battle: Battle): void {
-  const tanks = battle.tanks;
-  for (let slot = 0; slot < tanks.active; slot++) {
-    if (tanks.plan[slot] === Plan.passing && tanks.state[slot] !== TankState.dead) tanks.plan[slot] = Plan.none;
-  }
+function replanPeriod(battle: Battle): f32 {
+  return max<f32>(floor<f32>(REPLAN_SECONDS * battle.tickRate), 1);
 }
 
 function clearRuins(battle: Battle): bool {
@@ -96,7 +103,9 @@ function clearRuins(battle: Battle): bool {
 function planDue(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const plans = tanks.plan;
-  const period = max<f32>(floor<f32>(REPLAN_SECONDS * battle.tickRate), 1);
+  const period = replanPeriod(battle);
+  // A tank that is well on its way would otherwise keep to it, however short the way through a ruin is.
+  const dropsPlans = splatInts(-(<i32>(battle.tick < battle.routes.replanUntil)));
   const turn = splat(<f32>(battle.tick % <i32>period));
   const bandsPerUnit = splat(battle.ground.perCell / <f32>PITCH);
   const nearEnough = splat(<f32>(0.25 * battle.ground.cellSize * battle.ground.cellSize));
@@ -107,12 +116,13 @@ function planDue(battle: Battle, block: i32, scratch: ThreadScratch): void {
     if (!any(isRouted)) continue;
     if (any(equalInts(state, TankState.arrived))) countArrivals(battle, slot);
     const isHalted = inline.always(haltedLanes(battle, slot));
-    const kind = choose(isHalted, splatInts(Plan.none), plans.lanes(slot));
-    plans.setLanes(slot, kind);
-
     const y = tanks.y.lanes(slot);
     const band = f32x4.floor(mul(y, bandsPerUnit));
     const isTurn = f32x4.eq(sub(band, mul(f32x4.floor(div(band, splat(period))), splat(period))), turn);
+    const isStale = and(and(isTurn, dropsPlans), and(isRouted, equalInts(plans.lanes(slot), Plan.passing)));
+    const kind = choose(or(isHalted, isStale), splatInts(Plan.none), plans.lanes(slot));
+    plans.setLanes(slot, kind);
+
     const gapSquared = squared(sub(tanks.steerX.lanes(slot), tanks.x.lanes(slot)), sub(tanks.steerY.lanes(slot), y));
     const isPast = and(below(gapSquared, nearEnough), equalInts(kind, Plan.passing));
     const isDue = and(or(isTurn, or(isPast, equalInts(kind, Plan.none))), andNot(isRouted, isHalted));

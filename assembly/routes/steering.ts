@@ -92,7 +92,6 @@ function planAdvance(battle: Battle, slot: i32, scratch: ThreadScratch): void {
 function planTo(battle: Battle, slot: i32, goalX: f32, goalY: f32, route: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const ground = battle.ground;
-  const routes = battle.routes;
   const radius = tanks.radius[slot];
   const size = <f32>ground.cellSize;
   goalX = clamp<f32>(goalX, radius, <f32>ground.columns * size - radius);
@@ -102,16 +101,11 @@ function planTo(battle: Battle, slot: i32, goalX: f32, goalY: f32, route: i32, s
     return;
   }
 
-  // Threads that write these at once all write the same.
-  routes.usedAt[route] = battle.tick;
-  if (routes.stamp[route] === 0) {
-    routes.wanted[route] = 1;
-    routes.anyWanted = 1;
+  const traced = trace(battle, slot, route, columnAt(ground, tanks.x[slot]), rowAt(ground, tanks.y[slot]), scratch);
+  if (traced === 0) {
     tanks.plan[slot] = Plan.waiting;
     return;
   }
-
-  const traced = trace(battle, route, columnAt(ground, tanks.x[slot]), rowAt(ground, tanks.y[slot]), scratch);
   const last = abs(traced) - 1;
   const farthest = farthestDrivable(battle, slot, last, scratch);
   const x = middleOf(ground, packedColumn(scratch.routes.path[farthest]));

@@ -7,19 +7,11 @@ import { cosine, HALF_TURN, sine } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
 import { Purpose, randomSigned, stream } from "../math/random";
 import { aroundAt, columnAt, middleOf, rowAt } from "../spatial/cells";
-import { indexTanks } from "../systems/storage";
+import { activateNewTanks, indexTanks } from "../systems/storage";
+import { addToOrder } from "./orders";
 
-/** Adds a tank on each of `count` points of the input, from point `first` on. A NaN heading faces every way. */
-export function enlist(
-  battle: Battle,
-  group: i32,
-  first: i32,
-  count: i32,
-  team: u8,
-  type: i32,
-  order: i32,
-  heading: f32,
-): void {
+/** Adds a tank on each of `count` points of the input. A NaN heading faces every way. */
+export function enlist(battle: Battle, group: i32, count: i32, team: u8, type: i32, order: i32, heading: f32): void {
   enter(battle);
   const tanks = battle.tanks;
   const types = battle.types;
@@ -42,11 +34,13 @@ export function enlist(
       const weapon = mounted(types, mount)[type];
       readyAt(tanks, mount)[id] = weapon < 0 || battle.weapons.ammo[weapon] === 0 ? NEVER_LOADED : 0;
     }
-    putOn(battle, id, battle.input.at[2 * (first + id - start)], battle.input.at[2 * (first + id - start) + 1]);
+    putOn(battle, id, battle.input.at[2 * (id - start)], battle.input.at[2 * (id - start) + 1]);
     assign(battle, id, order);
     fillCaches(battle, id);
   }
-  battle.orders.tanks[order] += count;
+  addToOrder(battle, order, count);
+  // Advancing tanks learn at once of a team that had left the field.
+  if (count > 0 && battle.teams.tanks[team] + battle.teams.buildings[team] === 0) battle.routes.refreshAt = battle.tick;
   battle.teams.tanks[team] += count;
   tanks.living += count;
 }
@@ -82,18 +76,17 @@ export function fillCaches(battle: Battle, slot: i32): void {
   types.maxAttackRange = max<f32>(types.maxAttackRange, types.attackRange[tanks.type[slot]]);
 }
 
-/** After tanks have been added: they join the tick and the grid, and advancing tanks learn of them at once. */
+/** After tanks have been added: they join the tick and the grid. */
 export function muster(battle: Battle): void {
   enter(battle);
-  battle.tanks.active = battle.tanks.count;
-  battle.tanks.sortAt = battle.tick;
-  battle.routes.refreshAt = battle.tick;
+  activateNewTanks(battle);
+  if (battle.routes.corridors.count > 0) battle.routes.corridors.ofTank.resize(battle.tanks.count);
   indexTanks(battle);
 }
 
 export function reassign(battle: Battle, slot: i32, order: i32): void {
-  battle.orders.tanks[battle.tanks.order[slot]] -= 1;
-  battle.orders.tanks[order] += 1;
+  addToOrder(battle, battle.tanks.order[slot], -1);
+  addToOrder(battle, order, 1);
   assign(battle, slot, order);
 }
 
@@ -142,24 +135,4 @@ function nearestStop(battle: Battle, slot: i32, order: i32): i32 {
     bound = distance;
   }
   return best;
-}
-
-/** After tanks have been given work: which behaviours are in use, and how many tanks each route has. */
-export function countOrders(battle: Battle): void {
-  enter(battle);
-  const orders = battle.orders;
-  const before = orders.behaviors;
-  orders.behaviors = 0;
-  battle.routes.crowd.fillBytes(0, 0, battle.routes.count);
-  for (let order = 0; order < orders.count; order++) {
-    const tanks = orders.tanks[order];
-    if (tanks === 0) continue;
-    orders.behaviors |= 1 << (<u32>orders.behavior[order]);
-    if (orders.behavior[order] === Behavior.policy) orders.behaviors |= 1 << (<u32>builtInDriver(battle, order));
-    for (let stop = orders.firstStop[order], end = stop + orders.stops[order]; stop < end; stop++) {
-      const route = battle.stops.route[stop];
-      battle.routes.crowd[route] = min(battle.routes.crowd[route] + tanks, battle.tanks.count);
-    }
-  }
-  if (orders.behaviors & ~before & BehaviorTraits.seeksEnemyBits) battle.routes.refreshAt = battle.tick;
 }

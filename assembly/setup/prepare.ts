@@ -4,7 +4,9 @@ import { enter, scratchOf } from "../core/enter";
 import { Table } from "../core/table";
 import { Battle, Cell, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
+import { landmarkCell } from "../routes/estimate";
 import { equipForFloods } from "../routes/levels";
+import { LANDMARKS, landmarkRoute, openRoute } from "../routes/numbering";
 import { PITCH } from "../routes/sectors";
 import { buildGrid } from "../spatial/binning";
 import { prepareGround } from "../spatial/ground";
@@ -20,6 +22,14 @@ export function prepare(battle: Battle): void {
   noteUniformColumns(battle.weapons);
   raiseBuildings(battle);
   prepareGround(battle);
+  prepareRoutes(battle);
+}
+
+function prepareRoutes(battle: Battle): void {
+  for (let route = 0; route < landmarkRoute(battle, 0); route++) openRoute(battle, route, -1);
+  for (let landmark = 0; landmark < LANDMARKS; landmark++) {
+    openRoute(battle, landmarkRoute(battle, landmark), landmarkCell(battle, landmark));
+  }
   battle.routes.graph.columns = (battle.ground.columns - 1) / PITCH + 1;
   battle.routes.graph.rows = (battle.ground.rows - 1) / PITCH + 1;
   for (let thread = 0; thread < battle.threads.count; thread++) equipForFloods(scratchOf(battle, thread));

@@ -1,10 +1,12 @@
 // Labels the connected pieces of open ground. Routes cut no corners, so cells connect only through their sides.
-import { Ground } from "../generated/layout";
+import { Battle, Ground } from "../generated/layout";
+import { equalInts } from "../math/lanes";
 import { Side, stopsTanks } from "../spatial/cells";
 
 /** Blocked cells get -1, and the others a number from 0 that counts up in reading order. Gives the number of regions. */
 export function labelRegions(ground: Ground): i32 {
   if (ground.regions.count > 0) return ground.regionCount;
+  ground.areas.count = 0;
   ground.regions.resize(ground.cells.count);
   const labels = ground.regions.at;
   const columns = ground.columns;
@@ -44,4 +46,47 @@ function rootOf(ground: Ground, cell: i32): i32 {
     cell = labels[cell];
   }
   return cell;
+}
+
+/** The region with the most cells in a box, the first on a tie. Waves come in the same few boxes, so answers are kept. */
+export function largestRegion(battle: Battle, left: i32, right: i32, top: i32, bottom: i32): i32 {
+  const MOST_KEPT = 64;
+  const areas = battle.ground.areas;
+  if (labelRegions(battle.ground) === 1) return 0;
+  for (let area = 0; area < areas.count; area++) {
+    const hasColumns = areas.left[area] === left && areas.right[area] === right;
+    if (hasColumns && areas.top[area] === top && areas.bottom[area] === bottom) return areas.region[area];
+  }
+  const region = findLargest(battle, left, right, top, bottom);
+  areas.count %= MOST_KEPT;
+  const area = areas.append();
+  areas.left[area] = left;
+  areas.right[area] = right;
+  areas.top[area] = top;
+  areas.bottom[area] = bottom;
+  areas.region[area] = region;
+  return region;
+}
+
+function findLargest(battle: Battle, left: i32, right: i32, top: i32, bottom: i32): i32 {
+  const ground = battle.ground;
+  const shares = battle.rowList;
+  const regions = ground.regionCount;
+  shares.resize(regions + 1);
+  shares.at.fillBytes(0, 0, shares.count);
+  const labels = ground.regions.at;
+  for (let row = top; row <= bottom; row++) {
+    // Run by run, as neighbours mostly share a region.
+    for (let cell = row * ground.columns + left, end = cell + right + 1 - left; cell < end; ) {
+      const start = cell;
+      while (cell + 4 <= end && i32x4.all_true(equalInts(labels.lanes(cell), labels[start]))) cell += 4;
+      while (cell < end && labels[cell] === labels[start]) cell++;
+      shares.at[labels[start] + 1] += cell - start;
+    }
+  }
+  let largest = 0;
+  for (let region = 1; region < regions; region++) {
+    if (shares.at[region + 1] > shares.at[largest + 1]) largest = region;
+  }
+  return largest;
 }

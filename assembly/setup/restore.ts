@@ -7,7 +7,8 @@ import { Battle, BehaviorTraits, TankState } from "../generated/layout";
 import { indexBeacons } from "../routes/beacons";
 import { buildGrid } from "../spatial/binning";
 import { openCells } from "../spatial/ground";
-import { countOrders, fillCaches, muster } from "./enlist";
+import { fillCaches, muster } from "./enlist";
+import { addToOrder, countOrders } from "./orders";
 
 /** The battle has been prepared with every building standing, and each tank's slot is its id. */
 export function restore(battle: Battle): void {
@@ -23,8 +24,9 @@ export function restore(battle: Battle): void {
   countOrders(battle);
   muster(battle);
   const anyAdvance = battle.orders.behaviors & BehaviorTraits.seeksEnemyBits;
-  if (anyAdvance || battle.routes.beacons.count > 0) indexBeacons(battle);
-  // Counting orders and mustering ask for a refresh at once, which the saved battle would not have made.
+  if (anyAdvance || battle.routes.beacons.count > 0) indexBeacons(battle, battle.routes.beacons);
+  if (battle.routes.switchAt > 0) indexBeacons(battle, battle.routes.nextBeacons);
+  // Counting orders asks for a refresh at once, which the saved battle would not have made.
   battle.routes.refreshAt = refreshAt;
 }
 
@@ -33,7 +35,7 @@ function restoreTanks(battle: Battle): void {
   for (let id = 0; id < tanks.count; id++) {
     battle.roster.slot[id] = id;
     fillCaches(battle, id);
-    battle.orders.tanks[tanks.order[id]] += 1;
+    addToOrder(battle, tanks.order[id], 1);
     if (tanks.state[id] === TankState.dead) {
       noteCasualty(battle, id);
       continue;

@@ -15,8 +15,35 @@ const PATCH_COLUMNS = 16;
 const SORT_EVERY = 120;
 const MISSILE_SORT_EVERY = 8;
 
+/** New tanks bring the next sort forward once they are more than one in so many. */
+const UNSORTED_SHARE = 16;
+
 export function indexTanks(battle: Battle): void {
   buildGrid(battle, battle.tankGrid, battle.tanks.base, battle.tanks.active);
+}
+
+/** New tanks are stored last. They change places with the dead that no tick visits any longer. */
+export function activateNewTanks(battle: Battle): void {
+  const tanks = battle.tanks;
+  const firstDead = tanks.active;
+  const added = tanks.count - tanks.mustered;
+  const swaps = min(added, tanks.mustered - firstDead);
+  tanks.active += added;
+  tanks.mustered = tanks.count;
+  tanks.unsorted += added;
+  if (tanks.unsorted > tanks.active / UNSORTED_SHARE) tanks.sortAt = battle.tick;
+  if (swaps === 0) return;
+
+  for (let slot = 0; slot < tanks.active; slot++) tanks.newSlot[slot] = slot;
+  for (let swap = 0; swap < swaps; swap++) {
+    const front = firstDead + swap;
+    const back = tanks.count - swaps + swap;
+    tanks.swapRows(front, back);
+    tanks.newSlot[front] = back;
+    battle.roster.slot[tanks.id[front]] = front;
+    battle.roster.slot[tanks.id[back]] = back;
+  }
+  remapSlots(battle);
 }
 
 /** Stores the tanks in the order of their fresh grid. The dead must have been through a tick's sensing since they died. */
@@ -32,6 +59,7 @@ export function sortTanksWhenDue(battle: Battle): void {
   parallel(battle, blocksOf(tanks.active), noteNewSlots);
   remapSlots(battle);
   tanks.active = tanks.living;
+  tanks.unsorted = 0;
   // A little off the first tick, so that a sort does not fall on a route refresh.
   tanks.sortAt = battle.tick + (battle.tick === 0 ? SORT_EVERY / 4 : SORT_EVERY);
 }

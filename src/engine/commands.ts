@@ -19,11 +19,12 @@ import type { Group, Order, Path } from "../scenario/setup.js";
 import { weaponTraits } from "../scenario/weapon-traits.js";
 import type { Command } from "./api.js";
 import { OrderBook } from "./orders.js";
-import { deploy, findPlaces } from "./placement.js";
+import { deploy, findPlaces, type Placed } from "./placement.js";
 import type { Transcript } from "./policies/api.js";
 import type { PolicyRunner } from "./policies/runner.js";
 import { transcriptSchema } from "./policies/transcript.js";
 import type { Cohort } from "./snapshot/image.js";
+import { copyTankCommand } from "./tank-commands.js";
 import type { World } from "./world.js";
 
 const id = z.int().min(0);
@@ -52,8 +53,9 @@ export class Commander {
   readonly #groups: (Cohort & { first: number })[] = [];
   #queued: Command[] = [];
   #tanks = 0;
-  #spawns: Group[] = [];
-  #actions: Action[] = [];
+  #spawns: Placed[] = [];
+  /** Drives come by the thousand, and so stand for themselves. */
+  #actions: (Action | Checked<"drive">)[] = [];
   #decisions: Transcript[] = [];
   #changesOrders = false;
 
@@ -66,7 +68,7 @@ export class Commander {
 
   /** Places the scenario's own groups. */
   deployFirst(groups: readonly Group[]): void {
-    for (const group of groups) this.#addSpawn(group);
+    this.#addSpawns(groups);
     this.#changesOrders = true;
     this.carryOut();
   }
@@ -90,7 +92,8 @@ export class Commander {
 
   queue(input: unknown): void {
     // What is carried out is what a file would give back: a copy that the caller cannot change, with 0 for -0.
-    const command: z.output<typeof commandSchema> = JSON.parse(JSON.stringify(parseWith(commandSchema, input)));
+    const command: z.output<typeof commandSchema> =
+      copyTankCommand(input) ?? JSON.parse(JSON.stringify(parseWith(commandSchema, input)));
     if (command.type === "spawn") this.#spawn(command);
     else if (command.type === "order") this.#order(command);
     else if (command.type === "strike") this.#strike(command);
@@ -107,12 +110,24 @@ export class Commander {
     const spawns = this.#spawns.splice(0);
     const hasSpawns = spawns.length > 0 || state.tankGrid.rows === 0;
     if (hasSpawns) deploy(this.world, this.#orders, spawns, this.#groups.length - spawns.length);
-    for (const action of this.#actions.splice(0)) action();
-    if (this.#changesOrders) kernel.countOrders(state.address);
     if (hasSpawns) kernel.muster(state.address);
+    this.#act(this.#actions.splice(0));
+    if (this.#changesOrders) this.#orders.settle();
     for (const decision of this.#decisions.splice(0)) this.runner.replay(decision);
     this.#changesOrders = false;
     this.#queued = [];
+  }
+
+  #act(actions: readonly (Action | Checked<"drive">)[]): void {
+    const { kernel, state } = this.world;
+    let manual: number | undefined;
+    for (const action of actions) {
+      if (typeof action === "function") action();
+      else {
+        manual ??= this.#orders.numberOf({ behavior: "manual", stops: [] });
+        kernel.drive(state.address, action.tank, action.throttle, action.turn, manual);
+      }
+    }
   }
 
   #addGroup({ team, type, count }: Cohort): void {
@@ -120,9 +135,14 @@ export class Commander {
     this.#tanks += count;
   }
 
-  #addSpawn(group: Group): void {
-    this.#addGroup(group);
-    this.#spawns.push(group);
+  /** Nothing moves before they are carried out, so they get their places at once. */
+  #addSpawns(groups: readonly Group[]): void {
+    const { kernel, state } = this.world;
+    if (this.#spawns.length === 0) kernel.beginPlacing(state.address);
+    for (const placed of findPlaces(this.world, groups, this.#groups.length)) {
+      this.#addGroup(placed.group);
+      this.#spawns.push(placed);
+    }
     this.#changesOrders = true;
   }
 
@@ -137,14 +157,10 @@ export class Commander {
     return this.#groups[low] ?? { team: 0, type: 0 };
   }
 
-  #drive({ tank, throttle, turn }: Checked<"drive">): void {
-    const { kernel, state } = this.world;
-    this.#groupOf(tank, ["tank"]);
+  #drive(command: Checked<"drive">): void {
+    this.#groupOf(command.tank, ["tank"]);
     this.#changesOrders = true;
-    this.#actions.push(() => {
-      const manual = this.#orders.numberOf({ behavior: "manual", stops: [] });
-      kernel.drive(state.address, tank, throttle, turn, manual);
-    });
+    this.#actions.push(command);
   }
 
   #aim({ tank, at }: Checked<"aim">): void {
@@ -202,9 +218,7 @@ export class Commander {
     if (this.#tanks + group.count > limits.tanks) {
       refuseAt(["group"], `${this.#tanks} tanks and ${group.count} more would pass the limit of ${limits.tanks}`);
     }
-    // A rehearsal: nothing moves before the spawn is carried out, so what fits now will fit then.
-    findPlaces(this.world, [...this.#spawns, group], this.#groups.length - this.#spawns.length);
-    this.#addSpawn(group);
+    this.#addSpawns([group]);
   }
 
   #order({ type: _, tanks, ...work }: Checked<"order">): void {

@@ -11,18 +11,45 @@ export class OrderBook {
   readonly #orders = new Map<string, number>();
   /** By the packed cell of the goal. */
   readonly #routes = new Map<number, number>();
+  /** Rows of the table of routes that no stop needs any longer. */
+  readonly #spareRoutes: number[] = [];
 
   constructor(private readonly world: World) {}
 
   /** Takes in the orders and stops that a snapshot has put in the tables, and gives the stops their routes. */
   adopt(): void {
-    const { setup, state } = this.world;
-    const { orders, stops } = state;
-    const points = Array.from(stops.x, (x, stop): Point => [x, stops.y[stop] as number]);
-    for (const [stop, point] of points.entries()) {
+    const { stops } = this.world.state;
+    for (const [stop, point] of this.#points().entries()) {
       const route = this.#routeTo(point);
       stops.route[stop] = route;
     }
+    this.#readOrders();
+  }
+
+  /** After tanks have been given work. Orders may then have other numbers. */
+  settle(): void {
+    const { kernel, state } = this.world;
+    kernel.countOrders(state.address);
+    if (!kernel.sweepOrders(state.address)) return;
+    this.#readOrders();
+    const { crowd } = state.routes;
+    for (const [cell, route] of this.#routes) {
+      if (crowd[route] !== 0) continue;
+      this.#routes.delete(cell);
+      this.#spareRoutes.push(route);
+    }
+  }
+
+  #points(): Point[] {
+    const { x, y } = this.world.state.stops;
+    return Array.from(x, (own, stop) => [own, y[stop] as number]);
+  }
+
+  #readOrders(): void {
+    const { setup, state } = this.world;
+    const { orders } = state;
+    const points = this.#points();
+    this.#orders.clear();
     for (const [order, first] of orders.firstStop.entries()) {
       const behavior = behaviors[orders.behavior[order] as number] as Behavior;
       const own = points.slice(first, first + (orders.stops[order] as number));
@@ -70,11 +97,9 @@ export class OrderBook {
     const known = this.#routes.get(cell);
     if (known !== undefined) return known;
 
-    const { routes } = this.world.state;
-    const route = routes.count;
-    routes.resize(route + 1);
-    routes.goal[route] = cell;
-    routes.field[route] = -1;
+    const { kernel, state } = this.world;
+    const route = this.#spareRoutes.pop() ?? state.routes.count;
+    kernel.openRoute(state.address, route, cell);
     this.#routes.set(cell, route);
     return route;
   }

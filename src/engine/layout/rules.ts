@@ -1,6 +1,7 @@
 /** A scenario's numbers, as the kernel wants them: per tick, and in radians. */
 import { enums } from "./enums.js";
 import type { Layout } from "./record.js";
+import { listOf } from "./space.js";
 import { oneOf, ranged, total } from "./state.js";
 
 export const Types = {
@@ -114,14 +115,24 @@ export const Assignments = {
     firstStop: upToStops,
     stops: upToStops,
   },
-  columns: { tanks: "i32" },
-  /** A bit for each `Behavior` that some tank, living or dead, has. */
-  fields: { behaviors: "u32" },
+  /** Its tanks, living or dead. */
+  cached: { tanks: "i32" },
+  /** What is yet to be counted: each order's gain in tanks, and a list of those that have changed. */
+  columns: { joining: "i32", isChanged: "u8", changed: "i32" },
+  aliases: { newNumber: "changed" },
+  fields: {
+    changes: "i32",
+    /** Orders that have tanks, and their stops. */
+    usedRows: "i32",
+    /** A bit for each `Behavior` that some tank has. */
+    behaviors: "u32",
+  },
+  parts: { byBehavior: { ...listOf("i32"), rows: Object.keys(enums.Behavior).length } },
 } as const satisfies Layout;
 
 /** The goals and waypoints of all orders. */
 export const Stops = {
   name: "Stops",
   state: { x: ranged("f32", ({ x }) => [0, x[1]]), y: ranged("f32", ({ y }) => [0, y[1]]) },
-  columns: { route: "i32" },
+  cached: { route: "i32" },
 } as const satisfies Layout;

@@ -1,7 +1,7 @@
 /** One thread's own space. Each phase has its part, and nothing in a part outlives the job that wrote it. */
 import { constants } from "./enums.js";
 import type { Layout } from "./record.js";
-import { listOf } from "./space.js";
+import { listOf, RouteSearch } from "./space.js";
 
 /** A row for each unit of the block at hand; or a list of those that need more work, by their lane. */
 const perUnit = { isHot: true, rows: constants.BLOCK } as const;
@@ -76,22 +76,22 @@ const Nearest = {
 const RouteScratch = {
   name: "RouteScratch",
   ...perUnit,
-  /** The tanks that plan now; the cells of the route last traced; each team's beacons in the sector at hand. */
-  columns: { due: "i32", path: "i32", beaconCounts: "i32" },
+  /** The tanks that plan now; the cells of the route last traced; the distances of one sector's portals. */
+  columns: { due: "i32", path: "i32", portals: "u32" },
+  /** Where this thread's own field starts, and up to what estimate a search has just filled it, or 0; see routes/corridors.ts. */
+  fields: { ownField: "i32", searchedTo: "u32" },
   parts: {
     /** A row for each cell of the sector at hand; see routes/flood.ts. */
     flood: {
       name: "Flood",
-      columns: { closed: "u16", teams: "u16", first: "u16", second: "u16", third: "u16", fourth: "u16" },
+      columns: { closed: "u16", first: "u16", second: "u16" },
     },
-    /** The same with a border, for one route: each cell's cost as its end, and its distance; see routes/levels.ts. */
-    cells: { name: "SectorCells", columns: { cost: "u32", distance: "u32" } },
+    /** The same with a border, for one route: each cell's cost as its end, its distance, and a bound; see routes/levels.ts. */
+    cells: { name: "SectorCells", columns: { cost: "u32", distance: "u32", least: "u32" } },
     /** This thread's cache of flow fields, which does last. */
     flowKeys: { name: "FlowKeys", columns: { stamp: "i32", sector: "i32" } },
     flow: listOf("u8"),
-    heap: { name: "Heap", columns: { key: "f64", item: "i32", place: "i32" } },
-    /** For each node, the sector through which the search for a distance field has come to it. */
-    cameThrough: listOf("i32"),
+    search: RouteSearch,
     /** For `pathLength`: steps taken to each cell. */
     steps: { name: "Steps", columns: { straight: "i32", diagonal: "i32" } },
   },

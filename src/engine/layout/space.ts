@@ -18,6 +18,8 @@ export const Ground = {
     hasObstacles: "u8",
     stripRows: "i32",
     regionCount: "i32",
+    /** Marks the cells that are taken in this round of placing. */
+    round: "u8",
   },
   parts: {
     /** A `Cell` each. A fallen building's cells turn to ruin here only at the next route refresh. */
@@ -35,7 +37,9 @@ export const Ground = {
     changedAt: listOf("i32"),
     /** For each cell, a label of its connected ground; empty until needed, and again when a building falls. */
     regions: listOf("i32"),
-    /** While placing tanks: cells that a hull touches. */
+    /** Boxes of cells in which tanks were lately placed, each with its largest region. */
+    areas: { name: "Areas", columns: { left: "i32", right: "i32", top: "i32", bottom: "i32", region: "i32" } },
+    /** For each cell, the last round of placing in which a hull touched it. */
     taken: listOf("u8"),
   },
 } as const satisfies Layout;
@@ -73,7 +77,12 @@ export const Grid = {
 /** The coarse graph; see routes/graph.ts. */
 const Graph = {
   name: "Graph",
-  fields: { columns: "i32", rows: "i32", built: "u8" },
+  fields: {
+    columns: "i32",
+    rows: "i32",
+    built: "u8",
+    /** How many of the `changes` the edges know of. */ changesSeen: "i32",
+  },
   parts: {
     sectors: {
       name: "Sectors",
@@ -83,49 +92,105 @@ const Graph = {
     portals: { name: "Portals", columns: { node: "i32", sector: "i32", place: "u8" } },
     /** Four a node: its portals, or -1. */
     nodePortals: listOf("i32"),
+    nodeCells: listOf("i32"),
+    /** The sectors in which cells have opened since the graph was built, as they did. */
+    changes: listOf("i32"),
     /** For each sector, the distances between all its portals. */
     edges: listOf("u16"),
   },
 } as const satisfies Layout;
 
-/** First one route a team, toward its enemies, then one for each cell that is a goal or waypoint. */
+/** Where every tank and building was at one refresh, and what follows from that. Each sector has a list of its own. */
+const Beacons = {
+  name: "Beacons",
+  sortedBy: ["cell", "team"],
+  state: { cell: count, team },
+  cached: { next: "i32" },
+  /** A bit for each team that has any. */
+  fields: { teams: "i32" },
+  parts: {
+    /** A sector's first beacon, and a bit for each team with one there. */
+    sectors: { name: "BeaconSectors", cached: { first: "i32", teams: "i32" } },
+    /**
+     * For each team and sector: the cell of the nearest enemy beacon as the crow flies; and, once the team has a field,
+     * how much its own crowd there adds to the cost of crossing it.
+     */
+    outlook: { name: "Outlook", cached: { crow: "i32", jam: "u8" } },
+  },
+} as const satisfies Layout;
+
+/** A search of the graph, which can be left and taken up again; see routes/search.ts. */
+export const RouteSearch = {
+  name: "RouteSearch",
+  /** For each node, the sector and the node by which the search came to it. An aimed search lists those that it touches. */
+  columns: { cameThrough: "i32", cameFrom: "i32", touched: "i32" },
+  fields: {
+    route: "i32",
+    /** Where its field starts in `routes.distances`. */
+    start: "i32",
+    /** Sectors that have offered their ends. */
+    seeded: "i32",
+    hasCutOff: "u8",
+    /** For a team's next field: the nodes to visit in a tick. */
+    budget: "i32",
+    /** The cell that it makes for, or -1 when it covers the map. */
+    aim: "i32",
+    hasLandmarks: "u8",
+  },
+  parts: {
+    heap: { name: "Heap", columns: { key: "f64", item: "i32", place: "i32" } },
+    /** Where each landmark's field starts, and its distance at `aim`. */
+    landmarks: { name: "Landmarks", columns: { start: "i32", distance: "u32" } },
+  },
+} as const satisfies Layout;
+
+/** The rows are numbered as in routes/numbering.ts. */
 export const Routes = {
   name: "Routes",
   columns: {
     goal: "i32",
     /** Tanks whose orders lead here. */
     crowd: "i32",
+    isCounted: "u8",
     /** Tanks that had arrived here when this tick began. */
     arrived: "i32",
-    wanted: "u8",
-    /** Names the route's present field, or is 0 when it has none. */
+    isWanted: "u8",
+    /** A list of the routes that wait for their field. */
+    wanted: "i32",
+    /** Names the route's present field, or is 0 when that is missing or out of date. */
     stamp: "i32",
     field: "i32",
+    /** How many of the graph's changes the field knows of, or -1 when it must be made afresh. */
+    changesSeen: "i32",
     usedAt: "i32",
   },
-  stateFields: { refreshAt: count },
-  fields: {
-    anyWanted: "u8",
-    lastStamp: "i32",
-    /** A bit for each team whose fronts are being measured. */
-    measuring: "i32",
+  stateFields: {
+    refreshAt: count,
+    /** The tick at which `nextBeacons` come into force, or 0. */
+    switchAt: count,
+    /** Until this tick tanks drop their plans in turn, as a building has fallen. */
+    replanUntil: count,
   },
+  fields: { anyWanted: "u8", wantedCount: "i32", lastStamp: "i32", fieldJobs: "i32" },
   parts: {
     graph: Graph,
-    /** Where every tank and building was at the last refresh. Their order means nothing; each sector has a list. */
-    beacons: { name: "Beacons", sortedBy: ["cell", "team"], state: { cell: count, team }, columns: { next: "i32" } },
-    firstBeacon: listOf("i32"),
-    /** For each sector, a bit for each team with a beacon there. */
-    beaconTeams: listOf("i32"),
-    /** For each team and sector, the cell of the nearest enemy beacon as the crow flies. */
-    crow: listOf("i32"),
-    /** For each team and portal, the way to an enemy within the sector; measured when its route needs a field. */
-    fronts: listOf("u16"),
-    /** For each team and sector, how much its own crowd there adds to the cost of crossing it; made with `fronts`. */
-    jams: listOf("u8"),
+    beacons: Beacons,
+    nextBeacons: Beacons,
     /** Fields, each a distance for every node, and the route that holds each. */
     distances: listOf("u32"),
     holders: listOf("i32"),
-    queue: listOf("i32"),
+    /** The address of each team's `RouteSearch`, which works on its next field. */
+    searches: listOf("u32"),
+    /** See routes/corridors.ts. `hand` is the next to be looked at when one is needed. */
+    corridors: {
+      name: "Corridors",
+      columns: { tank: "i32", goal: "i32", stamp: "i32", changesSeen: "i32", usedAt: "i32" },
+      fields: { hand: "i32" },
+      parts: {
+        pages: listOf("u32"),
+        free: listOf("i32"),
+        /** By tank id: its corridor plus one. */ ofTank: listOf("i32"),
+      },
+    },
   },
 } as const satisfies Layout;

@@ -125,6 +125,9 @@ export const Tanks = {
     /** Slots from here on hold only the dead, and no tick visits them. */
     active: "i32",
     living: "i32",
+    /** Tanks that have taken part, and those of them that have joined since the last sort. */
+    mustered: "i32",
+    unsorted: "i32",
     sortAt: "i32",
     maxRadius: "f32",
     mixedRadii: "u8",

@@ -33,7 +33,8 @@ export function checkBattle(image: Image): void {
   checkTanks(image);
   checkHulls(image);
   checkMissiles(image);
-  checkBeacons(image);
+  checkBeacons(image, "routes.beacons");
+  checkBeacons(image, "routes.nextBeacons");
 }
 
 function checkGroups({ setup, groups, tables: { tanks, roster } }: Image): void {
@@ -162,14 +163,14 @@ function checkMissiles({ setup, tables: { missiles, tanks, battle } }: Image): v
   }
 }
 
-function checkBeacons({ setup: { ground }, tables }: Image): void {
-  const { cell } = tables["routes.beacons"];
+function checkBeacons({ setup: { ground }, tables }: Image, table: "routes.beacons" | "routes.nextBeacons"): void {
+  const { cell } = tables[table];
   for (let beacon = 0; beacon < cell.length; beacon++) {
     // Packed as packCell in assembly/spatial/cells.ts.
     const column = at(cell, beacon) & 0xffff;
     const row = at(cell, beacon) >> 16;
     if (column < 1 || column > ground.columns || row < 1 || row > ground.rows) {
-      refuseValue("routes.beacons", beacon, "cell", "it is outside the map");
+      refuseValue(table, beacon, "cell", "it is outside the map");
     }
   }
 }

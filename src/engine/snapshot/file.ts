@@ -37,6 +37,7 @@ const UNBOUNDED_PER_FILE_BYTE = 256;
 const rowsPerTank: Record<string, number> = {
   magazines: 1,
   tracks: 1,
+  "routes.nextBeacons": 1,
   "policies.pilots": 1,
   "policies.members": 1,
   "policies.messages": policyLimits.radio,

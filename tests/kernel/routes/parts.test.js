@@ -22,7 +22,7 @@ beforeAll(async () => {
 
 test("the heap gives its items by rising key, also after keys are lowered, and can be used again", () => {
   const random = seededRandom(1);
-  const { heap } = scratch.routes;
+  const { heap } = scratch.routes.search;
   heap.reserve(200);
   for (let round = 0; round < 5; round++) {
     const keys = new Map();

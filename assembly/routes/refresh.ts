@@ -1,0 +1,107 @@
+// Advance routes are double-buffered. On a large map, beacons come into force some ticks after they are dropped, and
+// meanwhile each team's next field is made a little at a time, so that no tick stands out. The delay is a rule, and
+// follows from the map alone; how the work is shared out makes no difference to any result.
+import { parallel } from "../core/parallel";
+import { Battle, RouteSearch, ThreadScratch } from "../generated/layout";
+import { dropBeacons } from "./beacons";
+import { beginField, claimField, FLOOD_COST, makeRoomForFields, workOnField } from "./distance-fields";
+import { nodeCount, updateGraph } from "./graph";
+import { forgetField, nextRouteOf, nextStamp } from "./numbering";
+import { equipSearch } from "./search";
+import { sectorCount } from "./sectors";
+
+/** The delay is two ticks for each so many sectors, and at most half of the time between refreshes. */
+const SECTORS_AT_ONCE = 256;
+
+/** A team whose field has been idle for longer gets none in advance. */
+const IDLE_SECONDS: f32 = 2;
+
+export function renewBeacons(battle: Battle): void {
+  const routes = battle.routes;
+  const delay = min(2 * (sectorCount(battle) / SECTORS_AT_ONCE), (routes.refreshAt - battle.tick) / 2);
+  if (delay > 0 && !hasNewTeam(battle)) {
+    dropBeacons(battle, routes.nextBeacons);
+    routes.switchAt = battle.tick + delay;
+    return;
+  }
+  dropBeacons(battle, routes.beacons);
+  for (let team = 0; team < battle.teams.count; team++) forgetField(battle, team);
+}
+
+/** When no tank advances. The next that does will not go by old news. */
+export function clearBeacons(battle: Battle): void {
+  battle.routes.beacons.count = 0;
+  battle.routes.beacons.teams = 0;
+}
+
+function hasNewTeam(battle: Battle): bool {
+  const teams = battle.teams;
+  for (let team = 0; team < teams.count; team++) {
+    if (teams.tanks[team] + teams.buildings[team] > 0 && !((battle.routes.beacons.teams >> team) & 1)) return true;
+  }
+  return false;
+}
+
+function searchOf(battle: Battle, team: i32): RouteSearch {
+  return changetype<RouteSearch>(<usize>battle.routes.searches.at[team]);
+}
+
+function isUnderWay(battle: Battle, team: i32): bool {
+  return battle.routes.changesSeen[nextRouteOf(battle, team)] >= 0;
+}
+
+/** Begins the next field of each team that uses its present one. It gives the number of jobs for `workOnNextField`. */
+export function beginNextFields(battle: Battle): i32 {
+  const routes = battle.routes;
+  if (routes.switchAt === 0) return 0;
+  const idleSince = battle.tick - <i32>(IDLE_SECONDS * battle.tickRate) - 1;
+  for (let team = 0; team < battle.teams.count; team++) {
+    if (isUnderWay(battle, team) || routes.field[team] < 0 || routes.usedAt[team] < idleSince) continue;
+    const route = nextRouteOf(battle, team);
+    routes.usedAt[route] = i32.MAX_VALUE;
+    if (routes.field[route] < 0) claimField(battle, route, 0);
+    updateGraph(battle);
+    makeRoomForFields(battle);
+    const search = searchOf(battle, team);
+    equipSearch(battle, search);
+    beginField(battle, search, route);
+    search.budget = (nodeCount(battle) + FLOOD_COST * sectorCount(battle)) / (routes.switchAt - battle.tick) + 1;
+  }
+  return battle.teams.count;
+}
+
+export function workOnNextField(battle: Battle, team: i32, scratch: ThreadScratch): void {
+  if (isUnderWay(battle, team)) workOnField(battle, searchOf(battle, team), searchOf(battle, team).budget, scratch);
+}
+
+/** Brings the next beacons into force, with the fields that were made from them. */
+export function switchBeacons(battle: Battle): void {
+  const routes = battle.routes;
+  parallel(battle, battle.teams.count, (battle: Battle, team: i32, scratch: ThreadScratch): void => {
+    if (isUnderWay(battle, team)) workOnField(battle, searchOf(battle, team), i32.MAX_VALUE, scratch);
+  });
+  const next = routes.nextBeacons;
+  routes.beacons.copyFrom(next);
+  routes.beacons.sectors.copyFrom(next.sectors);
+  routes.beacons.outlook.copyFrom(next.outlook);
+  routes.beacons.teams = next.teams;
+  next.count = 0;
+  routes.switchAt = 0;
+  for (let team = 0; team < battle.teams.count; team++) {
+    forgetField(battle, team);
+    if (isUnderWay(battle, team)) takeNextField(battle, team);
+  }
+}
+
+function takeNextField(battle: Battle, team: i32): void {
+  const routes = battle.routes;
+  const next = nextRouteOf(battle, team);
+  const old = routes.field[team];
+  routes.field[team] = routes.field[next];
+  routes.holders.at[routes.field[team]] = team;
+  routes.field[next] = old;
+  if (old >= 0) routes.holders.at[old] = next;
+  routes.changesSeen[team] = routes.changesSeen[next];
+  if (routes.changesSeen[team] === routes.graph.changes.count) routes.stamp[team] = nextStamp(battle);
+  forgetField(battle, next);
+}
