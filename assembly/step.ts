@@ -7,6 +7,7 @@ import { now } from "./core/host";
 import { blocksOf, parallel } from "./core/parallel";
 import { unlinkCasualties } from "./core/slots";
 import { Battle, Ending, EventKind, Phase, ThreadScratch } from "./generated/layout";
+import { runPolicies } from "./policies/phase";
 import { planRoutes } from "./routes/planning";
 import { buildGrid } from "./spatial/binning";
 import { fireBatteries } from "./systems/batteries";
@@ -22,9 +23,12 @@ import { look } from "./systems/sight";
 import { indexTanks, sortMissilesWhenDue, sortTanksWhenDue } from "./systems/storage";
 import { chooseTargets } from "./systems/targeting";
 
+/** It stops short at a tick in which the host has yet to decide for a squad. */
 export function step(battle: Battle, ticks: i32, stopsAtOutcome: bool): void {
   enter(battle);
   for (; ticks > 0 && !(stopsAtOutcome && battle.ending !== Ending.none); ticks--) {
+    if (battle.policies.anyDecider && runPolicies(battle, false) >= 0) return;
+    battle.policies.progress = 0;
     phase(battle, Phase.sense, sense);
     phase(battle, Phase.route, planRoutes);
     phase(battle, Phase.decide, decide);

@@ -101,6 +101,16 @@ function visitorsOf({ Battle, keyOf, offsetsOf, recordsIn }) {
   ];
 }
 
+/** Gives each table of a batch that has a `size` that many rows for each unit. */
+function fitterOf(batch) {
+  const sized = Object.keys(batch.parts).filter((name) => batch.parts[name].fields?.size);
+  return [
+    `export function fitBatch(batch: ${batch.name}): void {`,
+    ...sized.map((name) => `  batch.${name}.resize(batch.count * batch.${name}.size);`),
+    "}",
+  ];
+}
+
 /** A trait is a function of an enum's member. One that is true or false also has a bit set, and a form for four lanes. */
 function traitOf(name, values) {
   if (values.length > 16) throw new Error(`The trait ${name} has more than the 16 values that one swizzle can look up`);
@@ -149,6 +159,7 @@ export function bindings(declared) {
     ]),
     `export namespace ColumnHeader { ${header.join(" ")} }`,
     ...visitorsOf(declared),
+    ...fitterOf(layouts.get("ObservationBatch")),
     ...roots.flatMap((root) => pointersOf(root, declared)),
     ...[...layouts.values()].map((layout) => classOf(layout, offsetsOf)),
     "",

@@ -23,6 +23,12 @@ export function mounted(types: Types, mount: i32): Column<i32> {
   return mount === 0 ? types.weapon0 : mount === 1 ? types.weapon1 : types.weapon2;
 }
 
+/** By tank id, in a battle whose ammunition is limited: the shots that a mount has fired. */
+export function spentBy(battle: Battle, mount: i32): Column<i32> {
+  const magazines = battle.magazines;
+  return mount === 0 ? magazines.spent0 : mount === 1 ? magazines.spent1 : magazines.spent2;
+}
+
 export function mountRange(types: Types, mount: i32): Column<f32> {
   return mount === 0 ? types.range0 : mount === 1 ? types.range1 : types.range2;
 }
@@ -76,8 +82,7 @@ export function spendShot(battle: Battle, slot: i32, mount: i32, weapon: i32): v
   let ready = reloadedAt(battle, weapon);
   const ammo = battle.weapons.ammo[weapon];
   if (ammo >= 0) {
-    const magazines = battle.magazines;
-    const spent = mount === 0 ? magazines.spent0 : mount === 1 ? magazines.spent1 : magazines.spent2;
+    const spent = spentBy(battle, mount);
     const id = battle.tanks.id[slot];
     spent[id] = min(spent[id], ammo - 1) + 1;
     if (spent[id] === ammo) ready = NEVER_LOADED;

@@ -38,7 +38,8 @@ export class Column<T> {
     if (sizeof<T>() === 1) {
       const halves = i16x8.narrow_i32x4_u(lanes, lanes);
       v128.store32_lane(this.address(row), i8x16.narrow_i16x8_u(halves, halves), 0);
-    } else v128.store(this.address(row), lanes);
+    } else if (sizeof<T>() === 2) v128.store64_lane(this.address(row), i16x8.narrow_i32x4_u(lanes, lanes), 0);
+    else v128.store(this.address(row), lanes);
   }
 
   /** As many rows from `row` on as fit a vector, as they are. */
@@ -66,6 +67,7 @@ export class Column<T> {
     const c = this.address(i32x4.extract_lane(rows, 2));
     const d = this.address(i32x4.extract_lane(rows, 3));
     if (sizeof<T>() === 1) return i32x4(load<u8>(a), load<u8>(b), load<u8>(c), load<u8>(d));
+    if (sizeof<T>() === 2) return i32x4(load<u16>(a), load<u16>(b), load<u16>(c), load<u16>(d));
     return v128.load32_lane(d, v128.load32_lane(c, v128.load32_lane(b, v128.load32_zero(a), 1), 2), 3);
   }
 

@@ -1,6 +1,5 @@
-// Gives each unit of a batch its orders. The host has checked that they are finite.
-import { SELF_STEERED } from "../core/arms";
-import { enter } from "../core/enter";
+// Gives each unit of a batch its orders. They have been checked; see check.ts.
+import { SELF_STEERED, takeTarget } from "../core/arms";
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import {
   Aim,
@@ -9,36 +8,47 @@ import {
   BehaviorTraits,
   BLOCK,
   ObservationBatch,
+  Orders,
   Plan,
   RADIO_WIDTH,
   ThreadScratch,
   WEAPON_MOUNTS,
 } from "../generated/layout";
-import { cosine, HALF_TURN, sine, TURN } from "../math/angles";
+import { cosines, HALF_TURN, sines, TURN } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
-import { clamp } from "../math/lanes";
+import { clamp, div, mul, splat, sub } from "../math/lanes";
 import { builtInDriver } from "../setup/enlist";
 import { isLiving } from "./neighbours";
-import { idAt, slotAt } from "./squads";
 
 const ALL_MOUNTS: i32 = (1 << WEAPON_MOUNTS) - 1;
 
 export function instruct(battle: Battle, batch: ObservationBatch): void {
-  enter(battle);
   const policies = battle.policies;
-  if (batch.radioWidth > 0) policies.messages.resize(policies.pilots.count * RADIO_WIDTH);
+  if (batch.messages.size > 0 && !batch.ofMissiles) policies.messages.resize(policies.pilots.count * RADIO_WIDTH);
   parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, instructBlock);
 }
 
 function instructBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batch: ObservationBatch): void {
-  for (let row = block * BLOCK, end = blockEnd(block, batch.count); row < end; row++) {
-    if (batch.ofMissiles) instructMissile(battle, batch, row);
-    else {
-      instructDriver(battle, batch, row);
-      instructGunner(battle, batch, row);
-      speak(battle, batch, row);
-    }
+  const first = block * BLOCK;
+  const end = blockEnd(block, batch.count);
+  if (batch.ofMissiles) {
+    for (let row = first; row < end; row++) instructMissile(battle, batch, row);
+    return;
   }
+  for (let row = first; row < end; row += 4) inline.always(pointBarrels(batch.orders, row));
+  for (let row = first; row < end; row++) {
+    inline.always(instructDriver(battle, batch, row));
+    inline.always(instructGunner(battle, batch, row));
+    inline.always(speak(battle, batch, row));
+  }
+}
+
+function pointBarrels(orders: Orders, row: i32): void {
+  const aim = orders.aim.lanes(row);
+  const turns = f32x4.nearest(div(aim, splat(TURN)));
+  const angle = clamp(sub(aim, mul(splat(TURN), turns)), splat(-HALF_TURN), splat(HALF_TURN));
+  orders.aimX.setLanes(row, cosines(angle));
+  orders.aimY.setLanes(row, sines(angle));
 }
 
 /** The slot of the tank with that id, if it is a living enemy; or -1. */
@@ -51,12 +61,12 @@ function enemySlot(battle: Battle, id: i32, team: u8): i32 {
 /** A tank that hands its driving back takes on the built-in behaviour and its state, and keeps its order. */
 function instructDriver(battle: Battle, batch: ObservationBatch, row: i32): void {
   const tanks = battle.tanks;
-  const actions = batch.actions;
-  const slot = slotAt(batch, row);
-  const id = idAt(batch, row);
-  battle.policies.pilots.throttle[id] = clamp<f32>(actions.throttle[row], -1, 1);
-  battle.policies.pilots.turn[id] = clamp<f32>(actions.turn[row], -1, 1);
-  const behavior = actions.autoDrive[row] ? builtInDriver(battle, tanks.order[slot]) : Behavior.policy;
+  const orders = batch.orders;
+  const slot = batch.slot[row];
+  const id = batch.id[row];
+  battle.policies.pilots.throttle[id] = clamp<f32>(orders.throttle[row], -1, 1);
+  battle.policies.pilots.turn[id] = clamp<f32>(orders.turn[row], -1, 1);
+  const behavior = orders.autoDrive[row] ? builtInDriver(battle, tanks.order[slot]) : Behavior.policy;
   if (behavior === tanks.behavior[slot]) return;
   tanks.behavior[slot] = behavior;
   tanks.state[slot] = BehaviorTraits.firstState(behavior);
@@ -66,30 +76,25 @@ function instructDriver(battle: Battle, batch: ObservationBatch, row: i32): void
 function instructGunner(battle: Battle, batch: ObservationBatch, row: i32): void {
   const tanks = battle.tanks;
   const pilots = battle.policies.pilots;
-  const actions = batch.actions;
-  const slot = slotAt(batch, row);
-  const id = idAt(batch, row);
+  const orders = batch.orders;
+  const slot = batch.slot[row];
+  const id = batch.id[row];
   const hadGun = pilots.ownsGun[id];
-  pilots.ownsGun[id] = <u8>!actions.autoGun[row];
-  if (!actions.autoGun[row]) {
-    const angle = clamp<f32>(actions.aim[row] - TURN * nearest<f32>(actions.aim[row] / TURN), -HALF_TURN, HALF_TURN);
-    pilots.aimX[id] = cosine(angle);
-    pilots.aimY[id] = sine(angle);
-    pilots.fire[id] = actions.fire[row] & <u8>ALL_MOUNTS;
+  pilots.ownsGun[id] = <u8>!orders.autoGun[row];
+  if (!orders.autoGun[row]) {
+    pilots.aimX[id] = orders.aimX[row];
+    pilots.aimY[id] = orders.aimY[row];
+    pilots.fire[id] = orders.fire[row] & <u8>ALL_MOUNTS;
     return;
   }
   if (hadGun) tanks.aim[slot] = Aim.hull;
-  const target = enemySlot(battle, actions.target[row], tanks.team[slot]);
-  if (target < 0 || target === tanks.target[slot]) return;
-  // The next sensing keeps it only if it is in range and in line of sight.
-  tanks.target[slot] = target;
-  tanks.aim[slot] = Aim.tank;
-  tanks.lean[slot] = 0;
+  const target = enemySlot(battle, orders.target[row], tanks.team[slot]);
+  if (target >= 0 && target !== tanks.target[slot]) takeTarget(battle, slot, target);
 }
 
 function speak(battle: Battle, batch: ObservationBatch, row: i32): void {
-  const id = idAt(batch, row);
-  const width = batch.radioWidth;
+  const id = batch.id[row];
+  const width = batch.messages.size;
   battle.policies.pilots.said[id] = <u8>width;
   for (let word = 0; word < width; word++) {
     battle.policies.messages.at[id * RADIO_WIDTH + word] = batch.messages.at[row * width + word];
@@ -98,12 +103,12 @@ function speak(battle: Battle, batch: ObservationBatch, row: i32): void {
 
 function instructMissile(battle: Battle, batch: ObservationBatch, row: i32): void {
   const missiles = battle.missiles;
-  const actions = batch.actions;
-  const slot = slotAt(batch, row);
-  missiles.quarry[slot] = actions.autoDrive[row] ? -1 : SELF_STEERED;
-  missiles.aimX[slot] = actions.ax[row];
-  missiles.aimY[slot] = actions.ay[row];
-  const target = enemySlot(battle, actions.target[row], missiles.team[slot]);
+  const orders = batch.orders;
+  const slot = batch.slot[row];
+  missiles.quarry[slot] = orders.autoDrive[row] ? -1 : SELF_STEERED;
+  missiles.aimX[slot] = orders.ax[row];
+  missiles.aimY[slot] = orders.ay[row];
+  const target = enemySlot(battle, orders.target[row], missiles.team[slot]);
   if (target < 0) return;
   const range = battle.weapons.lockRange[missiles.weapon[slot]];
   const gap = lengthSquared(battle.tanks.x[target] - missiles.x[slot], battle.tanks.y[target] - missiles.y[slot]);

@@ -1,90 +1,133 @@
-// Fills a batch's observations, and starts its orders afresh. The host has listed the units and sized the tables.
-import { enter } from "../core/enter";
+// Fills the observations of a batch whose units are listed and whose tables fit them, and starts its orders afresh.
+
+import { armorAgainst } from "../core/armor";
+import { mounted, NEVER_LOADED, spentBy } from "../core/arms";
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
-import { Battle, BLOCK, Neighbours, ObservationBatch, RADIO_WIDTH, ThreadScratch } from "../generated/layout";
+import { Battle, BLOCK, ObservationBatch, RADIO_WIDTH, ThreadScratch, WEAPON_MOUNTS } from "../generated/layout";
 import { bearings } from "../math/angles";
-import { splat } from "../math/lanes";
-import { damageOf, healthOf, isLiving, noteMissile, noteNobody, noteTank } from "./neighbours";
+import { andNot, equalInts, mul, splat, splatInts } from "../math/lanes";
+import { damageLanes, describe, healthLanes, livingLanes } from "./neighbours";
 import { searchRound } from "./search";
-import { idAt, slotAt } from "./squads";
 import { findRoutes } from "./surroundings";
 
 export function observe(battle: Battle, batch: ObservationBatch): void {
-  enter(battle);
   searchRound(battle, batch);
-  if (batch.route.count > 0) findRoutes(battle, batch);
+  if (batch.route.size > 0 && !batch.ofMissiles) findRoutes(battle, batch);
   parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, observeBlock);
 }
 
 function observeBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batch: ObservationBatch): void {
-  for (let row = block * BLOCK, end = blockEnd(block, batch.count); row < end; row++) {
-    batch.id[row] = idAt(batch, row);
-    if (batch.ofMissiles) observeAsMissile(battle, batch, row);
-    else observeAsTank(battle, batch, row);
-    inline.always(clearActions(batch, row));
+  const first = block * BLOCK;
+  const end = blockEnd(block, batch.count);
+  for (let row = first; row < end; row += 4) {
+    if (batch.ofMissiles) observeOwnMissiles(battle, batch, row);
+    else inline.always(observeOwnTanks(battle, batch, row));
+    inline.always(clearOrders(batch, row));
   }
+  describe(battle, batch, batch.target, first, end, false);
+  describe(battle, batch, batch.enemies, first, end, false);
+  describe(battle, batch, batch.friends, first, end, batch.ofMissiles !== 0);
+  describe(battle, batch, batch.missile, first, end, true);
+  for (let row = first; batch.claims.size > 0 && row < end; row++) countClaims(batch, row);
+  for (let row = first; batch.ammo.size > 0 && row < end; row++) countAmmo(battle, batch, row);
+  for (let place = first * batch.armor.size; place < end * batch.armor.size; place++) judgeArmor(battle, batch, place);
+  if (batch.messages.size === 0) return;
+  batch.messages.at.fillBytes(0, first * batch.messages.size, end * batch.messages.size);
+  for (let row = first; batch.radio.size > 0 && !batch.ofMissiles && row < end; row++) listen(battle, batch, row);
 }
 
-function clearActions(batch: ObservationBatch, row: i32): void {
-  const actions = batch.actions;
-  actions.throttle[row] = 0;
-  actions.turn[row] = 0;
-  actions.aim[row] = batch.self.barrel[row];
-  actions.fire[row] = 0;
-  actions.autoGun[row] = 0;
-  actions.autoDrive[row] = 0;
-  actions.target[row] = -1;
-  actions.ax[row] = 0;
-  actions.ay[row] = 0;
+function clearOrders(batch: ObservationBatch, row: i32): void {
+  const orders = batch.orders;
+  const zero = splatInts(0);
+  orders.throttle.setLanes(row, zero);
+  orders.turn.setLanes(row, zero);
+  orders.aim.setLanes(row, batch.self.barrel.lanes(row));
+  orders.fire.setLanes(row, zero);
+  orders.autoGun.setLanes(row, zero);
+  orders.autoDrive.setLanes(row, zero);
+  orders.target.setLanes(row, splatInts(-1));
+  orders.ax.setLanes(row, zero);
+  orders.ay.setLanes(row, zero);
 }
 
-/** Fills in one observer's places in a list, from the slots that the search has left there. */
-function describe(battle: Battle, batch: ObservationBatch, list: Neighbours, row: i32, ofMissiles: bool): void {
-  const x = batch.self.x[row];
-  const y = batch.self.y[row];
-  let found = 0;
-  for (; found < list.size; found++) {
-    const place = row * list.size + found;
-    const slot = list.id[place];
-    if (slot < 0) break;
-    if (ofMissiles) noteMissile(battle, list, place, slot, x, y);
-    else inline.always(noteTank(battle, list, place, slot, x, y, list === batch.friends));
-  }
-  noteNobody(list, row, found);
+function secondsOf(battle: Battle, ticks: v128): v128 {
+  return mul(f32x4.convert_i32x4_s(ticks), splat(battle.tickLength));
 }
 
-function noteTarget(battle: Battle, batch: ObservationBatch, row: i32, target: i32): void {
-  if (!isLiving(battle, target)) noteNobody(batch.target, row, 0);
-  else noteTank(battle, batch.target, row, target, batch.self.x[row], batch.self.y[row], false);
-}
-
-function observeAsTank(battle: Battle, batch: ObservationBatch, row: i32): void {
+function observeOwnTanks(battle: Battle, batch: ObservationBatch, row: i32): void {
   const tanks = battle.tanks;
   const self = batch.self;
-  const slot = slotAt(batch, row);
-  const type = tanks.type[slot];
-  const isArmed = battle.types.weapon0[type] >= 0;
-  self.team[row] = tanks.team[slot];
-  self.type[row] = type;
-  self.x[row] = tanks.x[slot];
-  self.y[row] = tanks.y[slot];
-  self.vx[row] = tanks.vx[slot];
-  self.vy[row] = tanks.vy[slot];
-  self.heading[row] = tanks.heading[slot];
-  self.barrel[row] = tanks.barrel[slot];
-  self.health[row] = healthOf(battle, slot);
-  self.timer[row] = isArmed ? <f32>max(tanks.readyAt0[slot] - battle.tick, 0) * battle.tickLength : 0;
-  noteTarget(battle, batch, row, tanks.target[slot]);
-  if (batch.enemies.size > 0) describe(battle, batch, batch.enemies, row, false);
-  if (batch.friends.size > 0) describe(battle, batch, batch.friends, row, false);
-  if (batch.missile.size > 0) describe(battle, batch, batch.missile, row, true);
-  if (batch.radioWidth > 0) listen(battle, batch, row, battle.types.radioRange[type]);
+  const slots = batch.slot.lanes(row);
+  const types = tanks.type.gather(slots);
+  const readyAt = tanks.readyAt0.gather(slots);
+  const wait = i32x4.max_s(i32x4.sub(readyAt, splatInts(battle.tick)), splatInts(0));
+  self.team.setLanes(row, tanks.team.gather(slots));
+  self.type.setLanes(row, types);
+  self.x.setLanes(row, tanks.x.gather(slots));
+  self.y.setLanes(row, tanks.y.gather(slots));
+  self.vx.setLanes(row, tanks.vx.gather(slots));
+  self.vy.setLanes(row, tanks.vy.gather(slots));
+  self.heading.setLanes(row, tanks.heading.gather(slots));
+  self.barrel.setLanes(row, tanks.barrel.gather(slots));
+  self.health.setLanes(row, inline.always(healthLanes(battle, slots)));
+  self.timer.setLanes(row, secondsOf(battle, andNot(wait, equalInts(readyAt, NEVER_LOADED))));
+  batch.target.slot.setLanes(row, inline.always(livingLanes(battle, tanks.target.gather(slots))));
 }
 
-function listen(battle: Battle, batch: ObservationBatch, row: i32, range: f32): void {
+function observeOwnMissiles(battle: Battle, batch: ObservationBatch, row: i32): void {
+  const missiles = battle.missiles;
+  const self = batch.self;
+  const slots = batch.slot.lanes(row);
+  const weapons = missiles.weapon.gather(slots);
+  const vx = missiles.vx.gather(slots);
+  const vy = missiles.vy.gather(slots);
+  self.team.setLanes(row, missiles.team.gather(slots));
+  self.type.setLanes(row, weapons);
+  self.x.setLanes(row, missiles.x.gather(slots));
+  self.y.setLanes(row, missiles.y.gather(slots));
+  self.vx.setLanes(row, vx);
+  self.vy.setLanes(row, vy);
+  self.heading.setLanes(row, bearings(vx, vy));
+  self.barrel.setLanes(row, self.heading.lanes(row));
+  self.health.setLanes(row, damageLanes(battle, weapons));
+  self.timer.setLanes(row, secondsOf(battle, missiles.fuel.gather(slots)));
+  batch.target.slot.setLanes(row, livingLanes(battle, missiles.target.gather(slots)));
+}
+
+/** For each enemy in a unit's list, how many of the friends in its other list are after that one. */
+function countClaims(batch: ObservationBatch, row: i32): void {
+  const enemies = batch.enemies;
+  const friends = batch.friends;
+  for (let place = row * enemies.size, end = place + enemies.size; place < end; place++) {
+    let claims = 0;
+    for (let friend = row * friends.size, last = friend + friends.size; friend < last; friend++) {
+      claims += <i32>(friends.target[friend] === enemies.id[place]);
+    }
+    batch.claims.at[place] = enemies.present[place] ? <u8>claims : 0;
+  }
+}
+
+function countAmmo(battle: Battle, batch: ObservationBatch, row: i32): void {
+  for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+    const weapon = batch.ofMissiles ? -1 : mounted(battle.types, mount)[batch.self.type[row]];
+    const full = weapon < 0 ? 0 : battle.weapons.ammo[weapon];
+    const left = full > 0 ? <f32>max(full - spentBy(battle, mount)[batch.id[row]], 0) / <f32>full : <f32>(full < 0);
+    batch.ammo.at[row * WEAPON_MOUNTS + mount] = left;
+  }
+}
+
+/** The armour that an enemy turns to the observer. */
+function judgeArmor(battle: Battle, batch: ObservationBatch, place: i32): void {
+  const enemies = batch.enemies;
+  const slot = enemies.slot[place];
+  batch.armor.at[place] = slot < 0 ? 0 : <f32>armorAgainst(battle, slot, enemies.dx[place], enemies.dy[place]);
+}
+
+function listen(battle: Battle, batch: ObservationBatch, row: i32): void {
   const friends = batch.friends;
   const pilots = battle.policies.pilots;
-  const width = batch.radioWidth;
+  const range = battle.types.radioRange[batch.self.type[row]];
+  const width = batch.messages.size;
   for (let place = row * friends.size, end = place + friends.size; place < end; place++) {
     const id = friends.id[place];
     const said = <u32>id < <u32>pilots.count && friends.distance[place] <= range ? <i32>pilots.said[id] : 0;
@@ -93,23 +136,4 @@ function listen(battle: Battle, batch: ObservationBatch, row: i32, range: f32): 
       batch.radio.at[place * width + word] = word < said ? battle.policies.messages.at[id * RADIO_WIDTH + word] : 0;
     }
   }
-}
-
-function observeAsMissile(battle: Battle, batch: ObservationBatch, row: i32): void {
-  const missiles = battle.missiles;
-  const self = batch.self;
-  const slot = slotAt(batch, row);
-  self.team[row] = missiles.team[slot];
-  self.type[row] = missiles.weapon[slot];
-  self.x[row] = missiles.x[slot];
-  self.y[row] = missiles.y[slot];
-  self.vx[row] = missiles.vx[slot];
-  self.vy[row] = missiles.vy[slot];
-  self.heading[row] = f32x4.extract_lane(bearings(splat(missiles.vx[slot]), splat(missiles.vy[slot])), 0);
-  self.barrel[row] = self.heading[row];
-  self.health[row] = damageOf(battle, slot);
-  self.timer[row] = <f32>missiles.fuel[slot] * battle.tickLength;
-  noteTarget(battle, batch, row, missiles.target[slot]);
-  describe(battle, batch, batch.enemies, row, false);
-  describe(battle, batch, batch.friends, row, true);
 }

@@ -1,4 +1,4 @@
-// Finds each unit's neighbours, and leaves their slots in the `id` column of each list, with -1 after the last.
+// Finds each unit's neighbours, and leaves their slots in the `slot` column of each list, with -1 after the last.
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import { Battle, BLOCK, Grid, Neighbours, ObservationBatch, ThreadScratch, WeaponTraits } from "../generated/layout";
 import { cosine, sine } from "../math/angles";
@@ -6,7 +6,6 @@ import { buildGrid } from "../spatial/binning";
 import { CLEAR, findBlocker } from "../spatial/rays";
 import { isVisible } from "../spatial/visibility";
 import { allRound, findNearest, isInLineOfSight, Test } from "./nearest";
-import { slotAt } from "./squads";
 import { castRays } from "./surroundings";
 
 /** Farther than across the largest map. */
@@ -18,11 +17,11 @@ export function searchRound(battle: Battle, batch: ObservationBatch): void {
     parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, searchAsMissiles);
     return;
   }
-  if (batch.enemies.size + batch.friends.size + batch.missile.size + batch.rayCount === 0) return;
+  if (batch.enemies.size + batch.friends.size + batch.missile.size + batch.rays.size === 0) return;
   // Tanks search in map order and not by id, so that each finds in the cache what the last has read.
   const rows = battle.tanks.batchRow;
   rows.fillBytes(0xff, 0, battle.tanks.active);
-  for (let row = 0; row < batch.count; row++) rows[slotAt(batch, row)] = row;
+  for (let row = 0; row < batch.count; row++) rows[batch.slot[row]] = row;
   parallelWith<ObservationBatch>(battle, blocksOf(battle.tanks.active), batch, searchAsTanks);
 }
 
@@ -90,7 +89,7 @@ function fillList(
   const ofFriends = list === batch.friends;
   const reach = battle.policies.fullSight ? EVERYWHERE : range;
   findNearest(battle, grid, slot, x, y, team, ofFriends, reach, cone, list.size, passes, scratch);
-  for (let index = 0; index < list.size; index++) list.id[row * list.size + index] = scratch.nearest.found[index];
+  for (let index = 0; index < list.size; index++) list.slot[row * list.size + index] = scratch.nearest.found[index];
 }
 
 function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
@@ -106,15 +105,16 @@ function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch
     fillList(battle, batch, batch.enemies, battle.tankGrid, row, slot, range, cone, isSeen, scratch);
     fillList(battle, batch, batch.friends, battle.tankGrid, row, slot, earshot, allRound(), isAnother, scratch);
     fillList(battle, batch, batch.missile, batch.flyerGrid, row, slot, range, allRound(), isIncoming, scratch);
-    if (batch.rayCount > 0) castRays(battle, batch, row, slot);
+    if (batch.rays.size > 0) castRays(battle, batch, row, slot);
   }
 }
 
 function searchAsMissiles(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
   for (let row = block * BLOCK, end = blockEnd(block, batch.count); row < end; row++) {
-    const slot = slotAt(batch, row);
+    const slot = batch.slot[row];
     const range = battle.weapons.lockRange[battle.missiles.weapon[slot]];
     fillList(battle, batch, batch.enemies, battle.tankGrid, row, slot, range, allRound(), isAnyone, scratch);
     fillList(battle, batch, batch.friends, batch.flyerGrid, row, slot, range, allRound(), isAnother, scratch);
+    if (batch.missile.size > 0) batch.missile.slot[row] = -1;
   }
 }

@@ -1,46 +1,94 @@
 // A squad is the living tanks under one policy, or the missiles of one weapon that a policy guides.
 import { enter } from "../core/enter";
+import { Column } from "../core/table";
 import { Battle, Behavior, ObservationBatch, TankState } from "../generated/layout";
+import { splatInts } from "../math/lanes";
 
-export function slotAt(batch: ObservationBatch, row: i32): i32 {
-  return load<i32>(batch.key.address(row));
+/** The squad of a tank, or -1. */
+function squadOf(battle: Battle, slot: i32): i32 {
+  const order = battle.tanks.order[slot];
+  const obeys = battle.tanks.state[slot] !== TankState.dead && battle.orders.behavior[order] === Behavior.policy;
+  return obeys ? battle.policies.orders.policy[order] : -1;
 }
 
-export function idAt(batch: ObservationBatch, row: i32): i32 {
-  return load<i32>(batch.key.address(row), 4);
+/** Makes a row of the batch for each of the squad's units, by rising id. */
+export function listSquad(battle: Battle, batch: ObservationBatch, squad: i32): void {
+  const weapon = battle.policies.deciders.weapon[squad];
+  batch.squad = squad;
+  batch.ofMissiles = <u8>(weapon >= 0);
+  batch.count = weapon >= 0 ? listMissiles(battle, batch, weapon) : listTanks(battle, batch, squad);
+  // The lanes past the last must name a unit too.
+  batch.slot.setLanes(batch.count, splatInts(0));
 }
 
-function enrol(batch: ObservationBatch, id: i32, slot: i32): void {
-  const address = batch.key.address(batch.count++);
-  store<i32>(address, slot);
-  store<i32>(address, id, 4);
-}
-
-/** By rising id. */
-export function listTanks(battle: Battle, batch: ObservationBatch, policy: i32): void {
-  enter(battle);
-  const tanks = battle.tanks;
-  const policies = battle.policies;
-  batch.count = 0;
-  batch.ofMissiles = 0;
-  if (policies.pilots.count === 0) return;
-  batch.reserve(tanks.living);
-  for (let id = 0; id < policies.pilots.count; id++) {
+function listTanks(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
+  batch.reserve(battle.tanks.living);
+  const ids = batch.id;
+  const slots = batch.slot;
+  let count = 0;
+  for (let id = 0, end = battle.policies.pilots.count; id < end; id++) {
     const slot = battle.roster.slot[id];
-    const order = tanks.order[slot];
-    if (tanks.state[slot] === TankState.dead || battle.orders.behavior[order] !== Behavior.policy) continue;
-    if (policies.orders.policy[order] === policy) enrol(batch, id, slot);
+    ids[count] = id;
+    slots[count] = slot;
+    count += <i32>(inline.always(squadOf(battle, slot)) === squad);
+  }
+  return count;
+}
+
+function listMissiles(battle: Battle, batch: ObservationBatch, weapon: i32): i32 {
+  const missiles = battle.missiles;
+  batch.reserve(missiles.count);
+  let count = 0;
+  let isSorted = true;
+  for (let row = 0, last = -1; row < missiles.count; row++) {
+    if (<i32>missiles.weapon[row] !== weapon) continue;
+    batch.slot[count++] = row;
+    isSorted = isSorted && missiles.id[row] > last;
+    last = missiles.id[row];
+  }
+  // A radix sort, there and back through the column of ids.
+  for (let shift = 0; shift < 32 && !isSorted; shift += 16) {
+    sortByDigit(battle, batch, batch.slot, batch.id, count, shift);
+    sortByDigit(battle, batch, batch.id, batch.slot, count, shift + 8);
+  }
+  for (let row = 0; row < count; row++) batch.id[row] = missiles.id[batch.slot[row]];
+  return count;
+}
+
+/** A stable counting sort of missiles by one byte of their ids. */
+function sortByDigit(
+  battle: Battle,
+  batch: ObservationBatch,
+  from: Column<i32>,
+  to: Column<i32>,
+  count: i32,
+  shift: i32,
+): void {
+  batch.digits.resize(257);
+  const ids = battle.missiles.id;
+  const starts = batch.digits.at;
+  starts.fillBytes(0, 0, 257);
+  for (let row = 0; row < count; row++) starts[((ids[from[row]] >> shift) & 255) + 1] += 1;
+  for (let digit = 1; digit < 256; digit++) starts[digit] += starts[digit - 1];
+  for (let row = 0; row < count; row++) {
+    const digit = (ids[from[row]] >> shift) & 255;
+    to[starts[digit]] = from[row];
+    starts[digit] += 1;
   }
 }
 
-/** In the order of their storage, for the host to sort. */
-export function listMissiles(battle: Battle, batch: ObservationBatch, weapon: i32): void {
+/** Fills the deciders' `units`. */
+export function countUnits(battle: Battle): void {
   enter(battle);
-  const missiles = battle.missiles;
-  batch.count = 0;
-  batch.ofMissiles = 1;
-  batch.reserve(missiles.count);
-  for (let row = 0; row < missiles.count; row++) {
-    if (<i32>missiles.weapon[row] === weapon) enrol(batch, missiles.id[row], row);
+  const deciders = battle.policies.deciders;
+  deciders.units.fillBytes(0, 0, deciders.count);
+  for (let slot = 0; battle.policies.pilots.count > 0 && slot < battle.tanks.active; slot++) {
+    const squad = squadOf(battle, slot);
+    if (squad >= 0) deciders.units[squad] += 1;
+  }
+  for (let squad = 0; squad < deciders.count; squad++) {
+    for (let row = 0; deciders.weapon[squad] >= 0 && row < battle.missiles.count; row++) {
+      deciders.units[squad] += <i32>(<i32>battle.missiles.weapon[row] === deciders.weapon[squad]);
+    }
   }
 }

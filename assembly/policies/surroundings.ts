@@ -1,13 +1,12 @@
 // What a tank is told of the map: how far the walls are, and where its route leads.
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
-import { Battle, BLOCK, Ground, ObservationBatch, ThreadScratch } from "../generated/layout";
+import { Battle, BehaviorTraits, BLOCK, Ground, ObservationBatch, ThreadScratch } from "../generated/layout";
 import { cosine, HALF_TURN, sine, TURN } from "../math/angles";
 import { lengthOf } from "../math/geometry";
 import { serveRoutes } from "../routes/distance-fields";
 import { refreshWhenDue } from "../routes/planning";
 import { planAside } from "../routes/steering";
 import { columnAt, rowAt, stopsTanks } from "../spatial/cells";
-import { slotAt } from "./squads";
 
 /** A tank this near to the end of its route has no direction to go in. */
 const ARRIVED: f32 = 0.1;
@@ -15,11 +14,11 @@ const ARRIVED: f32 = 0.1;
 export function castRays(battle: Battle, batch: ObservationBatch, row: i32, slot: i32): void {
   const tanks = battle.tanks;
   const range = battle.types.sightRange[tanks.type[slot]];
-  for (let ray = 0; ray < batch.rayCount; ray++) {
-    let angle: f32 = tanks.heading[slot] + (TURN * <f32>ray) / <f32>batch.rayCount;
+  for (let ray = 0; ray < batch.rays.size; ray++) {
+    let angle: f32 = tanks.heading[slot] + (TURN * <f32>ray) / <f32>batch.rays.size;
     if (angle > HALF_TURN) angle -= TURN;
     const distance = freeRun(battle.ground, tanks.x[slot], tanks.y[slot], cosine(angle), sine(angle), range);
-    batch.rays.at[row * batch.rayCount + ray] = distance;
+    batch.rays.at[row * batch.rays.size + ray] = distance;
   }
 }
 
@@ -46,7 +45,9 @@ function freeRun(ground: Ground, x: f32, y: f32, alongX: f32, alongY: f32, range
 
 /** As in a tick: routes that lack their field ask for it, and are planned again once it is there. */
 export function findRoutes(battle: Battle, batch: ObservationBatch): void {
-  refreshWhenDue(battle);
+  // Looking must not change the battle, so it goes by the last refresh, unless there has been none.
+  if (battle.routes.beacons.count === 0 && battle.orders.behaviors & BehaviorTraits.seeksEnemyBits)
+    refreshWhenDue(battle);
   planAll(battle, batch);
   if (!battle.routes.anyWanted) return;
   serveRoutes(battle);
@@ -59,7 +60,7 @@ function planAll(battle: Battle, batch: ObservationBatch): void {
 
 function planBlock(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
   for (let row = block * BLOCK, end = blockEnd(block, batch.count); row < end; row++) {
-    const slot = slotAt(batch, row);
+    const slot = batch.slot[row];
     const point = planAside(battle, slot, scratch);
     const dx = f32x4.extract_lane(point, 0) - battle.tanks.x[slot];
     const dy = f32x4.extract_lane(point, 1) - battle.tanks.y[slot];

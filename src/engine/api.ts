@@ -4,7 +4,7 @@ import type { Behavior } from "../scenario/names.js";
 import type { Point } from "../scenario/setup.js";
 import type { Frame, Scene } from "./frame-types.js";
 import type { MissileInspection, TankInspection } from "./inspect.js";
-import type { Policy, Transcript } from "./policies/api.js";
+import type { Policy, PolicyStatus, Transcript } from "./policies/api.js";
 
 export interface BattleOptions {
   /** By default, chosen from the cores and the size of the battle. */
@@ -147,11 +147,11 @@ export type Command =
 
 /** Looks at a battle between ticks, however its `step` calls are split. Recorders and samplers are watchers. */
 export interface Watcher {
-  /** The next tick at which to call `see`. It is read again after every call. */
-  readonly dueAt: number;
+  /** The next tick at which to call `see`. It is read again after every call, and only `see` needs it. */
+  readonly dueAt?: number;
   /** May read the battle and give it commands, but not step it. */
-  see(battle: Battle): void;
-  /** Is told the commands that are about to be carried out, at the start of the tick after `tick`. */
+  see?(battle: Battle): void;
+  /** Is told the commands and decisions that the tick after `tick` starts with, before it runs. */
   hear?(commands: readonly Command[], tick: number): void;
 }
 
@@ -171,6 +171,8 @@ export interface Battle {
   readonly events: Events;
   readonly teams: TeamStats[];
   readonly profile: Profile;
+  /** Every name that `setPolicy` takes. */
+  readonly policies: PolicyStatus[];
   /** The names of the weapons. */
   readonly weapons: readonly string[];
   /** The names of the tank types. */

@@ -10,13 +10,14 @@ import { endings } from "./layout/enums.js";
 import { LAST_TICK } from "./layout/state.js";
 import { countTanks } from "./placement.js";
 import type { Policy, Transcript } from "./policies/api.js";
-import type { BatchViews, Shape } from "./policies/observer.js";
-import { PolicyError, PolicyRunner } from "./policies/runner.js";
+import { PolicyError } from "./policies/error.js";
+import { PolicyRunner } from "./policies/runner.js";
 import { readProfile } from "./profile.js";
 import { Readings, readTeams } from "./reading.js";
 import { type ByteSource, sourceOf } from "./snapshot/container.js";
 import { decodeImage, encodeImage } from "./snapshot/file.js";
 import { putTables, takeTables } from "./snapshot/transfer.js";
+import { Watchers } from "./watchers.js";
 import { createWorld, disposeWorld, MOST_THREADS, type World } from "./world.js";
 
 const optionsSchema = z.strictObject({
@@ -49,7 +50,7 @@ async function openBattle(
     const commander = new Commander(world, runner);
     populate(world, commander);
     runner.requireAll();
-    return new KernelBattle(world, commander);
+    return new KernelBattle(world, commander, true);
   } catch (error) {
     disposeWorld(world);
     throw error;
@@ -77,9 +78,20 @@ export async function restoreBattle(
   });
 }
 
-/** What a policy's units would be told now, as views that are good until the battle is next used. */
-export function observeBattle(battle: Battle, policy: string, shape: Shape): BatchViews {
-  return KernelBattle.runnerOf(battle as KernelBattle).observe(policy, shape);
+/** A battle in a world that someone else keeps. Its `dispose` only ends its own use of that world. */
+export function borrowBattle(world: World, commander: Commander): Battle {
+  return new KernelBattle(world, commander, false);
+}
+
+/** Whether part of the coming tick is done already, as after a policy has failed. */
+export function hasBegunTick(battle: Battle): boolean {
+  return battle instanceof KernelBattle && KernelBattle.worldOf(battle).state.policies.progress > 0;
+}
+
+export function readOutcome({ state, setup }: World): Outcome | null {
+  const reason = endings[state.ending];
+  if (!reason || reason === "none") return null;
+  return { winner: setup.teams[state.winner]?.name ?? null, reason, tick: state.endedAt };
 }
 
 class KernelBattle implements Battle {
@@ -88,22 +100,26 @@ class KernelBattle implements Battle {
   readonly types: readonly string[];
   readonly cells: number;
   readonly #readings = new Readings(() => this.#live.world);
-  readonly #watchers = new Set<Watcher>();
+  readonly #watchers = new Watchers();
   #isStepping = false;
   /** Or why the battle can no longer be used. */
   #parts: { world: World; commander: Commander } | string;
 
-  constructor(world: World, commander: Commander) {
+  constructor(
+    world: World,
+    commander: Commander,
+    private readonly ownsWorld: boolean,
+  ) {
     this.#parts = { world, commander };
     this.threads = world.threads.length;
     this.weapons = world.setup.weapons.map((weapon) => weapon.name);
     this.types = world.setup.types.map((type) => type.name);
     this.cells = world.setup.ground.cells.length;
-    forgotten.register(this, world, this);
+    if (ownsWorld) forgotten.register(this, world, this);
   }
 
-  static runnerOf(battle: KernelBattle): PolicyRunner {
-    return battle.#live.commander.runner;
+  static worldOf(battle: KernelBattle): World {
+    return battle.#live.world;
   }
 
   get #live() {
@@ -116,10 +132,7 @@ class KernelBattle implements Battle {
   }
 
   get outcome(): Outcome | null {
-    const { state, setup } = this.#live.world;
-    const reason = endings[state.ending];
-    if (!reason || reason === "none") return null;
-    return { winner: setup.teams[state.winner]?.name ?? null, reason, tick: state.endedAt };
+    return readOutcome(this.#live.world);
   }
 
   get tanks() {
@@ -147,6 +160,10 @@ class KernelBattle implements Battle {
     return readProfile(this.#live.world);
   }
 
+  get policies() {
+    return this.#live.commander.runner.status;
+  }
+
   step(ticks = 1): void {
     this.#advance(ticks, false);
   }
@@ -157,7 +174,7 @@ class KernelBattle implements Battle {
 
   #advance(ticks: number, stopsAtOutcome: boolean): void {
     const { state } = this.#live.world;
-    const { runner } = this.#live.commander;
+    this.#live.commander.runner.refuseFromPolicy("step");
     if (this.#isStepping) throw new Error("A watcher cannot step the battle that it is watching");
     if (!Number.isInteger(ticks) || ticks < 0 || ticks > LAST_TICK - state.tick) {
       throw new RangeError(`Ticks must be a whole number from 0 to ${LAST_TICK - state.tick}, not ${ticks}`);
@@ -168,34 +185,47 @@ class KernelBattle implements Battle {
     this.#isStepping = true;
     try {
       while (this.tick < end && !(stopsAtOutcome && this.outcome)) {
-        const stop = Math.min(end, runner.dueAt, ...[...this.#watchers].map((watcher) => watcher.dueAt));
-        this.#runKernel(Math.max(Math.ceil(stop - state.tick), 1), stopsAtOutcome);
-        for (const watcher of this.#watchers) if (watcher.dueAt <= this.tick) watcher.see(this);
+        const { tick } = this;
+        const until = Math.min(end, this.#watchers.dueAt);
+        this.#beginTick();
+        this.#runKernel(until, stopsAtOutcome);
+        if (this.tick > tick) this.#watchers.show(this);
       }
     } finally {
       this.#isStepping = false;
     }
   }
 
-  #runKernel(ticks: number, stopsAtOutcome: boolean): void {
+  /**
+   * Carries out the commands, and runs the decisions that need the host. Each step of that is noted in the state, so a
+   * battle that a policy or a watcher interrupts here can be saved, and goes on from that step.
+   */
+  #beginTick(): void {
     const { world, commander } = this.#live;
-    const { runner, queued } = commander;
-    const tell = (commands: readonly Command[]) => {
-      if (commands.length > 0) for (const watcher of this.#watchers) watcher.hear?.(commands, world.state.tick);
-    };
-    // Policies see what the commands have done, and watchers hear of both at once.
-    if (runner.hasPolicies) {
-      const decisions: Transcript[] | undefined = [...this.#watchers].some((watcher) => watcher.hear) ? [] : undefined;
-      this.#orEnd(() => {
-        commander.carryOut();
-        runner.decide(decisions);
-      });
-      if (decisions) tell([...queued, ...decisions]);
-    } else tell(queued);
-    this.#orEnd(() => {
-      if (commander.queued === queued) commander.carryOut();
-      world.kernel.step(world.state.address, ticks, stopsAtOutcome);
-    });
+    const { runner } = commander;
+    const { tick, policies } = world.state;
+    const isAsked = policies.progress > 0 || runner.dueFrom(tick) === tick;
+    // Policies see what the commands have done, and watchers then hear of both at once.
+    if (!isAsked && commander.queued.length > 0) this.#watchers.tell(tick, () => this.#live.commander.queued);
+    const { queued } = commander;
+    // A command that is given once the tick has begun waits for the next, as it would in a recording.
+    if (queued.length > 0 && (policies.progress === 0 || queued.every(({ type }) => type === "decision"))) {
+      if (isAsked) this.#watchers.note(queued);
+      this.#orEnd(() => commander.carryOut());
+      policies.progress ||= 1;
+    }
+    if (!isAsked && !runner.hasDictations) return;
+    const note = this.#watchers.anyHears ? (transcript: Transcript) => this.#watchers.note([transcript]) : undefined;
+    this.#orEnd(() => runner.decide(note));
+    this.#watchers.tell(tick);
+  }
+
+  #runKernel(until: number, stopsAtOutcome: boolean): void {
+    const { world, commander } = this.#live;
+    const { tick, address } = world.state;
+    const stop = commander.queued.length > 0 ? tick + 1 : Math.min(until, commander.runner.dueFrom(tick + 1));
+    this.#orEnd(() => world.kernel.step(address, Math.max(Math.ceil(stop - tick), 1), stopsAtOutcome));
+    if (commander.queued.length > 0) commander.requeue();
   }
 
   #orEnd(work: () => void): void {
@@ -203,16 +233,16 @@ class KernelBattle implements Battle {
     try {
       store.machine.pool?.checkHealth();
       work();
-      this.#readings.forget();
     } catch (cause) {
+      // A decision that fails has changed nothing.
+      if (cause instanceof PolicyError) throw cause;
       // Half a tick is done, so nothing that could be read from here on would be true.
       const reason = store.machine.pool?.hasFailed ? "a helper thread failed" : (cause as Error).message;
-      const error =
-        cause instanceof PolicyError
-          ? cause
-          : new Error(`The battle stopped in tick ${state.tick + 1}: ${reason}`, { cause });
+      const error = new Error(`The battle stopped in tick ${state.tick + 1}: ${reason}`, { cause });
       this.#end(error.message);
       throw error;
+    } finally {
+      this.#readings.forget();
     }
   }
 
@@ -227,6 +257,7 @@ class KernelBattle implements Battle {
   }
 
   setPolicy(name: string, policy: Policy): void {
+    this.#live.commander.runner.refuseFromPolicy("swap a policy of");
     this.#live.commander.runner.set(name, policy);
   }
 
@@ -237,8 +268,7 @@ class KernelBattle implements Battle {
   }
 
   watch(watcher: Watcher): () => void {
-    this.#watchers.add(watcher);
-    return () => void this.#watchers.delete(watcher);
+    return this.#watchers.add(watcher);
   }
 
   lineOfSight(a: Point, b: Point): boolean {
@@ -277,7 +307,7 @@ class KernelBattle implements Battle {
   #end(why: string): void {
     if (typeof this.#parts === "string") return;
     forgotten.unregister(this);
-    disposeWorld(this.#parts.world);
+    if (this.ownsWorld) disposeWorld(this.#parts.world);
     this.#readings.forget();
     this.#parts = why;
   }

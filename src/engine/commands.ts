@@ -20,9 +20,8 @@ import { weaponTraits } from "../scenario/weapon-traits.js";
 import type { Command } from "./api.js";
 import { OrderBook } from "./orders.js";
 import { deploy, findPlaces, type Placed } from "./placement.js";
-import type { Transcript } from "./policies/api.js";
 import type { PolicyRunner } from "./policies/runner.js";
-import { transcriptSchema } from "./policies/transcript.js";
+import { type Dictation, transcriptSchema } from "./policies/transcript.js";
 import type { Cohort } from "./snapshot/image.js";
 import { copyTankCommand } from "./tank-commands.js";
 import type { World } from "./world.js";
@@ -56,7 +55,7 @@ export class Commander {
   #spawns: Placed[] = [];
   /** Drives come by the thousand, and so stand for themselves. */
   #actions: (Action | Checked<"drive">)[] = [];
-  #decisions: Transcript[] = [];
+  #decisions: Dictation[] = [];
   #changesOrders = false;
 
   constructor(
@@ -99,9 +98,17 @@ export class Commander {
     else if (command.type === "strike") this.#strike(command);
     else if (command.type === "fire") this.#fire(command);
     else if (command.type === "drive") this.#drive(command);
-    else if (command.type === "decision") this.#decisions.push(command);
+    else if (command.type === "decision") this.#decisions.push(this.runner.check(command, this.#tanks));
     else this.#aim(command);
     this.#queued.push(command as Command);
+  }
+
+  /** Checks the queued commands anew, as tanks have moved since. One that is now refused ends the queue, and throws. */
+  requeue(): void {
+    const queued = this.#queued;
+    for (const { count } of this.#groups.splice(this.#groups.length - this.#spawns.length)) this.#tanks -= count;
+    [this.#queued, this.#spawns, this.#actions, this.#decisions] = [[], [], [], []];
+    for (const command of queued) this.queue(command);
   }
 
   /** Spawns go first, so that the other commands may name their tanks. */

@@ -23,7 +23,7 @@ type Readers<L extends Layout, Item> = Record<keyof L["installed"], Reader<Item>
   Partial<Record<keyof L["state"] | keyof L["columns"], Reader<Item>>>;
 
 /** Makes a row for each item, and fills each named column by its reader. */
-function fill<L extends Layout, Item>(
+export function fill<L extends Layout, Item>(
   table: View<L> & TableView,
   items: readonly Item[],
   readers: Readers<L, Item>,
@@ -35,7 +35,7 @@ function fill<L extends Layout, Item>(
   }
 }
 
-function set<L extends Layout>(record: View<L>, settings: Record<keyof L["settings"], number | boolean>): void {
+export function set<L extends Layout>(record: View<L>, settings: Record<keyof L["settings"], number | boolean>): void {
   Object.assign(record, settings);
 }
 

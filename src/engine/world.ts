@@ -38,14 +38,30 @@ export async function createWorld(setup: Setup, tanks: number, askedThreads: num
   const threads = chooseThreads(tanks, askedThreads);
   const isSmall = threads === 1 && tanks <= SMALL.tanks && setup.ground.cells.length <= SMALL.cells;
   const machine = await (isSmall ? Machine.shared() : Machine.create(threads));
+  return createWorldIn(machine, setup, threads);
+}
+
+export function createWorldIn(machine: Machine, setup: Setup, threads: number): World {
   const store = new Store(machine);
   const state = store.create(Battle);
   const scratches = Array.from({ length: threads }, () => store.create(ThreadScratch));
-  state.threads.resize(threads);
-  state.threads.at.set(scratches.map((scratch) => scratch.address));
-  state.pool = machine.pool?.address ?? 0;
+  return wireUp({ setup, store, kernel: machine.kernel, state, threads: scratches });
+}
+
+/** The same memory as a new world for another setup: every table is empty, but keeps its room. */
+export function emptyWorld(world: World, setup: Setup): World {
+  world.store.empty(Battle, world.state.address);
+  for (const { address } of world.threads) world.store.empty(ThreadScratch, address);
+  return wireUp({ ...world, setup });
+}
+
+function wireUp(world: World): World {
+  const { state, store, threads } = world;
+  state.threads.resize(threads.length);
+  state.threads.at.set(threads.map((scratch) => scratch.address));
+  state.pool = store.machine.pool?.address ?? 0;
   state.timings.resize(phases.length);
-  return { setup, store, kernel: machine.kernel, state, threads: scratches };
+  return world;
 }
 
 export function disposeWorld({ store }: World): void {

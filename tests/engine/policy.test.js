@@ -275,8 +275,19 @@ describe("one hash", () => {
 
   test("or an error, if a recorded decision is damaged", async () => {
     const battle = await open(pair(), {}, { holdOrders: true });
-    battle.command({ type: "decision", squad: 0, count: 1, memory: 0, radio: 0, columns: { turn: "AAAA" } });
-    expect(() => battle.step()).toThrow("the file is damaged");
+    const twin = await open(pair(), {}, { holdOrders: true });
+    const decision = { type: "decision", squad: 0, count: 1, memory: 0, radio: 0, columns: {} };
+    const nan = btoa(String.fromCharCode(...[0, 0, 0xc0, 0x7f].flatMap((byte) => [1, 0, 0, 0, byte])));
+    for (const [wrong, message] of [
+      [{ columns: { turn: "AAAA" } }, "columns.turn: it does not unpack"],
+      [{ columns: { aim: nan } }, "columns.aim: it holds NaN"],
+      [{ squad: 2 }, "there is no squad 2"],
+      [{ count: 2 ** 40, memory: 256 }, "the battle has 2 such units"],
+    ]) {
+      expect(() => battle.command({ ...decision, ...wrong })).toThrow(message);
+    }
+    for (const each of [battle, twin]) each.step(3);
+    expect(battle.hash()).toBe(twin.hash());
   });
 
   test("that memory is part of", async () => {

@@ -1,12 +1,15 @@
 // The list of this tick's hits. A victim is a tank's slot, or the complement of a building's id.
 import { Battle } from "../../generated/layout";
+import { enterHit } from "../../learning/ledger";
 
 export function hurtTank(battle: Battle, missile: i32, slot: i32, damage: f64): void {
+  if (battle.ledger.isKept) enterHit(battle, missile, slot, damage);
   battle.tanks.health[slot] -= damage;
   noteHit(battle, missile, slot, battle.tanks.team[slot]);
 }
 
 export function hurtBuilding(battle: Battle, missile: i32, id: i32, damage: f64): void {
+  if (battle.ledger.isKept) enterHit(battle, missile, ~id, damage);
   battle.buildings.health[id] -= damage;
   noteHit(battle, missile, ~id, battle.buildings.team[id]);
 }

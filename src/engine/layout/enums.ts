@@ -29,6 +29,8 @@ export const enums = {
   Phase: numbered(phases),
   TankState,
   WeaponKind: numbered(weaponKinds),
+  /** Who decides for a squad: nobody, so that its orders hold, JavaScript, or the agents of an environment. */
+  Decider: numbered(["none", "host", "agents"]),
   /** Where a cruise missile or nuke is on its way; other missiles fly `low`. */
   Flight: numbered(["low", "climbing", "crossing", "diving"]),
   /** What became of a missile in this tick. */
@@ -79,6 +81,10 @@ export const constants = {
   ...randomConstants,
   /** The most numbers in a radio message. */
   RADIO_WIDTH: 8,
+  /** The tanks of a policy drive at one of this many throttles and turns each, when its actions are discrete. */
+  LEVER_STEPS: 3,
+  /** Numbers of four bytes in a cache line. */
+  LINE_WORDS: 16,
   /** A helper thread that finishes no block for this long is taken for dead. */
   PATIENCE_SECONDS: 60,
 };

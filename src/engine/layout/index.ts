@@ -1,6 +1,7 @@
 /** All of the kernel's memory, declared once. The build writes the kernel's classes from this. */
 
 import { enums } from "./enums.js";
+import { Environment, Ledger } from "./learning.js";
 import { ObservationBatch, Policies } from "./policies.js";
 import type { Layout } from "./record.js";
 import { Assignments, Stops, Teams, Types, Weapons } from "./rules.js";
@@ -76,6 +77,7 @@ export const Battle = {
     /** Numbers from the host for one call. */
     input: listOf("f64"),
     events: Events,
+    ledger: Ledger,
     sprites: Sprites,
     /** The address of each thread's `ThreadScratch`. */
     threads: listOf("u32"),
@@ -84,4 +86,4 @@ export const Battle = {
   },
 } as const satisfies Layout;
 
-export const roots = [Units, Battle, WorkerPool, ThreadScratch, ObservationBatch];
+export const roots = [Units, Battle, WorkerPool, ThreadScratch, ObservationBatch, Environment];

@@ -1,5 +1,6 @@
 /** What policies add. It is all in tables of its own, which stay empty in a battle that has no policy. */
 import { constants } from "./enums.js";
+import { observationLayouts, observeKeys, perUnit, valuesOf } from "./observations.js";
 import type { Layout } from "./record.js";
 import { Grid, listOf } from "./space.js";
 import { count, flag, float, lever, mounts, ranged } from "./state.js";
@@ -25,8 +26,32 @@ const Floats = { name: "Floats", state: { at: float } } as const satisfies Layou
 
 export const Policies = {
   name: "Policies",
+  stateFields: {
+    /**
+     * How much of the coming tick is done already: 1 for its commands, and 2 more than the number of the last squad that
+     * has decided. It is 0 between ticks, unless a policy has failed or a watcher is listening.
+     */
+    progress: count,
+  },
   settings: { fullSight: "u8" },
+  fields: { anyDecider: "u8" },
   parts: {
+    /** By squad: who decides for it, and when. */
+    deciders: {
+      name: "Deciders",
+      columns: {
+        kind: "u8",
+        every: "i32",
+        /** The missiles' weapon, or -1 for tanks. */
+        weapon: "i32",
+        /** The address of its `ObservationBatch`. */
+        batch: "u32",
+        /** A recorded decision stands in for it in this tick. */
+        isDictated: "u8",
+        /** Counted on request. */
+        units: "i32",
+      },
+    },
     /** By order, up to the last whose behaviour is `policy`: the number of its policy. */
     orders: { name: "OrderPolicies", state: { policy: count } },
     pilots: Pilots,
@@ -39,68 +64,64 @@ export const Policies = {
   },
 } as const satisfies Layout;
 
-const Neighbours = {
-  name: "Neighbours",
-  columns: {
-    present: "u8",
-    id: "i32",
-    type: "u16",
-    dx: "f32",
-    dy: "f32",
-    distance: "f32",
-    vx: "f32",
-    vy: "f32",
-    health: "f32",
-    target: "i32",
-  },
-  fields: { size: "i32" },
+/** A checked `observe`, key for key. */
+const Declared = {
+  name: "Declared",
+  fields: Object.fromEntries(Object.keys(observeKeys).map((key) => [key, "i32"])) as Record<
+    keyof typeof observeKeys,
+    "i32"
+  >,
 } as const satisfies Layout;
 
-/** One decision's observations and orders, with a row for each unit by rising id. Made when first needed. */
+/** What the actions of an agent or a network mean; see policies/spec.ts. */
+const Controls = {
+  name: "Controls",
+  fields: {
+    driving: "u8",
+    gun: "u8",
+    target: "u8",
+    autoGun: "u8",
+    autoDrive: "u8",
+    isDiscrete: "u8",
+    driveChoices: "i32",
+    gunChoices: "i32",
+  },
+} as const satisfies Layout;
+
+const Orders = {
+  name: "Orders",
+  ...perUnit,
+  /** The direction of `aim`, on its way to the pilots. */
+  cached: { aimX: "f32", aimY: "f32" },
+  columns: {
+    throttle: "f32",
+    turn: "f32",
+    aim: "f32",
+    fire: "u8",
+    autoGun: "u8",
+    autoDrive: "u8",
+    target: "i32",
+    ax: "f32",
+    ay: "f32",
+  },
+} as const satisfies Layout;
+
+/** One decision's observations, orders and memory, with a row for each unit by rising id. */
 export const ObservationBatch = {
   name: "ObservationBatch",
-  /** A key is 64 bits: the unit's id above its slot, so that the host can sort by id. */
-  columns: { key: "f64", id: "i32" },
-  fields: { ofMissiles: "u8", rayCount: "i32", radioWidth: "i32" },
+  /** In an environment, `agent` is a unit's place among the agents, or -1. */
+  columns: { id: "i32", slot: "i32", agent: "i32" },
+  /** The address of the `Environment` whose agents these are, and the number of their battle there. */
+  fields: { squad: "i32", ofMissiles: "u8", environment: "u32", episode: "i32" },
   parts: {
-    self: {
-      name: "Selves",
-      columns: {
-        team: "u8",
-        type: "u16",
-        x: "f32",
-        y: "f32",
-        vx: "f32",
-        vy: "f32",
-        heading: "f32",
-        barrel: "f32",
-        health: "f32",
-        timer: "f32",
-      },
-    },
-    enemies: Neighbours,
-    friends: Neighbours,
-    target: Neighbours,
-    missile: Neighbours,
-    rays: listOf("f32"),
-    route: listOf("f32"),
-    radio: listOf("f32"),
-    heard: listOf("u8"),
-    actions: {
-      name: "Actions",
-      columns: {
-        throttle: "f32",
-        turn: "f32",
-        aim: "f32",
-        fire: "u8",
-        autoGun: "u8",
-        autoDrive: "u8",
-        target: "i32",
-        ax: "f32",
-        ay: "f32",
-      },
-    },
-    messages: listOf("f32"),
+    declared: Declared,
+    controls: Controls,
+    ...observationLayouts,
+    orders: Orders,
+    messages: valuesOf("f32"),
+    memory: valuesOf("f32"),
+    /** For the sort of missiles by id: where each digit's go. */
+    digits: listOf("i32"),
     /** The missiles, row for row, as a grid wants them. */
     flyers: { name: "Flyers", base: Units, columns: Units.columns },
     flyerGrid: Grid,

@@ -55,7 +55,8 @@ export class Machine {
 
   private constructor(
     readonly kernel: Kernel,
-    private readonly memory: WebAssembly.Memory,
+    readonly module: WebAssembly.Module,
+    readonly memory: WebAssembly.Memory,
     private readonly maximum: number,
   ) {
     this.data = new DataView(memory.buffer);
@@ -66,7 +67,7 @@ export class Machine {
     const module = await compiled;
     const { memory, maximum } = createMemory();
     const kernel = await instantiate(module, memory, (table, rows) => machine.growers.get(table >>> 0)?.(rows));
-    const machine: Machine = new Machine(kernel, memory, maximum);
+    const machine: Machine = new Machine(kernel, module, memory, maximum);
     if (threads > 1)
       machine.pool = await WorkerPool.start(threads - 1, module, memory, machine.allocate(WorkerPool.size).address);
     return machine;

@@ -54,6 +54,10 @@ const accessors = {
   slot: "Int32",
 } as const;
 
+const setters = Object.fromEntries(Object.entries(accessors).map(([type, name]) => [type, `set${name}`])) as {
+  [Type in Scalar]: `set${(typeof accessors)[Type]}`;
+};
+
 /** A table grows by at least this share, so that growing costs a constant for each row and little room stands idle. */
 const GROWTH = 1 / 16;
 
@@ -131,6 +135,27 @@ export class Store {
   bytesOf(table?: { address: number }): number {
     const blocks = table ? (this.#tables.get(table.address) ?? []) : this.#blocks();
     return blocks.reduce((sum, block) => sum + block.size, 0);
+  }
+
+  /** Makes a record, and all inside it, what `create` gave, but for the room that its tables have. */
+  empty(layout: Layout, address: number): void {
+    const words = new Int32Array(this.machine.data.buffer);
+    this.#empty(layout, address, words);
+  }
+
+  #empty(layout: Layout, address: number, words: Int32Array): void {
+    const { fields, columns, parts } = offsetsOf(layout);
+    const { data } = this.machine;
+    const afterColumns = columns.at(-1)?.offset ?? -1;
+    for (const { type, offset } of fields) if (offset > afterColumns) data[setters[type]](address + offset, 0);
+    // Tables of a fixed length are scratch, whose rows mean nothing from one job to the next.
+    if (columns.length > 0 && layout.rows === undefined) {
+      words[address / 4] = 0;
+      for (const block of this.#tables.get(address) ?? []) {
+        words.fill(0, (block.address + ALIGNMENT) / 4, (block.address + block.size) / 4);
+      }
+    }
+    for (const part of parts) this.#empty(part.layout, address + part.offset, words);
   }
 
   dispose(): void {

@@ -14,6 +14,16 @@ export interface Observe {
   route?: boolean;
   /** Numbers in a radio message. */
   radio?: number;
+  /** For each of `enemies`, how many of `friends` attack it. */
+  claims?: boolean;
+  /** The share of its shots that a tank has left. */
+  ammo?: boolean;
+  /** For each of `enemies`, the armour that it turns to the observer. */
+  armor?: boolean;
+  /** Adds the features of `target`, for an agent or a network. A policy always has it. */
+  target?: boolean;
+  /** Adds the `heading` of each enemy and friend to the features. A policy always has them. */
+  headings?: boolean;
 }
 
 /**
@@ -32,6 +42,8 @@ export interface Neighbours {
   readonly distance: Float32Array;
   readonly vx: Float32Array;
   readonly vy: Float32Array;
+  /** A world angle in radians. A missile's is the direction of its flight. */
+  readonly heading: Float32Array;
   /** For a missile, the damage that it does. */
   readonly health: Float32Array;
   /** The tank that a friend attacks or a missile homes on; -1 for an enemy tank. */
@@ -56,13 +68,14 @@ export interface Selves {
   readonly timer: Float32Array;
 }
 
+/** Reading one that was not declared is an error. */
 export interface Observations {
   readonly self: Selves;
   readonly enemies: Neighbours;
   readonly friends: Neighbours;
   /** Of size 1: the tank that it attacks or homes on. */
   readonly target: Neighbours;
-  /** Of size 1 if declared. */
+  /** Of size 1. */
   readonly missile: Neighbours;
   /** `observe.rays` for each tank, none longer than `sight.range`. */
   readonly rays: Float32Array;
@@ -72,6 +85,12 @@ export interface Observations {
   readonly radio: Float32Array;
   /** For each place in `friends`, 1 if its message came through. */
   readonly heard: Uint8Array;
+  /** For each place in `enemies`, how many of those in `friends` attack that enemy. */
+  readonly claims: Uint8Array;
+  /** Three for each tank: the share of each weapon's `ammo` that is left. It is 1 if unlimited, and 0 with no weapon. */
+  readonly ammo: Float32Array;
+  /** For each place in `enemies`, the share of a shot from here that its armour would absorb. */
+  readonly armor: Float32Array;
 }
 
 /** They start each decision at 0, but for those noted, and hold until the next. */
@@ -120,6 +139,14 @@ export interface Policy<Params = Record<string, number>> {
   every?: number;
   /** Decides for all its units at once. The arrays are good only during the call. */
   decide(decision: Decision<Params>): void;
+}
+
+/** A name that `setPolicy` takes. */
+export interface PolicyStatus {
+  name: string;
+  /** The living tanks or missiles that obey it. */
+  units: number;
+  isGiven: boolean;
 }
 
 /** One decision as a recording holds it; see docs/formats.md. */

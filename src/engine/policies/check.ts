@@ -1,31 +1,40 @@
 import * as z from "zod";
-import { constants } from "../layout/enums.js";
+import { observeKeys, type Shape } from "../layout/observations.js";
 import type { Policy } from "./api.js";
 
-export const policyLimits = { neighbours: 32, rays: 64, radio: constants.RADIO_WIDTH, memory: 256 } as const;
+export const policyLimits = { radio: observeKeys.radio, memory: 256 } as const;
 
 const upTo = (most: number) => z.int().min(0).max(most).default(0);
+
+const keySchemas = Object.fromEntries(
+  Object.entries(observeKeys).map(([key, most]) => [key, most === "switch" ? z.boolean().default(false) : upTo(most)]),
+) as { [Key in keyof Shape]: z.ZodDefault<Shape[Key] extends number ? z.ZodInt : z.ZodBoolean> };
+
+export const observeSchema = z
+  .strictObject(keySchemas)
+  .refine(({ radio, friends }) => radio === 0 || friends > 0, {
+    path: ["radio"],
+    message: "0 unless `friends` is at least 1, since messages come with the friends who sent them",
+  })
+  .refine(({ claims, enemies, friends }) => !claims || (enemies > 0 && friends > 0), {
+    path: ["claims"],
+    message:
+      "false unless `enemies` and `friends` are at least 1, since it counts the friends who are after each enemy",
+  });
+
+/** In ticks. The kernel keeps it in 32 bits, and no battle lasts as long. */
+export const everySchema = z
+  .int()
+  .min(1)
+  .max(2 ** 31 - 1);
 
 export const policySchema = z.strictObject({
   params: z
     .custom<Record<string, number>>((value) => typeof value === "object" && value !== null, "an object")
     .default({}),
-  observe: z
-    .strictObject({
-      enemies: upTo(policyLimits.neighbours),
-      friends: upTo(policyLimits.neighbours),
-      missile: z.boolean().default(false),
-      rays: upTo(policyLimits.rays),
-      route: z.boolean().default(false),
-      radio: upTo(policyLimits.radio),
-    })
-    .refine(({ radio, friends }) => radio === 0 || friends > 0, {
-      path: ["radio"],
-      message: "0 unless `friends` is at least 1, since messages come with the friends who sent them",
-    })
-    .prefault({}),
+  observe: observeSchema.prefault({}),
   memory: upTo(policyLimits.memory),
-  every: z.int().min(1).default(1),
+  every: everySchema.default(1),
   decide: z.custom<Policy["decide"]>((value) => typeof value === "function", "a function"),
 });
 

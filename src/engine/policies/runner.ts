@@ -1,74 +1,73 @@
-/** Runs a battle's policies when they are due, and the recorded decisions that stand in for them. */
-
+/** The host's side of assembly/policies/phase.ts: it names each squad's decider, and decides where that is JavaScript. */
 import { parseWith, refuseAt, unknownName } from "../../scenario/index.js";
-import { type UserFrame, userFramesOf, userStackText } from "../../scenario/input/user-stack.js";
+import { enums } from "../layout/enums.js";
+import { ObservationBatch } from "../layout/policies.js";
 import type { World } from "../world.js";
-import type { Policy, Transcript } from "./api.js";
-import { type CheckedPolicy, policySchema } from "./check.js";
-import { recall, remember } from "./memories.js";
-import { type BatchViews, Observer, type Shape } from "./observer.js";
+import type { Policy, PolicyStatus, Transcript } from "./api.js";
+import { type Batch, declare } from "./batch.js";
+import { type CheckedPolicy, observeSchema, policySchema } from "./check.js";
+import { PolicyError } from "./error.js";
+import { type Arrays, Mirror, outputsOf } from "./mirror.js";
 import { randomFor } from "./random.js";
 import { isInUse, type Squad, squadsOf } from "./squads.js";
-import { packColumns, unpackColumns } from "./transcript.js";
+import { type Dictation, dictate, readTranscript, transcribe } from "./transcript.js";
 
-/** Squares of numbers up to this are finite in 32 bits, and a snapshot may hold no larger. */
-const LARGEST = 1e17;
+const BLIND = observeSchema.parse({});
 
-const BLIND: Shape = { enemies: 0, friends: 0, missile: false, rays: 0, route: false, radio: 0 };
-
-/** A fault in a policy's code, as opposed to one of the engine's. */
-export class PolicyError extends Error {
-  override readonly name = "PolicyError";
-  /** The stack within the files of a policy that was loaded or compiled, and its innermost place. */
-  readonly frames: UserFrame[];
-  readonly file: string | undefined;
-  readonly line: number | undefined;
-
-  constructor(
-    readonly policy: string,
-    readonly tick: number,
-    reason: string,
-    options?: ErrorOptions,
-  ) {
-    super(
-      `The policy ${JSON.stringify(policy)} failed at tick ${tick}: ${reason}${userStackText(options?.cause)}`,
-      options,
-    );
-    this.frames = userFramesOf(options?.cause);
-    [this.file, this.line] = [this.frames[0]?.file, this.frames[0]?.line];
-  }
-}
-
-function firstUnsound(values: Float32Array): number {
-  for (let index = 0; index < values.length; index++) if (!(Math.abs(values[index] as number) <= LARGEST)) return index;
-  return -1;
+/** Who decides for a squad. */
+interface Decider {
+  /** One of `enums.Decider`. */
+  kind: number;
+  every: number;
+  batch: Batch;
+  /** For JavaScript. */
+  script?: { policy: CheckedPolicy; mirror: Mirror };
 }
 
 export class PolicyRunner {
   readonly #squads: Squad[];
-  readonly #policies = new Map<string, CheckedPolicy>();
-  #observer: Observer | undefined;
-  #memory = new Float32Array();
-  #ids = new Int32Array();
-  #decidedAt = -1;
+  /** By squad. */
+  readonly #deciders = new Map<number, Decider>();
+  /** By squad: the recorded decisions that stand in for this tick's. */
+  readonly #dictations = new Map<number, Dictation>();
+  #dictatedBatch: Batch | undefined;
   #isAsking = false;
 
   constructor(
-    private readonly world: World,
+    private world: World,
     private readonly holdsOrders: boolean,
   ) {
     this.#squads = squadsOf(world.setup);
+    this.install(world);
   }
 
-  get hasPolicies(): boolean {
-    return this.#policies.size > 0;
+  /** Writes the table of deciders, also into the same memory once it has been emptied for another battle. */
+  install(world: World): void {
+    this.world = world;
+    const { policies } = this.world.state;
+    policies.deciders.resize(this.#squads.length);
+    policies.deciders.weapon.set(this.#squads.map(({ weapon }) => weapon));
+    for (const [squad, decider] of this.#deciders) this.#appoint(squad, decider);
   }
 
-  /** The next tick after this one at which a policy decides. */
-  get dueAt(): number {
-    const { tick } = this.world.state;
+  get status(): PolicyStatus[] {
+    const { kernel, state } = this.world;
+    kernel.countUnits(state.address);
+    const { units } = state.policies.deciders;
+    return this.#squads.map(({ name, number }) => ({
+      name,
+      units: units[number] as number,
+      isGiven: this.#deciders.has(number),
+    }));
+  }
+
+  /** The first tick from `tick` on at which a decision comes from outside the battle. */
+  dueFrom(tick: number): number {
     let due = Number.POSITIVE_INFINITY;
-    for (const { every } of this.#policies.values()) due = Math.min(due, tick - (tick % every) + every);
+    for (const { kind, every } of this.#deciders.values()) {
+      if (kind === enums.Decider.host || kind === enums.Decider.agents)
+        due = Math.min(due, Math.ceil(tick / every) * every);
+    }
     return due;
   }
 
@@ -77,15 +76,30 @@ export class PolicyRunner {
     if (this.#isAsking) throw new Error(`A policy cannot ${what} the battle that it is deciding for`);
   }
 
-  set(name: string, policy: Policy): void {
-    this.#squadNamed(name);
-    const checked = parseWith(policySchema, policy, ["policies", name]);
-    this.#policies.set(name, { ...checked, decide: checked.decide.bind(policy) });
+  set(name: string, given: Policy): void {
+    const { number } = this.#squadNamed(name);
+    const checked = parseWith(policySchema, given, ["policies", name]);
+    const batch = this.#deciders.get(number)?.batch ?? this.world.store.create(ObservationBatch);
+    declare(batch, checked.observe, checked.memory);
+    const script = {
+      policy: { ...checked, decide: checked.decide.bind(given) },
+      mirror: new Mirror(batch, checked.observe),
+    };
+    this.#appoint(number, { kind: enums.Decider.host, every: checked.every, batch, script });
+  }
+
+  /** Hands a squad to the agents of a learning environment. */
+  setAgents(name: string, every: number, batch: Batch): void {
+    this.#appoint(this.#squadNamed(name).number, { kind: enums.Decider.agents, every, batch });
+  }
+
+  get hasScripts(): boolean {
+    return [...this.#deciders.values()].some(({ script }) => script);
   }
 
   /** Refuses to go on without that policy. */
   require(name: string): void {
-    if (this.holdsOrders || this.#policies.has(name)) return;
+    if (this.holdsOrders || this.#deciders.has(this.#squadNamed(name).number)) return;
     const message = `the policy ${JSON.stringify(name)} is needed but was not given, as with --policy ${name}=FILE`;
     refuseAt([], message);
   }
@@ -94,45 +108,45 @@ export class PolicyRunner {
     for (const squad of this.#squads) if (isInUse(this.world, squad)) this.require(squad.name);
   }
 
-  /** What the named squad would be told now. */
-  observe(name: string, shape: Shape): BatchViews {
-    const squad = this.#squadNamed(name);
-    this.#squadObserver.list(squad);
-    return this.#squadObserver.observe(squad, shape);
+  /** Checks a recorded decision, in a battle that will have that many tanks, and changes nothing. */
+  check(transcript: Transcript, tanks: number): Dictation {
+    const squad = this.#squads[transcript.squad];
+    if (!squad) refuseAt(["squad"], `there is no squad ${transcript.squad}; the battle has ${this.#squads.length}`);
+    const most = squad.weapon < 0 ? tanks : this.world.state.missiles.count;
+    if (transcript.count > most) refuseAt(["count"], `the battle has ${most} such units, not ${transcript.count}`);
+    return readTranscript(transcript, squad.weapon >= 0);
   }
 
-  /** Runs the policies that are due, once a tick. With `transcripts`, it adds their decisions to those. */
-  decide(transcripts: Transcript[] | undefined): void {
-    const { tick } = this.world.state;
-    if (tick === this.#decidedAt) return;
-    this.#decidedAt = tick;
-    for (const squad of this.#squads) {
-      const policy = this.#policies.get(squad.name);
-      if (!policy || tick % policy.every !== 0 || this.#squadObserver.list(squad) === 0) continue;
-      const views = this.#squadObserver.observe(squad, policy.observe);
-      this.#carryOut(squad, views, policy.memory, (memory) => this.#ask(squad, policy, views, memory));
-      transcripts?.push({
-        type: "decision",
-        squad: squad.number,
-        count: views.count,
-        memory: policy.memory,
-        radio: policy.observe.radio,
-        columns: packColumns(views.orders, this.#memory.subarray(0, views.count * policy.memory)),
-      });
+  /** Has a recorded decision stand in for its squad's in the coming tick. */
+  replay(dictation: Dictation): void {
+    this.#dictations.set(dictation.squad, dictation);
+    this.world.state.policies.deciders.isDictated[dictation.squad] = 1;
+  }
+
+  /** Runs the coming tick's decisions. It tells `note` of those that only a transcript could repeat. */
+  decide(note?: (transcript: Transcript) => void): void {
+    const { kernel, state } = this.world;
+    for (let number = kernel.askPolicies(state.address); number >= 0; number = kernel.askPolicies(state.address)) {
+      const dictation = this.#dictations.get(number);
+      if (dictation) this.#repeat(dictation);
+      else this.#decideFor(this.#squads[number] as Squad, this.#deciders.get(number) as Decider, note);
     }
+    // Those of squads that had decided before a failure are void.
+    for (const squad of this.#dictations.keys()) state.policies.deciders.isDictated[squad] = 0;
+    this.#dictations.clear();
   }
 
-  /** In a battle that has gone another way the squad is not the recorded one, and keeps its orders. */
-  replay({ squad: number, count, memory: width, radio, columns }: Transcript): void {
-    const squad = this.#squads[number];
-    if (!squad || this.#squadObserver.list(squad) !== count) return;
-    const views = this.#squadObserver.observe(squad, radio > 0 ? { ...BLIND, radio } : BLIND);
-    this.#carryOut(squad, views, width, (memory) => unpackColumns(columns, views.orders, memory));
+  get hasDictations(): boolean {
+    return this.#dictations.size > 0;
   }
 
-  get #squadObserver(): Observer {
-    this.#observer ??= new Observer(this.world);
-    return this.#observer;
+  #appoint(squad: number, decider: Decider): void {
+    const { policies } = this.world.state;
+    this.#deciders.set(squad, decider);
+    policies.anyDecider = 1;
+    policies.deciders.kind[squad] = decider.kind;
+    policies.deciders.every[squad] = decider.every;
+    policies.deciders.batch[squad] = decider.batch.address;
   }
 
   #squadNamed(name: string): Squad {
@@ -142,9 +156,33 @@ export class PolicyRunner {
     refuseAt(["policies", name], unknownName("policy", name, names));
   }
 
-  #ask({ name, number }: Squad, { decide, params }: CheckedPolicy, views: BatchViews, memory: Float32Array): void {
+  /** In a battle that has gone another way the squad is not the recorded one, and keeps its orders. */
+  #repeat(dictation: Dictation): void {
+    const { kernel, state, store } = this.world;
+    this.#dictatedBatch ??= store.create(ObservationBatch);
+    const batch = this.#dictatedBatch;
+    declare(batch, BLIND, dictation.memory, dictation.radio);
+    if (kernel.beginDecision(state.address, batch.address, dictation.squad) === dictation.count) {
+      dictate(dictation, batch);
+      kernel.endDecision(state.address, batch.address);
+    }
+    kernel.skipDecision(state.address, dictation.squad);
+  }
+
+  #decideFor(squad: Squad, { batch, script }: Decider, note?: (transcript: Transcript) => void): void {
+    const { kernel, state } = this.world;
+    if (script) {
+      this.#ask(squad, script.policy, script.mirror.read());
+      script.mirror.write();
+    }
+    const unsound = kernel.endDecision(state.address, batch.address) >>> 0;
+    if (unsound !== 0) throw new PolicyError(squad.name, state.tick, faultAt(batch, unsound));
+    note?.(transcribe(batch));
+  }
+
+  #ask({ name, number }: Squad, { decide, params }: CheckedPolicy, arrays: Arrays): void {
     const { tick, seed } = this.world.state;
-    const { count, ids, obs, orders } = views;
+    const { count, ids, obs, orders, memory } = arrays;
     let result: unknown;
     this.#isAsking = true;
     try {
@@ -158,35 +196,17 @@ export class PolicyRunner {
     result.catch(() => undefined);
     throw new PolicyError(name, tick, "decide gave a promise, but the tick cannot wait for one");
   }
+}
 
-  #carryOut(squad: Squad, views: BatchViews, width: number, fill: (memory: Float32Array) => void): void {
-    const { count } = views;
-    if (this.#memory.length < count * width) this.#memory = new Float32Array(2 * count * width);
-    if (this.#ids.length < count) this.#ids = new Int32Array(2 * count);
-    const memory = this.#memory.subarray(0, count * width);
-    // A copy, since a policy may well sort the ids that it is given.
-    const ids = this.#ids.subarray(0, count);
-    ids.set(views.ids);
-    if (width > 0) recall(this.world, squad.number, ids, width, memory);
-    fill(memory);
-    this.#check(squad, ids, views, memory);
-    this.#squadObserver.instruct();
-    remember(this.world, squad.number, ids, width, memory);
-  }
-
-  #check({ name, weapon }: Squad, ids: Int32Array, { orders }: BatchViews, memory: Float32Array): void {
-    const check = (column: string, values: Float32Array) => {
-      const index = firstUnsound(values);
-      if (index < 0) return;
-      const unit = `${weapon < 0 ? "tank" : "missile"} ${ids[Math.floor((index * ids.length) / values.length)]}`;
-      throw new PolicyError(name, this.world.state.tick, `it gave ${values[index]} in ${column} for ${unit}`);
-    };
-    check("orders.throttle", orders.throttle);
-    check("orders.turn", orders.turn);
-    check("orders.aim", orders.aim);
-    check("orders.ax", orders.ax);
-    check("orders.ay", orders.ay);
-    check("orders.radio", orders.radio);
-    check("memory", memory);
-  }
+/** Says which number of a batch's orders or memory is at that address. */
+function faultAt(batch: Batch, address: number): string {
+  const isAround = ({ byteOffset, byteLength }: ArrayBufferView) =>
+    address >= byteOffset && address < byteOffset + byteLength;
+  const [name, values] = Object.entries(outputsOf(batch)).find(([, column]) => isAround(column)) as [
+    string,
+    Float32Array,
+  ];
+  const index = (address - values.byteOffset) / values.BYTES_PER_ELEMENT;
+  const unit = `${batch.ofMissiles ? "missile" : "tank"} ${batch.id[Math.floor((index * batch.count) / values.length)]}`;
+  return `it gave ${values[index]} in ${name === "memory" ? name : `orders.${name}`} for ${unit}`;
 }

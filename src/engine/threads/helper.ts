@@ -1,8 +1,9 @@
 /** A helper thread's script. It waits in JavaScript, and goes into the kernel only while the pool is open. */
 import { instantiate } from "../kernel.js";
+import { serveEpisodes } from "./episode-helper.js";
 import { type HelperSetup, Signal, signalsAt } from "./signals.js";
 
-async function serve({ module, memory, pool, thread }: HelperSetup, reportReady: () => void): Promise<void> {
+async function serveBattles({ module, memory, pool, thread }: HelperSetup, reportReady: () => void): Promise<void> {
   const kernel = await instantiate(module, memory, () => {
     throw new Error("Only the leading thread may grow a table");
   });
@@ -32,6 +33,9 @@ async function serve({ module, memory, pool, thread }: HelperSetup, reportReady:
     Atomics.wait(signals, Signal.shift, shift);
   }
 }
+
+const serve = (setup: HelperSetup, reportReady: () => void) =>
+  (setup.environment ? serveEpisodes : serveBattles)(setup, reportReady);
 
 const parent = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
 if (parent) parent.once("message", (setup) => serve(setup, () => parent.postMessage("ready")));

@@ -1,3 +1,4 @@
+import { EpisodePool } from "../layout/learning.js";
 import { offsetsOf } from "../layout/record.js";
 import { WorkerPool } from "../layout/work.js";
 
@@ -5,6 +6,15 @@ import { WorkerPool } from "../layout/work.js";
 export const Signal = Object.fromEntries(
   offsetsOf(WorkerPool).fields.map(({ name, offset }) => [name, offset / 4]),
 ) as Record<keyof typeof WorkerPool.fields, number>;
+
+/** The same for an `EpisodePool`. */
+export const EpisodeSignal = Object.fromEntries(
+  offsetsOf(EpisodePool).fields.map(({ name, offset }) => [name, offset / 4]),
+) as Record<keyof typeof EpisodePool.fields, number>;
+
+export function episodeSignalsAt(memory: WebAssembly.Memory, address: number): Int32Array {
+  return new Int32Array(memory.buffer, address, offsetsOf(EpisodePool).size / 4);
+}
 
 export const POOL_BYTES = offsetsOf(WorkerPool).size;
 
@@ -18,4 +28,6 @@ export interface HelperSetup {
   memory: WebAssembly.Memory;
   pool: number;
   thread: number;
+  /** For a helper of a learning environment: the environment's address. Its `pool` is then an `EpisodePool`. */
+  environment?: number;
 }

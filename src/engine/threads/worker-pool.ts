@@ -7,7 +7,7 @@ import { POOL_BYTES, Signal, signalsAt } from "./signals.js";
  * A browser that is out of threads queues a worker, and says nothing. Seconds are counted one by one, so that time in
  * which this thread was too busy to hear an answer counts as one.
  */
-function awaitReady(helpers: Helper[]): Promise<unknown> {
+export function awaitReady(helpers: Helper[]): Promise<unknown> {
   let timer: ReturnType<typeof setInterval>;
   return new Promise((resolve, reject) => {
     let seconds = 0;

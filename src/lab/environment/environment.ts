@@ -1,121 +1,179 @@
 /** Many battles behind `reset` and `step`, with every agent acting at once and ended battles starting anew. */
+import * as z from "zod";
 import type { BattleView } from "../../engine/api.js";
-import { refuseAt, type Scenario } from "../../scenario/index.js";
-import { Episode, type Hand, type Transition } from "./episode.js";
-import { type Agent, createTask, type EnvironmentOptions, type Task } from "./task.js";
+import { actionNamesOf, choiceNamesOf, type Spec } from "../../engine/policies/spec.js";
+import type { EpisodePool } from "../../engine/threads/episode-pool.js";
+import { parseWith, refuseAt, type Scenario } from "../../scenario/index.js";
+import { seed as seedSchema } from "../../scenario/schema/fields.js";
+import type { Recorder, RecorderOptions } from "../recording/recorder.js";
+import { Arena } from "./arena.js";
+import { boundedFeatures, boundsOf } from "./bounds.js";
+import type { Episode } from "./episode.js";
+import { createPlan, type Plan } from "./plan.js";
+import type { Agent, Bounds, EnvironmentOptions, Transition } from "./types.js";
+
+const seedsSchema = z.object({ seed: z.array(seedSchema) });
+
+/** Ends the threads of environments that were dropped without `dispose`. */
+const forgotten = new FinalizationRegistry((pool: EpisodePool) => pool.dismiss());
 
 export class Environment {
   readonly battles: number;
+  readonly threads: number;
   /** Of one battle. */
   readonly agents: readonly Agent[];
+  /** What an agent observes, how it acts and how often: all that a network must know of this environment. */
+  readonly spec: Spec;
   readonly observationNames: readonly string[];
+  readonly observationBounds: Bounds;
+  /** The numbers that each agent gives: from -1 to 1, or the one whole number `choice`. */
   readonly actionNames: readonly string[];
-  readonly #task: Task;
-  readonly #out: Transition;
-  readonly #hand: Hand = { actions: [] };
-  #episodes: Episode[] = [];
-  #isBusy = false;
+  /** The discrete actions, by their number, and how many there are; none if actions are continuous. */
+  readonly choiceNames: readonly string[];
+  readonly actionCount: number;
+  /** Empty without the option `state`. */
+  readonly stateNames: readonly string[];
+  readonly stateBounds: Bounds;
+  readonly #plan: Plan;
+  #arena: Arena | undefined;
+  /** For each battle, the seed of its latest episode. */
+  #seeds: number[] | undefined;
+  #isRunning = false;
+  #work: { isCancelled: boolean } | undefined;
 
-  constructor(task: Task) {
-    this.#task = task;
-    this.battles = task.battles;
-    this.agents = task.agents;
-    this.observationNames = task.observationNames;
-    this.actionNames = task.actionNames;
-    const rows = task.battles * task.agents.length;
-    this.#out = {
-      observations: new Float32Array(rows * task.observationNames.length),
-      rewards: new Float32Array(rows),
-      terminated: new Uint8Array(rows),
-      truncated: new Uint8Array(rows),
-      active: new Uint8Array(rows),
-      done: new Uint8Array(task.battles),
-      outcomes: Array(task.battles).fill(null),
-    };
+  constructor(plan: Plan) {
+    const features = boundedFeatures(plan);
+    this.#plan = plan;
+    this.battles = plan.battles;
+    this.threads = plan.threads;
+    this.agents = plan.agents;
+    this.spec = structuredClone(plan.spec);
+    this.observationNames = features.map(([name]) => name);
+    this.observationBounds = boundsOf(features);
+    this.actionNames = actionNamesOf(plan.spec);
+    this.choiceNames = choiceNamesOf(plan.spec);
+    this.actionCount = this.choiceNames.length;
+    this.stateNames = plan.state.numbers.map(([name]) => name);
+    this.stateBounds = boundsOf(plan.state.numbers);
   }
 
-  /** Battle `i` gets `seed + i`, or the `i`th of a list. Each later episode adds the number of battles to its seed. */
-  reset(seed: number | ArrayLike<number> = this.#task.scenario.seed ?? 1): Promise<Transition> {
+  /** The seed of each battle's present episode. */
+  get seeds(): number[] {
+    return [...(this.#seeds ?? [])];
+  }
+
+  /**
+   * Battle `i` gets `seed + i`, or the `i`th of a list. Each later episode adds the number of battles to its seed, and so
+   * does a `reset` with no seed; the first such starts from the scenario's.
+   */
+  reset(seed?: number | ArrayLike<number>): Promise<Transition> {
     return this.#alone(async () => {
-      if (typeof seed !== "number" && seed.length !== this.battles) {
-        refuseAt(["seed"], `expected one seed, or one for each of the ${this.battles} battles; found ${seed.length}`);
+      const seeds = this.#seedsFor(seed);
+      this.#isRunning = false;
+      if (!this.#arena) {
+        this.#arena = await Arena.open(this.#plan);
+        forgotten.register(this, this.#arena.pool, this);
       }
-      this.dispose();
-      const episodes: Episode[] = [];
-      try {
-        for (let index = 0; index < this.battles; index++) {
-          episodes.push(await this.#begin(index, typeof seed === "number" ? seed + index : (seed[index] as number)));
-        }
-      } catch (error) {
-        for (const { battle } of episodes) battle.dispose();
-        throw error;
-      }
-      this.#episodes = episodes;
+      this.#seeds = seeds;
+      await this.#arena.reset(seeds);
     });
   }
 
-  /** `actions` has `actionNames.length` numbers from -1 to 1 for each battle and agent. */
+  /** `actions` has `actionNames.length` numbers for each battle and agent. */
   step(actions: ArrayLike<number>): Promise<Transition> {
     return this.#alone(async () => {
-      if (this.#episodes.length === 0) throw new Error("Call reset before step");
-      this.#checkActions(actions);
-      this.#hand.actions = actions;
-      for (const [index, episode] of this.#episodes.entries()) {
-        if (this.#out.done[index]) {
-          episode.battle.dispose();
-          this.#episodes[index] = await this.#begin(index, episode.seed + this.battles);
-        } else episode.step();
-      }
+      const [arena, seeds] = [this.#arena, this.#seeds];
+      if (!arena || !seeds || !this.#isRunning) throw new Error("Call reset before step");
+      this.#take(actions, arena);
+      // A step that fails leaves some battles moved and others not.
+      this.#isRunning = false;
+      await arena.step((index) => {
+        seeds[index] = this.#seedAfter(seeds[index] as number);
+        return seeds[index];
+      });
     });
   }
 
   /** One of the battles, to read or draw until its episode is replaced. */
   battle(index: number): BattleView {
-    return (
-      this.#episodes[index]?.battle ??
-      refuseAt(["index"], `there is no battle ${index}; ${this.#episodes.length} are running`)
-    );
+    return this.#episode(index).battle;
   }
 
-  /** Frees the battles. `reset` starts new ones. */
+  /** Records one battle as `recordBattle` does, from now to the end of its episode, when the recording finishes. */
+  record(index: number, write: (bytes: Uint8Array) => void, options?: RecorderOptions): Recorder {
+    return this.#episode(index).record(write, options);
+  }
+
+  /** Frees the battles and the threads. A `reset` or `step` that is under way fails, and a later `reset` starts anew. */
   dispose(): void {
-    for (const { battle } of this.#episodes.splice(0)) battle.dispose();
+    if (this.#work) {
+      this.#work.isCancelled = true;
+      return;
+    }
+    const arena = this.#arena;
+    this.#arena = undefined;
+    this.#isRunning = false;
+    forgotten.unregister(this);
+    arena?.dispose();
   }
 
-  #begin(index: number, seed: number): Promise<Episode> {
-    return Episode.begin(this.#task, index, seed, this.#hand, this.#out);
+  #episode(index: number): Episode {
+    const episodes = this.#isRunning && !this.#work ? (this.#arena?.episodes ?? []) : [];
+    return episodes[index] ?? refuseAt(["index"], `there is no battle ${index}; ${episodes.length} are running`);
+  }
+
+  #seedAfter(seed: number): number {
+    return Number.isSafeInteger(seed + this.battles) ? seed + this.battles : seed % 2 ** 32;
+  }
+
+  #seedsFor(seed: number | ArrayLike<number> | undefined | null): number[] {
+    if (seed === undefined || seed === null) {
+      return this.#seeds?.map((last) => this.#seedAfter(last)) ?? this.#seedsFor(this.#plan.scenario.seed ?? 1);
+    }
+    if (typeof seed !== "object") {
+      parseWith(seedSchema, seed, ["seed"]);
+      return Array.from({ length: this.battles }, (_, index) => seed + index);
+    }
+    if (seed.length !== this.battles) {
+      refuseAt(["seed"], `expected one seed, or one for each of the ${this.battles} battles; found ${seed.length}`);
+    }
+    return parseWith(seedsSchema, { seed: Array.from(seed) }).seed;
   }
 
   /** Before any battle moves, so that a refused step changes nothing. */
-  #checkActions(actions: ArrayLike<number>): void {
-    const { active } = this.#out;
+  #take(actions: ArrayLike<number>, arena: Arena): void {
     const size = this.actionNames.length;
-    if (actions.length !== active.length * size) {
+    if (actions?.length !== arena.actions.length) {
       refuseAt(
         ["actions"],
-        `expected ${active.length * size} numbers, ${size} for each agent; found ${actions.length}`,
+        `expected ${arena.actions.length} numbers, ${size} for each agent; found ${actions?.length ?? actions}`,
       );
     }
-    for (let at = 0; at < actions.length; at++) {
-      if (Number.isFinite(actions[at])) continue;
-      const row = Math.floor(at / size);
-      const whose = `agent ${row % this.agents.length} of battle ${Math.floor(row / this.agents.length)}`;
-      if (active[row]) refuseAt(["actions"], `the ${this.actionNames[at % size]} of ${whose} is ${actions[at]}`);
-    }
+    arena.actions.set(actions);
+    const at = arena.findBadAction();
+    if (at < 0) return;
+    const row = Math.floor(at / size);
+    const whose = `agent ${row % this.agents.length} of battle ${Math.floor(row / this.agents.length)}`;
+    const range = this.actionCount > 0 ? `, and not a whole number from 0 to ${this.actionCount - 1}` : "";
+    refuseAt(["actions"], `the ${this.actionNames[at % size]} of ${whose} is ${actions[at]}${range}`);
   }
 
-  async #alone(work: () => Promise<void>): Promise<Transition> {
-    if (this.#isBusy) throw new Error("Wait for one reset or step before starting the next");
-    this.#isBusy = true;
+  async #alone(run: () => Promise<void>): Promise<Transition> {
+    if (this.#work) throw new Error("Wait for one reset or step before starting the next");
+    const work = { isCancelled: false };
+    this.#work = work;
     try {
-      await work();
-      return this.#out;
+      await run();
+      this.#isRunning = true;
     } finally {
-      this.#isBusy = false;
+      this.#work = undefined;
+      if (work.isCancelled) this.dispose();
     }
+    if (!this.#arena) throw new Error("The environment has been disposed");
+    return this.#arena.results;
   }
 }
 
 export async function createEnvironment(scenario: Scenario, options: EnvironmentOptions = {}): Promise<Environment> {
-  return new Environment(await createTask(scenario, options));
+  return new Environment(await createPlan(scenario, options));
 }

@@ -1,10 +1,12 @@
 /** Streams a battle's commands, hashes and keyframes while someone else steps it. */
 import { strToU8 } from "fflate";
 import * as z from "zod";
-import type { Battle, Command, Watcher } from "../../engine/api.js";
+import type { Battle, Command } from "../../engine/api.js";
+import { hasBegunTick } from "../../engine/battle.js";
 import { RULES_VERSION } from "../../engine/rules-version.js";
 import { framePart, preamble } from "../../engine/snapshot/container.js";
 import { packJson } from "../../engine/snapshot/packing.js";
+import type { Listener } from "../../engine/watchers.js";
 import { parseWith } from "../../scenario/index.js";
 import { Tag } from "./tags.js";
 
@@ -42,7 +44,8 @@ function stretchFor(battle: Battle): number {
   return Math.max(1, Math.round(saving / ticking));
 }
 
-class BattleRecorder implements Recorder, Watcher {
+class BattleRecorder implements Recorder, Listener {
+  readonly hearsLast = true;
   #hashAt = 0;
   #keyframeAt = 0;
   #lastHash = -1;
@@ -84,8 +87,11 @@ class BattleRecorder implements Recorder, Watcher {
   finish(): void {
     if (!this.#unwatch) return;
     this.#stop();
-    this.#hash();
-    this.#keyframe();
+    // A playback stops between ticks, so it would never reach the state that a failed policy leaves.
+    if (!hasBegunTick(this.battle)) {
+      this.#hash();
+      this.#keyframe();
+    }
     this.#part(Tag.end, new Uint8Array());
   }
 

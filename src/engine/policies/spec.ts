@@ -1,0 +1,90 @@
+/** How an agent of the learning environment, or a network, meets a battle: what it observes, how it acts, how often. */
+import * as z from "zod";
+import { featuresOf } from "../layout/observations.js";
+import { everySchema, observeSchema } from "./check.js";
+
+const controlParts = ["driving", "gun", "target", "autoGun", "autoDrive"] as const;
+
+export type ControlPart = (typeof controlParts)[number];
+
+/** What the actions control. The built-in rules do the rest. "all" is the driving and the gun. */
+export type Control = "all" | "driving" | "gun" | readonly ControlPart[];
+
+/** The keys of a spec, for schemas that have more. Such a schema passes `checkSpec` to `superRefine`. */
+export const specFields = {
+  observe: observeSchema.prefault({ enemies: 4, friends: 4 }),
+  every: everySchema.default(6),
+  control: z.union([z.enum(["all", "driving", "gun"]), z.array(z.enum(controlParts)).min(1).readonly()]).default("all"),
+  actions: z.enum(["continuous", "discrete"]).default("continuous"),
+};
+
+export type Spec = { [Key in keyof typeof specFields]: z.output<(typeof specFields)[Key]> };
+
+export function controlsOf({ control }: Pick<Spec, "control">): Record<ControlPart, boolean> {
+  const parts = control === "all" ? ["driving", "gun"] : [control].flat();
+  return Object.fromEntries(controlParts.map((part) => [part, parts.includes(part)])) as Record<ControlPart, boolean>;
+}
+
+export function checkSpec(spec: Spec, context: z.RefinementCtx): void {
+  const { driving, gun, target, autoGun, autoDrive } = controlsOf(spec);
+  const refuse = (key: keyof Spec, message: string) =>
+    context.addIssue({ code: "custom", path: [key], message, input: spec[key] });
+  if (autoDrive && !driving) refuse("control", '"driving" beside "autoDrive", which hands the driving back');
+  if (autoGun && !gun) refuse("control", '"gun" beside "autoGun", which hands the gun back');
+  if (target && gun && !autoGun)
+    refuse("control", '"autoGun" beside "gun" and "target", as only the built-in gun has a target');
+  if (target && spec.observe.enemies === 0)
+    refuse("control", 'no "target" while `observe.enemies` is 0, as it is one of those');
+  if (spec.actions === "discrete" && spec.observe.radio > 0)
+    refuse("actions", '"continuous" with `observe.radio`, as a message is made of numbers');
+}
+
+export const specSchema = z.strictObject(specFields).superRefine(checkSpec);
+
+export const observationNamesOf = ({ observe }: Spec): string[] => featuresOf(observe).map(([name]) => name);
+
+const numbered = (name: string, count: number) => Array.from({ length: count }, (_, index) => `${name}.${index}`);
+const when = (isSo: boolean, ...names: string[]) => (isSo ? names : []);
+
+/** The numbers that one agent gives, in the order in which assembly/learning/actions.ts reads them. */
+export function actionNamesOf(spec: Spec): string[] {
+  if (spec.actions === "discrete") return ["choice"];
+  const { driving, gun, target, autoGun, autoDrive } = controlsOf(spec);
+  return [
+    ...when(driving, "throttle", "turn"),
+    ...when(gun, "aim", "fire"),
+    ...numbered("radio", spec.observe.radio),
+    ...when(target, ...numbered("target", spec.observe.enemies)),
+    ...when(autoGun, "autoGun"),
+    ...when(autoDrive, "autoDrive"),
+  ];
+}
+
+const throttles = ["stand", "forward", "reverse"];
+const turns = ["straight", "right", "left"];
+
+/** A discrete action is one of each. */
+export function choicesOf(spec: Spec): { drive: string[]; gun: string[] } {
+  const { driving, gun, target, autoGun, autoDrive } = controlsOf(spec);
+  const { enemies } = spec.observe;
+  return {
+    drive: [
+      ...when(driving, ...throttles.flatMap((throttle) => turns.map((turn) => `${throttle} ${turn}`))),
+      ...when(autoDrive || !driving, "autoDrive"),
+    ],
+    gun: [
+      ...when(gun, "holdFire", "fireAhead", ...numbered("fireAt", enemies)),
+      ...when(autoGun || !gun, "autoGun"),
+      ...when(target, ...numbered("target", enemies)),
+    ],
+  };
+}
+
+/** A name for each discrete action, by its number; none for continuous actions. */
+export function choiceNamesOf(spec: Spec): string[] {
+  const { drive, gun } = choicesOf(spec);
+  return spec.actions === "discrete" ? gun.flatMap((gunning) => drive.map((driving) => `${driving}, ${gunning}`)) : [];
+}
+
+/** The outputs of a network that acts in this way: one for each discrete action, or for each continuous one. */
+export const outputCountOf = (spec: Spec): number => choiceNamesOf(spec).length || actionNamesOf(spec).length;

@@ -1,0 +1,105 @@
+/**
+ * The threads of a learning environment, as their leader sees them. Unlike a battle's helpers, each of these runs whole
+ * battles, whose tables may need to grow. Only the leader can lay out memory, so a helper then asks it, and waits.
+ */
+import { constants } from "../layout/enums.js";
+import type { Environment } from "../layout/learning.js";
+import type { Machine } from "../memory/machine.js";
+import type { View } from "../memory/store.js";
+import { awaitChange } from "./episode-helper.js";
+import { type Helper, startHelper } from "./platform.js";
+import { episodeSignalsAt, EpisodeSignal as Signal } from "./signals.js";
+import { awaitReady } from "./worker-pool.js";
+
+const PAGE = 65_536;
+
+/** After this long a wait, the leader lets its event loop tell it of a helper that has died. */
+const NAP_MILLISECONDS = 200;
+
+export class EpisodePool {
+  readonly #helpers: Helper[] = [];
+  readonly #signals: Int32Array;
+  readonly #claims: Int32Array;
+
+  /** The environment has a batch for each thread. */
+  constructor(
+    private readonly machine: Machine,
+    private readonly environment: View<typeof Environment>,
+  ) {
+    this.#signals = episodeSignalsAt(machine.memory, environment.pool.address);
+    environment.claims.resize(environment.batches.count * constants.LINE_WORDS);
+    this.#claims = environment.claims.at.fill(environment.episodes.count);
+  }
+
+  async start(): Promise<void> {
+    const { module, memory } = this.machine;
+    const { address: environment, pool, batches } = this.environment;
+    const signals = this.#signals;
+    const onDeath = () => void Atomics.store(signals, Signal.failed, 1);
+    try {
+      for (let thread = 1; thread < batches.count; thread++) {
+        this.#helpers.push(startHelper({ module, memory, pool: pool.address, thread, environment }, onDeath));
+      }
+      if (this.#helpers.length > 0) await awaitReady(this.#helpers);
+    } catch (error) {
+      for (const { ready } of this.#helpers) ready.catch(() => {});
+      this.dismiss();
+      throw error;
+    }
+  }
+
+  /** Sets the helpers to work on the battles that are not the host's. */
+  open(): void {
+    const signals = this.#signals;
+    const battles = this.environment.episodes.count;
+    const threads = this.#helpers.length + 1;
+    Atomics.store(signals, Signal.pages, this.machine.data.byteLength / PAGE);
+    Atomics.store(signals, Signal.unfinished, battles);
+    for (let thread = 0; thread < threads; thread++) {
+      Atomics.store(this.#claims, thread * constants.LINE_WORDS, Math.floor((thread * battles) / threads));
+    }
+    if (threads > 1) this.#wake(Signal.round);
+  }
+
+  /** Gives room to a helper that is waiting for it. The leader calls this between its own pieces of work. */
+  serve(): void {
+    const signals = this.#signals;
+    const table = Atomics.load(signals, Signal.crampedTable);
+    if (table === 0) return;
+    try {
+      this.machine.growers.get(table >>> 0)?.(Atomics.load(signals, Signal.wantedRows));
+    } catch (error) {
+      Atomics.store(signals, Signal.failed, 1);
+      throw error;
+    } finally {
+      Atomics.store(signals, Signal.crampedTable, 0);
+      Atomics.notify(signals, Signal.crampedTable);
+    }
+  }
+
+  /** Joins in, and ends once all battles are stepped. */
+  async finish(): Promise<void> {
+    const signals = this.#signals;
+    while (!this.machine.kernel.stepEpisodes(this.environment.address, 0)) this.serve();
+    for (;;) {
+      const bell = Atomics.load(signals, Signal.bell);
+      if (Atomics.load(signals, Signal.dismissed)) return;
+      if (Atomics.load(signals, Signal.failed)) throw new Error("A helper thread of the environment failed");
+      if (Atomics.load(signals, Signal.unfinished) === 0) return;
+      this.serve();
+      if (!awaitChange(signals, Signal.bell, bell, NAP_MILLISECONDS))
+        await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
+
+  dismiss(): void {
+    Atomics.store(this.#signals, Signal.dismissed, 1);
+    this.#wake(Signal.round);
+    for (const helper of this.#helpers) helper.stop();
+  }
+
+  #wake(counter: number): void {
+    Atomics.add(this.#signals, counter, 1);
+    Atomics.notify(this.#signals, counter);
+  }
+}
