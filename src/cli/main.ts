@@ -11,6 +11,7 @@ import { addReplay } from "./replay.js";
 import { addReport } from "./report.js";
 import { addRun } from "./run.js";
 import { addSweep } from "./sweep.js";
+import { addTasks } from "./tasks.js";
 import { complain } from "./terminal.js";
 import { addTournament } from "./tournament.js";
 import { addView } from "./view.js";
@@ -28,7 +29,18 @@ const program = new Command("enfilade")
     "\nExamples:\n  enfilade view siege\n  enfilade run clash --tanks 500\n  enfilade check my.json",
   );
 
-for (const addCommand of [addView, addRun, addReplay, addDiff, addCheck, addSweep, addTournament, addReport, addBench])
+for (const addCommand of [
+  addView,
+  addRun,
+  addReplay,
+  addDiff,
+  addCheck,
+  addSweep,
+  addTournament,
+  addReport,
+  addTasks,
+  addBench,
+])
   addCommand(program);
 
 // A reader that has seen enough, such as `head`, is no failure.

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { type Battle, createBattle, type Policy, recordBattle, restoreBattle, sampleBattle } from "../index.js";
-import { builtInScenarios, defaultEnd, limits, refuseIn } from "../scenario/index.js";
+import { defaultEnd, isBuiltIn, limits, refuseIn } from "../scenario/index.js";
 import { addPolicy, scenarioHelp, seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
 import {
   addOutputOptions,
@@ -85,12 +85,15 @@ async function run(source: string, options: RunOptions): Promise<void> {
   const { policy: files, param: params = [], timeout } = options;
   checkParams(params, Object.keys(files ?? {}));
   if (files && !isWatched) return runWatched(Object.keys(files), timeout, writesOnlyFiles(options));
-  const isBuiltIn = Object.hasOwn(builtInScenarios, source);
-  const kind = isBuiltIn ? null : await savedKindOf(source);
+  const kind = isBuiltIn(source) ? null : await savedKindOf(source);
   const { policies, unused, inputs } = files
     ? await loadWatched(files, params)
     : { policies: {}, unused: [], inputs: [] };
-  checkOutputs(options, [...(isBuiltIn ? [] : [source]), ...(options.commands ? [options.commands] : []), ...inputs]);
+  checkOutputs(options, [
+    ...(isBuiltIn(source) ? [] : [source]),
+    ...(options.commands ? [options.commands] : []),
+    ...inputs,
+  ]);
   const summary = await (kind === "snapshot" ? resume : begin)(source, options, policies);
   for (const name of unused)
     complain(`no unit obeyed the policy ${JSON.stringify(name)}; a group needs "behavior": "policy"`);

@@ -8,3 +8,4 @@ export { PolicyError } from "./policies/error.js";
 export { RULES_VERSION } from "./rules-version.js";
 export { type ByteSource, type FileKind, fileKindOf } from "./snapshot/container.js";
 export { type Difference, diffSnapshots } from "./snapshot/diff.js";
+export { atan2, cos, sin } from "./trigonometry.js";

@@ -4,6 +4,7 @@ export type { BenchReport, BenchResult, BenchScore } from "./bench/report.js";
 export { type BenchOptions, runBench } from "./bench/suite.js";
 export { type WorkloadName, workloads as benchWorkloads } from "./bench/workloads.js";
 export { createEnvironment, type Environment } from "./environment/environment.js";
+export { loadTask, type Opponent, type Task, tasks } from "./environment/tasks.js";
 export type { Agent, Bounds, EnvironmentOptions, Rewards, Tallies, Transition } from "./environment/types.js";
 export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "./link.js";
 export { sortEvents } from "./metrics/events.js";

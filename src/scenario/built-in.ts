@@ -1,20 +1,36 @@
-/** The files in scenarios/, embedded when the library is bundled. */
+/** The files in scenarios/ and tasks/, embedded when the library is bundled. */
 
 import { parseJsonc } from "./input/jsonc.js";
 import type { SourceText } from "./input/source.js";
 
-const files = import.meta.glob<string>("../../scenarios/*.json", { query: "?raw", import: "default", eager: true });
+function sourcesOf(files: Record<string, string>): SourceText[] {
+  return Object.entries(files).map(([path, text]) => ({
+    file: path.slice(path.lastIndexOf("/") + 1, -".json".length),
+    text,
+  }));
+}
+
+const shows = sourcesOf(
+  import.meta.glob<string>("../../scenarios/*.json", { query: "?raw", import: "default", eager: true }),
+);
+const tasks = sourcesOf(
+  import.meta.glob<string>("../../tasks/*.json", { query: "?raw", import: "default", eager: true }),
+);
 
 export const builtInSources: ReadonlyMap<string, SourceText> = new Map(
-  Object.entries(files).map(([path, text]) => {
-    const name = path.slice(path.lastIndexOf("/") + 1, -".json".length);
-    return [name, { file: name, text }];
-  }),
+  [...shows, ...tasks].map((source) => [source.file, source]),
 );
 
-const descriptionOf = (source: SourceText) => (parseJsonc(source).data as { description: string }).description;
+function descriptionsOf(sources: SourceText[]): Readonly<Record<string, string>> {
+  const descriptionOf = (source: SourceText) => (parseJsonc(source).data as { description: string }).description;
+  return Object.freeze(Object.fromEntries(sources.map((source) => [source.file, descriptionOf(source)])));
+}
 
 /** The name and one-line description of each built-in scenario. */
-export const builtInScenarios: Readonly<Record<string, string>> = Object.freeze(
-  Object.fromEntries([...builtInSources].map(([name, source]) => [name, descriptionOf(source)])),
-);
+export const builtInScenarios = descriptionsOf(shows);
+
+/** The same for the learning environment's tasks, whose scenarios need a policy for their agents. */
+export const taskScenarios = descriptionsOf(tasks);
+
+/** Whether `loadScenario` takes it as a name and not as a file. */
+export const isBuiltIn = (name: string): boolean => builtInSources.has(name);

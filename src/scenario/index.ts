@@ -1,5 +1,5 @@
 /** Scenarios: what users write, and how it becomes the `Setup` that the engine runs. */
-export { builtInScenarios } from "./built-in.js";
+export { builtInScenarios, isBuiltIn } from "./built-in.js";
 export { InputError, messageOf, type Problem, placeError, reasonOf, refuseAt, refuseIn } from "./input/errors.js";
 export { locateError } from "./input/origins.js";
 export { parseWith } from "./input/validate.js";

@@ -17,6 +17,7 @@ test("--help lists the commands", () => {
     "report",
     "run",
     "sweep",
+    "tasks",
     "tournament",
     "view",
   ]);

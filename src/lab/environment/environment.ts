@@ -10,6 +10,7 @@ import { Arena } from "./arena.js";
 import { boundedFeatures, boundsOf } from "./bounds.js";
 import type { Episode } from "./episode.js";
 import { createPlan, type Plan } from "./plan.js";
+import { loadTask } from "./tasks.js";
 import type { Agent, Bounds, EnvironmentOptions, Transition } from "./types.js";
 
 const seedsSchema = z.object({ seed: z.array(seedSchema) });
@@ -174,6 +175,15 @@ export class Environment {
   }
 }
 
-export async function createEnvironment(scenario: Scenario, options: EnvironmentOptions = {}): Promise<Environment> {
+/** `source` is a scenario, or the name of a task. */
+export async function createEnvironment(
+  source: Scenario | string,
+  given: EnvironmentOptions = {},
+): Promise<Environment> {
+  if (typeof source !== "string" && given?.opponent !== undefined) {
+    refuseAt(["opponent"], "only a task has one; in a scenario, give the other team's groups their behavior");
+  }
+  const { scenario, options } =
+    typeof source === "string" ? await loadTask(source, given) : { scenario: source, options: given };
   return new Environment(await createPlan(scenario, options));
 }

@@ -2,6 +2,7 @@
 import type { Outcome } from "../../engine/api.js";
 import type { Observe, Policy } from "../../engine/policies/api.js";
 import type { Control } from "../../engine/policies/spec.js";
+import type { Opponent } from "./tasks.js";
 
 /** What each thing adds to the reward of the agent that does or suffers it. */
 export interface Rewards {
@@ -40,7 +41,7 @@ export interface EnvironmentOptions {
   /** Fixed policies, such as opponents. The units of every other policy are the agents. */
   policies?: Record<string, Policy>;
   /** For a task: what the other team does. With "policy" it is agents too, unless `policies` has "blue". */
-  opponent?: string;
+  opponent?: Opponent;
 }
 
 export interface Agent {

@@ -1,6 +1,6 @@
 /** Runs a policy or a metrics module. That runs its code, so the source must come from the user. */
 import type * as z from "zod";
-import { TankState } from "../../engine/index.js";
+import { atan2, cos, sin, TankState } from "../../engine/index.js";
 import { InputError, messageOf, parseWith, placeError, quote, refuseIn } from "../../scenario/index.js";
 import { checkJsonc } from "../../scenario/input/jsonc.js";
 import { placeOfFrame, userFramesOf, userScriptName, userStackText } from "../../scenario/input/user-stack.js";
@@ -12,7 +12,7 @@ type Exports = { default?: unknown };
 type Body = (exports: Exports, require: (id: string) => unknown) => void;
 
 /** The values that the user's code can import from "enfilade". */
-const offered = { Cell, TankState };
+const offered = { Cell, TankState, sin, cos, atan2 };
 
 /**
  * The code runs as a function and not as a module, since an engine never frees a module, and a page may compile
