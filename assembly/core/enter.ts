@@ -4,6 +4,7 @@
 import { Battle, pointAtBattle, pointAtThreadScratch, ThreadScratch } from "../generated/layout";
 
 let entered: usize = 0;
+let ownScratch: usize = 0;
 
 export function scratchOf(battle: Battle, thread: i32): ThreadScratch {
   return changetype<ThreadScratch>(<usize>battle.threads.at[thread]);
@@ -12,7 +13,13 @@ export function scratchOf(battle: Battle, thread: i32): ThreadScratch {
 export function enter(battle: Battle, thread: i32 = 0): void {
   entered = changetype<usize>(battle);
   pointAtBattle(battle);
-  pointAtThreadScratch(scratchOf(battle, thread));
+  ownScratch = changetype<usize>(scratchOf(battle, thread));
+  pointAtThreadScratch(threadScratch());
+}
+
+/** For a rare search deep in code that has no other need of it. */
+export function threadScratch(): ThreadScratch {
+  return changetype<ThreadScratch>(ownScratch);
 }
 
 /** After a table has moved. */

@@ -22,7 +22,7 @@ export function listLanes(list: Column<i32>, length: i32, first: i32, mask: v128
 }
 
 /** As `listLanes`, for any values. */
-export function listValues(list: Column<i32>, length: i32, values: v128, mask: v128): i32 {
+export function listValues<T>(list: Column<T>, length: i32, values: v128, mask: v128): i32 {
   const bits = bitsOf(mask);
   const bytes = i32x4.add(
     i32x4.mul(v128.load(<usize>(bits << 4), MEMBERS), i32x4.splat(0x04040404)),

@@ -47,6 +47,15 @@ export function max<T>(a: T, b: T): T {
   return isVector<T>() ? <T>f32x4.pmax(<v128>a, <v128>b) : scalarMax<T>(a, b);
 }
 
+/** For numbers whose order is hard to guess: on x86 the built-in ones branch. */
+export function lesser(a: f32, b: f32): f32 {
+  return first(f32x4.pmin(splat(a), splat(b)));
+}
+
+export function greater(a: f32, b: f32): f32 {
+  return first(f32x4.pmax(splat(a), splat(b)));
+}
+
 export function clamp<T>(value: T, low: T, high: T): T {
   return min<T>(max<T>(value, low), high);
 }
@@ -157,6 +166,12 @@ export function sumsOfTwo(a: v128, b: v128): v128 {
 /** Adds `value × scale` to a running sum as integers, which come to the same total in any order. */
 export function addFixed(sum: v128, value: v128, scale: v128): v128 {
   return i32x4.add(sum, i32x4.trunc_sat_f32x4_s(mul(value, scale)));
+}
+
+/** Cuts off the fraction of numbers below four million. On x86 that takes a third of the work of `trunc_sat`. */
+export function wholeParts(a: v128): v128 {
+  const lastBitIsOne = splat(1.5 * 8388608);
+  return i32x4.sub(add(f32x4.trunc(a), lastBitIsOne), lastBitIsOne);
 }
 
 /** Each of the four lanes, in all four. */

@@ -18,6 +18,7 @@ const CONE_SLACK: f32 = 1e-6;
 export function prepare(battle: Battle): void {
   enter(battle);
   prepareTypes(battle);
+  if (battle.policies.fullSight) expectSearch(battle, Infinity);
   noteUniformColumns(battle.types);
   noteUniformColumns(battle.weapons);
   raiseBuildings(battle);
@@ -43,15 +44,22 @@ function prepareTypes(battle: Battle): void {
     types.coneSin[type] = abs<f32>(sine(half));
     types.anyBlockedByTanks |= types.blockedByTanks[type];
     types.anyArmor |= <u8>(types.armorFront[type] + types.armorSide[type] + types.armorRear[type] > 0);
+    expectSearch(battle, types.sightRange[type]);
+    expectSearch(battle, max<f32>(types.chaseDistance[type], types.evadeDistance[type]));
     types.anyBarrelSight |= types.looksAlongBarrel[type];
     for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
       const weapon = mounted(types, mount)[type];
       if (weapon < 0) continue;
       types.anySalvo |= <u8>WeaponTraits.fansOut(battle.weapons.kind[weapon]);
       types.anyAmmo |= <u8>(battle.weapons.ammo[weapon] >= 0);
+      if (WeaponTraits.homes(battle.weapons.kind[weapon])) expectSearch(battle, battle.weapons.lockRange[weapon]);
       prepareForBlasts(battle, weapon);
     }
   }
+}
+
+function expectSearch(battle: Battle, range: f32): void {
+  battle.tankGrid.longestSearch = max<f32>(battle.tankGrid.longestSearch, range);
 }
 
 /** Only a battle in which some weapon blasts keeps the ground's layers. */

@@ -17,6 +17,7 @@ import {
   splatInts,
 } from "../math/lanes";
 import { binColumns, binRow, binRows, NOWHERE, tagOf, unitsOf } from "./grid";
+import { buildTree } from "./quadtree";
 import { TILE_COLUMNS, TILE_ROWS, tilesOf } from "./tiles";
 
 /** Bins follow the density, so that a grid's cost follows its units and not the map. */
@@ -49,6 +50,7 @@ export function buildGrid(battle: Battle, grid: Grid, units: Units, count: i32):
   grid.x.setLanes(total, splat(NOWHERE));
   grid.y.setLanes(total, splat(0));
   grid.tag.setLanes(total, splatInts(0));
+  buildTree(battle, grid);
 }
 
 function presentLanes(units: Units, slot: i32, end: i32): v128 {

@@ -1,4 +1,4 @@
-// The nearest enemy in any direction, walls or not.
+// The nearest enemy, walls or not: from the bins round the point if it is near, and else by the quadtree.
 import { Grid } from "../generated/layout";
 import {
   and,
@@ -13,34 +13,56 @@ import {
   squared,
   sub,
 } from "../math/lanes";
+import { everyWay, inWholeCone, isAllRound } from "./cone";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, unitsOf } from "./grid";
+import { hasTree, nearReach, walkTree } from "./quadtree";
 import { enemyRun, hasEnemyInTile, lastRowOfTile, mayHaveEnemy, NO_ENEMY } from "./tiles";
 
 /** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. */
 export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
   const isMixed = inline.always(hasEnemyInTile(grid, x, y, team));
-  if (!isMixed && !mayHaveEnemy(grid, x, y, range, team)) return -1;
-  // A last thin ring would cost nearly as much as the whole.
-  for (let reach: f32 = <f32>(isMixed ? 1 : 3) / grid.perHeight; <f32>1.4 * reach < range; reach *= 2) {
+  const usesTree = range > nearReach(grid) && hasTree(grid);
+  if (!isMixed && !usesTree && !mayHaveEnemy(grid, x, y, range, team)) return -1;
+  // Rings that double. A last thin one would cost nearly as much as the whole.
+  const lastRing: f32 = usesTree ? 2 / grid.perHeight : range / <f32>1.4;
+  for (let reach: f32 = <f32>(isMixed ? 1 : 3) / grid.perHeight; reach < lastRing; reach *= 2) {
     const found = nearestWithin(grid, x, y, team, reach);
     if (found >= 0) return found;
   }
-  return nearestWithin(grid, x, y, team, range);
+  return usesTree ? nearestInCone(grid, x, y, team, everyWay(), range * range) : nearestWithin(grid, x, y, team, range);
+}
+
+/** The same within a cone and a squared distance, on a grid that has its tree. */
+export function nearestInCone(grid: Grid, x: f32, y: f32, team: i32, cone: v128, bound: f32): i32 {
+  return slotOfBest(walkTree(grid, x, y, team, cone, nothingWithin(bound), searchBins));
+}
+
+function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
+  const box = inline.always(binsOfBox(grid, x, y, splat(reach + MARGIN)));
+  return slotOfBest(searchBins(grid, x, y, team, everyWay(), box, nothingWithin(reach * reach)));
+}
+
+/** The best so far is the bits of a squared distance above a tag. With none yet, those are just out of bounds and -1. */
+function nothingWithin(bound: f32): u64 {
+  return ((<u64>(reinterpret<u32>(bound) + 1)) << 32) | u32.MAX_VALUE;
+}
+
+function slotOfBest(best: u64): i32 {
+  return <i32>best === -1 ? -1 : slotOf(<i32>best);
 }
 
 /** Each lane keeps the nearest that it has met. Squared distances compare as unsigned integers, and all ones is beyond any. */
-function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
+function searchBins(grid: Grid, x: f32, y: f32, team: i32, cone: v128, box: v128, best: u64): u64 {
   const starts = grid.starts.at;
   const entryX = grid.x;
   const entryY = grid.y;
   const entryTags = grid.tag;
   const columns = grid.columns;
-  const box = inline.always(binsOfBox(grid, x, y, splat(reach + MARGIN)));
   const left = i32x4.extract_lane(box, 0);
   const right = i32x4.extract_lane(box, 1);
-  const beyond = reinterpret<u32>(reach * reach) + 1;
-  let nearest = splatInts(beyond);
-  let nearestTags = splatInts(-1);
+  const hasCone = !isAllRound(cone);
+  let nearest = splatInts(<i32>(best >> 32));
+  let nearestTags = splatInts(<i32>best);
   for (let row = i32x4.extract_lane(box, 2), bottom = i32x4.extract_lane(box, 3); row <= bottom; row++) {
     const run = inline.always(enemyRun(grid, starts, columns, row, left, right, team));
     if (run === NO_ENEMY) {
@@ -51,8 +73,10 @@ function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
     let entry = <i32>run;
     do {
       const tags = entryTags.lanes(entry);
-      const gaps = squared(sub(entryX.lanes(entry), splat(x)), sub(entryY.lanes(entry), splat(y)));
-      const distances = or(gaps, onTeam(tags, splatInts(team)));
+      const dx = sub(entryX.lanes(entry), splat(x));
+      const dy = sub(entryY.lanes(entry), splat(y));
+      let distances = or(squared(dx, dy), onTeam(tags, splatInts(team)));
+      if (hasCone) distances = or(distances, v128.not(inline.always(inWholeCone(cone, dx, dy))));
       let isNearer = i32x4.lt_u(distances, nearest);
       const isTied = andNot(i32x4.eq(distances, nearest), equalInts(nearestTags, -1));
       if (any(isTied))
@@ -69,15 +93,15 @@ function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
     } while (entry < end);
   }
   const least = reduceMinUnsigned(nearest);
-  return least === beyond ? -1 : inline.always(slotOfLowestId(grid, nearestTags, equalInts(nearest, least)));
+  return ((<u64>least) << 32) | inline.always(tagOfLowestId(grid, nearestTags, equalInts(nearest, least)));
 }
 
-/** Among the lanes of the mask. Mostly there is one, and no id need be read. */
-function slotOfLowestId(grid: Grid, tags: v128, mask: v128): i32 {
+/** Among the lanes of the mask. Mostly they are of one unit, and no id need be read. */
+function tagOfLowestId(grid: Grid, tags: v128, mask: v128): u32 {
   const lowestTag = leastWhere(tags, mask);
-  if (!any(andNot(mask, equalInts(tags, lowestTag)))) return slotOf(lowestTag);
+  if (!any(andNot(mask, equalInts(tags, lowestTag)))) return lowestTag;
   const ids = idsOf(grid, tags, mask);
-  return slotOf(leastWhere(tags, and(mask, equalInts(ids, leastWhere(ids, mask)))));
+  return leastWhere(tags, and(mask, equalInts(ids, leastWhere(ids, mask))));
 }
 
 function leastWhere(values: v128, mask: v128): u32 {

@@ -23,7 +23,7 @@ import {
 import { haltedLanes } from "../../routes/travellers";
 import { heedAlarms } from "./alarm";
 import { chase, evade } from "./chase";
-import { flock } from "./flock";
+import { flock, listHeadings } from "./flock";
 import { fightTactically, pickTargets } from "./tactical";
 import { travel } from "./travel";
 import { wander } from "./wander";
@@ -35,6 +35,7 @@ const FULL_SQUEEZE: f32 = 0.3;
 const VEER: f32 = 0.02;
 
 export function decide(battle: Battle): void {
+  if (battle.orders.behaviors & (1 << Behavior.flock)) listHeadings(battle);
   const blocks = blocksOf(battle.tanks.active);
   if (hasTactical(battle)) parallel(battle, blocks, pickTargets);
   parallel(battle, blocks, decideBlock);

@@ -28,7 +28,7 @@ import {
   squared,
   sub,
 } from "../../math/lanes";
-import { nearestEnemyInSight } from "../../spatial/lock";
+import { nearestEnemyInSight } from "../../spatial/gaze";
 
 /** A target is dead astern when the sine of its angle off the tail is below this. */
 const ASTERN: f32 = 1e-4;

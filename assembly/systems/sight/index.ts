@@ -2,7 +2,8 @@
 // temporal coherence. The enemy seen in the last tick, if a ray shows it still in sight, is the bound, since only a nearer
 // one could take its place. A broad phase counts the enemies in the cone within that bound (sift.ts). Only a tank with
 // such a rival, or with no bound, gets the narrow phase (search.ts), which casts a ray at each candidate that no known
-// occluder hides. So most tanks cast one ray and scan a small box.
+// occluder hides. So most tanks cast one ray and scan a small box. Beyond a few bins, or among many
+// hidden enemies, spatial/gaze.ts takes over.
 
 import { blockEnd } from "../../core/parallel";
 import { Column } from "../../core/table";

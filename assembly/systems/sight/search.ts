@@ -3,33 +3,45 @@ import { Battle, ThreadScratch } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
 import { add, and, andNot, any, atMost, bitsOf, mul, or, splat, squared, sub } from "../../math/lanes";
 import { extent, inCone } from "../../spatial/cone";
+import { beginGaze, lookFar, lookPastCover } from "../../spatial/gaze";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf } from "../../spatial/grid";
 import { castShadows, inShadows } from "../../spatial/occluders";
-import { enemyRun, lastRowOfTile, mayHaveEnemy, NO_ENEMY } from "../../spatial/tiles";
+import { nearReach } from "../../spatial/quadtree";
+import { enemyRun, hasEnemyInTile, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
 import { isVisible } from "../../spatial/visibility";
 
-/** With nothing to bound it, a search starts at this reach and doubles. */
-const FIRST_REACH: f32 = 32;
+/** After this many hidden enemies, casting shadows costs less than casting more rays. */
+const MOST_HIDDEN = 5;
 
 /** Improves `nearest`, and its `nearestSquared`, to the nearest enemy that is seen. */
 export function search(battle: Battle, slot: i32, lane: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
-  if (scratch.sight.nearest[lane] >= 0) {
-    searchWithin(battle, slot, lane, sqrt<f32>(scratch.sight.nearestSquared[lane]), scratch);
-    return;
-  }
+  const sight = scratch.sight;
+  const grid = battle.tankGrid;
   const range = battle.types.sightRange[tanks.type[slot]];
-  let reach = min<f32>(range, FIRST_REACH);
-  while (true) {
-    scratch.sight.nearestSquared[lane] = reach * reach;
-    searchWithin(battle, slot, lane, reach, scratch);
-    if (scratch.sight.nearest[lane] >= 0 || reach >= range) return;
-    if (!mayHaveEnemy(battle.tankGrid, tanks.x[slot], tanks.y[slot], range, tanks.team[slot])) return;
-    reach = min<f32>(2 * reach, range);
+  const near = nearReach(grid);
+  const bound = sight.nearest[lane] >= 0 ? sight.nearestSquared[lane] : range * range;
+  const isFar = bound > near * near;
+  let isCovered = false;
+  if (!isFar || (sight.nearest[lane] < 0 && hasEnemyInTile(grid, tanks.x[slot], tanks.y[slot], tanks.team[slot]))) {
+    sight.nearestSquared[lane] = isFar ? (near * near) / 4 : bound;
+    isCovered = !searchWithin(battle, slot, lane, sqrt<f32>(sight.nearestSquared[lane]), scratch);
+    if (!isCovered && (!isFar || sight.nearest[lane] >= 0)) return;
   }
+
+  const gaze = scratch.gaze;
+  const cone = f32x4(sight.lookX[lane], sight.lookY[lane], sight.coneCos[lane], sight.coneSin[lane]);
+  const amongHulls = battle.types.blockedByTanks[tanks.type[slot]] ? slot : -1;
+  beginGaze(gaze, tanks.x[slot], tanks.y[slot], tanks.team[slot], cone, bound, amongHulls);
+  gaze.nearest = sight.nearest[lane];
+  if (gaze.nearest >= 0) gaze.bound = sight.nearestSquared[lane];
+  if (isCovered) lookPastCover(battle, scratch);
+  else lookFar(battle, scratch);
+  sight.nearest[lane] = gaze.nearest;
 }
 
-function searchWithin(battle: Battle, slot: i32, lane: i32, reach: f32, scratch: ThreadScratch): void {
+/** Reads every bin that the cone meets. It gives up, with false, among many hidden enemies. */
+function searchWithin(battle: Battle, slot: i32, lane: i32, reach: f32, scratch: ThreadScratch): bool {
   const x = battle.tanks.x[slot];
   const y = battle.tanks.y[slot];
   const lookX = scratch.sight.lookX[lane];
@@ -47,11 +59,14 @@ function searchWithin(battle: Battle, slot: i32, lane: i32, reach: f32, scratch:
   );
 
   // Each look stops at the first run of four with a rival, since weighing that may narrow the bound or cast a shadow.
+  let hidden = 0;
   let found = nextRivals(battle, slot, lane, 0, scratch);
   for (; found >= 0; found = nextRivals(battle, slot, lane, (found >> 4) + 4, scratch)) {
+    if (hidden >= MOST_HIDDEN) return false;
     for (let lanes = found & 15; lanes !== 0; lanes &= lanes - 1)
-      weigh(battle, slot, lane, (found >> 4) + ctz(lanes), scratch);
+      hidden += <i32>weighRival(battle, slot, lane, (found >> 4) + ctz(lanes), scratch);
   }
+  return true;
 }
 
 /** Friends, and the best so far. */
@@ -109,17 +124,19 @@ function nextRivals(battle: Battle, slot: i32, lane: i32, from: i32, scratch: Th
   return -1;
 }
 
-function weigh(battle: Battle, slot: i32, lane: i32, entry: i32, scratch: ThreadScratch): void {
+/** Takes a rival for the best so far if it is nearer and seen. It tells whether a ray was cast in vain. */
+function weighRival(battle: Battle, slot: i32, lane: i32, entry: i32, scratch: ThreadScratch): bool {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const other = slotOf(grid.tag[entry]);
   const distance = lengthSquared(grid.x[entry] - tanks.x[slot], grid.y[entry] - tanks.y[slot]);
   const best = scratch.sight.nearest[lane];
   scratch.counters.candidates++;
-  if (distance > scratch.sight.nearestSquared[lane]) return;
-  if (distance === scratch.sight.nearestSquared[lane] && best >= 0 && tanks.id[other] >= tanks.id[best]) return;
+  if (distance > scratch.sight.nearestSquared[lane]) return false;
+  if (distance === scratch.sight.nearestSquared[lane] && best >= 0 && tanks.id[other] >= tanks.id[best]) return false;
   scratch.counters.rays++;
-  if (!isVisible(battle, slot, other, scratch)) return;
+  if (!isVisible(battle, slot, other, scratch)) return true;
   scratch.sight.nearest[lane] = other;
   scratch.sight.nearestSquared[lane] = distance;
+  return false;
 }

@@ -28,6 +28,7 @@ import {
 } from "../../math/lanes";
 import { extent } from "../../spatial/cone";
 import { binColumns, binRows, MARGIN, onTeam } from "../../spatial/grid";
+import { nearReach } from "../../spatial/quadtree";
 
 /** Widens the cone by more than rounding can narrow it. */
 const CONE_SLACK: f32 = 1e-5;
@@ -44,13 +45,17 @@ export function sift(
 ): i32 {
   frame(battle, first, from, to, scratch);
   count(battle, first, from, to, scratch);
+  const near = splat(nearReach(battle.tankGrid));
   for (let lane = from; lane < to; lane += 4) {
     // Each tank has counted itself among the hulls, and the one that it knows of among the enemies.
     const isNear = i32x4.gt_s(scratch.sight.hullsNear.lanes(lane), splatInts(1));
     touches.setLanes(lane, choose(isNear, splatInts(Touch.likely), splatInts(Touch.none)));
     const hasRival = or(
       i32x4.gt_s(scratch.sight.inView.lanes(lane), splatInts(1)),
-      equalInts(scratch.sight.nearest.lanes(lane), -1),
+      or(
+        equalInts(scratch.sight.nearest.lanes(lane), -1),
+        below(mul(near, near), scratch.sight.nearestSquared.lanes(lane)),
+      ),
     );
     const isLooking = andNot(firstLanes(to - lane), equalInts(battle.tanks.state.lanes(first + lane), TankState.dead));
     length = inline.always(listLanes(scratch.sight.searches, length, lane, and(hasRival, isLooking)));
@@ -58,12 +63,13 @@ export function sift(
   return length;
 }
 
-/** Finds the bins that hold both the cone, as far as the enemy still seen, and every hull within reach. */
+/** Finds the bins that hold both the cone, as far as the enemy still seen if that is near, and every hull within reach. */
 function frame(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const hullReach = splat(2 * tanks.maxRadius + MARGIN);
   const columns = splatInts(grid.columns);
+  const near = splat(nearReach(grid));
   for (let lane = from; lane < to; lane += 4) {
     const x = tanks.x.lanes(first + lane);
     const y = tanks.y.lanes(first + lane);
@@ -76,7 +82,7 @@ function frame(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadSc
     const lookY = scratch.sight.lookY.lanes(lane);
     const coneCos = scratch.sight.coneCos.lanes(lane);
     const coneSin = scratch.sight.coneSin.lanes(lane);
-    const reach = root(bound);
+    const reach = and(root(bound), atMost(bound, mul(near, near)));
     const left = binColumns(grid, sub(x, side(extent(negate(lookX), lookY, coneCos, coneSin), reach, hullReach)));
     const right = binColumns(grid, add(x, side(extent(lookX, lookY, coneCos, coneSin), reach, hullReach)));
     const top = binRows(grid, sub(y, side(extent(negate(lookY), lookX, coneCos, coneSin), reach, hullReach)));

@@ -67,6 +67,8 @@ export const Battle = {
     hits: { name: "Hits", columns: { victim: "i32", missile: "i32" } },
     /** Rows of some table: those that a sort takes, in their new order, or those to be removed. */
     rowList: listOf("i32"),
+    /** While tanks flock: the heading of each entry of `tankGrid`, as two halves. */
+    headings: listOf("i32"),
     tileStarts: listOf("i32"),
     /** The bytes that a sort is moving: up to four of each row of a column. */
     moving: { name: "Moving", fields: { start: "u32", width: "u32" } },

@@ -73,6 +73,36 @@ const Nearest = {
   },
 } as const satisfies Layout;
 
+/** One search for what can be seen from a point; see spatial/gaze.ts. */
+const Gaze = {
+  name: "Gaze",
+  ...perUnit,
+  /** One vector for the cone, and a list of shadows by their slopes. */
+  columns: { cone: "f32", shadowLow: "f32", shadowHigh: "f32" },
+  fields: {
+    x: "f32",
+    y: "f32",
+    team: "i32",
+    /** The slot of the tank that looks, if hulls block its sight; or -1. */
+    amongHulls: "i32",
+    /** The nearest enemy seen so far, or -1; and the squared distances between which a nearer one may be. */
+    nearest: "i32",
+    least: "f32",
+    bound: "f32",
+  },
+  parts: {
+    /** Two lists of the wedges that are still open, for this slab and the next; see spatial/wedges.ts. */
+    wedges: {
+      name: "Wedges",
+      isHot: true,
+      rows: 2 * constants.BLOCK,
+      columns: { quadrant: "i32", low: "f32", high: "f32" },
+      /** The pieces that are left of the wedge at hand, and the row that they must end by. */
+      fields: { first: "i32", end: "i32", limit: "i32" },
+    },
+  },
+} as const satisfies Layout;
+
 const RouteScratch = {
   name: "RouteScratch",
   ...perUnit,
@@ -108,6 +138,7 @@ export const ThreadScratch = {
     binning: { name: "Binning", ...perUnit, columns: { tile: "i32", place: "i32" } },
     nearest: Nearest,
     sight: Sight,
+    gaze: Gaze,
     /** For the one search at hand: its box of bins, and the shadows of spatial/occluders.ts. */
     search: { name: "Search", ...perLane, columns: { box: "i32", cornerX: "f32", cornerY: "f32", area: "f32" } },
     targeting: { name: "Targeting", ...perUnit, columns: { isTargetSeen: "i32", adjusting: "i32" } },

@@ -61,12 +61,19 @@ export const Grid = {
     rows: "i32",
     bandRows: "i32",
     tilesPerRow: "i32",
+    /** The longest range that it is often searched to, which decides whether it has a tree. */
+    longestSearch: "f32",
   },
   parts: {
     /** Where each bin's units start. */
     starts: listOf("i32"),
     /** For each tile of bins, a bit for each team in it. */
     tiles: listOf("u16"),
+    /** See spatial/quadtree.ts. `below` is a node's first row, or the complement of a tile's row and column. */
+    tree: {
+      name: "Quadtree",
+      columns: { left: "f32", right: "f32", top: "f32", bottom: "f32", teams: "i32", below: "i32" },
+    },
     /** The box round each block of units. */
     bounds: { name: "Bounds", columns: { left: "f32", right: "f32", top: "f32", bottom: "f32", units: "i32" } },
     /** How many units each band of rows holds, and then where its first goes. */
