@@ -15,3 +15,7 @@ export { beginPlacing, scatter, takePoints } from "./setup/placement";
 export { prepare } from "./setup/prepare";
 export { restore } from "./setup/restore";
 export { step } from "./step";
+export { adamStep, refreshDerived } from "./training/adam";
+export { estimateAdvantages, shuffleSamples } from "./training/advantages";
+export { computeGradient } from "./training/gradient";
+export { act } from "./training/rollout";

@@ -1,5 +1,21 @@
 // Trigonometry from plain arithmetic, which every processor rounds alike. Good to about 2e-7.
-import { add, and, below, choose, div, first, magnitude, max, min, mul, signOf, splat, splatInts, sub } from "./lanes";
+import {
+  add,
+  and,
+  below,
+  choose,
+  div,
+  first,
+  horner,
+  magnitude,
+  max,
+  min,
+  mul,
+  signOf,
+  splat,
+  splatInts,
+  sub,
+} from "./lanes";
 
 export const HALF_TURN: f32 = <f32>Math.PI;
 export const TURN: f32 = 2 * HALF_TURN;
@@ -11,18 +27,17 @@ export function wrap(angle: v128): v128 {
   return sub(angle, excess);
 }
 
-/** `term + x × rest`: one step of Horner's rule. */
-function then(term: f32, x: v128, rest: v128): v128 {
-  return add(splat(term), mul(x, rest));
-}
-
 /** The sine of `angle` plus that many quarter turns. Whole quarter turns give exactly 0 and ±1. */
 function shiftedSine(angle: v128, shift: i32): v128 {
   const quarters = f32x4.nearest(mul(angle, splat(1 / QUARTER_TURN)));
   const x = sub(angle, mul(quarters, splat(QUARTER_TURN)));
   const xx = mul(x, x);
-  const sine = mul(x, then(1, xx, then(-0.16666655, xx, then(0.0083321609, xx, splat(-0.00019515296)))));
-  const cosine = then(1, xx, then(-0.5, xx, then(0.041666646, xx, then(-0.0013887316, xx, splat(0.000024433157)))));
+  const sine = mul(x, horner(1, xx, horner(-0.16666655, xx, horner(0.0083321609, xx, splat(-0.00019515296)))));
+  const cosine = horner(
+    1,
+    xx,
+    horner(-0.5, xx, horner(0.041666646, xx, horner(-0.0013887316, xx, splat(0.000024433157)))),
+  );
   const quadrant = i32x4.add(i32x4.trunc_sat_f32x4_s(quarters), splatInts(shift));
   const isOdd = i32x4.shr_s(i32x4.shl(quadrant, 31), 31);
   return v128.xor(choose(isOdd, cosine, sine), signOf(i32x4.shl(quadrant, 30)));
@@ -48,7 +63,11 @@ export function bearings(x: v128, y: v128): v128 {
   const isWide = below(mul(long, splat(TAN_SIXTEENTH_TURN)), short);
   const t = div(sub(short, and(isWide, long)), add(long, and(isWide, short)));
   const tt = mul(t, t);
-  const series = then(1, tt, then(-0.33332949, tt, then(0.19977711, tt, then(-0.13877686, tt, splat(0.080537445)))));
+  const series = horner(
+    1,
+    tt,
+    horner(-0.33332949, tt, horner(0.19977711, tt, horner(-0.13877686, tt, splat(0.080537445)))),
+  );
   const octant = add(mul(t, series), and(isWide, splat(QUARTER_TURN / 2)));
 
   const quadrant = choose(below(across, down), sub(splat(QUARTER_TURN), octant), octant);

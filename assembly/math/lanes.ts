@@ -60,6 +60,11 @@ export function clamp<T>(value: T, low: T, high: T): T {
   return min<T>(max<T>(value, low), high);
 }
 
+/** `term + x × rest`: one step of Horner's rule. */
+export function horner(term: f32, x: v128, rest: v128): v128 {
+  return add(splat(term), mul(x, rest));
+}
+
 export function dot(ax: v128, ay: v128, bx: v128, by: v128): v128 {
   return add(mul(ax, bx), mul(ay, by));
 }
@@ -135,6 +140,11 @@ function swapPairs(a: v128): v128 {
 
 export function swapNeighbours(a: v128): v128 {
   return v128.shuffle<i32>(a, a, 1, 0, 3, 2);
+}
+
+export function reduceAdd(a: v128): f32 {
+  const pairs = add(a, swapPairs(a));
+  return first(add(pairs, swapNeighbours(pairs)));
 }
 
 export function reduceMin(a: v128): f32 {

@@ -4,6 +4,7 @@
 import { enter } from "../core/enter";
 import { Battle, Decider, fitBatch, ObservationBatch } from "../generated/layout";
 import { takeActions } from "../learning/agents";
+import { decideByNetwork } from "../networks/decide";
 import { findUnsound } from "./check";
 import { instruct } from "./instruct";
 import { recall, remember } from "./memories";
@@ -27,6 +28,7 @@ export function runPolicies(battle: Battle, isHostAsking: bool): i32 {
     const units = decider === Decider.agents ? takeActions(battle, batch, squad) : beginDecision(battle, batch, squad);
     if (units === 0) continue;
     if (decider === Decider.host || (decider === Decider.agents && isHostAsking)) return squad;
+    if (decider === Decider.network) decideByNetwork(battle, batch);
     // What the kernel has decoded itself is sound.
     giveOrders(battle, batch);
   }

@@ -1,5 +1,6 @@
 import type { Battle, BattleOptions, Command } from "../engine/api.js";
 import { createBattle, RULES_VERSION, restoreBattle } from "../engine/index.js";
+import type { Network } from "../engine/networks/api.js";
 import type { Policy } from "../engine/policies/api.js";
 import { refuse, sourceOf } from "../engine/snapshot/container.js";
 import { InputError } from "../scenario/index.js";
@@ -24,7 +25,7 @@ export class Timeline {
   recordedEnd: number | null = null;
   readonly #origin: Origin;
   readonly #options: BattleOptions;
-  readonly #policies = new Map<string, Policy>();
+  readonly #policies = new Map<string, Policy | Network>();
   /** Policies decide only new ticks; in the past their decisions are among the commands. */
   #hasPolicies = false;
   #restoredAt: number;
@@ -96,7 +97,7 @@ export class Timeline {
     if (this.isInThePast) this.fork();
   }
 
-  setPolicy(name: string, policy: Policy): void {
+  setPolicy(name: string, policy: Policy | Network): void {
     this.battle.setPolicy(name, policy);
     this.#policies.set(name, policy);
     if (this.isInThePast) this.fork();

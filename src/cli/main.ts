@@ -14,6 +14,7 @@ import { addSweep } from "./sweep.js";
 import { addTasks } from "./tasks.js";
 import { complain } from "./terminal.js";
 import { addTournament } from "./tournament.js";
+import { addTrain } from "./train.js";
 import { addView } from "./view.js";
 
 const [FAILURE, BAD_INPUT] = [1, 2];
@@ -39,6 +40,7 @@ for (const addCommand of [
   addTournament,
   addReport,
   addTasks,
+  addTrain,
   addBench,
 ])
   addCommand(program);

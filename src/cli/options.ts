@@ -28,10 +28,8 @@ export function tanksOption(): Option {
   );
 }
 
-export function threadsOption(): Option {
-  return new Option("--threads <count>", "default: chosen from the cores and the battle's size").argParser(
-    wholeNumber(1, MOST_THREADS),
-  );
+export function threadsOption(description = "default: chosen from the cores and the battle's size"): Option {
+  return new Option("--threads <count>", description).argParser(wholeNumber(1, MOST_THREADS));
 }
 
 /** The parser for `--policy`, which may be repeated. */

@@ -25,7 +25,8 @@ export function reportRun({ experiment, lines }: Gathered, run: number, save: (n
   const design = { ...experiment, scenario: parseWith(scenarioSchema, experiment.scenario, ["scenario"]) };
   const { scenario, policies } = settingOf(design, runAt(experiment, run));
   const addressOf = (name: string) => files[name]?.address ?? name;
-  if (scenario.map?.file) scenario.map.file = addressOf(scenario.map.file);
+  for (const part of [scenario.map, ...Object.values(scenario.networks ?? {})])
+    if (part?.file) part.file = addressOf(part.file);
   const path = save(`run-${run}.json`, `${JSON.stringify(scenario, null, 2)}\n`);
 
   const policyFlags = [...policies].flatMap(([holder, { file, params }]) => [

@@ -22,7 +22,11 @@ export function checkParams(params: Param[], holders: string[]): void {
   }
 }
 
-export function paramsOf(holder: string, { params: defaults = {} }: Policy, params: Param[]): Record<string, number> {
+export function paramsOf(
+  holder: string,
+  { params: defaults = {} }: Pick<Policy, "params">,
+  params: Param[],
+): Record<string, number> {
   const own = params.filter((param) => param.holder === holder);
   const names = Object.keys(defaults);
   for (const { name } of own) if (!names.includes(name)) refuseIn("--param", unknownName("parameter", name, names));

@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { writeSync } from "node:fs";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
+import { isNetwork, type Network } from "../engine/networks/api.js";
 import type { Policy } from "../engine/policies/api.js";
 import { resourceLimits } from "../engine/threads/platform.js";
 import { compilePolicy } from "../lab/policies/compile.js";
@@ -70,15 +71,16 @@ function writeStraightToStandardError({ terminal }: Watched): void {
   Object.assign(console, { log: console.error, info: console.error, debug: console.error });
 }
 
-/** In the worker: loads the policies so that the main thread can watch them. `unused` names those not yet called. */
+/** In the worker: loads the policies so that the main thread can watch them. `unused` names the code not yet called. */
 export async function loadWatched(
   files: Record<string, string>,
   params: Param[],
-): Promise<{ policies: Record<string, Policy>; unused: Set<string>; inputs: string[] }> {
+  onStop = (): void => process.exit(),
+): Promise<{ policies: Record<string, Policy | Network>; unused: Set<string>; inputs: string[] }> {
   const watched = workerData as Watched;
   writeStraightToStandardError(watched);
-  parentPort?.once("message", () => process.exit()).unref();
-  const policies: [string, Policy][] = [];
+  parentPort?.once("message", onStop).unref();
+  const policies: [string, Policy | Network][] = [];
   const inputs: string[] = [];
   const unused = new Set(Object.keys(files));
   const { announce } = sharedHeartbeat(watched.heartbeat, Object.keys(files));
@@ -86,11 +88,17 @@ export async function loadWatched(
     const { source, files: read } = await bundleModule(file);
     inputs.push(...read.map(({ address }) => address));
     const policy = await watchedPolicy(name, () => compilePolicy(source, file), announce);
+    const values = paramsOf(name, policy, params);
+    if (isNetwork(policy)) {
+      policies.push([name, policy]);
+      unused.delete(name);
+      continue;
+    }
     const decide: Policy["decide"] = (decision) => {
       unused.delete(name);
       return policy.decide(decision);
     };
-    policies.push([name, { ...policy, params: paramsOf(name, policy, params), decide }]);
+    policies.push([name, { ...policy, params: values, decide }]);
   }
   return { policies: Object.fromEntries(policies), unused, inputs };
 }

@@ -1,5 +1,15 @@
 import type { Command } from "commander";
-import { type Battle, createBattle, type Policy, recordBattle, restoreBattle, sampleBattle } from "../index.js";
+import {
+  type Battle,
+  createBattle,
+  isNetwork,
+  type Network,
+  type Policy,
+  recordBattle,
+  restoreBattle,
+  sampleBattle,
+} from "../index.js";
+import { holdersOf } from "../lab/sweep/holders.js";
 import { defaultEnd, isBuiltIn, limits, refuseIn } from "../scenario/index.js";
 import { addPolicy, scenarioHelp, seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
 import {
@@ -32,7 +42,7 @@ interface RunOptions extends Tweaks, OutputOptions {
   timeout: number;
 }
 
-type Policies = Record<string, Policy>;
+type Policies = Record<string, Policy | Network>;
 
 async function fight(battle: Battle, lastTick: number, options: RunOptions): Promise<Summary> {
   const { commands, record, keyframeEvery, every, force = false } = options;
@@ -60,15 +70,20 @@ async function fight(battle: Battle, lastTick: number, options: RunOptions): Pro
   }
 }
 
+function complainOfUnused(name: string): void {
+  complain(`no unit obeyed the policy ${JSON.stringify(name)}; a group needs "behavior": "policy"`);
+}
+
 function begin(source: string, options: RunOptions, policies: Policies): Promise<Summary> {
   const { ticks = limits.ticks, threads } = options;
-  return withScenario(source, options, async (scenario) =>
-    fight(
-      await createBattle(scenario, { threads, policies }),
-      Math.min(ticks, scenario.end?.ticks ?? defaultEnd.ticks),
-      options,
-    ),
-  );
+  return withScenario(source, options, async (scenario) => {
+    const battle = await createBattle(scenario, { threads, policies });
+    const obeyed = holdersOf(scenario);
+    for (const [name, policy] of Object.entries(policies)) {
+      if (isNetwork(policy) && !obeyed.has(name) && !options.commands) complainOfUnused(name);
+    }
+    return fight(battle, Math.min(ticks, scenario.end?.ticks ?? defaultEnd.ticks), options);
+  });
 }
 
 async function resume(path: string, options: RunOptions, policies: Policies): Promise<Summary> {
@@ -95,8 +110,7 @@ async function run(source: string, options: RunOptions): Promise<void> {
     ...inputs,
   ]);
   const summary = await (kind === "snapshot" ? resume : begin)(source, options, policies);
-  for (const name of unused)
-    complain(`no unit obeyed the policy ${JSON.stringify(name)}; a group needs "behavior": "policy"`);
+  for (const name of unused) complainOfUnused(name);
   process.stdout.write(`${options.json ? summaryJson(summary) : summaryText(summary)}\n`);
 }
 

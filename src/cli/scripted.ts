@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { Battle, Command } from "../engine/api.js";
 import { commandSchema } from "../engine/commands.js";
+import { networkCommandSchema } from "../engine/networks/swap.js";
 import { InputError, limits, parseWith, refuseAt } from "../scenario/index.js";
 import { readText } from "../scenario/input/files.js";
 import { checkJsonc, locate } from "../scenario/input/jsonc.js";
@@ -10,7 +11,7 @@ import { integer, list } from "../scenario/schema/fields.js";
 type Timed = Command & { tick: number };
 
 const timed = (kind: z.ZodObject): z.ZodObject => kind.extend({ tick: integer(0, limits.ticks) });
-const [firstKind, ...otherKinds] = commandSchema.options;
+const [firstKind, ...otherKinds] = [...commandSchema.options, networkCommandSchema] as const;
 const scriptSchema = list(z.discriminatedUnion("type", [timed(firstKind), ...otherKinds.map(timed)]));
 
 function scriptIn(data: unknown, firstTick: number): Timed[] {

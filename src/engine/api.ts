@@ -4,6 +4,7 @@ import type { Behavior } from "../scenario/names.js";
 import type { Point } from "../scenario/setup.js";
 import type { Frame, Scene } from "./frame-types.js";
 import type { MissileInspection, TankInspection } from "./inspect.js";
+import type { Network, NetworkCommand } from "./networks/api.js";
 import type { Policy, PolicyStatus, Transcript } from "./policies/api.js";
 
 export interface BattleOptions {
@@ -14,7 +15,7 @@ export interface BattleOptions {
   /** Times each phase of the tick for `Battle.profile`. */
   profile?: boolean;
   /** By name: a team's, one that a group's `policy` gives, or that of a weapon whose `guidance` is "policy". */
-  policies?: Record<string, Policy>;
+  policies?: Record<string, Policy | Network>;
   /** Lets units whose policy is not given keep their last orders. Without it, a missing policy is refused. */
   holdOrders?: boolean;
 }
@@ -143,6 +144,7 @@ export type Command =
       policy?: string;
       fireOnTheMove?: boolean;
     }
+  | NetworkCommand
   | Transcript;
 
 /** Looks at a battle between ticks, however its `step` calls are split. Recorders and samplers are watchers. */
@@ -188,7 +190,7 @@ export interface Battle {
   /** Queues a command for the next tick. */
   command(command: Command): void;
   /** Adds or replaces a policy. Its units keep their memory if it is as wide as before. */
-  setPolicy(name: string, policy: Policy): void;
+  setPolicy(name: string, policy: Policy | Network): void;
   /** The whole battle as bytes, for `restoreBattle`. With `queue: false`, queued commands are left out. */
   snapshot(options?: { queue?: boolean }): Uint8Array<ArrayBuffer>;
   /** Adds a watcher, and gives the function that removes it. */

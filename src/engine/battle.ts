@@ -8,6 +8,8 @@ import { inspectMissile, inspectTank } from "./inspect.js";
 import { install } from "./install.js";
 import { endings } from "./layout/enums.js";
 import { LAST_TICK } from "./layout/state.js";
+import type { Network } from "./networks/api.js";
+import { networkFilesOf, swapByCommand, swapPolicy } from "./networks/swap.js";
 import { countTanks } from "./placement.js";
 import type { Policy, Transcript } from "./policies/api.js";
 import { PolicyError } from "./policies/error.js";
@@ -206,7 +208,8 @@ class KernelBattle implements Battle {
     const { tick, policies } = world.state;
     const isAsked = policies.progress > 0 || runner.dueFrom(tick) === tick;
     // Policies see what the commands have done, and watchers then hear of both at once.
-    if (!isAsked && commander.queued.length > 0) this.#watchers.tell(tick, () => this.#live.commander.queued);
+    if (!isAsked && (commander.queued.length > 0 || this.#watchers.hasNotes))
+      this.#watchers.tell(tick, () => this.#live.commander.queued);
     const { queued } = commander;
     // A command that is given once the tick has begun waits for the next, as it would in a recording.
     if (queued.length > 0 && (policies.progress === 0 || queued.every(({ type }) => type === "decision"))) {
@@ -253,18 +256,20 @@ class KernelBattle implements Battle {
 
   command(command: Command): void {
     this.#live.commander.runner.refuseFromPolicy("command");
-    this.#live.commander.queue(command);
+    if (command?.type === "network") this.#watchers.note([swapByCommand(this.#live.commander.runner, command)]);
+    else this.#live.commander.queue(command);
   }
 
-  setPolicy(name: string, policy: Policy): void {
+  setPolicy(name: string, policy: Policy | Network): void {
     this.#live.commander.runner.refuseFromPolicy("swap a policy of");
-    this.#live.commander.runner.set(name, policy);
+    this.#watchers.note(swapPolicy(this.#live.commander.runner, name, policy));
   }
 
   snapshot({ queue = true } = {}): Uint8Array<ArrayBuffer> {
     const { world, commander } = this.#live;
     const { groups, queued } = commander;
-    return encodeImage({ setup: world.setup, tables: takeTables(world), groups, queue: queue ? queued : [] });
+    const setup = { ...world.setup, networks: networkFilesOf(commander.runner) };
+    return encodeImage({ setup, tables: takeTables(world), groups, queue: queue ? queued : [] });
   }
 
   watch(watcher: Watcher): () => void {

@@ -36,6 +36,11 @@ export class Watchers {
     return false;
   }
 
+  get hasNotes(): boolean {
+    for (const unheard of this.#unheard.values()) if (unheard.length > 0) return true;
+    return false;
+  }
+
   show(battle: Battle): void {
     for (const watcher of this.#unheard.keys()) if (dueAtOf(watcher) <= battle.tick) watcher.see?.(battle);
   }
@@ -46,13 +51,13 @@ export class Watchers {
       if (watcher.hear) this.#unheard.set(watcher, unheard.concat(commands));
   }
 
-  /** Tells each what has been noted or, with `queued`, what that then holds. */
+  /** Tells each what has been noted and, with `queued`, what that then holds. */
   tell(tick: number, queued?: () => readonly Command[]): void {
     const watchers = [...this.#unheard.keys()];
     for (const watcher of watchers.sort((a, b) => Number(a.hearsLast ?? false) - Number(b.hearsLast ?? false))) {
       const noted = this.#unheard.get(watcher);
       if (!noted || !watcher.hear) continue;
-      const commands = queued ? [...queued()] : noted;
+      const commands = noted.concat(queued?.() ?? []);
       this.#unheard.set(watcher, []);
       if (commands.length > 0) watcher.hear(commands, tick);
     }

@@ -43,9 +43,15 @@ export async function createWorld(setup: Setup, tanks: number, askedThreads: num
 
 export function createWorldIn(machine: Machine, setup: Setup, threads: number): World {
   const store = new Store(machine);
+  return { setup, kernel: machine.kernel, ...createEmptyBattle(store, threads) };
+}
+
+type EmptyBattle = Pick<World, "store" | "state" | "threads">;
+
+/** Enough for the kernel to share jobs out over the machine's threads. */
+export function createEmptyBattle(store: Store, threads: number): EmptyBattle {
   const state = store.create(Battle);
-  const scratches = Array.from({ length: threads }, () => store.create(ThreadScratch));
-  return wireUp({ setup, store, kernel: machine.kernel, state, threads: scratches });
+  return wireUp({ store, state, threads: Array.from({ length: threads }, () => store.create(ThreadScratch)) });
 }
 
 /** The same memory as a new world for another setup: every table is empty, but keeps its room. */
@@ -55,7 +61,7 @@ export function emptyWorld(world: World, setup: Setup): World {
   return wireUp({ ...world, setup });
 }
 
-function wireUp(world: World): World {
+function wireUp<Wired extends EmptyBattle>(world: Wired): Wired {
   const { state, store, threads } = world;
   state.threads.resize(threads.length);
   state.threads.at.set(threads.map((scratch) => scratch.address));

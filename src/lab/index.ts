@@ -10,9 +10,13 @@ export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCo
 export { sortEvents } from "./metrics/events.js";
 export { Sampler, sampleBattle } from "./metrics/sampler.js";
 export { type CsvTable, metricsCsv, traceCsv } from "./metrics/tables.js";
+export { networkSource } from "./networks.js";
 export { compilePolicy, loadPolicy } from "./policies/compile.js";
 export { diffRecordings, type RecordingDifference } from "./recording/diff.js";
 export { type Mismatch, type Playback, playRecording } from "./recording/playback.js";
 export { openRecording, type Recording } from "./recording/reader.js";
 export { type Recorder, type RecorderOptions, recordBattle } from "./recording/recorder.js";
 export type { Metric, Metrics } from "./sweep/own-metrics.js";
+export { curveCsv, curvePage } from "./training/curve.js";
+export { train } from "./training/ppo.js";
+export type { CurvePoint, Interval, Score, Training, TrainingProgress, TrainOptions } from "./training/settings.js";

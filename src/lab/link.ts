@@ -1,7 +1,7 @@
 /** A battle and a tick as the fragment of the page's address. It holds only data, and names no other file. */
 
 import { buf as crc32 } from "crc-32";
-import { strFromU8, strToU8 } from "fflate";
+import { strToU8 } from "fflate";
 import * as z from "zod";
 import type { Command } from "../engine/api.js";
 import { RULES_VERSION } from "../engine/rules-version.js";
@@ -9,9 +9,11 @@ import { refuse } from "../engine/snapshot/container.js";
 import { packJson, unpackJson } from "../engine/snapshot/packing.js";
 import { limits, messageOf, parseWith, type Scenario } from "../scenario/index.js";
 import { joinBytes, viewOf } from "../scenario/input/bytes.js";
+import { embed, isEmbedded, toBase64 } from "../scenario/input/embedding.js";
 import { readBytes } from "../scenario/input/files.js";
 import { list } from "../scenario/schema/fields.js";
 import { scenarioSchema } from "../scenario/schema/scenario.js";
+import { embedNetworks, networkFilesOf } from "./networks.js";
 
 /** The commands given at a tick, for the next. */
 export type TimedCommands = [tick: number, commands: Command[]];
@@ -33,7 +35,6 @@ const MOST_UNPACKED_BYTES = 8_000_000;
 const MOST_CHARACTERS = 1_000_000;
 /** More different points than this would not fit an address. */
 const MOST_LISTS_AND_OBJECTS = 500_000;
-const EMBEDDED = "data:;base64,";
 
 const tickSchema = z.int().min(0).max(limits.ticks);
 const hashSchema = z
@@ -48,9 +49,8 @@ const linkSchema = z.object({
   hash: hashSchema,
 });
 
-const toBase64 = (bytes: Uint8Array) => btoa(strFromU8(bytes, true));
 const unpackedSize = (packed: Uint8Array) => viewOf(packed).getUint32(0, true);
-const namesFile = ({ map }: Scenario) => map?.file !== undefined && !map.file.startsWith(EMBEDDED);
+const namesMap = ({ map }: Scenario) => map?.file !== undefined && !isEmbedded(map.file);
 
 type Fields = Record<string, unknown>;
 
@@ -72,17 +72,20 @@ function withIds(command: Fields): Fields {
   return { ...rest, tanks };
 }
 
-/** A copy that needs no other file: the one that `map.file` names is read, and put there as a `data:` address. */
-export async function embedMap(scenario: Scenario): Promise<Scenario> {
-  if (!scenario.map?.file || !namesFile(scenario)) return scenario;
+/** A copy that needs no other file: those of its map and networks are read, and put in as `data:` addresses. */
+export async function embedMap(given: Scenario): Promise<Scenario> {
+  const scenario = await embedNetworks(given);
+  if (!scenario.map?.file || !namesMap(scenario)) return scenario;
   const bytes = await readBytes(scenario.map.file, ["map", "file"]);
-  return { ...scenario, map: { ...scenario.map, file: EMBEDDED + toBase64(bytes) } };
+  return { ...scenario, map: { ...scenario.map, file: embed(bytes) } };
 }
 
 /** What to add to the page's address, `#` included, to open that battle paused at that tick, where it has `hash`. */
 export function linkFragment(scenario: Scenario, tick = 0, commands: TimedCommands[] = [], hash?: string): string {
   parseWith(hashSchema, hash, ["hash"]);
-  if (namesFile(scenario)) refuse("a link cannot name a map file; pass the scenario through embedMap first");
+  if (namesMap(scenario)) refuse("a link cannot name a map file; pass the scenario through embedMap first");
+  if (networkFilesOf(scenario).length > 0)
+    refuse("a link cannot name a network's file; pass the scenario through embedMap first");
   const link = { scenario, tick, commands: eachCommand(commands, withSteps), rules: RULES_VERSION, hash };
   const packed = packJson(link, MOST_LISTS_AND_OBJECTS);
   const checksum = new Uint8Array(CHECKSUM_BYTES);
@@ -129,7 +132,8 @@ export function readLinkFragment(fragment: string): BattleLink | null {
   // Checked, but given as it was written, with its keys in their order.
   parseWith(scenarioSchema, link.scenario, ["link"]);
   const scenario = link.scenario as Scenario;
-  if (namesFile(scenario)) refuse("This link names a map file, and links may not fetch files.");
+  if (namesMap(scenario)) refuse("This link names a map file, and links may not fetch files.");
+  if (networkFilesOf(scenario).length > 0) refuse("This link names a network's file, and links may not fetch files.");
   // Each command is checked by the battle when its tick comes.
   return { ...link, scenario, commands: eachCommand(link.commands, withIds) as TimedCommands[] };
 }

@@ -2,6 +2,7 @@
  * Lets one thread see that the user's code has hung on another. The thread that runs the code announces each call on a
  * heartbeat, and a watchdog on the other looks at that heartbeat ten times a second.
  */
+import { isNetwork, type Network } from "../engine/networks/api.js";
 import type { Policy } from "../engine/policies/api.js";
 
 export interface Call {
@@ -73,7 +74,11 @@ export function startWatchdog(
 }
 
 /** Runs `compile` and gives its policy, announcing both the loading and each decision. */
-export async function watchedPolicy(name: string, compile: () => Promise<Policy>, announce: Announce): Promise<Policy> {
+export async function watchedPolicy(
+  name: string,
+  compile: () => Promise<Policy | Network>,
+  announce: Announce,
+): Promise<Policy | Network> {
   function during<Result>(tick: number | null, work: () => Result): Result {
     announce({ name, tick });
     try {
@@ -83,6 +88,7 @@ export async function watchedPolicy(name: string, compile: () => Promise<Policy>
     }
   }
   const policy = await during(null, compile);
+  if (isNetwork(policy)) return policy;
   return { ...policy, decide: (decision) => during(decision.tick, () => policy.decide(decision)) };
 }
 

@@ -21,6 +21,20 @@ export const builtInSources: ReadonlyMap<string, SourceText> = new Map(
   [...shows, ...tasks].map((source) => [source.file, source]),
 );
 
+/** What a built-in network's address starts with. A released network is never edited, so links can name it. */
+export const NETWORK_SCHEME = "enfilade:";
+
+const networks = import.meta.glob<string>("../../scenarios/*.safetensors", {
+  query: "?inline",
+  import: "default",
+  eager: true,
+});
+
+/** By address, each as a `data:` address. */
+export const builtInNetworks: ReadonlyMap<string, string> = new Map(
+  Object.entries(networks).map(([path, data]) => [path.replace(/.*\/(.*)\.safetensors/, `${NETWORK_SCHEME}$1`), data]),
+);
+
 function descriptionsOf(sources: SourceText[]): Readonly<Record<string, string>> {
   const descriptionOf = (source: SourceText) => (parseJsonc(source).data as { description: string }).description;
   return Object.freeze(Object.fromEntries(sources.map((source) => [source.file, descriptionOf(source)])));

@@ -4,6 +4,9 @@ export const limits = Object.freeze({
   teams: 16,
   /** Names of policies for tanks, the teams' own included. */
   policies: 256,
+  /** In one battle, and the size of each one's file. */
+  networks: 32,
+  networkBytes: 4 * 1024 * 1024,
   buildings: 65_536,
   /** The default tank included. */
   types: 65_535,

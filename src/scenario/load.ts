@@ -29,6 +29,10 @@ export function parseScenario(text: string, fileName = "scenario"): Scenario {
 const otherFiles: [start: RegExp, advice: string][] = [
   [/^ENFLSNAP/, "this is a snapshot; carry on from it with `enfilade run`, or drop it on the page"],
   [/^ENFLRECD/, "this is a recording; play it with `enfilade replay`, or drop it on the page"],
+  [
+    /^.{4}\0{4}$/s,
+    'this looks like a network; name it in a scenario\'s "networks", or give it with --policy NAME=FILE',
+  ],
   [/^(\x89PNG|type oct)/, 'this is a map; name it in a scenario, as "map": { "file": … }'],
 ];
 
@@ -43,12 +47,14 @@ async function readSource(file: string): Promise<SourceText> {
   return { file, text: decodeText(bytes, file, []) };
 }
 
-/** Loads a built-in name, a path or a URL as plain data, with `map.file` made absolute. */
+/** Loads a built-in name, a path or a URL as plain data, with the files that it names made absolute. */
 export async function loadScenario(nameOrAddress: string | URL): Promise<Scenario> {
   const source = builtInSources.get(String(nameOrAddress)) ?? (await readSource(String(nameOrAddress)));
   const { data, problems } = parseJsonc(source);
-  const map = (data as Scenario | null)?.map;
-  if (typeof map?.file === "string" && map.file !== "") map.file = addressFrom(source.file, map.file);
+  const { map, networks } = (data ?? {}) as Scenario;
+  for (const part of [map, ...Object.values(networks ?? {})]) {
+    if (typeof part?.file === "string" && part.file !== "") part.file = addressFrom(source.file, part.file);
+  }
   try {
     return accept(data, problems, source);
   } catch (error) {

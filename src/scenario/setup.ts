@@ -106,6 +106,12 @@ export interface Team {
   flag: Point | null;
 }
 
+/** A network that is to be the policy of that name, as its file's bytes. */
+export interface NetworkFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
 export interface Setup {
   /** From 0 to 2³² − 1. */
   seed: number;
@@ -119,6 +125,7 @@ export interface Setup {
   teams: Team[];
   /** The names that a policy for tanks can have: the teams', and then those that groups give. */
   policies: string[];
+  networks: NetworkFile[];
   /** In the order of their ids. */
   groups: Group[];
   buildings: Building[];

@@ -19,6 +19,7 @@ test("--help lists the commands", () => {
     "sweep",
     "tasks",
     "tournament",
+    "train",
     "view",
   ]);
 });
@@ -26,6 +27,7 @@ test("--help lists the commands", () => {
 const quicker = {
   sweep: ["--seeds", "5", "--ticks", "300"],
   tournament: ["--seeds", "1", "--ticks", "300"],
+  train: ["--steps", "1000", "--score-episodes", "0"],
   bench: "--workloads clash --tanks 100 --threads 1 --rounds 1 --no-limit".split(" "),
 };
 

@@ -195,5 +195,5 @@ test("the JSON Schema describes and types every field, and requires only what ha
     for (const inner of [schema.items, schema.additionalProperties]) if (inner) visit(inner);
   };
   visit(jsonSchema());
-  expect(required).toEqual(["teams", "type", "at"]);
+  expect(required).toEqual(["teams", "type", "at", "file"]);
 });

@@ -17,7 +17,10 @@ export const phases = ["sense", "route", "decide", "move", "index", "fire", "fly
 /** What each `Override` stands for. */
 export const overrides = [undefined, false, true] as const;
 
+export const activations = ["tanh", "relu"] as const;
+
 export const enums = {
+  Activation: numbered(activations),
   /** What an order says of a setting that types have. */
   Override: numbered(["none", "off", "on"]),
   Behavior: numbered(behaviors),
@@ -30,7 +33,7 @@ export const enums = {
   TankState,
   WeaponKind: numbered(weaponKinds),
   /** Who decides for a squad: nobody, so that its orders hold, JavaScript, or the agents of an environment. */
-  Decider: numbered(["none", "host", "agents"]),
+  Decider: numbered(["none", "host", "agents", "network"]),
   /** Where a cruise missile or nuke is on its way; other missiles fly `low`. */
   Flight: numbered(["low", "climbing", "crossing", "diving"]),
   /** What became of a missile in this tick. */
@@ -71,6 +74,8 @@ export const traits = {
 export const constants = {
   /** Units in one block of parallel work. */
   BLOCK: 256,
+  /** Rows that go through a network together: few enough that they and a layer's weights stay in the nearest cache. */
+  NETWORK_TILE: 32,
   WEAPON_MOUNTS: limits.weaponsPerTank,
   MOST_TEAMS: limits.teams,
   /** Health and damage are whole numbers of these parts, so that their sums are exact in any order. */

@@ -8,6 +8,7 @@ import { Assignments, Stops, Teams, Types, Weapons } from "./rules.js";
 import { ThreadScratch } from "./scratch.js";
 import { Grid, Ground, listOf, Routes } from "./space.js";
 import { LAST_TICK, oneOf, ranged } from "./state.js";
+import { Trainer } from "./training.js";
 import { Buildings, Magazines, Missiles, Roster, Tanks, Tracks, Units } from "./units.js";
 import { Events, Sprites, WorkerPool } from "./work.js";
 
@@ -88,4 +89,4 @@ export const Battle = {
   },
 } as const satisfies Layout;
 
-export const roots = [Units, Battle, WorkerPool, ThreadScratch, ObservationBatch, Environment];
+export const roots = [Units, Battle, WorkerPool, ThreadScratch, ObservationBatch, Environment, Trainer];

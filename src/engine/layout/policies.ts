@@ -46,6 +46,8 @@ export const Policies = {
         weapon: "i32",
         /** The address of its `ObservationBatch`. */
         batch: "u32",
+        /** The address of its `DenseNetwork`, if that is its kind. */
+        network: "u32",
         /** A recorded decision stands in for it in this tick. */
         isDictated: "u8",
         /** Counted on request. */

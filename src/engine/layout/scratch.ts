@@ -1,5 +1,6 @@
 /** One thread's own space. Each phase has its part, and nothing in a part outlives the job that wrote it. */
 import { constants } from "./enums.js";
+import { NetworkScratch } from "./networks.js";
 import type { Layout } from "./record.js";
 import { listOf, RouteSearch } from "./space.js";
 
@@ -144,6 +145,7 @@ export const ThreadScratch = {
     targeting: { name: "Targeting", ...perUnit, columns: { isTargetSeen: "i32", adjusting: "i32" } },
     /** `touch` is a `Touch`, which sight leaves for contacts; see `sense` in assembly/step.ts. */
     contacts: { name: "Contacts", ...perUnit, columns: { touch: "i32", touching: "i32" } },
+    network: NetworkScratch,
     routes: RouteScratch,
     /** The direction that a hull would steer in, or 0 and 0. */
     steering: { name: "Steering", ...perUnit, columns: { wantX: "f32", wantY: "f32", alone: "i32" } },

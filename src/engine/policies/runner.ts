@@ -1,10 +1,15 @@
 /** The host's side of assembly/policies/phase.ts: it names each squad's decider, and decides where that is JavaScript. */
-import { parseWith, refuseAt, unknownName } from "../../scenario/index.js";
+import { limits, parseWith, refuseAt, unknownName } from "../../scenario/index.js";
 import { enums } from "../layout/enums.js";
+import { DenseNetwork } from "../layout/networks.js";
 import { ObservationBatch } from "../layout/policies.js";
+import { isNetwork, type Network } from "../networks/api.js";
+import { checkNetwork } from "../networks/check.js";
+import { type Dense, installLayers } from "../networks/dense.js";
+import { readNetworkAt } from "../networks/file.js";
 import type { World } from "../world.js";
 import type { Policy, PolicyStatus, Transcript } from "./api.js";
-import { type Batch, declare } from "./batch.js";
+import { type Batch, declare, declareSpec } from "./batch.js";
 import { type CheckedPolicy, observeSchema, policySchema } from "./check.js";
 import { PolicyError } from "./error.js";
 import { type Arrays, Mirror, outputsOf } from "./mirror.js";
@@ -22,6 +27,7 @@ interface Decider {
   batch: Batch;
   /** For JavaScript. */
   script?: { policy: CheckedPolicy; mirror: Mirror };
+  network?: { data: Network; dense: Dense };
 }
 
 export class PolicyRunner {
@@ -30,6 +36,8 @@ export class PolicyRunner {
   readonly #deciders = new Map<number, Decider>();
   /** By squad: the recorded decisions that stand in for this tick's. */
   readonly #dictations = new Map<number, Dictation>();
+  /** By squad: room that outlasts its deciders. */
+  readonly #rooms = new Map<number, { batch: Batch; dense?: Dense }>();
   #dictatedBatch: Batch | undefined;
   #isAsking = false;
 
@@ -39,6 +47,8 @@ export class PolicyRunner {
   ) {
     this.#squads = squadsOf(world.setup);
     this.install(world);
+    for (const { name, bytes } of world.setup.networks)
+      this.set(name, readNetworkAt(bytes, ["networks", name, "file"]));
   }
 
   /** Writes the table of deciders, also into the same memory once it has been emptied for another battle. */
@@ -76,16 +86,37 @@ export class PolicyRunner {
     if (this.#isAsking) throw new Error(`A policy cannot ${what} the battle that it is deciding for`);
   }
 
-  set(name: string, given: Policy): void {
+  set(name: string, given: Policy | Network): void {
     const { number } = this.#squadNamed(name);
+    if (isNetwork(given)) {
+      this.#setNetwork(number, checkNetwork(given, ["policies", name]));
+      return;
+    }
     const checked = parseWith(policySchema, given, ["policies", name]);
-    const batch = this.#deciders.get(number)?.batch ?? this.world.store.create(ObservationBatch);
+    const { batch } = this.#roomOf(number);
     declare(batch, checked.observe, checked.memory);
     const script = {
       policy: { ...checked, decide: checked.decide.bind(given) },
       mirror: new Mirror(batch, checked.observe),
     };
     this.#appoint(number, { kind: enums.Decider.host, every: checked.every, batch, script });
+  }
+
+  /** By name, the policies that are networks. */
+  get networks(): Map<string, Network> {
+    const entries = this.#squads.flatMap(({ name, number }) => {
+      const network = this.#deciders.get(number)?.network;
+      return network ? [[name, network.data] as const] : [];
+    });
+    return new Map(entries);
+  }
+
+  /** If a network decides for that squad, nothing does any more. */
+  dropNetwork(name: string): void {
+    const { number } = this.#squadNamed(name);
+    if (!this.#deciders.get(number)?.network) return;
+    this.#deciders.delete(number);
+    this.world.state.policies.deciders.kind[number] = enums.Decider.none;
   }
 
   /** Hands a squad to the agents of a learning environment. */
@@ -140,6 +171,24 @@ export class PolicyRunner {
     return this.#dictations.size > 0;
   }
 
+  #roomOf(squad: number): { batch: Batch; dense?: Dense } {
+    const room = this.#rooms.get(squad) ?? { batch: this.world.store.create(ObservationBatch) };
+    this.#rooms.set(squad, room);
+    return room;
+  }
+
+  #setNetwork(squad: number, data: Network): void {
+    if (this.networks.size >= limits.networks && !this.#deciders.get(squad)?.network) {
+      refuseAt(["policies"], `a battle can have at most ${limits.networks} networks`);
+    }
+    const room = this.#roomOf(squad);
+    room.dense ??= this.world.store.create(DenseNetwork);
+    const { batch, dense } = room;
+    declareSpec(batch, data);
+    installLayers(dense, data, this.world.threads);
+    this.#appoint(squad, { kind: enums.Decider.network, every: data.every, batch, network: { data, dense } });
+  }
+
   #appoint(squad: number, decider: Decider): void {
     const { policies } = this.world.state;
     this.#deciders.set(squad, decider);
@@ -147,6 +196,7 @@ export class PolicyRunner {
     policies.deciders.kind[squad] = decider.kind;
     policies.deciders.every[squad] = decider.every;
     policies.deciders.batch[squad] = decider.batch.address;
+    policies.deciders.network[squad] = decider.network?.dense.address ?? 0;
   }
 
   #squadNamed(name: string): Squad {

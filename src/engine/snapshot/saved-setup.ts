@@ -1,5 +1,6 @@
 /** A setup as a snapshot holds it: every default filled in, so that a later release's defaults cannot change it. */
 import * as z from "zod";
+import { embed, embeddedBytes } from "../../scenario/input/embedding.js";
 import { checked, type Report } from "../../scenario/input/errors.js";
 import { limits } from "../../scenario/limits.js";
 import { oversize } from "../../scenario/maps/grid.js";
@@ -51,6 +52,7 @@ export const savedSetupSchema = z.strictObject({
   types: list(type, { least: 1, most: limits.types }),
   teams: list(team, { least: 1, most: limits.teams }),
   policies: list(name, { most: limits.policies }).optional(),
+  networks: list(z.strictObject({ name, file: z.string() }), { most: limits.networks }).optional(),
   end: z.strictObject({ ticks, capture: z.boolean() }),
 });
 
@@ -86,6 +88,8 @@ export function saveSetup(setup: Setup): SavedSetup {
     types,
     teams,
     policies,
+    networks:
+      setup.networks.length > 0 ? setup.networks.map(({ name, bytes }) => ({ name, file: embed(bytes) })) : undefined,
     end,
   });
 }
@@ -138,6 +142,10 @@ export function restoreSetup(saved: SavedSetup, { tables, groups }: Pick<Image, 
       types: saved.types.map((type) => alterType(defaultTank, type)),
       teams: saved.teams.map(({ name, flag }) => ({ name, flag })),
       policies: saved.policies ?? saved.teams.map((team) => team.name),
+      networks: (saved.networks ?? []).map(({ name, file }) => ({
+        name,
+        bytes: embeddedBytes(file, ["networks", name]),
+      })),
       groups: [],
       buildings: resolveBuildings(
         saved.teams.map(({ buildings }) => ({ buildings })),

@@ -1,5 +1,6 @@
 /** What all the battles of an environment have in common, worked out once. */
 import * as z from "zod";
+import type { Network } from "../../engine/networks/api.js";
 import type { Policy } from "../../engine/policies/api.js";
 import { checkSpec, type Spec, specFields } from "../../engine/policies/spec.js";
 import { type Squad, squadsOf } from "../../engine/policies/squads.js";
@@ -30,7 +31,7 @@ const optionsSchema = z
         teamSpirit: z.number().min(0).max(1).default(0.25),
       })
       .prefault({}),
-    policies: z.record(z.string(), z.custom<Policy>()).default({}),
+    policies: z.record(z.string(), z.custom<Policy | Network>()).default({}),
   })
   .superRefine(checkSpec);
 
@@ -100,7 +101,9 @@ export async function createPlan(scenario: Scenario, options: unknown): Promise<
   const obstacle = threads > 1 && whyNoThreads();
   if (obstacle) throw new Error(`Cannot run on ${threads} threads: ${obstacle}`);
   const setup = await resolveScenario(scenario);
-  const free = squadsOf(setup).filter(({ name }) => !Object.hasOwn(rest.policies, name));
+  const free = squadsOf(setup).filter(
+    ({ name }) => !Object.hasOwn(rest.policies, name) && !setup.networks.some((network) => network.name === name),
+  );
   const { agents, benches } = findAgents(setup, free, every);
   if (agents.length === 0) {
     const message = 'there are no agents: give a group the behavior "policy", and leave its policy out of the options';

@@ -1,5 +1,6 @@
 /** The public face of the learning environment. */
 import type { Outcome } from "../../engine/api.js";
+import type { Network } from "../../engine/networks/api.js";
 import type { Observe, Policy } from "../../engine/policies/api.js";
 import type { Control } from "../../engine/policies/spec.js";
 import type { Opponent } from "./tasks.js";
@@ -39,7 +40,7 @@ export interface EnvironmentOptions {
   autoreset?: boolean;
   rewards?: Rewards;
   /** Fixed policies, such as opponents. The units of every other policy are the agents. */
-  policies?: Record<string, Policy>;
+  policies?: Record<string, Policy | Network>;
   /** For a task: what the other team does. With "policy" it is agents too, unless `policies` has "blue". */
   opponent?: Opponent;
 }

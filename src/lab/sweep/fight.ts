@@ -1,6 +1,7 @@
 /** The work that runs the user's code, and so belongs on a thread that can be ended. */
 import type { Battle, TeamStats } from "../../engine/api.js";
 import { createBattle } from "../../engine/index.js";
+import { isNetwork, type Network } from "../../engine/networks/api.js";
 import type { Policy } from "../../engine/policies/api.js";
 import { limits, refuseIn, unknownName } from "../../scenario/index.js";
 import { compilePolicy } from "../policies/compile.js";
@@ -24,12 +25,15 @@ const BEAT_MILLISECONDS = 10;
 const LONGEST_STRIDE = 64;
 
 /** Modules are compiled afresh for each run, so that nothing they keep can reach the next one. */
-async function policiesOf({ policies }: Setting, { sources }: Brief): Promise<Record<string, Policy>> {
-  const entries: [string, Policy][] = [];
+async function policiesOf({ policies }: Setting, { sources }: Brief): Promise<Record<string, Policy | Network>> {
+  const entries: [string, Policy | Network][] = [];
   for (const [holder, { file, params }] of policies) {
     const policy = await compilePolicy(sources.get(file) ?? "", file);
     const known = Object.entries(params).filter(([name]) => Object.hasOwn(policy.params ?? {}, name));
-    entries.push([holder, { ...policy, params: { ...policy.params, ...Object.fromEntries(known) } }]);
+    entries.push([
+      holder,
+      isNetwork(policy) ? policy : { ...policy, params: { ...policy.params, ...Object.fromEntries(known) } },
+    ]);
   }
   return Object.fromEntries(entries);
 }

@@ -31,4 +31,5 @@ export function handToBuiltInRules(scenario: Scenario, holder: string): void {
     delete group.policy;
   }
   for (const [name, weapon] of guidedWeapons(scenario)) if (name === holder) weapon.guidance = "pursuit";
+  delete scenario.networks?.[holder];
 }

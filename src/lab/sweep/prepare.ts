@@ -9,6 +9,7 @@ import {
   type Scenario,
   unknownName,
 } from "../../scenario/index.js";
+import { networkFilesOf } from "../networks.js";
 import {
   cellAt,
   checkSize,
@@ -64,7 +65,9 @@ function checkPolicies(design: Design, settings: Setting[]): void {
     refuseIn("sweep", `no unit would obey the policy "${holder}"; a group needs "behavior": "policy"`);
   }
   for (const { scenario, policies } of settings) {
-    const lacking = [...holdersOf(scenario)].find((holder) => !policies.has(holder));
+    const lacking = [...holdersOf(scenario)].find(
+      (holder) => !policies.has(holder) && !Object.hasOwn(scenario.networks ?? {}, holder),
+    );
     if (lacking) refuseIn("sweep", `add --policy ${lacking}=FILE, or --policy ${lacking}=none for the built-in rules`);
   }
 }
@@ -100,7 +103,7 @@ export async function prepare(design: Design, read = inputReader()): Promise<Pre
   const maps = scenarios.flatMap(({ map }) => map?.file ?? []);
   const sources = new Map<string, string>();
   const files: [string, Experiment["files"][string]][] = [];
-  for (const name of new Set([...code, ...maps])) {
+  for (const name of new Set([...code, ...maps, ...scenarios.flatMap(networkFilesOf)])) {
     const { file, source } = await read(name, code.has(name));
     if (source !== undefined) sources.set(name, source);
     files.push([name, file]);

@@ -60,6 +60,7 @@ function setValue(scenario: Scenario, path: string, value: Value): void {
 function enterAll(scenario: Scenario, varied: Map<string, Value>): [holder: string, file: string][] {
   const entered = [...varied].filter(([path]) => entrantTeamOf(path));
   if (entered.length === 0) return [];
+  delete scenario.networks;
   const files = entered.flatMap(([path, value]): [string, string][] => {
     const holder = enter(scenario, entrantTeamOf(path) as string, valueText(value));
     return holder === undefined ? [] : [[holder, valueText(value)]];

@@ -2,7 +2,9 @@
  * A module with the local files that it imports, as one text that can go to a worker or a page. The module comes first,
  * and each file follows a line such as `//// file: lib/aim.ts`, with its path from the module's folder.
  */
+import { isNetworkFile, readNetwork } from "../../engine/networks/file.js";
 import { addressFrom, decodeText, readBytes } from "../../scenario/input/files.js";
+import { networkSource } from "../networks.js";
 import { importsOf } from "./translate.js";
 
 const HEADING = /\r?\n\/\/\/\/ file: (.+)\r?\n/;
@@ -37,7 +39,7 @@ export function splitBundle(text: string, name: string): Map<string, string> {
 }
 
 export interface Bundle {
-  /** For `compilePolicy`. It is the module's own text if that imports no file. */
+  /** For `compilePolicy`. It is the module's own text if that imports no file, and a network's `networkSource`. */
   source: string;
   /** Every file that went into it, with the module's first. */
   files: { path: string; address: string; bytes: Uint8Array }[];
@@ -46,7 +48,12 @@ export interface Bundle {
 /** Runs no code. An import that is not found is left to fail when the module runs, which knows its line. */
 export async function bundleModule(name: string, entry?: Uint8Array): Promise<Bundle> {
   const bytes = entry ?? (await readBytes(name, []));
-  const bundle = { source: decodeText(bytes, name, []), files: [{ path: entryPathOf(name), address: name, bytes }] };
+  const files = [{ path: entryPathOf(name), address: name, bytes }];
+  if (isNetworkFile(bytes) || name.endsWith(".safetensors")) {
+    readNetwork(bytes, name);
+    return { source: networkSource(bytes), files };
+  }
+  const bundle = { source: decodeText(bytes, name, []), files };
   const sources = splitBundle(bundle.source, name);
 
   const include = async (path: string): Promise<boolean> => {

@@ -7,7 +7,7 @@ import { InputError, reasonOf, refuseAt } from "./errors.js";
 import { grouped } from "./wording.js";
 
 const hasFileSystem = () => typeof globalThis.process?.getBuiltinModule === "function";
-const isUrl = (address: string) => /^(https?|file|blob|data):/i.test(address);
+const isUrl = (address: string) => /^(https?|file|blob|data|enfilade):/i.test(address);
 
 /** The absolute path or URL of `address`, as written in the file at `from`. */
 export function addressFrom(from: string, address: string): string {
@@ -31,14 +31,14 @@ function localPath(address: string): string {
   return isUrl(address) ? process.getBuiltinModule("node:url").fileURLToPath(address) : address;
 }
 
-function refuseSize(): never {
-  throw new Error(`it is over the limit of ${grouped(limits.fileBytes)} bytes`);
+function refuseSize(most: number): never {
+  throw new Error(`it is over the limit of ${grouped(most)} bytes`);
 }
 
-async function openLocal(address: string): Promise<AsyncIterable<Uint8Array>> {
+async function openLocal(address: string, most: number): Promise<AsyncIterable<Uint8Array>> {
   const { createReadStream, promises } = process.getBuiltinModule("node:fs");
   const path = localPath(address);
-  if ((await promises.stat(path)).size > limits.fileBytes) refuseSize();
+  if ((await promises.stat(path)).size > most) refuseSize(most);
   return createReadStream(path);
 }
 
@@ -56,15 +56,15 @@ async function* download(address: string): AsyncIterable<Uint8Array> {
 }
 
 /** `path` is the place in the scenario that names the file. */
-export async function readBytes(address: string, path: Path): Promise<Uint8Array> {
+export async function readBytes(address: string, path: Path, most: number = limits.fileBytes): Promise<Uint8Array> {
   try {
     const isLocal = hasFileSystem() && (!isUrl(address) || /^file:/i.test(address));
     // Counted as it comes, because a pipe, a device or a compressed download does not tell its size.
     const pieces: Uint8Array[] = [];
     let size = 0;
-    for await (const piece of isLocal ? await openLocal(address) : download(address)) {
+    for await (const piece of isLocal ? await openLocal(address, most) : download(address)) {
       size += piece.length;
-      if (size > limits.fileBytes) refuseSize();
+      if (size > most) refuseSize(most);
       pieces.push(piece);
     }
     return joinBytes(pieces);

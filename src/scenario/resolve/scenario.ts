@@ -12,6 +12,7 @@ import type { TeamInput } from "../schema/team.js";
 import type { Ground, Setup, Team } from "../setup.js";
 import { resolveBuildings } from "./buildings.js";
 import { buildGroup, tanksIn } from "./groups.js";
+import { resolveNetworks } from "./networks.js";
 import { checkCrowding, checkOnMap } from "./places.js";
 import { checkFitsGrid, resolveTypes } from "./types.js";
 import { overlay } from "./values.js";
@@ -50,7 +51,11 @@ function spanOf(ground: Ground | null): number {
   return (ground.columns + ground.rows) * ground.cellSize + 2 * peak;
 }
 
-function resolveOn(ground: Ground | null, scenario: Scenario, report: Report): Omit<Setup, "seed" | "ground"> {
+function resolveOn(
+  ground: Ground | null,
+  scenario: Scenario,
+  report: Report,
+): Omit<Setup, "seed" | "ground" | "networks"> {
   const { tickRate = 60 } = scenario;
   const weapons = resolveWeapons(scenario.weapons ?? {}, { tickRate, span: spanOf(ground) }, report);
   const types = resolveTypes(scenario.types ?? {}, weapons, tickRate, report);
@@ -86,7 +91,7 @@ async function resolveValid(scenario: Scenario): Promise<Setup> {
     return null;
   });
   const rest = checked((report) => resolveOn(ground, scenario, report), mapProblems);
-  return { seed, ground: ground as Ground, ...rest };
+  return { seed, ground: ground as Ground, ...rest, networks: await resolveNetworks(scenario, rest) };
 }
 
 async function resolveAny(input: unknown): Promise<Setup> {

@@ -1,7 +1,7 @@
 /** The shape of a scenario. Defaults are filled in by `resolve`, so what passes here is still what the user wrote. */
 import * as z from "zod";
 import { limits } from "../limits.js";
-import { byName, field, integer, list, number, seed } from "./fields.js";
+import { byName, field, integer, list, name, number, seed } from "./fields.js";
 import { mapSchema } from "./map.js";
 import { tankSchema } from "./tank.js";
 import { teamSchema } from "./team.js";
@@ -20,6 +20,8 @@ const end = z.strictObject({
   capture: field(z.boolean(), "Whether a tank within 3 units of an enemy flag wins. Default false."),
 });
 
+const network = z.strictObject({ file: name.describe("A .safetensors file, relative to the scenario.") });
+
 const teamCount = { least: 1, most: limits.teams, error: `from 1 to ${limits.teams} teams` };
 
 export const scenarioSchema = z
@@ -33,6 +35,7 @@ export const scenarioSchema = z
     weapons: field(byName(weaponSchema), "Weapons by name. A built-in's name alters that built-in."),
     types: field(byName(tankSchema), 'Tank types by name. "default" alters the tank that all start from.'),
     teams: list(teamSchema, teamCount).describe("The sides in the battle."),
+    networks: field(byName(network), "Trained networks, each as the policy of its name."),
     end: field(end, "When the battle ends, besides when one team is left."),
   })
   .meta({ title: "Enfilade scenario", description: "A battle: its ground, tanks, weapons and teams." });

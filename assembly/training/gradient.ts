@@ -1,0 +1,117 @@
+// The gradient of PPO's loss over a minibatch. The loss is the mean, over its samples, of
+//
+//   -min(ratio × advantage, clip(ratio) × advantage) + valueWeight × ½ (value - target)² - entropyWeight × entropy
+//
+// where `ratio` is how much likelier the sample's action is now than when it was taken.
+import { enter } from "../core/enter";
+import { parallelWith } from "../core/parallel";
+import { Column } from "../core/table";
+import { Battle, NETWORK_TILE, NetworkScratch, ThreadScratch, Trainer } from "../generated/layout";
+import { exponential } from "../math/exponential";
+import { add, clamp, splat } from "../math/lanes";
+import { forward, outputsOf, roundUpToFour } from "../networks/layers";
+import { backward } from "./backward";
+import {
+  categoricalLogProbability,
+  differentiateCategorical,
+  differentiateGaussian,
+  gaussianLogProbability,
+  softmax,
+} from "./distributions";
+import { loadObservation } from "./rollout";
+
+const SAMPLES_PER_SHARD = 256;
+const MOST_SHARDS = 32;
+const PARAMETERS_PER_BLOCK = 2048;
+
+/** Of the samples from `first` up to `end` in the trainer's order. It also leaves the loss's terms in the shards. */
+export function computeGradient(threads: Battle, trainer: Trainer, first: i32, end: i32): void {
+  enter(threads);
+  const shards = trainer.shards;
+  const parameters = trainer.adam.count;
+  trainer.first = first;
+  trainer.end = end;
+  // An even number, so that two threads finish together.
+  shards.resize(clamp<i32>(((end - first + SAMPLES_PER_SHARD) / (2 * SAMPLES_PER_SHARD)) * 2, 2, MOST_SHARDS));
+  shards.gradients.resize(shards.count * parameters);
+  parallelWith<Trainer>(threads, shards.count, trainer, differentiateShard);
+  parallelWith<Trainer>(threads, (parameters + PARAMETERS_PER_BLOCK - 1) / PARAMETERS_PER_BLOCK, trainer, sumShards);
+}
+
+function shardStart(trainer: Trainer, shard: i32): i32 {
+  return trainer.first + <i32>((<i64>(trainer.end - trainer.first) * shard) / trainer.shards.count);
+}
+
+/** As `fillBytes`, which is slow in shared memory. */
+function clear(column: Column<f32>, from: i32, to: i32): void {
+  for (let at = from; at < to; at += 4) column.setVector(at, splat(0));
+}
+
+function differentiateShard(_: Battle, shard: i32, scratch: ThreadScratch, trainer: Trainer): void {
+  const network = trainer.network;
+  const shards = trainer.shards;
+  const tile = scratch.network;
+  const gradient = shards.gradients.at;
+  const gradientAt = shard * trainer.adam.count;
+  clear(gradient, gradientAt, gradientAt + trainer.adam.count);
+  tile.policyLoss = tile.valueLoss = tile.entropy = tile.divergence = tile.clipped = 0;
+
+  const end = shardStart(trainer, shard + 1);
+  for (let first = shardStart(trainer, shard); first < end; first += NETWORK_TILE) {
+    const count = min(NETWORK_TILE, end - first);
+    for (let row = 0; row < count; row++) loadObservation(trainer, tile, row, trainer.order.at[first + row]);
+    forward(network, tile.activations, count);
+    clear(tile.deltas, 0, roundUpToFour(count) * network.rowWidth);
+    for (let row = 0; row < count; row++) {
+      differentiateLoss(trainer, tile, outputsOf(network, row), trainer.order.at[first + row], gradientAt);
+    }
+    backward(trainer, tile, count, gradientAt);
+  }
+  shards.policyLoss[shard] = tile.policyLoss;
+  shards.valueLoss[shard] = tile.valueLoss;
+  shards.entropy[shard] = tile.entropy;
+  shards.divergence[shard] = tile.divergence;
+  shards.clipped[shard] = tile.clipped;
+}
+
+/** Sets the deltas of one sample's outputs. */
+function differentiateLoss(trainer: Trainer, tile: NetworkScratch, outputs: i32, sample: i32, gradientAt: i32): void {
+  const samples = trainer.samples;
+  const share = <f32>1 / <f32>(trainer.end - trainer.first);
+  const error = tile.activations[outputs + trainer.outputs] - samples.target[sample];
+
+  if (trainer.isDiscrete) softmax(trainer, tile, outputs, sample);
+  const logProbability = trainer.isDiscrete
+    ? categoricalLogProbability(trainer, tile, outputs, sample)
+    : gaussianLogProbability(trainer, tile, outputs, sample);
+  // A ratio past e²⁰ means nothing more, and would overflow the gradient's norm.
+  const logRatio = min<f32>(logProbability - samples.logProbability[sample], 20);
+  const ratio = exponential(logRatio);
+  const advantage = samples.advantage[sample];
+  const clippedGain = clamp<f32>(ratio, 1 - trainer.clip, 1 + trainer.clip) * advantage;
+  const isClipped = clippedGain < ratio * advantage;
+
+  const byLogProbability: f32 = isClipped ? 0 : -share * ratio * advantage;
+  const byEntropy = -share * trainer.entropyWeight;
+  tile.entropy += trainer.isDiscrete
+    ? differentiateCategorical(trainer, tile, outputs, sample, byLogProbability, byEntropy)
+    : differentiateGaussian(trainer, tile, outputs, sample, byLogProbability, byEntropy, gradientAt);
+  tile.deltas[outputs + trainer.outputs] = share * trainer.valueWeight * error;
+
+  tile.policyLoss -= isClipped ? clippedGain : ratio * advantage;
+  tile.valueLoss += <f32>0.5 * error * error;
+  tile.divergence += ratio - 1 - logRatio;
+  tile.clipped += isClipped ? 1 : 0;
+}
+
+function sumShards(_: Battle, block: i32, __: ThreadScratch, trainer: Trainer): void {
+  const parameters = trainer.adam.count;
+  const gradients = trainer.shards.gradients.at;
+  const total = trainer.adam.gradient;
+  const first = block * PARAMETERS_PER_BLOCK;
+  const end = min(first + PARAMETERS_PER_BLOCK, parameters);
+  clear(total, first, end);
+  for (let start = 0; start < trainer.shards.gradients.count; start += parameters) {
+    for (let at = first; at < end; at += 4) total.setVector(at, add(total.vector(at), gradients.vector(start + at)));
+  }
+}

@@ -1,0 +1,86 @@
+/** What PPO works on; see assembly/training and src/lab/training. */
+import { DenseNetwork, lossTerms } from "./networks.js";
+import type { Layout } from "./record.js";
+import { listOf } from "./space.js";
+
+/** A copy of the environment's last step, with a row for each battle and agent, and the actions for its next. */
+const StepRows = {
+  name: "StepRows",
+  columns: {
+    reward: "f32",
+    active: "u8",
+    terminated: "u8",
+    truncated: "u8",
+    /** The sample that waits for this row's reward, or -1. */
+    sample: "i32",
+  },
+  parts: { observations: listOf("f32"), masks: listOf("u8"), actions: listOf("f32") },
+} as const satisfies Layout;
+
+/** A row for each step of a living agent, and for each last observation, which is there only for its value. */
+const Samples = {
+  name: "Samples",
+  columns: {
+    row: "i32",
+    logProbability: "f32",
+    value: "f32",
+    reward: "f32",
+    /** The same agent's next sample, or -1 if its episode has ended. */
+    next: "i32",
+    advantage: "f32",
+    /** What the value head should have given. */
+    target: "f32",
+  },
+  parts: { observations: listOf("f32"), masks: listOf("u8"), actions: listOf("f32") },
+} as const satisfies Layout;
+
+/** A minibatch is cut into shards by its size alone, so that its sums are the same on any number of threads. */
+const Shards = {
+  name: "Shards",
+  columns: lossTerms,
+  parts: { gradients: listOf("f32") },
+} as const satisfies Layout;
+
+export const Trainer = {
+  name: "Trainer",
+  fields: {
+    /** The numbers in an observation, and the policy's outputs: means, or a logit for each action. */
+    inputs: "i32",
+    outputs: "i32",
+    isDiscrete: "u8",
+    /** The numbers in an action. */
+    actionWidth: "i32",
+    /** The parameters end with the logarithm of each continuous action's standard deviation. */
+    logDeviationsAt: "i32",
+    gamma: "f32",
+    lambda: "f32",
+    clip: "f32",
+    entropyWeight: "f32",
+    valueWeight: "f32",
+    maxGradientNorm: "f32",
+    /** The value head works in units of this, the recent size of returns, so that any scale of rewards will do. */
+    valueScale: "f32",
+    /** Adam's two decay rates, to the power of its steps so far. */
+    momentumPower: "f64",
+    variancePower: "f64",
+    /** For the job at hand: its range of samples or of `order`, its random numbers, and whether to explore. */
+    first: "i32",
+    end: "i32",
+    random: "u32",
+    explores: "u8",
+  },
+  parts: {
+    /** Its last layer has the policy's outputs and then the value. */
+    network: DenseNetwork,
+    /** A row for each parameter. `transposed` has each layer's weights output by output, for the backward pass. */
+    adam: { name: "Adam", columns: { gradient: "f32", momentum: "f32", variance: "f32", transposed: "f32" } },
+    deviations: listOf("f32"),
+    /** 1 for each input, or 0 for one that the network is not to use. */
+    inputMask: listOf("f32"),
+    agents: StepRows,
+    samples: Samples,
+    /** The samples that have an action. */
+    order: listOf("i32"),
+    shards: Shards,
+  },
+} as const satisfies Layout;

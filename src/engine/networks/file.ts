@@ -1,0 +1,104 @@
+/** A network's file; see docs/networks.md. */
+import { grouped, InputError, limits, placeError, quote, refuseAt } from "../../scenario/index.js";
+import { viewOf } from "../../scenario/input/bytes.js";
+import type { Path } from "../../scenario/setup.js";
+import { specFields } from "../policies/spec.js";
+import type { Layer, Network } from "./api.js";
+import { checkNetwork, networkLimits } from "./check.js";
+import { isSafetensors, readSafetensors, type Tensor, writeSafetensors } from "./safetensors.js";
+
+/** The key that marks a file as ours, and gives the version of what the other keys mean. */
+const [MARK, VERSION] = ["enfilade", "1"];
+const OWN_KEYS = [...Object.keys(specFields), "activation"];
+/** A network that fell back on a default for one of these would act, but not as it was trained to. */
+const REQUIRED_KEYS = ["observe", "every", "activation"];
+
+export const isNetworkFile = isSafetensors;
+
+/** Metadata is all text. Names stand as they are, and other values as JSON. */
+const textOf = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+
+export function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function fieldsOf({ [MARK]: version, ...metadata }: Record<string, string>): Record<string, unknown> {
+  if (version === undefined) {
+    refuseAt(
+      [],
+      "its metadata does not say what it observes and how it acts; save it with writeNetwork, or Python's save_network",
+    );
+  }
+  if (version !== VERSION)
+    refuseAt([], `it is a network of version ${quote(version)}, and this release reads version ${VERSION}`);
+  for (const key of REQUIRED_KEYS) if (!Object.hasOwn(metadata, key)) refuseAt([], `its metadata lacks ${quote(key)}`);
+  const entries = Object.entries(metadata);
+  const own = entries.filter(([key]) => OWN_KEYS.includes(key)).map(([key, text]) => [key, jsonOrText(text)]);
+  const notes = entries.filter(([key]) => !OWN_KEYS.includes(key));
+  return { ...Object.fromEntries(own), ...(notes.length > 0 && { notes: Object.fromEntries(notes) }) };
+}
+
+/** So that "10" comes after "2". */
+const sortKeyOf = (name: string) => name.replace(/\d+/g, (digits) => digits.padStart(16, "0"));
+
+function layersOf(tensors: Map<string, Tensor>): Layer[] {
+  const names = [...tensors.keys()].sort((a, b) => (sortKeyOf(a) < sortKeyOf(b) ? -1 : 1));
+  return names.flatMap((name) => {
+    const [, prefix, kind] = /^(|.*\.)(weight|bias)$/s.exec(name) ?? [];
+    if (!kind) refuseAt([name], 'expected only the tensors of dense layers, whose names end in "weight" or "bias"');
+    const { shape, values } = tensors.get(`${prefix}weight`) ?? refuseAt([name], "this bias has no weight");
+    if (kind === "bias") return [];
+    const [outputs = 0, inputs = 0] = shape;
+    if (shape.length !== 2 || values.length === 0)
+      refuseAt([name], `expected the shape [outputs, inputs], found [${shape.slice(0, 8).join(", ")}]`);
+    const biases = tensors.get(`${prefix}bias`)?.values ?? new Float32Array(outputs);
+    return [{ inputs, outputs, weights: values, biases }];
+  });
+}
+
+/** Bytes that are not a sound network are refused with an `InputError`, in which `name` stands for them. */
+export function readNetwork(file: Uint8Array | ArrayBuffer, name?: string): Network {
+  const bytes = file instanceof Uint8Array ? file : new Uint8Array(file);
+  try {
+    if (bytes.length > limits.networkBytes) {
+      const limit = `${grouped(networkLimits.parameters)} weights and biases`;
+      refuseAt([], `at ${grouped(bytes.length)} bytes it is too large for a network, whose limit is ${limit}`);
+    }
+    const { metadata, tensors } = readSafetensors(bytes, networkLimits.headerBytes);
+    return checkNetwork({ ...fieldsOf(metadata), layers: layersOf(tensors) });
+  } catch (error) {
+    throw name === undefined ? error : placeError(error, name);
+  }
+}
+
+/** For the file that a scenario or command names at `path`. */
+export function readNetworkAt(bytes: Uint8Array, path: Path): Network {
+  try {
+    return readNetwork(bytes);
+  } catch (error) {
+    if (error instanceof InputError) refuseAt(path, error.message.split("\n", 1)[0] as string);
+    throw error;
+  }
+}
+
+/** Its tensors are named as in the `state_dict` of a PyTorch `Sequential` with an activation between layers. */
+export function writeNetwork(network: Network): Uint8Array<ArrayBuffer> {
+  const { layers, notes = {}, ...fields } = checkNetwork(network);
+  for (const key of [MARK, ...OWN_KEYS])
+    if (Object.hasOwn(notes, key)) refuseAt(["notes", key], "the file uses this key itself");
+  const own = Object.entries(fields).map(([key, value]) => [key, textOf(value)]);
+  const tensors = layers.flatMap(({ inputs, outputs, weights, biases }, index): [string, Tensor][] => [
+    [`${2 * index}.weight`, { shape: [outputs, inputs], values: weights }],
+    [`${2 * index}.bias`, { shape: [outputs], values: biases }],
+  ]);
+  const metadata = { [MARK]: VERSION, ...Object.fromEntries(own), ...notes };
+  const bytes = writeSafetensors({ metadata, tensors: new Map(tensors) });
+  if (viewOf(bytes).getUint32(0, true) > networkLimits.headerBytes) {
+    refuseAt(["notes"], `they take the header over its limit of ${grouped(networkLimits.headerBytes)} bytes`);
+  }
+  return bytes;
+}

@@ -1,0 +1,152 @@
+import { createBattle, curveCsv, curvePage, readNetwork, train, writeNetwork } from "enfilade";
+import { describe, expect, test } from "vitest";
+import { versus } from "../../support/battles.js";
+
+/** Unarmed tanks that must find out how to drive to a flag that stands in a random direction. */
+const race = versus(
+  [{ count: 1, area: [5, 5, 30, 30], behavior: "policy", goal: [20, 20], type: "dummy" }],
+  { flag: [20, 20], groups: [{ at: [[1, 1]], behavior: "hold", type: "dummy" }] },
+  { map: { size: [40, 40] }, tickRate: 5, end: { ticks: 40, capture: true } },
+);
+const steering = { observe: { route: true }, control: "driving", every: 2, battles: 32 };
+
+const army = (x, rest) => [{ count: 3, area: [x, 10, 10, 20], ...rest }];
+const fightOf = (blue) =>
+  versus(army(5, { behavior: "policy" }), army(25, blue), {
+    map: { size: [40, 40] },
+    tickRate: 10,
+    end: { ticks: 60 },
+  });
+const [fight, mirror] = [fightOf({}), fightOf({ behavior: "policy" })];
+const brief = {
+  steps: 3000,
+  batch: 300,
+  minibatch: 100,
+  roundSteps: 800,
+  hidden: [8],
+  scoreEpisodes: 6,
+  threads: 1,
+  environment: { battles: 5 },
+};
+
+const bytesOf = ({ network }) => Buffer.from(writeNetwork(network)).toString("base64");
+const factsOf = (training) => ({ ...training, network: bytesOf(training) });
+
+test.each(["continuous", "discrete"])("it learns to drive to a flag, with %s actions", async (actions) => {
+  const options = {
+    hidden: [16],
+    batch: 1024,
+    minibatch: 128,
+    learningRate: 0.005,
+    scoreEpisodes: 40,
+    threads: 1,
+    environment: { ...steering, actions },
+  };
+  const untrained = await train(race, { ...options, steps: 1 });
+  const { network, score, curve, steps } = await train(race, { ...options, steps: 25_000 });
+  expect(untrained.score.winRate.value).toBeLessThan(0.5);
+  expect(score.winRate.value).toBeGreaterThan(0.85);
+  expect(score.winRate.low).toBeLessThan(score.winRate.value);
+  expect(curve.at(-1).meanReturn).toBeGreaterThan(curve[1].meanReturn);
+  expect([steps >= 25_000, steps < 25_032, curve.at(-1).steps]).toEqual([true, true, steps]);
+
+  // The score is what anyone gets who fights those seeds with the file.
+  let wins = 0;
+  for (let seed = 1; seed <= 40; seed++) {
+    const battle = await createBattle(
+      { ...race, seed },
+      { policies: { red: readNetwork(writeNetwork(untrained.network)) } },
+    );
+    battle.run();
+    wins += battle.outcome.winner === "red";
+    battle.dispose();
+  }
+  expect(wins / 40).toBe(untrained.score.winRate.value);
+  expect(network.actions).toBe(actions);
+});
+
+describe.each([
+  ["against the built-in rules", fight],
+  ["against its past copies", mirror],
+])("%s", (_, scenario) => {
+  test("one seed gives one result on any threads, and another seed another", async () => {
+    const first = factsOf(await train(scenario, brief));
+    expect(factsOf(await train(scenario, { ...brief, threads: 3 }))).toEqual(first);
+    expect(bytesOf(await train(scenario, { ...brief, seed: 2 }))).not.toBe(first.network);
+  });
+
+  test("a stopped run gives a network, and each checkpoint leads to the same result", async () => {
+    const checkpoints = [];
+    const whole = await train(scenario, { ...brief, onCheckpoint: (bytes) => checkpoints.push(bytes) });
+    expect(checkpoints.length).toBeGreaterThan(3);
+    for (const checkpoint of checkpoints)
+      expect(factsOf(await train(scenario, { ...brief, checkpoint }))).toEqual(factsOf(whole));
+
+    const stopper = new AbortController();
+    let seen;
+    const onProgress = ({ steps, network }) => {
+      seen = { steps, network: network() };
+      if (steps > 1000) stopper.abort();
+    };
+    const stopped = await train(scenario, { ...brief, signal: stopper.signal, onProgress });
+    expect(stopped).toMatchObject({ ...seen, isFinished: false, score: null });
+    expect(stopped.curve).toEqual(whole.curve.filter(({ steps }) => steps <= seen.steps));
+  });
+});
+
+test("a checkpoint of another run, or a damaged one, is refused", async () => {
+  let checkpoint;
+  await train(fight, { ...brief, steps: 10, onCheckpoint: (bytes) => (checkpoint = bytes) });
+  const resume = (scenario, changes) => train(scenario, { ...brief, steps: 10, checkpoint, ...changes });
+  await expect(resume(fight, { gamma: 0.9, steps: 20 })).rejects.toThrow("differs from this one in: steps, gamma");
+  await expect(resume({ ...fight, tickRate: 20 })).rejects.toThrow("in: the battle");
+  await expect(resume(fight, { environment: { battles: 5, rewards: { win: 1 } } })).rejects.toThrow("in: rewards");
+  for (const damaged of [checkpoint.subarray(0, -4), checkpoint.with(-9, checkpoint.at(-9) ^ 1), new Uint8Array(3)]) {
+    await expect(resume(fight, { checkpoint: damaged })).rejects.toThrow("checkpoint: it is damaged");
+  }
+});
+
+test("it plays against fixed code or a fixed network", async () => {
+  const against = (blue) => train(mirror, { ...brief, environment: { battles: 5, policies: { blue } } });
+  let decisions = 0;
+  const { network, score } = await against({ every: 6, decide: () => decisions++ });
+  expect(decisions).toBeGreaterThan(100);
+  expect(score.episodes).toBe(6);
+  expect(bytesOf(await against(network))).not.toBe(bytesOf({ network }));
+});
+
+test("ignored observations have no weight, and a network can be trained further", async () => {
+  const environment = { battles: 5, control: "driving", observe: { enemies: 1, friends: 1 } };
+  const { network } = await train(fight, { ...brief, environment, ignore: ["self.x", "friends"] });
+  const { inputs, weights } = network.layers[0];
+  const unused = [...Array(inputs).keys()].filter((input) =>
+    weights.every((weight, at) => at % inputs !== input || weight === 0),
+  );
+  expect(unused).toEqual([5, 17, 18, 19, 20, 21, 22, 23, 24]);
+
+  const further = await train(fight, { steps: 1, threads: 1, scoreEpisodes: 0, learningRate: 1e-6, from: network });
+  expect(further.network).toMatchObject({ control: "driving", observe: environment.observe });
+  expect(further.network.layers[0].weights[0]).toBeCloseTo(weights[0], 4);
+  await expect(train(fight, { from: network, hidden: [4] })).rejects.toThrow(
+    "hidden: the network to start from has its own",
+  );
+  await expect(train(fight, { from: network, environment: { control: "all" } })).rejects.toThrow("its actions need 4");
+});
+
+test("bad settings are refused by name", async () => {
+  await expect(train(fight, { learningRat: 1 })).rejects.toThrow('did you mean "learningRate"?');
+  await expect(train(fight, { ignore: ["self.z"] })).rejects.toThrow('ignore[0]: unknown observation "self.z"');
+  await expect(train(fight, { hidden: [1024, 1024] })).rejects.toThrow("over the limit of 1,000,000");
+  await expect(train(versus(army(5), army(25)))).rejects.toThrow("there are no agents");
+});
+
+test("the curve has a row for each batch, and its page shows a source's name as text", async () => {
+  const training = await train(fight, brief);
+  const [head, ...rows] = curveCsv(training.curve).trimEnd().split("\n");
+  expect(head).toBe("steps,episodes,meanReturn,winRate,policyLoss,valueLoss,entropy,divergence,clipped");
+  expect(rows.map((row) => Number(row.split(",")[0]))).toEqual(training.curve.map(({ steps }) => steps));
+  const page = curvePage(training, "<script>");
+  expect(page.match(/<polyline points="[\d., ]+"/g)).toHaveLength(6);
+  expect(page).toContain("On seeds 1 to 6");
+  expect(page).not.toMatch(/<script|NaN/);
+});
