@@ -1,26 +1,32 @@
 // Makes a full batch ready to learn from.
-import { Trainer } from "../generated/layout";
+import { Returns, Trainer } from "../generated/layout";
 import { randomBelow } from "../math/random";
 
-/** The share of the value head's scale that each batch renews, and its floor, for batches with no reward at all. */
+/** The share of the value heads' scale that each batch renews, and its floor, for batches with no reward at all. */
 const RENEWAL: f64 = 0.1;
 const LEAST_SCALE: f64 = 0.01;
 
-/** Generalised advantage estimation. Advantages end with mean 0 and variance 1, and targets in the value head's units. */
+/** One step back in generalised advantage estimation. */
+function estimate(trainer: Trainer, returns: Returns, sample: i32): f32 {
+  const next = returns.next[sample];
+  const ahead: f32 = next < 0 ? 0 : returns.value[next] + trainer.lambda * returns.advantage[next];
+  returns.target[sample] = returns.reward[sample] + trainer.gamma * ahead;
+  returns.advantage[sample] = returns.target[sample] - returns.value[sample];
+  return returns.advantage[sample];
+}
+
+/** The samples' advantages end with mean 0 and variance 1, and the targets in the value heads' units. */
 export function estimateAdvantages(trainer: Trainer): void {
   const samples = trainer.samples;
   const order = trainer.order;
   let sum: f64 = 0;
   let squares: f64 = 0;
   let targetSquares: f64 = 0;
-  // A sample's successor comes after it, and one with no action has an advantage of 0.
+  // A sample's successor comes after it.
   for (let place = order.count - 1; place >= 0; place--) {
     const sample = order.at[place];
-    const next = samples.next[sample];
-    const ahead: f32 = next < 0 ? 0 : samples.value[next] + trainer.lambda * samples.advantage[next];
-    const target = samples.reward[sample] + trainer.gamma * ahead;
-    const advantage = target - samples.value[sample];
-    samples.target[sample] = target;
+    const advantage = estimate(trainer, trainer.own, sample) + estimate(trainer, trainer.team, sample);
+    const target = trainer.own.target[sample] + trainer.team.target[sample];
     samples.advantage[sample] = advantage;
     sum += advantage;
     squares += <f64>advantage * advantage;
@@ -36,7 +42,8 @@ export function estimateAdvantages(trainer: Trainer): void {
   for (let place = 0; place < order.count; place++) {
     const sample = order.at[place];
     samples.advantage[sample] = <f32>((samples.advantage[sample] - mean) / deviation);
-    samples.target[sample] /= trainer.valueScale;
+    trainer.own.target[sample] /= trainer.valueScale;
+    trainer.team.target[sample] /= trainer.valueScale;
   }
 }
 

@@ -84,7 +84,7 @@ function allowed(trainer: Trainer, sample: i32, action: i32): v128 {
   return andNot(firstLanes(trainer.outputs - action), equalInts(masks, 0));
 }
 
-/** Turns a row's logits into log-probabilities, and leaves the probabilities in its deltas. It spoils the value. */
+/** Turns a row's logits into log-probabilities, and leaves the probabilities in its deltas. It spoils the values. */
 export function softmax(trainer: Trainer, tile: NetworkScratch, outputs: i32, sample: i32): void {
   const logits = tile.activations;
   const probabilities = tile.deltas;

@@ -1,6 +1,6 @@
 // The gradient of PPO's loss over a minibatch. The loss is the mean, over its samples, of
 //
-//   -min(ratio × advantage, clip(ratio) × advantage) + valueWeight × ½ (value - target)² - entropyWeight × entropy
+//   -min(ratio × advantage, clip(ratio) × advantage) + valueWeight × ½ Σ (value - target)² - entropyWeight × entropy
 //
 // where `ratio` is how much likelier the sample's action is now than when it was taken.
 import { enter } from "../core/enter";
@@ -78,7 +78,9 @@ function differentiateShard(_: Battle, shard: i32, scratch: ThreadScratch, train
 function differentiateLoss(trainer: Trainer, tile: NetworkScratch, outputs: i32, sample: i32, gradientAt: i32): void {
   const samples = trainer.samples;
   const share = <f32>1 / <f32>(trainer.end - trainer.first);
-  const error = tile.activations[outputs + trainer.outputs] - samples.target[sample];
+  const values = outputs + trainer.outputs;
+  const ownError = tile.activations[values] - trainer.own.target[sample];
+  const teamError = tile.activations[values + 1] - trainer.team.target[sample];
 
   if (trainer.isDiscrete) softmax(trainer, tile, outputs, sample);
   const logProbability = trainer.isDiscrete
@@ -96,10 +98,11 @@ function differentiateLoss(trainer: Trainer, tile: NetworkScratch, outputs: i32,
   tile.entropy += trainer.isDiscrete
     ? differentiateCategorical(trainer, tile, outputs, sample, byLogProbability, byEntropy)
     : differentiateGaussian(trainer, tile, outputs, sample, byLogProbability, byEntropy, gradientAt);
-  tile.deltas[outputs + trainer.outputs] = share * trainer.valueWeight * error;
+  tile.deltas[values] = share * trainer.valueWeight * ownError;
+  tile.deltas[values + 1] = share * trainer.valueWeight * teamError;
 
   tile.policyLoss -= isClipped ? clippedGain : ratio * advantage;
-  tile.valueLoss += <f32>0.5 * error * error;
+  tile.valueLoss += <f32>0.5 * (ownError * ownError + teamError * teamError);
   tile.divergence += ratio - 1 - logRatio;
   tile.clipped += isClipped ? 1 : 0;
 }

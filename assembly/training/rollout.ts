@@ -1,7 +1,7 @@
 // Plays: takes the environment's last step into the samples, and picks the actions for its next.
 import { enter } from "../core/enter";
 import { parallelWith } from "../core/parallel";
-import { Battle, NETWORK_TILE, NetworkScratch, ThreadScratch, Trainer } from "../generated/layout";
+import { Battle, NETWORK_TILE, NetworkScratch, Returns, StepRows, ThreadScratch, Trainer } from "../generated/layout";
 import { mul } from "../math/lanes";
 import { randomBits } from "../math/random";
 import { bestAction, forward, outputsOf } from "../networks/layers";
@@ -21,6 +21,7 @@ export function act(threads: Battle, trainer: Trainer, random: u32, explores: bo
   enter(threads);
   const samples = trainer.samples;
   trainer.first = samples.count;
+  addSamples(trainer);
   linkSamples(trainer, isLast);
   trainer.end = samples.count;
   trainer.random = random;
@@ -31,25 +32,47 @@ export function act(threads: Battle, trainer: Trainer, random: u32, explores: bo
   parallelWith<Trainer>(threads, (trainer.end - trainer.first + NETWORK_TILE - 1) / NETWORK_TILE, trainer, actOnTile);
 }
 
-/** Gives each waiting sample its reward and its successor. An agent whose time ran out has one, for its value. */
-function linkSamples(trainer: Trainer, isLast: bool): void {
+/** Each active agent gets a sample. So does one whose time has run out, for its value. */
+function hasNewSample(agents: StepRows, row: i32): bool {
+  return agents.active[row] !== 0 || (agents.sample[row] >= 0 && agents.truncated[row] !== 0);
+}
+
+function addSamples(trainer: Trainer): void {
   const agents = trainer.agents;
   const samples = trainer.samples;
+  agents.mate.fillBytes(0xff, 0, agents.count);
   for (let row = 0; row < agents.count; row++) {
-    const waiting = agents.sample[row];
-    const isActive = agents.active[row] !== 0;
-    const sample = isActive || (waiting >= 0 && agents.truncated[row] !== 0) ? samples.append() : -1;
-    if (waiting >= 0) {
-      samples.reward[waiting] = agents.reward[row];
-      samples.next[waiting] = agents.terminated[row] ? -1 : sample;
-    }
-    agents.sample[row] = isActive && !isLast ? sample : -1;
-    if (sample < 0) continue;
+    if (!hasNewSample(agents, row)) continue;
+    const sample = samples.append();
     samples.row[sample] = row;
-    samples.advantage[sample] = 0;
-    if (agents.sample[row] < 0) continue;
-    const place = trainer.order.append();
-    trainer.order.at[place] = sample;
+    agents.mate[agents.teamRow[row]] = sample;
+  }
+  trainer.own.resize(samples.count);
+  trainer.team.resize(samples.count);
+}
+
+/**
+ * Gives each waiting sample its rewards and its successors. An agent's own return ends with its life, but its team's goes
+ * on through a living mate. Otherwise only the last to die would pay for a defeat, and all would race to die first.
+ */
+function linkSamples(trainer: Trainer, isLast: bool): void {
+  const agents = trainer.agents;
+  const own = trainer.own;
+  const team = trainer.team;
+  trainer.order.reserve(trainer.samples.count);
+  for (let row = 0, next = trainer.first; row < agents.count; row++) {
+    const waiting = agents.sample[row];
+    const sample = hasNewSample(agents, row) ? next++ : -1;
+    if (waiting >= 0) {
+      const hasEnded = agents.terminated[row] !== 0;
+      own.reward[waiting] = agents.reward[row] - agents.teamReward[row];
+      own.next[waiting] = hasEnded ? -1 : sample;
+      team.reward[waiting] = agents.teamReward[row];
+      team.next[waiting] = hasEnded ? agents.mate[agents.teamRow[row]] : sample;
+    }
+    const acts = agents.active[row] !== 0 && !isLast;
+    agents.sample[row] = acts ? sample : -1;
+    if (acts) trainer.order.at[trainer.order.count++] = sample;
   }
 }
 
@@ -90,12 +113,19 @@ export function loadObservation(trainer: Trainer, tile: NetworkScratch, row: i32
   for (let input = 0; input < width; input += 4) to.setVector(first + input, from.vector(sample * width + input));
 }
 
+/** A sample with no action keeps this advantage. */
+function noteValue(returns: Returns, sample: i32, value: f32): void {
+  returns.value[sample] = value;
+  returns.advantage[sample] = 0;
+}
+
 function pickAction(trainer: Trainer, tile: NetworkScratch, outputs: i32, sample: i32): void {
   const samples = trainer.samples;
   const actions = samples.actions.at;
   const width = trainer.actionWidth;
   const random = randomBits(trainer.random, sample);
-  samples.value[sample] = tile.activations[outputs + trainer.outputs] * trainer.valueScale;
+  noteValue(trainer.own, sample, tile.activations[outputs + trainer.outputs] * trainer.valueScale);
+  noteValue(trainer.team, sample, tile.activations[outputs + trainer.outputs + 1] * trainer.valueScale);
   if (trainer.explores && trainer.isDiscrete) {
     softmax(trainer, tile, outputs, sample);
     drawCategorical(trainer, tile, outputs, sample, random);

@@ -105,7 +105,10 @@ export const Environment = {
     observations: listOf("f32"),
     masks: listOf("u8"),
     states: listOf("f32"),
-    results: { name: "Results", columns: { rewards: "f32", terminated: "u8", truncated: "u8", active: "u8" } },
+    results: {
+      name: "Results",
+      columns: { rewards: "f32", teamRewards: "f32", terminated: "u8", truncated: "u8", active: "u8" },
+    },
     tallies: Tallies,
   },
 } as const satisfies Layout;

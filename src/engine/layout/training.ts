@@ -8,11 +8,15 @@ const StepRows = {
   name: "StepRows",
   columns: {
     reward: "f32",
+    teamReward: "f32",
     active: "u8",
     terminated: "u8",
     truncated: "u8",
     /** The sample that waits for this row's reward, or -1. */
     sample: "i32",
+    /** The first row of its team in its battle; and in that row, the new sample of one of the team, or -1. */
+    teamRow: "i32",
+    mate: "i32",
   },
   parts: { observations: listOf("f32"), masks: listOf("u8"), actions: listOf("f32") },
 } as const satisfies Layout;
@@ -20,18 +24,22 @@ const StepRows = {
 /** A row for each step of a living agent, and for each last observation, which is there only for its value. */
 const Samples = {
   name: "Samples",
+  columns: { row: "i32", logProbability: "f32", advantage: "f32" },
+  parts: { observations: listOf("f32"), masks: listOf("u8"), actions: listOf("f32") },
+} as const satisfies Layout;
+
+/** One part of the reward, with a value of its own, and a row for each sample; see assembly/training/rollout.ts. */
+const Returns = {
+  name: "Returns",
   columns: {
-    row: "i32",
-    logProbability: "f32",
     value: "f32",
     reward: "f32",
-    /** The same agent's next sample, or -1 if its episode has ended. */
+    /** The sample from which this one's return goes on, or -1. */
     next: "i32",
     advantage: "f32",
     /** What the value head should have given. */
     target: "f32",
   },
-  parts: { observations: listOf("f32"), masks: listOf("u8"), actions: listOf("f32") },
 } as const satisfies Layout;
 
 /** A minibatch is cut into shards by its size alone, so that its sums are the same on any number of threads. */
@@ -58,7 +66,7 @@ export const Trainer = {
     entropyWeight: "f32",
     valueWeight: "f32",
     maxGradientNorm: "f32",
-    /** The value head works in units of this, the recent size of returns, so that any scale of rewards will do. */
+    /** The value heads work in units of this, the recent size of returns, so that any scale of rewards will do. */
     valueScale: "f32",
     /** Adam's two decay rates, to the power of its steps so far. */
     momentumPower: "f64",
@@ -70,7 +78,7 @@ export const Trainer = {
     explores: "u8",
   },
   parts: {
-    /** Its last layer has the policy's outputs and then the value. */
+    /** Its last layer has the policy's outputs and then the values of `own` and of `team`. */
     network: DenseNetwork,
     /** A row for each parameter. `transposed` has each layer's weights output by output, for the backward pass. */
     adam: { name: "Adam", columns: { gradient: "f32", momentum: "f32", variance: "f32", transposed: "f32" } },
@@ -79,6 +87,8 @@ export const Trainer = {
     inputMask: listOf("f32"),
     agents: StepRows,
     samples: Samples,
+    own: Returns,
+    team: Returns,
     /** The samples that have an action. */
     order: listOf("i32"),
     shards: Shards,

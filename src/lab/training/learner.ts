@@ -22,10 +22,10 @@ export interface LearnerState {
 /** A standard deviation of 0.6, in actions that run from -1 to 1. */
 const FIRST_LOG_DEVIATION = -0.5;
 
-/** The value is one more output of the last layer, and starts at 0. */
-function withValueHead(layers: readonly Layer[]): Layer[] {
+/** The values of an agent's own and its team's rewards are two more outputs of the last layer, and start at 0. */
+function withValueHeads(layers: readonly Layer[]): Layer[] {
   const { inputs, outputs, weights, biases } = layers.at(-1) as Layer;
-  const last = { inputs, outputs: outputs + 1, weights: new Float32Array(weights.length + inputs), biases };
+  const last = { inputs, outputs: outputs + 2, weights: new Float32Array(weights.length + 2 * inputs), biases };
   last.weights.set(weights);
   return layers.with(-1, last);
 }
@@ -56,7 +56,7 @@ export class Learner {
     trainer.inputMask.at.set(inputMask);
 
     const { network, deviations, adam } = trainer;
-    installLayers(network, { ...first, layers: withValueHead(first.layers) }, battle.threads);
+    installLayers(network, { ...first, layers: withValueHeads(first.layers) }, battle.threads);
     trainer.logDeviationsAt = network.parameters.count;
     deviations.resize(isDiscrete ? 0 : outputs);
     network.parameters.resize(trainer.logDeviationsAt + roundUp(deviations.count, 4));
@@ -81,7 +81,7 @@ export class Learner {
     }
   }
 
-  /** A copy, without the value head. */
+  /** A copy, without the value heads. */
   get network(): Network {
     return { ...this.first, layers: readLayers(this.trainer.network, this.first.layers) };
   }
@@ -91,12 +91,14 @@ export class Learner {
     return this.trainer.order.count;
   }
 
-  /** Empties the batch, and makes room for that many rows of agents and about that many steps. */
-  beginBatch(rows: number, steps: number): void {
+  /** Empties the batch, and makes room for about that many steps. `teamRows` has, for each row, its team's first. */
+  beginBatch(teamRows: Int32Array, steps: number): void {
+    const rows = teamRows.length;
     const { agents, samples, order, inputs, outputs, actionWidth, isDiscrete, inputMask } = this.trainer;
     samples.count = order.count = 0;
     agents.resize(rows);
     agents.sample.fill(-1);
+    agents.teamRow.set(teamRows);
     agents.observations.resize(rows * inputs);
     agents.masks.resize(isDiscrete ? rows * outputs : 0);
     agents.actions.resize(rows * actionWidth);
@@ -115,7 +117,7 @@ export class Learner {
 
   /** What the network would do in a battle. It empties the batch. */
   bestActions(step: Transition): Float32Array {
-    this.beginBatch(step.active.length, 0);
+    this.beginBatch(new Int32Array(step.active.length), 0);
     return this.#act(step, 0, false, true);
   }
 
@@ -167,6 +169,7 @@ export class Learner {
     const { agents } = this.trainer;
     agents.observations.at.set(step.observations);
     agents.reward.set(step.rewards);
+    agents.teamReward.set(step.teamRewards);
     agents.active.set(step.active);
     agents.terminated.set(step.terminated);
     agents.truncated.set(step.truncated);

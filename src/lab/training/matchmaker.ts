@@ -13,6 +13,8 @@ export interface Match {
   environment: Environment;
   /** The name of the team that learns. */
   team: string;
+  /** For each row of the environment, the first row of the same team in the same battle. */
+  teamRows: Int32Array;
 }
 
 interface Side {
@@ -40,6 +42,14 @@ function sidesOf(probe: Environment): Side[] {
     side.agents++;
   }
   return [...new Set(byPolicy.values())];
+}
+
+function teamRowsOf({ battles, agents }: Environment): Int32Array {
+  const firsts = new Map(agents.map(({ team }, agent) => [team, agent] as const).reverse());
+  return Int32Array.from({ length: battles * agents.length }, (_, row) => {
+    const agent = row % agents.length;
+    return row - agent + (firsts.get(agents[agent]?.team ?? 0) ?? 0);
+  });
 }
 
 /** A policy for a task's other team is meant to play it. */
@@ -119,7 +129,7 @@ export class Matchmaker {
       battles: this.#battlesFor(side),
       ...options,
     });
-    this.#match = { environment, team: side.team };
+    this.#match = { environment, team: side.team, teamRows: teamRowsOf(environment) };
     return this.#match;
   }
 }

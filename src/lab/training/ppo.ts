@@ -5,12 +5,11 @@
  * a checkpoint of the learner alone leads to the same result. Nothing here depends on the clock or the threads.
  */
 import { draw, foldSeed } from "../../scenario/random.js";
-import type { Environment } from "../environment/environment.js";
 import type { Transition } from "../environment/types.js";
 import { writeCheckpoint } from "./checkpoint.js";
 import { EpisodeLog } from "./episodes.js";
 import type { Learner, Losses } from "./learner.js";
-import type { Source } from "./matchmaker.js";
+import type { Match, Source } from "./matchmaker.js";
 import { openRun, type Run } from "./run.js";
 import { scoreOf } from "./score.js";
 import type { Settings, Training, TrainOptions } from "./settings.js";
@@ -52,7 +51,7 @@ async function trainRound(run: Run): Promise<boolean> {
   while (history.steps < settings.steps && (history.steps < end || episodes.ended < environment.battles)) {
     if (run.isStopped) return false;
     const endedBefore = episodes.ended;
-    step = await playBatch(run, environment, step, episodes);
+    step = await playBatch(run, match, step, episodes);
     const learningRate = settings.learningRate * (1 - history.steps / settings.steps);
     const losses = learn(learner, settings, learningRate, randomFor(settings, FOR_SHUFFLING, history.steps));
 
@@ -68,7 +67,7 @@ async function trainRound(run: Run): Promise<boolean> {
 /** Plays on from `first` with the policy's noise, until the learner has a batch of steps. Gives the last step. */
 async function playBatch(
   run: Run,
-  environment: Environment,
+  { environment, teamRows }: Match,
   first: Transition,
   episodes: EpisodeLog,
 ): Promise<Transition> {
@@ -76,7 +75,7 @@ async function playBatch(
   const wanted = Math.min(run.batchFor(environment), settings.steps - history.steps);
   const random = randomFor(settings, FOR_ACTIONS, history.steps);
   let step = first;
-  learner.beginBatch(step.active.length, wanted);
+  learner.beginBatch(teamRows, wanted);
   while (learner.steps < wanted) {
     step = await environment.step(learner.explore(step, random));
     episodes.note(step);

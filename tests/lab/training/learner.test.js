@@ -22,6 +22,7 @@ function stepOf({ layers, actions }, rows, random, changes = {}) {
   return {
     observations: Float32Array.from({ length: rows * layers[0].inputs }, () => 2 * random() - 1),
     rewards: Float32Array.from({ length: rows }, () => 2 * random() - 1),
+    teamRewards: Float32Array.from({ length: rows }, () => 2 * random() - 1),
     active: new Uint8Array(rows).fill(1),
     terminated: new Uint8Array(rows),
     truncated: new Uint8Array(rows),
@@ -50,14 +51,14 @@ function placesOf({ trainer: { network }, network: { layers } }) {
   const parameters = network.parameters.at;
   const kept = parameters.slice();
   parameters.set(kept.map((_, at) => at));
-  const places = readLayers(network, layers.with(-1, { ...layers.at(-1), outputs: layers.at(-1).outputs + 1 }));
+  const places = readLayers(network, layers.with(-1, { ...layers.at(-1), outputs: layers.at(-1).outputs + 2 }));
   parameters.set(kept);
   return places;
 }
 
 /** PPO's loss over the learner's batch, as a function of its parameters, in 64 bits. */
 function lossOf(learner, activation) {
-  const { samples, order, inputs, inputMask, outputs, isDiscrete, logDeviationsAt } = learner.trainer;
+  const { samples, own, team, order, inputs, inputMask, outputs, isDiscrete, logDeviationsAt } = learner.trainer;
   const places = placesOf(learner);
   const policyOf = (parameters, values, sample) => {
     if (isDiscrete) {
@@ -85,14 +86,15 @@ function lossOf(learner, activation) {
       const ratio = Math.exp(logProbability - samples.logProbability[sample]);
       const advantage = samples.advantage[sample];
       const gain = Math.min(ratio * advantage, Math.min(Math.max(ratio, 0.8), 1.2) * advantage);
-      return -gain + (0.7 * (values[outputs] - samples.target[sample]) ** 2) / 2 - 0.3 * entropy;
+      const squares = (values[outputs] - own.target[sample]) ** 2 + (values[outputs + 1] - team.target[sample]) ** 2;
+      return -gain + (0.7 * squares) / 2 - 0.3 * entropy;
     });
     return sum(terms) / terms.length;
   };
 }
 
 function playBatch(learner, network, rows, steps, random) {
-  learner.beginBatch(rows, rows * steps);
+  learner.beginBatch(new Int32Array(rows), rows * steps);
   for (let step = 0; step < steps; step++) learner.explore(stepOf(network, rows, random), 7);
   learner.endBatch(stepOf(network, rows, random));
   learner.estimateAdvantages();
@@ -168,50 +170,59 @@ test("Adam follows its formulas, on a gradient cut to its greatest length", asyn
   expect(() => learner.adamStep(0.01)).toThrow("diverged");
 });
 
-test("advantages stop at a death, and go on to the last value when time or the batch runs out", async () => {
+test("a death ends an agent's own return but not its team's, and both go on by the value when time or the batch runs out", async () => {
   const { learner, network } = await open({ widths: [3, 4, 2] });
   const random = seededRandom(1);
   nudge(learner, random, 0.5);
   const flags = (...values) => Uint8Array.from(values);
-  // Row 0 lives on, row 1 dies and starts anew, and row 2 runs out of time.
+  // Row 0 lives on, its mate in row 1 dies and starts anew, and row 2, of another battle, runs out of time.
   const steps = [
     {},
     { active: flags(1, 0, 1), terminated: flags(0, 1, 0) },
     { active: flags(1, 1, 0), truncated: flags(0, 0, 1) },
     { active: flags(1, 1, 0) },
   ].map((changes) => stepOf(network, 3, random, changes));
-  learner.beginBatch(3, 7);
+  learner.beginBatch(Int32Array.of(0, 0, 2), 7);
   for (const step of steps.slice(0, 3)) learner.explore(step, 1);
   learner.endBatch(steps[3]);
-  const { samples, order, network: dense } = learner.trainer;
+  const { samples, own, team, order, network: dense } = learner.trainer;
   const layers = placesOf(learner).map((layer) => ({
     ...layer,
     weights: layer.weights.map((at) => dense.parameters.at[at]),
     biases: layer.biases.map((at) => dense.parameters.at[at]),
   }));
-  const value = (time, row) => outputsOf({ layers, activation: "tanh" }, rowOf(steps[time].observations, row, 3))[2];
-  const surprise = (time, row, ahead = value(time + 1, row)) =>
-    steps[time + 1].rewards[row] + 0.9 * ahead - value(time, row);
   const decay = 0.9 * 0.8;
-  const advantages = [
-    surprise(0, 0) + decay * (surprise(1, 0) + decay * surprise(2, 0)),
-    surprise(0, 1, 0),
-    surprise(0, 2) + decay * surprise(1, 2),
-    surprise(1, 0) + decay * surprise(2, 0),
-    surprise(1, 2),
-    surprise(2, 0),
-    surprise(2, 1),
-  ];
+  const advantagesOf = (head, rewardOf) => {
+    const value = (time, row) =>
+      outputsOf({ layers, activation: "tanh" }, rowOf(steps[time].observations, row, 3))[head];
+    const surprise = (time, row, ahead = value(time + 1, row)) =>
+      rewardOf(steps[time + 1], row) + 0.9 * ahead - value(time, row);
+    const ofSurvivor = surprise(1, 0) + decay * surprise(2, 0);
+    return [
+      surprise(0, 0) + decay * ofSurvivor,
+      head === 2 ? surprise(0, 1, 0) : surprise(0, 1, value(1, 0)) + decay * ofSurvivor,
+      surprise(0, 2) + decay * surprise(1, 2),
+      ofSurvivor,
+      surprise(1, 2),
+      surprise(2, 0),
+      surprise(2, 1),
+    ];
+  };
+  const ofOwn = advantagesOf(2, (step, row) => step.rewards[row] - step.teamRewards[row]);
+  const ofTeam = advantagesOf(3, (step, row) => step.teamRewards[row]);
+  const advantages = ofOwn.map((one, place) => one + ofTeam[place]);
   learner.estimateAdvantages();
   expect(learner.steps).toBe(7);
   const mean = sum(advantages) / 7;
   const deviation = Math.sqrt(sum(advantages.map((one) => (one - mean) ** 2)) / 7);
   for (const [place, sample] of order.at.entries()) {
     expect(samples.advantage[sample]).toBeCloseTo((advantages[place] - mean) / deviation, 4);
-    expect(samples.target[sample] * learner.trainer.valueScale).toBeCloseTo(
-      advantages[place] + samples.value[sample],
-      4,
-    );
+    for (const [{ target, value }, expected] of [
+      [own, ofOwn],
+      [team, ofTeam],
+    ]) {
+      expect(target[sample] * learner.trainer.valueScale).toBeCloseTo(expected[place] + value[sample], 4);
+    }
   }
 });
 
@@ -222,7 +233,7 @@ describe("actions", () => {
   test("are normal about the outputs, and independent", async () => {
     const { learner, network } = await open({ widths: [2, 6] });
     const means = outputsOf(network, [0.5, 0.5]);
-    learner.beginBatch(ROWS, ROWS);
+    learner.beginBatch(new Int32Array(ROWS), ROWS);
     const actions = learner.explore(alike(network), 5);
     const scores = means.map((mean, at) =>
       Array.from({ length: ROWS }, (_, row) => (actions[6 * row + at] - mean) / Math.exp(-0.5)),
@@ -242,7 +253,7 @@ describe("actions", () => {
     const logits = outputsOf(network, [0.5, 0.5]);
     const [best, second] = [...logits.keys()].sort((a, b) => logits[b] - logits[a]);
     const step = { ...alike(network), masks: Uint8Array.from({ length: 6 * ROWS }, (_, at) => at % 6 !== best) };
-    learner.beginBatch(ROWS, ROWS);
+    learner.beginBatch(new Int32Array(ROWS), ROWS);
     const actions = learner.explore(step, 5);
     const odds = logits.map((logit, action) => (action === best ? 0 : Math.exp(logit)));
     for (const [action, one] of odds.entries()) {
