@@ -11,6 +11,19 @@ const MEMBERS = memory.data<i32>([
   2, 3, 0, 0,  0, 2, 3, 0,  1, 2, 3, 0,  0, 1, 2, 3,
 ], 16);
 
+/** The same as the four bytes of each lane. */
+const A = 0x03020100;
+const B = 0x07060504;
+const C = 0x0b0a0908;
+const D = 0x0f0e0d0c;
+// biome-ignore format: four sets a line
+const MEMBER_BYTES = memory.data<i32>([
+  A, A, A, A,  A, A, A, A,  B, A, A, A,  A, B, A, A,
+  C, A, A, A,  A, C, A, A,  B, C, A, A,  A, B, C, A,
+  D, A, A, A,  A, D, A, A,  B, D, A, A,  A, B, D, A,
+  C, D, A, A,  A, C, D, A,  B, C, D, A,  A, B, C, D,
+], 16);
+
 /** For each set of lanes, its size in four bits. */
 const SIZES: u64 = 0x4332322132212110;
 
@@ -18,16 +31,21 @@ const SIZES: u64 = 0x4332322132212110;
 export function listLanes(list: Column<i32>, length: i32, first: i32, mask: v128): i32 {
   const bits = bitsOf(mask);
   list.setLanes(length, i32x4.add(v128.load(<usize>(bits << 4), MEMBERS), i32x4.splat(first)));
-  return length + <i32>((SIZES >> <u64>(bits << 2)) & 7);
+  return length + sizeOfLanes(bits);
+}
+
+/** The lanes that have a bit in `bits`, moved to the front. */
+export function packLanes(values: v128, bits: i32): v128 {
+  return i8x16.swizzle(values, v128.load(<usize>(bits << 4), MEMBER_BYTES));
+}
+
+export function sizeOfLanes(bits: i32): i32 {
+  return <i32>((SIZES >> <u64>(bits << 2)) & 7);
 }
 
 /** As `listLanes`, for any values. */
 export function listValues<T>(list: Column<T>, length: i32, values: v128, mask: v128): i32 {
   const bits = bitsOf(mask);
-  const bytes = i32x4.add(
-    i32x4.mul(v128.load(<usize>(bits << 4), MEMBERS), i32x4.splat(0x04040404)),
-    i32x4.splat(0x03020100),
-  );
-  list.setLanes(length, i8x16.swizzle(values, bytes));
-  return length + <i32>((SIZES >> <u64>(bits << 2)) & 7);
+  list.setLanes(length, packLanes(values, bits));
+  return length + sizeOfLanes(bits);
 }

@@ -1,14 +1,40 @@
-// The k nearest units that pass a test, the lower id first on a tie. A search goes outward ring by ring, and tests
-// only those that would make the list, so its answer does not depend on the grid.
-import { listLanes } from "../core/lists";
-import { Battle, Grid, ThreadScratch } from "../generated/layout";
-import { add, and, atMost, below, counting, firstLanes, mul, or, splat, splatInts, squared, sub } from "../math/lanes";
+// The k nearest units that pass a test, the lower id first on a tie. A search goes outward ring by ring: it gathers the
+// ring's candidates from the grid, sorts them, and tests only as many as it needs. So its answer does not depend on the
+// grid, nor on the size of the first ring, which is a guess from the search before.
+import { packLanes, sizeOfLanes } from "../core/lists";
+import { Column } from "../core/table";
+import { Battle, Grid, Nearest, ThreadScratch } from "../generated/layout";
+import {
+  add,
+  and,
+  andNot,
+  atMost,
+  below,
+  bitsOf,
+  counting,
+  firstLanes,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  mul,
+  reduceAddInts,
+  splat,
+  splatInts,
+  squared,
+  sub,
+} from "../math/lanes";
 import { extent, inCone } from "../spatial/cone";
-import { binColumn, binRow, MARGIN, onTeam, runEnd, runStart, slotsOf, unitsOf } from "../spatial/grid";
+import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, tagOf, unitsOf } from "../spatial/grid";
 import { keepDoubts } from "../spatial/ray-batch";
 import { CLEAR, findBlocker } from "../spatial/rays";
+import { enemyRun, lastRowOfTile, NO_ENEMY } from "../spatial/tiles";
 
 export type Test = (battle: Battle, observer: i32, other: i32, scratch: ThreadScratch) => bool;
+
+export function isAnyone(_battle: Battle, _observer: i32, _other: i32, _scratch: ThreadScratch): bool {
+  return true;
+}
 
 /** The test that walls alone decide, which is made for many units at once. */
 export function isInLineOfSight(battle: Battle, observer: i32, other: i32, _scratch: ThreadScratch): bool {
@@ -23,152 +49,204 @@ export function allRound(): v128 {
   return f32x4(1, 0, -1, 0);
 }
 
-/** The first ring spans about this many bins for each unit wanted. */
-const BINS_PER_FIND: f32 = 8;
+/** With more candidates than this at hand, all but those that are still wanted are dropped. */
+const MOST_CANDIDATES = 64;
 
-/** Units are sorted and tested in lots of at most this many, a bit of a word for each. */
-const BATCH = 32;
+/** What the searches for one list have in common. */
+export function prepareSearch(query: Nearest, grid: Grid, wanted: i32, wantsFriends: bool): void {
+  query.grid = <u32>changetype<usize>(grid);
+  query.wanted = wanted;
+  query.wantsFriends = <u8>wantsFriends;
+  query.guess = (8 * <f32>wanted) / (grid.perWidth * grid.perHeight);
+}
 
-/** Leaves the slots in `found`, nearest first and -1 after the last, and their squared distances in `foundSquared`. */
+/** Writes the slots from `first` on, nearest first and -1 after the last. The observer is at the query's `x` and `y`. */
 export function findNearest(
   battle: Battle,
-  grid: Grid,
-  observer: i32,
-  x: f32,
-  y: f32,
-  team: i32,
-  wantsFriends: bool,
+  slots: Column<i32>,
+  first: i32,
   range: f32,
   cone: v128,
-  wanted: i32,
   passes: Test,
   scratch: ThreadScratch,
 ): void {
-  const lookX = f32x4.extract_lane(cone, 0);
-  const lookY = f32x4.extract_lane(cone, 1);
-  const coneCos = splat(f32x4.extract_lane(cone, 2));
-  const coneSin = splat(f32x4.extract_lane(cone, 3));
-  const sides = extent(f32x4(-lookX, lookX, -lookY, lookY), f32x4(lookY, lookY, lookX, lookX), coneCos, coneSin);
-  const flip = splatInts(wantsFriends ? 0 : -1);
-  for (let place = 0; place < wanted; place += 4) {
-    scratch.nearest.found.setLanes(place, splatInts(-1));
-    scratch.nearest.foundSquared.setLanes(place, splat(Infinity));
-  }
+  const query = scratch.nearest;
+  const wanted = query.wanted;
+  let found = 0;
   let searched: f32 = -1;
-  let reach = max<f32>(sqrt<f32>((BINS_PER_FIND * <f32>wanted) / (grid.perWidth * grid.perHeight)), 1);
-  while (true) {
+  let farthest = range * range;
+  for (let reach = max<f32>(sqrt<f32>(query.guess), 1); ; reach *= 1.6) {
     // A last thin ring would cost nearly as much as the whole.
     if (<f32>1.25 * reach > range) reach = range;
-    const box = add(mul(sides, splat(reach)), splat(MARGIN));
-    const left = binColumn(grid, x - f32x4.extract_lane(box, 0));
-    const right = binColumn(grid, x + f32x4.extract_lane(box, 1));
-    const last = binRow(grid, y + f32x4.extract_lane(box, 3));
-    let listed = 0;
-    for (let row = binRow(grid, y - f32x4.extract_lane(box, 2)); row <= last; row++) {
-      for (let entry = runStart(grid, row, left), end = runEnd(grid, row, right); entry < end; entry += 4) {
-        const dx = sub(grid.x.lanes(entry), splat(x));
-        const dy = sub(grid.y.lanes(entry), splat(y));
-        const distances = squared(dx, dy);
-        const isInRing = and(below(splat(searched), distances), atMost(distances, splat(reach * reach)));
-        const isOfSide = and(v128.xor(onTeam(grid.tag.lanes(entry), splatInts(team)), flip), firstLanes(end - entry));
-        const isInView = inline.always(inCone(dx, dy, splat(lookX), splat(lookY), coneCos, coneSin));
-        listed = inline.always(
-          listLanes(scratch.nearest.entries, listed, entry, and(and(isInRing, isOfSide), isInView)),
-        );
-        if (listed <= BATCH - 4) continue;
-        weigh(battle, grid, observer, x, y, listed, wanted, passes, scratch);
-        listed = 0;
-      }
-    }
-    weigh(battle, grid, observer, x, y, listed, wanted, passes, scratch);
-    if (scratch.nearest.found[wanted - 1] >= 0 || reach >= range) return;
+    const needed = wanted - found;
+    const candidates = query.wantsFriends
+      ? inline.always(gather(battle, searched, reach, cone, needed, passes, scratch, true))
+      : inline.always(gather(battle, searched, reach, cone, needed, passes, scratch, false));
+    const kept = candidates > 0 ? keepNearest(battle, candidates, needed, passes, scratch) : 0;
+    for (let index = 0; index < kept; index++) slots[first + found + index] = slotOf(query.tag[index]);
+    found += kept;
+    if (found === wanted) farthest = query.gapSquared[kept - 1];
+    if (found === wanted || reach >= range) break;
     searched = reach * reach;
-    reach *= 1.6;
   }
+  for (; found < wanted; found++) slots[first + found] = -1;
+  // A ring with room for half as many again, and a few more, is seldom too small.
+  query.guess += <f32>0.25 * (farthest * (<f32>1.3 + 4 / <f32>wanted) - query.guess);
 }
 
-/** Takes in the first `entries`, four at a time and nearest first, until the rest are too far. */
-function weigh(
+/** Lists the candidates between two distances, of which the first is squared, in `tag` and `gapSquared`. */
+function gather(
   battle: Battle,
-  grid: Grid,
-  observer: i32,
-  x: f32,
-  y: f32,
-  listed: i32,
-  wanted: i32,
+  searched: f32,
+  reach: f32,
+  cone: v128,
+  needed: i32,
   passes: Test,
   scratch: ThreadScratch,
-): void {
-  const keys = scratch.nearest.key;
-  const sorted = scratch.nearest.sorted;
-  // The lanes past the last must name an entry too.
-  scratch.nearest.entries.setLanes(listed, splatInts(0));
-  for (let lane = 0; lane < listed; lane += 4) {
-    const entries = scratch.nearest.entries.lanes(lane);
-    const toX = grid.x.gather(entries);
-    const toY = grid.y.gather(entries);
-    const distances = squared(sub(toX, splat(x)), sub(toY, splat(y)));
-    scratch.nearest.fromX.setLanes(lane, splat(x));
-    scratch.nearest.fromY.setLanes(lane, splat(y));
-    scratch.rays.toX.setLanes(lane, toX);
-    scratch.rays.toY.setLanes(lane, toY);
-    scratch.nearest.gapSquared.setLanes(lane, distances);
-    scratch.nearest.slot.setLanes(lane, slotsOf(grid.tag.gather(entries)));
-    keys.setLanes(lane, or(and(distances, splatInts(-BATCH)), counting(lane)));
-  }
-  inline.always(sortKeys(listed, scratch));
-  for (let first = 0; first < listed; first += 4) {
-    if (reinterpret<f32>(sorted[first] & -BATCH) > scratch.nearest.foundSquared[wanted - 1]) return;
-    const count = min(listed - first, 4);
-    let doubtful = -1;
-    if (passes === isInLineOfSight) {
-      scratch.rays.queue.setLanes(0, and(sorted.lanes(first), splatInts(BATCH - 1)));
-      doubtful = 0;
-      for (
-        let doubts = keepDoubts(battle.ground, scratch.nearest.fromX, scratch.nearest.fromY, 0, count, scratch.rays);
-        doubts > 0;
-        doubts--
-      ) {
-        doubtful |= 1 << scratch.rays.queue[doubts - 1];
+  wantsFriends: bool,
+): i32 {
+  const query = scratch.nearest;
+  const grid = changetype<Grid>(<usize>query.grid);
+  const box = inline.always(
+    binsOfBox(
+      grid,
+      query.x,
+      query.y,
+      add(wantsFriends ? splat(reach) : mul(extentsOf(cone), splat(reach)), splat(MARGIN)),
+    ),
+  );
+  const starts = grid.starts.at;
+  const entryX = grid.x;
+  const entryY = grid.y;
+  const entryTags = grid.tag;
+  const columns = grid.columns;
+  const left = i32x4.extract_lane(box, 0);
+  const right = i32x4.extract_lane(box, 1);
+  const x = splat(query.x);
+  const y = splat(query.y);
+  const team = splatInts(query.team);
+  const ownTag = splatInts(tagOf(query.observer, query.team));
+  let bound = splat(reach * reach);
+  let listed = 0;
+  for (let row = i32x4.extract_lane(box, 2), bottom = i32x4.extract_lane(box, 3); row <= bottom; row++) {
+    let entry = starts[row * columns + left];
+    let end = starts[row * columns + right + 1];
+    if (!wantsFriends) {
+      const run = inline.always(enemyRun(grid, starts, columns, row, left, right, query.team));
+      if (run === NO_ENEMY) {
+        row = lastRowOfTile(row);
+        continue;
       }
+      entry = <i32>run;
+      end = <i32>(run >> 32);
     }
-    for (let index = first; index < first + count; index++) {
-      const lane = sorted[index] & (BATCH - 1);
-      if (scratch.nearest.gapSquared[lane] > scratch.nearest.foundSquared[wanted - 1]) continue;
-      if ((doubtful >> lane) & 1 && !passes(battle, observer, scratch.nearest.slot[lane], scratch)) continue;
-      inline.always(insert(grid, lane, wanted, scratch));
+    do {
+      const tags = entryTags.lanes(entry);
+      const dx = sub(entryX.lanes(entry), x);
+      const dy = sub(entryY.lanes(entry), y);
+      const gaps = squared(dx, dy);
+      const isInRing = and(and(below(splat(searched), gaps), atMost(gaps, bound)), firstLanes(end - entry));
+      const isWanted = wantsFriends
+        ? andNot(onTeam(tags, team), i32x4.eq(tags, ownTag))
+        : andNot(inline.always(inCone(dx, dy, lane0(cone), lane1(cone), lane2(cone), lane3(cone))), onTeam(tags, team));
+      const bits = bitsOf(and(isInRing, isWanted));
+      query.tag.setLanes(listed, inline.always(packLanes(tags, bits)));
+      query.gapSquared.setLanes(listed, inline.always(packLanes(gaps, bits)));
+      listed += sizeOfLanes(bits);
+      entry += 4;
+      if (listed <= MOST_CANDIDATES) continue;
+      listed = keepNearest(battle, listed, needed, passes, scratch);
+      if (listed === needed) bound = query.gapSquared.splat(needed - 1);
+    } while (entry < end);
+  }
+  return listed;
+}
+
+/** How far a cone of radius 1 reaches to the left, to the right, up and down. */
+function extentsOf(cone: v128): v128 {
+  const lookX = f32x4.extract_lane(cone, 0);
+  const lookY = f32x4.extract_lane(cone, 1);
+  return extent(f32x4(-lookX, lookX, -lookY, lookY), f32x4(lookY, lookY, lookX, lookX), lane2(cone), lane3(cone));
+}
+
+/** Leaves the nearest candidates that pass at the start of the list, in order. Gives their number, at most `needed`. */
+function keepNearest(battle: Battle, count: i32, needed: i32, passes: Test, scratch: ThreadScratch): i32 {
+  const query = scratch.nearest;
+  inline.always(sortCandidates(query, count));
+  if (passes === isAnyone) {
+    for (let place = 0; place < needed; place += 4) {
+      query.tag.setLanes(place, query.sortedTag.lanes(place));
+      query.gapSquared.setLanes(place, query.sortedGap.lanes(place));
     }
+    return min(count, needed);
+  }
+  let kept = 0;
+  for (let first = 0; first < count; first += 4) {
+    const lot = min(count - first, 4);
+    const doubtful = passes === isInLineOfSight ? inline.always(doubtsOf(battle, first, lot, scratch)) : -1;
+    for (let lane = 0; lane < lot; lane++) {
+      const tag = query.sortedTag[first + lane];
+      if ((doubtful >> lane) & 1 && !passes(battle, query.observer, slotOf(tag), scratch)) continue;
+      query.tag[kept] = tag;
+      query.gapSquared[kept] = query.sortedGap[first + lane];
+      if (++kept === needed) return kept;
+    }
+  }
+  return kept;
+}
+
+/** A bit for each of up to four sorted candidates that a wall may hide. */
+function doubtsOf(battle: Battle, first: i32, lot: i32, scratch: ThreadScratch): i32 {
+  const query = scratch.nearest;
+  const rays = scratch.rays;
+  const slots = and(slotsOf(query.sortedTag.lanes(first)), firstLanes(lot));
+  query.fromX.setLanes(0, splat(query.x));
+  query.fromY.setLanes(0, splat(query.y));
+  rays.toX.setLanes(0, battle.tanks.x.gather(slots));
+  rays.toY.setLanes(0, battle.tanks.y.gather(slots));
+  rays.queue.setLanes(0, counting(0));
+  let doubtful = 0;
+  for (let doubts = keepDoubts(battle.ground, query.fromX, query.fromY, 0, lot, rays); doubts > 0; doubts--) {
+    doubtful |= 1 << rays.queue[doubts - 1];
+  }
+  return doubtful;
+}
+
+/** Into `sortedTag` and `sortedGap`. A candidate's place is the number of nearer ones: a sort with no branch to guess wrong. */
+function sortCandidates(query: Nearest, count: i32): void {
+  const gaps = query.gapSquared;
+  gaps.setLanes(count, splat(Infinity));
+  let sum = splatInts(0);
+  for (let first = 0; first < count; first += 4) {
+    const own = gaps.lanes(first);
+    let nearer = splatInts(0);
+    for (let other = 0; other < count; other += 4) {
+      const low = i32x4.add(below(gaps.splat(other), own), below(gaps.splat(other + 1), own));
+      const high = i32x4.add(below(gaps.splat(other + 2), own), below(gaps.splat(other + 3), own));
+      nearer = i32x4.sub(nearer, i32x4.add(low, high));
+    }
+    query.rank.setLanes(first, nearer);
+    sum = i32x4.add(sum, nearer);
+  }
+  // The lanes past the last each count all candidates. If two are equally far, the rest sum to less than all pairs.
+  if (reduceAddInts(sum) - (-count & 3) * count !== (count * (count - 1)) >> 1) breakTies(query, count);
+  for (let index = 0; index < count; index++) {
+    const rank = query.rank[index];
+    query.sortedTag[rank] = query.tag[index];
+    query.sortedGap[rank] = gaps[index];
   }
 }
 
-/**
- * From `key` into `sorted`. A key is a squared distance whose last bits have given way to its lane, so
- * no two are equal, and a key's place is the number of smaller ones: a sort with no branch to guess wrong.
- */
-function sortKeys(count: i32, scratch: ThreadScratch): void {
-  for (let lane = 0; lane < count; lane += 4) {
-    const keys = scratch.nearest.key.lanes(lane);
-    let places = splatInts(0);
-    for (let other = 0; other < count; other++)
-      places = i32x4.sub(places, i32x4.lt_s(scratch.nearest.key.splat(other), keys));
-    scratch.nearest.rank.setLanes(lane, places);
+function breakTies(query: Nearest, count: i32): void {
+  const ids = query.sortedTag;
+  const units = unitsOf(changetype<Grid>(<usize>query.grid));
+  for (let index = 0; index < count; index++) ids[index] = units.id[slotOf(query.tag[index])];
+  for (let first = 0; first < count; first += 4) {
+    let nearer = query.rank.lanes(first);
+    for (let other = 0; other < count; other++) {
+      const isTied = f32x4.eq(query.gapSquared.splat(other), query.gapSquared.lanes(first));
+      nearer = i32x4.sub(nearer, and(isTied, i32x4.lt_s(ids.splat(other), ids.lanes(first))));
+    }
+    query.rank.setLanes(first, nearer);
   }
-  for (let lane = 0; lane < count; lane++)
-    scratch.nearest.sorted[scratch.nearest.rank[lane]] = scratch.nearest.key[lane];
-}
-
-/** The farthest drops out, into the place after the last. */
-function insert(grid: Grid, lane: i32, wanted: i32, scratch: ThreadScratch): void {
-  const ids = unitsOf(grid).id;
-  const slot = scratch.nearest.slot[lane];
-  const distance = scratch.nearest.gapSquared[lane];
-  let place = wanted;
-  for (; place > 0; place--) {
-    const rival = scratch.nearest.foundSquared[place - 1];
-    if (rival < distance || (rival === distance && ids[scratch.nearest.found[place - 1]] < ids[slot])) break;
-    scratch.nearest.found[place] = scratch.nearest.found[place - 1];
-    scratch.nearest.foundSquared[place] = rival;
-  }
-  scratch.nearest.found[place] = slot;
-  scratch.nearest.foundSquared[place] = distance;
 }

@@ -7,8 +7,8 @@ import { Battle, BLOCK, ObservationBatch, RADIO_WIDTH, ThreadScratch, WEAPON_MOU
 import { bearings } from "../math/angles";
 import { andNot, equalInts, mul, splat, splatInts } from "../math/lanes";
 import { damageLanes, describe, healthLanes, livingLanes } from "./neighbours";
+import { findRoutes } from "./routes";
 import { searchRound } from "./search";
-import { findRoutes } from "./surroundings";
 
 export function observe(battle: Battle, batch: ObservationBatch): void {
   searchRound(battle, batch);

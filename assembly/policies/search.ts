@@ -1,28 +1,41 @@
-// Finds each unit's neighbours, and leaves their slots in the `slot` column of each list, with -1 after the last.
+// Finds each unit's neighbours, and leaves them in the `slot` column of each list, with -1 after the last.
+
+import { scratchOf } from "../core/enter";
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
-import { Battle, BLOCK, Grid, Neighbours, ObservationBatch, ThreadScratch, WeaponTraits } from "../generated/layout";
-import { cosine, sine } from "../math/angles";
+import {
+  Battle,
+  BLOCK,
+  Grid,
+  Neighbours,
+  ObservationBatch,
+  ThreadScratch,
+  Units,
+  WeaponTraits,
+} from "../generated/layout";
+import { cosine, cosines, sine, sines } from "../math/angles";
+import { choose, equalInts, max, or, splatInts } from "../math/lanes";
 import { buildGrid } from "../spatial/binning";
 import { CLEAR, findBlocker } from "../spatial/rays";
 import { isVisible } from "../spatial/visibility";
-import { allRound, findNearest, isInLineOfSight, Test } from "./nearest";
-import { castRays } from "./surroundings";
+import { findAmongAll, listOthers, suitsAllPairs } from "./all-pairs";
+import { allRound, findNearest, isAnyone, isInLineOfSight, prepareSearch, Test } from "./nearest";
+import { castRays } from "./rays";
 
 /** Farther than across the largest map. */
 const EVERYWHERE: f32 = 16384;
 
 export function searchRound(battle: Battle, batch: ObservationBatch): void {
   if (batch.ofMissiles ? batch.friends.size > 0 : batch.missile.size > 0) indexMissiles(battle, batch);
-  if (batch.ofMissiles) {
-    parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, searchAsMissiles);
-    return;
+  if (batch.ofMissiles) parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, searchAsMissiles);
+  else if (batch.enemies.size + batch.friends.size + batch.missile.size + batch.rays.size === 0) return;
+  else if (suitsAllPairs(battle, batch)) searchSmallBattle(battle, batch, scratchOf(battle, 0));
+  else {
+    // Tanks search in map order and not by id, so that each finds in the cache what the last has read.
+    const rows = battle.tanks.batchRow;
+    rows.fillBytes(0xff, 0, battle.tanks.active);
+    for (let row = 0; row < batch.count; row++) rows[batch.slot[row]] = row;
+    parallelWith<ObservationBatch>(battle, blocksOf(battle.tanks.active), batch, searchAsTanks);
   }
-  if (batch.enemies.size + batch.friends.size + batch.missile.size + batch.rays.size === 0) return;
-  // Tanks search in map order and not by id, so that each finds in the cache what the last has read.
-  const rows = battle.tanks.batchRow;
-  rows.fillBytes(0xff, 0, battle.tanks.active);
-  for (let row = 0; row < batch.count; row++) rows[batch.slot[row]] = row;
-  parallelWith<ObservationBatch>(battle, blocksOf(battle.tanks.active), batch, searchAsTanks);
 }
 
 /** Missiles look for seekers, and tanks for whatever can hurt them. */
@@ -39,14 +52,6 @@ function indexMissiles(battle: Battle, batch: ObservationBatch): void {
     flyers.state[row] = <u8>(batch.ofMissiles ? WeaponTraits.homes(kind) : !WeaponTraits.intercepts(kind));
   }
   buildGrid(battle, batch.flyerGrid, flyers.base, flyers.count);
-}
-
-function isAnyone(_battle: Battle, _observer: i32, _other: i32, _scratch: ThreadScratch): bool {
-  return true;
-}
-
-function isAnother(_battle: Battle, observer: i32, other: i32, _scratch: ThreadScratch): bool {
-  return other !== observer;
 }
 
 /** Walls hide only the missiles that they would stop. */
@@ -68,11 +73,11 @@ function coneOf(battle: Battle, slot: i32): v128 {
   return f32x4(lookX, lookY, types.coneCos[type], types.coneSin[type]);
 }
 
+/** For a list whose search has been prepared. */
 function fillList(
   battle: Battle,
-  batch: ObservationBatch,
+  units: Units,
   list: Neighbours,
-  grid: Grid,
   row: i32,
   slot: i32,
   range: f32,
@@ -80,41 +85,158 @@ function fillList(
   passes: Test,
   scratch: ThreadScratch,
 ): void {
-  if (list.size === 0) return;
-
-  const units = batch.ofMissiles ? battle.missiles.base : battle.tanks.base;
-  const x = units.x[slot];
-  const y = units.y[slot];
-  const team = <i32>units.team[slot];
-  const ofFriends = list === batch.friends;
-  const reach = battle.policies.fullSight ? EVERYWHERE : range;
-  findNearest(battle, grid, slot, x, y, team, ofFriends, reach, cone, list.size, passes, scratch);
-  for (let index = 0; index < list.size; index++) list.slot[row * list.size + index] = scratch.nearest.found[index];
+  const query = scratch.nearest;
+  query.observer = slot;
+  query.x = units.x[slot];
+  query.y = units.y[slot];
+  query.team = units.team[slot];
+  findNearest(
+    battle,
+    list.slot,
+    row * list.size,
+    battle.policies.fullSight ? EVERYWHERE : range,
+    cone,
+    passes,
+    scratch,
+  );
 }
 
-function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
-  const tanks = battle.tanks;
+function findEnemies(battle: Battle, batch: ObservationBatch, row: i32, scratch: ThreadScratch): void {
+  const slot = batch.slot[row];
+  const type = battle.tanks.type[slot];
   const seesAll = battle.policies.fullSight;
-  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
-    const row = tanks.batchRow[slot];
-    if (row < 0) continue;
-    const range = battle.types.sightRange[tanks.type[slot]];
-    const earshot = max<f32>(range, battle.types.radioRange[tanks.type[slot]]);
-    const cone = seesAll ? allRound() : coneOf(battle, slot);
-    const isSeen = seesAll ? isAnyone : battle.types.blockedByTanks[tanks.type[slot]] ? isVisible : isInLineOfSight;
-    fillList(battle, batch, batch.enemies, battle.tankGrid, row, slot, range, cone, isSeen, scratch);
-    fillList(battle, batch, batch.friends, battle.tankGrid, row, slot, earshot, allRound(), isAnother, scratch);
-    fillList(battle, batch, batch.missile, batch.flyerGrid, row, slot, range, allRound(), isIncoming, scratch);
-    if (batch.rays.size > 0) castRays(battle, batch, row, slot);
+  let isSeen: Test = isAnyone;
+  if (!seesAll && battle.types.blockedByTanks[type]) isSeen = isVisible;
+  else if (!seesAll && battle.ground.hasObstacles) isSeen = isInLineOfSight;
+  const cone = seesAll ? allRound() : inline.always(coneOf(battle, slot));
+  fillList(battle, battle.tanks.base, batch.enemies, row, slot, battle.types.sightRange[type], cone, isSeen, scratch);
+}
+
+function findFriends(battle: Battle, batch: ObservationBatch, row: i32, scratch: ThreadScratch): void {
+  const slot = batch.slot[row];
+  const type = battle.tanks.type[slot];
+  const earshot = max<f32>(battle.types.sightRange[type], battle.types.radioRange[type]);
+  fillList(battle, battle.tanks.base, batch.friends, row, slot, earshot, allRound(), isAnyone, scratch);
+}
+
+/** For the first `count` of the query's `rows`. */
+function findMissilesAndWalls(battle: Battle, batch: ObservationBatch, count: i32, scratch: ThreadScratch): void {
+  const rows = scratch.nearest.rows;
+  if (batch.missile.size > 0) prepareSearch(scratch.nearest, batch.flyerGrid, 1, false);
+  for (let index = 0; batch.missile.size > 0 && index < count; index++) {
+    const slot = batch.slot[rows[index]];
+    const range = battle.types.sightRange[battle.tanks.type[slot]];
+    fillList(battle, battle.tanks.base, batch.missile, rows[index], slot, range, allRound(), isIncoming, scratch);
+  }
+  for (let index = 0; batch.rays.size > 0 && index < count; index++)
+    castRays(battle, batch, rows[index], batch.slot[rows[index]]);
+}
+
+/** List by list, so that each search can guess its reach from the one before. */
+function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
+  const query = scratch.nearest;
+  let count = 0;
+  for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot++) {
+    query.rows[count] = battle.tanks.batchRow[slot];
+    count += <i32>(battle.tanks.batchRow[slot] >= 0);
+  }
+  prepareSearch(query, battle.tankGrid, batch.enemies.size, false);
+  for (let index = 0; batch.enemies.size > 0 && index < count; index++)
+    findEnemies(battle, batch, query.rows[index], scratch);
+  prepareSearch(query, battle.tankGrid, batch.friends.size, true);
+  for (let index = 0; batch.friends.size > 0 && index < count; index++)
+    findFriends(battle, batch, query.rows[index], scratch);
+  findMissilesAndWalls(battle, batch, count, scratch);
+}
+
+function searchSmallBattle(battle: Battle, batch: ObservationBatch, scratch: ThreadScratch): void {
+  if (batch.enemies.size > 0) findAllEnemies(battle, batch, scratch);
+  if (batch.friends.size > 0) findAllFriends(battle, batch, scratch);
+  if (batch.missile.size + batch.rays.size === 0) return;
+  for (let row = 0; row < batch.count; row++) scratch.nearest.rows[row] = row;
+  findMissilesAndWalls(battle, batch, batch.count, scratch);
+}
+
+function findAllEnemies(battle: Battle, batch: ObservationBatch, scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  const types = battle.types;
+  const query = scratch.nearest;
+  const others = listOthers(battle, batch, false, query);
+  const hasWalls = splatInts(-(<i32>battle.ground.hasObstacles));
+  prepareSearch(query, battle.tankGrid, batch.enemies.size, false);
+  for (let row = 0; row < batch.count; row += 4) {
+    const slots = batch.slot.lanes(row);
+    const type = tanks.type.gather(slots);
+    let lookX = tanks.headX.gather(slots);
+    let lookY = tanks.headY.gather(slots);
+    if (types.anyBarrelSight) {
+      const alongHull = equalInts(types.looksAlongBarrel.gather(type), 0);
+      lookX = choose(alongHull, lookX, cosines(tanks.barrel.gather(slots)));
+      lookY = choose(alongHull, lookY, sines(tanks.barrel.gather(slots)));
+    }
+    const mayBeHidden = or(hasWalls, splatInts(-(<i32>types.anyBlockedByTanks)));
+    const range = types.sightRange.lookUp(type);
+    const coneCos = types.coneCos.lookUp(type);
+    const coneSin = types.coneSin.lookUp(type);
+    let doubts = inline.always(
+      findAmongAll(
+        battle,
+        batch,
+        batch.enemies,
+        row,
+        others,
+        query,
+        false,
+        mayBeHidden,
+        range,
+        lookX,
+        lookY,
+        coneCos,
+        coneSin,
+      ),
+    );
+    for (; doubts !== 0; doubts &= doubts - 1) findEnemies(battle, batch, row + ctz(doubts), scratch);
+  }
+}
+
+function findAllFriends(battle: Battle, batch: ObservationBatch, scratch: ThreadScratch): void {
+  const types = battle.types;
+  const query = scratch.nearest;
+  const others = listOthers(battle, batch, true, query);
+  const none = splatInts(0);
+  prepareSearch(query, battle.tankGrid, batch.friends.size, true);
+  for (let row = 0; row < batch.count; row += 4) {
+    const type = battle.tanks.type.gather(batch.slot.lanes(row));
+    const earshot = max(types.sightRange.lookUp(type), types.radioRange.lookUp(type));
+    let doubts = inline.always(
+      findAmongAll(battle, batch, batch.friends, row, others, query, true, none, earshot, none, none, none, none),
+    );
+    for (; doubts !== 0; doubts &= doubts - 1) findFriends(battle, batch, row + ctz(doubts), scratch);
   }
 }
 
 function searchAsMissiles(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
-  for (let row = block * BLOCK, end = blockEnd(block, batch.count); row < end; row++) {
+  const first = block * BLOCK;
+  const end = blockEnd(block, batch.count);
+  fillForMissiles(battle, batch, batch.enemies, battle.tankGrid, first, end, scratch);
+  fillForMissiles(battle, batch, batch.friends, batch.flyerGrid, first, end, scratch);
+  if (batch.missile.size > 0) batch.missile.slot.fillBytes(0xff, first, end);
+}
+
+function fillForMissiles(
+  battle: Battle,
+  batch: ObservationBatch,
+  list: Neighbours,
+  grid: Grid,
+  first: i32,
+  end: i32,
+  scratch: ThreadScratch,
+): void {
+  if (list.size === 0) return;
+  prepareSearch(scratch.nearest, grid, list.size, list === batch.friends);
+  for (let row = first; row < end; row++) {
     const slot = batch.slot[row];
     const range = battle.weapons.lockRange[battle.missiles.weapon[slot]];
-    fillList(battle, batch, batch.enemies, battle.tankGrid, row, slot, range, allRound(), isAnyone, scratch);
-    fillList(battle, batch, batch.friends, batch.flyerGrid, row, slot, range, allRound(), isAnother, scratch);
-    if (batch.missile.size > 0) batch.missile.slot[row] = -1;
+    fillList(battle, battle.missiles.base, list, row, slot, range, allRound(), isAnyone, scratch);
   }
 }

@@ -59,18 +59,33 @@ const Nearest = {
   name: "Nearest",
   ...perUnit,
   columns: {
-    /** The result, nearest first. */
-    found: "i32",
-    foundSquared: "f32",
-    /** The candidates at hand. */
-    entries: "i32",
+    /** The rows of the batch that this block's tanks have. */
+    rows: "i32",
+    /** The candidates at hand, each one's place by distance, and the same in that order. */
+    tag: "i32",
+    gapSquared: "f32",
+    rank: "i32",
+    sortedTag: "i32",
+    sortedGap: "f32",
+    /** Where four rays start. */
     fromX: "f32",
     fromY: "f32",
-    gapSquared: "f32",
-    slot: "i32",
-    key: "i32",
-    rank: "i32",
-    sorted: "i32",
+    /** All the friends or enemies in a small battle; see policies/all-pairs.ts. */
+    otherSlot: "i32",
+    otherX: "f32",
+    otherY: "f32",
+  },
+  fields: {
+    grid: "u32",
+    wanted: "i32",
+    wantsFriends: "u8",
+    /** The squared reach of a search's first ring. */
+    guess: "f32",
+    /** Who searches: its slot, team and place. */
+    observer: "i32",
+    team: "i32",
+    x: "f32",
+    y: "f32",
   },
 } as const satisfies Layout;
 

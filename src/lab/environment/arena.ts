@@ -4,11 +4,14 @@ import { fill, set } from "../../engine/install.js";
 import { constants } from "../../engine/layout/enums.js";
 import { Environment } from "../../engine/layout/learning.js";
 import { ObservationBatch } from "../../engine/layout/policies.js";
+import { offsetsOf, recordsIn } from "../../engine/layout/record.js";
+import { ThreadScratch } from "../../engine/layout/scratch.js";
 import { Machine } from "../../engine/memory/machine.js";
 import { Store, type TableView, type View } from "../../engine/memory/store.js";
 import { countTanks } from "../../engine/placement.js";
 import { type Batch, declareSpec } from "../../engine/policies/batch.js";
 import { actionNamesOf, choiceNamesOf, controlsOf, observationNamesOf } from "../../engine/policies/spec.js";
+import type { Column } from "../../engine/snapshot/image.js";
 import { EpisodePool } from "../../engine/threads/episode-pool.js";
 import { grouped, refuseAt } from "../../scenario/index.js";
 import { buildGround } from "../../scenario/maps/ground.js";
@@ -23,6 +26,16 @@ type Parts = typeof Environment.parts;
 
 /** Far more than fits the kernel's memory beside the battles. */
 const MOST_NUMBERS = 2 ** 29;
+
+/** Those of the tables that have a fixed length. */
+const lentColumns = recordsIn(ThreadScratch)
+  .filter(({ layout }) => layout.rows !== undefined)
+  .flatMap(({ layout, offset: start }) => offsetsOf(layout).columns.map(({ offset }) => start + offset));
+
+function setList(list: TableView & { at: Column }, values: number[]): void {
+  list.resize(values.length);
+  list.at.set(values);
+}
 
 function installRules(tables: Tables, { spec, state, rewards, agents, benches, squads, setup }: Plan): void {
   set<typeof Environment>(tables, {
@@ -44,10 +57,14 @@ function installRules(tables: Tables, { spec, state, rewards, agents, benches, s
   tables.agentOf.resize(countTanks(setup.groups));
   const agentOf = tables.agentOf.at.fill(-1);
   for (const [agent, { id }] of agents.entries()) if (id >= 0) agentOf[id] = agent;
-  tables.squads.resize(squads.length);
-  tables.squads.at.set(squads.map(({ number }) => number));
-  tables.fullHealth.resize(setup.buildings.length);
-  tables.fullHealth.at.set(setup.buildings.map(({ health }) => Math.round(health * constants.HEALTH_PARTS)));
+  setList(
+    tables.squads,
+    squads.map(({ number }) => number),
+  );
+  setList(
+    tables.fullHealth,
+    setup.buildings.map(({ health }) => Math.round(health * constants.HEALTH_PARTS)),
+  );
 }
 
 function makeRoom(tables: Tables, { spec, battles, agents, benches, setup }: Plan): void {
@@ -103,8 +120,15 @@ export class Arena {
       declareSpec(batch, plan.spec);
       batch.environment = tables.address;
     }
-    tables.batches.resize(batches.length);
-    tables.batches.at.set(batches.map(({ address }) => address));
+    setList(
+      tables.batches,
+      batches.map(({ address }) => address),
+    );
+    setList(
+      tables.scratches,
+      batches.map(() => store.create(ThreadScratch).address),
+    );
+    setList(tables.lentColumns, lentColumns);
     this.episodes = Array.from({ length: plan.battles }, () => new Episode(machine, plan, batches[0] as Batch));
     tables.episodes.battle.set(this.episodes.map(({ world }) => world.state.address));
     this.pool = new EpisodePool(machine, tables);
@@ -178,6 +202,7 @@ export class Arena {
   }
 
   #begin(index: number, setup: Setup): void {
+    this.machine.kernel.lendScratch(this.#tables.address, index, 0);
     (this.episodes[index] as Episode).begin(setup);
     this.machine.kernel.beginEpisode(this.#tables.address, index);
     this.#stepOnHost(index, 0);
