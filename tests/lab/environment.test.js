@@ -40,8 +40,8 @@ test("when nobody shoots there is no reward, and running out of time truncates",
 });
 
 test.each([
-  ["a kill", "manual", 1, 3.2, "red"],
-  ["a death", "hold", 0, -2.24, "blue"],
+  ["a kill", "manual", 1, 1.45, "red"],
+  ["a death", "hold", 0, -0.49, "blue"],
 ])("%s is rewarded with its damage, and terminates", async (_, blue, fire, reward, winner) => {
   const { total, terminated, truncated, active, outcomes } = await playOut(await open(duel(blue)), [0, 0, 0, fire]);
   expect(total).toBeCloseTo(reward);

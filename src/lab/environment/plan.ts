@@ -27,7 +27,7 @@ const optionsSchema = z
         kill: weight.default(1),
         hurt: weight.default(-0.002),
         death: weight.default(-0.2),
-        win: weight.default(2),
+        win: weight.default(0.25),
         teamSpirit: z.number().min(0).max(1).default(0.25),
       })
       .prefault({}),

@@ -17,7 +17,7 @@ export interface Task {
   readonly options: Readonly<EnvironmentOptions>;
 }
 
-const rewards: Required<Rewards> = { damage: 0.01, kill: 1, hurt: -0.002, death: -0.2, win: 2, teamSpirit: 0.25 };
+const rewards: Required<Rewards> = { damage: 0.01, kill: 1, hurt: -0.002, death: -0.2, win: 0.25, teamSpirit: 0.25 };
 const around = { enemies: 4, friends: 4, route: true };
 const driving = { every: 2, control: "driving", rewards } as const;
 

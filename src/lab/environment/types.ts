@@ -15,7 +15,7 @@ export interface Rewards {
   hurt?: number;
   /** For its death. Default -0.2. */
   death?: number;
-  /** For winning, by any means; its negative for losing. Default 2. */
+  /** For winning, by any means; its negative for losing. Default 0.25. */
   win?: number;
   /** From 0, where each agent has only its own reward, to 1, where all of a team get their mean. Default 0.25. */
   teamSpirit?: number;
