@@ -5,12 +5,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import * as enfilade from "enfilade";
 import { fingerprintOf, scoreFingerprintOf } from "../tests/support/fingerprint.js";
-import { hashPinned } from "../tests/support/pinned.js";
+import { hashPinned, trainPinned } from "../tests/support/pinned.js";
 
 const { values: options } = parseArgs({
   options: { "same-version": { type: "boolean" }, million: { type: "boolean" } },
 });
 const pinsFile = new URL("../tests/fixtures/hashes.json", import.meta.url);
+const trainingFile = new URL("../tests/fixtures/training.json", import.meta.url);
 const versionsFile = new URL("../src/engine/rules-versions.json", import.meta.url);
 const benchFile = new URL("../src/lab/bench/pins.json", import.meta.url);
 const scoreFile = new URL("../src/lab/bench/score-versions.json", import.meta.url);
@@ -25,6 +26,7 @@ for (const scenario of Object.keys(enfilade.builtInScenarios)) {
   pins.push({ ...pin, hash });
 }
 writeFileSync(pinsFile, `${JSON.stringify(pins, null, 2)}\n`);
+writeFileSync(trainingFile, `${JSON.stringify(await trainPinned(enfilade, 1), null, 2)}\n`);
 
 const benchPins = {};
 for (const [workload, { sizes }] of Object.entries(enfilade.benchWorkloads)) {

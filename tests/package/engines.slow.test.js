@@ -1,4 +1,4 @@
-// The pinned hashes in engines other than Node's.
+// The pinned hashes and trainings in engines other than Node's.
 import { execFile } from "node:child_process";
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,10 +6,12 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import pins from "../fixtures/hashes.json";
+import trainings from "../fixtures/training.json";
 import { describeInChromium, launchChromium, serve } from "../support/chromium.js";
 import { firefox, javaScriptCore, resultInFirefox, testOn } from "../support/engines.js";
 
-const expected = Object.fromEntries(pins.map(({ scenario, hash }) => [scenario, { run: hash, forked: hash }]));
+const hashes = Object.fromEntries(pins.map(({ scenario, hash }) => [scenario, { run: hash, forked: hash }]));
+const expected = { hashes, trainings };
 
 const folder = mkdtempSync(join(tmpdir(), "enfilade-engines-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -18,8 +20,9 @@ copyFileSync(new URL("../support/pinned.js", import.meta.url), join(folder, "pin
 
 const program = (report, threads) => `
   import * as enfilade from "./enfilade.js";
-  import { recordPinned } from "./pinned.js";
+  import { recordPinned, trainPinned } from "./pinned.js";
   recordPinned(enfilade, ${JSON.stringify(pins)}, ${threads})
+    .then(async (hashes) => ({ hashes, trainings: await trainPinned(enfilade, ${threads}) }))
     .catch((error) => String(error))
     .then((results) => ${report}(JSON.stringify(results)));`;
 

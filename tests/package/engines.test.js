@@ -2,8 +2,9 @@ import * as enfilade from "enfilade";
 import { describe, expect, test } from "vitest";
 import versions from "../../src/engine/rules-versions.json";
 import pins from "../fixtures/hashes.json";
+import trainings from "../fixtures/training.json";
 import { fingerprintOf } from "../support/fingerprint.js";
-import { hashPinned, recordPinned } from "../support/pinned.js";
+import { hashPinned, recordPinned, trainPinned } from "../support/pinned.js";
 
 const REPIN = "If the rules were meant to change, run `npm run pin`";
 const expected = Object.fromEntries(pins.map(({ scenario, hash }) => [scenario, { run: hash, forked: hash }]));
@@ -39,6 +40,10 @@ describe("Node", () => {
 
   test.each(pins)("gives $scenario its pinned hash on 1, 3 and 4 threads", async (pin) => {
     for (const threads of [1, 3, 4]) expect(await hashPinned(enfilade, pin, threads), REPIN).toBe(pin.hash);
+  });
+
+  test("trains to the pinned files on 1 and 3 threads", async () => {
+    for (const threads of [1, 3]) expect(await trainPinned(enfilade, threads), REPIN).toEqual(trainings);
   });
 
   test("gives the pinned hashes on 2 threads while recording, and again from the recording", async () => {

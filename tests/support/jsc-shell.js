@@ -1,4 +1,4 @@
-// JavaScriptCore's shell has the language and WebAssembly, but not these two classes, which Safari has.
+// JavaScriptCore's shell has the language and WebAssembly, but not these, which Safari has.
 globalThis.TextEncoder ??= class {
   encode(text) {
     const bytes = encodeURIComponent(text).replace(/%(..)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
@@ -11,3 +11,6 @@ globalThis.TextDecoder ??= class {
     return decodeURIComponent(Array.from(bytes, (byte) => `%${byte.toString(16).padStart(2, "0")}`).join(""));
   }
 };
+
+// Enough for plain data, which is all that the library clones.
+globalThis.structuredClone ??= (value) => JSON.parse(JSON.stringify(value));

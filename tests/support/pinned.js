@@ -31,3 +31,33 @@ export async function recordPinned(enfilade, pins, threads) {
   }
   return results;
 }
+
+/** The FNV-1a digest of each short training's file. Between them they reach all of the trainer's arithmetic. */
+export async function trainPinned(enfilade, threads) {
+  const brief = {
+    steps: 3000,
+    batch: 1000,
+    minibatch: 500,
+    roundSteps: 1,
+    hidden: [20, 12],
+    scoreEpisodes: 0,
+    threads,
+  };
+  const runs = {
+    continuous: ["kite-v0", { environment: { battles: 4, every: 6 } }],
+    discrete: [
+      "even-v0",
+      {
+        activation: "relu",
+        environment: { battles: 3, every: 10, control: "all", actions: "discrete", opponent: "policy" },
+      },
+    ],
+  };
+  const digests = {};
+  for (const [name, [task, options]] of Object.entries(runs)) {
+    const { network } = await enfilade.train(task, { ...brief, ...options });
+    const digest = enfilade.writeNetwork(network).reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
+    digests[name] = (digest >>> 0).toString(16).padStart(8, "0");
+  }
+  return digests;
+}
