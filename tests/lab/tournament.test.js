@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
+import { writeNetwork } from "enfilade";
 import { beforeAll, describe, expect, test } from "vitest";
 import { circlesIn } from "../../src/lab/tournament/circles.js";
 import { rate } from "../../src/lab/tournament/ratings.js";
 import { seededRandom } from "../support/random.js";
 import { brawl, workbench } from "../support/sweeps.js";
 
-const { pathOf, read, write, rowsOf, enfilade } = workbench();
+const { pathOf, read, write, writeBytes, rowsOf, enfilade } = workbench();
 const meeting = (pair, games, points) => ({ pair, games, points, trials: games });
 
 describe("ratings", () => {
@@ -108,6 +109,17 @@ describe("a tournament", () => {
     expect(enfilade("tournament duel.json --seeds 2 --jobs 1 --out hands", hands).stdout).toContain(
       "a circle: rock.js beats scissors.js, which beats paper.js, which beats rock.js.",
     );
+  });
+
+  test("takes a network, which a sweep can vary too, to the same hash", () => {
+    const layers = [{ inputs: 17, outputs: 2, weights: new Float32Array(34), biases: [1, 0] }];
+    writeBytes("on.safetensors", writeNetwork({ observe: { enemies: 1 }, every: 6, control: "driving", layers }));
+    const { pairings, failed } = ranked("on.safetensors tactical --seeds 1 --out net");
+    const game = rowsOf(`${pairings[0].folder}/runs.csv`).find(({ run }) => run === "1");
+    expect([failed, game["entrants.red"]]).toEqual([0, "on.safetensors"]);
+    const behaviors = "--vary teams.red.groups.0.behavior=policy --vary teams.blue.groups.0.behavior=tactical";
+    enfilade(`sweep brawl.json ${behaviors} --vary policies.red=on.safetensors,none --seeds 1 --jobs 1 --out varied`);
+    expect(rowsOf("varied/runs.csv").map(({ hash }) => hash === game.hash)).toEqual([true, false]);
   });
 
   test("goes on past an entrant that throws, and says so", () => {

@@ -1,5 +1,8 @@
 /** The battles that the benchmark times. */
+import { checkNetwork } from "../../engine/networks/check.js";
+import { writeNetwork } from "../../engine/networks/file.js";
 import { loadScenario, type Scenario, scaleScenario } from "../../scenario/index.js";
+import { networkSource } from "../networks.js";
 
 export interface Workload {
   description: string;
@@ -52,6 +55,27 @@ function clash(tanks: number): Scenario {
   };
 }
 
+/** The default observations, the default hidden layers, and a throttle and a turn. */
+const NETWORK_WIDTHS = [73, 64, 64, 2];
+
+/** The melee, driven by a network. Its weights are made up, so that no retraining moves the score: they cost the same. */
+function networkArmy(tanks: number): Scenario {
+  const weightAt = (index: number) => (((index * index * 7919) % 1009) / 1009 - 0.5) / 2;
+  const layers = NETWORK_WIDTHS.slice(1).map((outputs, layer) => {
+    const inputs = NETWORK_WIDTHS[layer] as number;
+    const weights = Float32Array.from({ length: inputs * outputs }, (_, index) => weightAt(index));
+    // The last layer's first output is the throttle, and this keeps most tanks moving.
+    return { inputs, outputs, weights, biases: new Float32Array(outputs).fill(1, 0, 1) };
+  });
+  const file = networkSource(writeNetwork(checkNetwork({ every: 6, control: "driving", layers })));
+  const scenario = melee(tanks);
+  const teams = scenario.teams.map(({ name, groups }) => ({
+    name,
+    groups: groups?.map((group) => ({ ...group, behavior: "policy" as const })),
+  }));
+  return { ...scenario, teams, networks: { red: { file }, blue: { file } } };
+}
+
 function builtIn(name: string, description: string, warmUp: number): Workload {
   return {
     description,
@@ -79,6 +103,12 @@ export const workloads = {
   "cat-and-mouse": builtIn("cat-and-mouse", "chasers and evaders", 90),
   flocks: builtIn("flocks", "flocking", 300),
   "island-war": builtIn("island-war", "buildings, air defence and routes between islands", 300),
+  "network-army": {
+    description: "the melee, with a neural network driving every tank",
+    scenario: networkArmy,
+    warmUp: 90,
+    sizes: [20_000],
+  },
 } satisfies Record<string, Workload>;
 
 export type WorkloadName = keyof typeof workloads;

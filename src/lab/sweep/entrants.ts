@@ -1,10 +1,11 @@
 /** `entrants.red=VALUE` hands a team to a policy file, a network or a built-in behaviour, whatever it did before. */
+import { behaviorTraits } from "../../scenario/behavior-traits.js";
 import { indexOfName, refuseIn, type Scenario, unknownName } from "../../scenario/index.js";
 import { type Behavior, behaviors } from "../../scenario/names.js";
 import { teamNamesOf } from "./holders.js";
 
 /** The others wait for orders from outside. */
-export const entrantBehaviors: readonly string[] = behaviors.filter((name) => name !== "manual" && name !== "policy");
+export const entrantBehaviors: readonly string[] = behaviors.filter((name) => !behaviorTraits[name].obeys);
 
 export const entrantPath = (team: string) => `entrants.${team}`;
 export const entrantTeamOf = (path: string): string | undefined => /^entrants\.(.+)$/s.exec(path)?.[1];
@@ -20,11 +21,12 @@ export function enter(scenario: Scenario, team: string, entrant: string): string
   const groups = scenario.teams[index]?.groups ?? [];
   const held = groups.filter(({ behavior }) => behavior === "policy");
   const behavior = (entrantBehaviors.includes(entrant) ? entrant : "policy") as Behavior;
+  const { stops } = behaviorTraits[behavior];
   for (const group of held.length > 0 ? held : groups) {
     group.behavior = behavior;
     delete group.policy;
-    if (behavior !== "patrol") delete group.waypoints;
-    if (!["goal", "flock", "policy"].includes(behavior)) delete group.goal;
+    if (stops !== "waypoints") delete group.waypoints;
+    if (stops !== "goal" && stops !== "optionalGoal") delete group.goal;
   }
   return behavior === "policy" ? names[index] : undefined;
 }
