@@ -35,13 +35,12 @@ export function reportRun({ experiment, lines }: Gathered, run: number, save: (n
   ]);
   const fight = ["run", path, ...policyFlags, ...(ticks === null ? [] : ["--ticks", String(ticks)])];
   const recording = path.replace(/json$/, "recording");
-  const advice =
-    policies.size === 0
-      ? [`To fight it again:\n  ${commandLine(...fight)}`, `To watch it:\n  ${commandLine("view", path)}`]
-      : [
-          `To fight it again:\n  ${commandLine(...fight, "--record", recording)}`,
-          `To watch it, drop that recording on the page of:\n  ${commandLine("view")}`,
-        ];
+  // The page cannot set a policy's parameters, but a recording holds what they led to.
+  const hasParams = [...policies.values()].some(({ params }) => Object.keys(params).length > 0);
+  const advice = [
+    `To fight it again:\n  ${commandLine(...fight, ...(hasParams ? ["--record", recording] : []))}`,
+    `To watch it:\n  ${commandLine("view", ...(hasParams ? [recording] : [path, ...policyFlags]))}`,
+  ];
   const doubt = `It was fought under rules version ${rules}, and this is ${RULES_VERSION}, so it may end otherwise.`;
   console.log(
     [rowText(experiment, lines[run - 1]), ...advice, ...(rules === RULES_VERSION ? [] : [doubt])].join("\n\n"),
