@@ -2,6 +2,7 @@
 import { enter } from "../core/enter";
 import { Battle } from "../generated/layout";
 import { pathLength as cellsBetween } from "../routes/path-length";
+import { labelRegions } from "../setup/regions";
 import { CLEAR, findBlocker } from "../spatial/rays";
 
 function isOnMap(battle: Battle, x: f64, y: f64): bool {
@@ -23,12 +24,12 @@ export function lineOfSight(battle: Battle, ax: f64, ay: f64, bx: f64, by: f64):
 export function pathLength(battle: Battle, ax: f64, ay: f64, bx: f64, by: f64): f64 {
   enter(battle);
   if (!isOnMap(battle, ax, ay) || !isOnMap(battle, bx, by)) return Infinity;
-  const columns = battle.ground.columns;
-  const rows = battle.ground.rows;
-  const fromColumn = indexOf(battle, ax, columns);
-  const toColumn = indexOf(battle, bx, columns);
-  return (
-    battle.ground.cellSize *
-    cellsBetween(battle, fromColumn, indexOf(battle, ay, rows), toColumn, indexOf(battle, by, rows))
-  );
+  const ground = battle.ground;
+  const start = indexOf(battle, ay, ground.rows) * ground.columns + indexOf(battle, ax, ground.columns);
+  const goal = indexOf(battle, by, ground.rows) * ground.columns + indexOf(battle, bx, ground.columns);
+  labelRegions(ground);
+  const region = ground.regions.at[start];
+  return region >= 0 && region === ground.regions.at[goal]
+    ? ground.cellSize * cellsBetween(battle, start, goal)
+    : Infinity;
 }

@@ -88,6 +88,7 @@ export function openCells(ground: Ground, left: i32, right: i32, top: i32, botto
     }
   }
   ground.regions.count = 0;
+  ground.measuredLines.count = 0;
 }
 
 function patchesOver(cells: i32): i32 {

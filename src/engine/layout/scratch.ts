@@ -2,7 +2,7 @@
 import { constants } from "./enums.js";
 import { NetworkScratch } from "./networks.js";
 import type { Layout } from "./record.js";
-import { listOf, RouteSearch } from "./space.js";
+import { Heap, listOf, RouteSearch } from "./space.js";
 
 /** A row for each unit of the block at hand; or a list of those that need more work, by their lane. */
 const perUnit = { isHot: true, rows: constants.BLOCK } as const;
@@ -138,8 +138,13 @@ const RouteScratch = {
     flowKeys: { name: "FlowKeys", columns: { stamp: "i32", sector: "i32" } },
     flow: listOf("u8"),
     search: RouteSearch,
-    /** For `pathLength`: steps taken to each cell. */
-    steps: { name: "Steps", columns: { straight: "i32", diagonal: "i32" } },
+    /** For `pathLength`: the search that last reached each cell, the steps that it took, and the direction of the last. */
+    paths: {
+      name: "PathSearch",
+      columns: { reachedIn: "i32", straight: "i32", diagonal: "i32", stepX: "i8", stepY: "i8" },
+      fields: { round: "i32", goalColumn: "i32", goalRow: "i32" },
+      parts: { heap: Heap },
+    },
   },
 } as const satisfies Layout;
 

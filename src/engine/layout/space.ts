@@ -37,6 +37,9 @@ export const Ground = {
     changedAt: listOf("i32"),
     /** For each cell, a label of its connected ground; empty until needed, and again when a building falls. */
     regions: listOf("i32"),
+    /** For `pathLength`: the jumps from each cell, row by row and then column by column, and which lines have them. */
+    jumps: { name: "Jumps", columns: { onward: "i16", back: "i16" } },
+    measuredLines: listOf("u8"),
     /** Boxes of cells in which tanks were lately placed, each with its largest region. */
     areas: { name: "Areas", columns: { left: "i32", right: "i32", top: "i32", bottom: "i32", region: "i32" } },
     /** For each cell, the last round of placing in which a hull touched it. */
@@ -126,6 +129,8 @@ const Beacons = {
   },
 } as const satisfies Layout;
 
+export const Heap = { name: "Heap", columns: { key: "f64", item: "i32", place: "i32" } } as const satisfies Layout;
+
 /** A search of the graph, which can be left and taken up again; see routes/search.ts. */
 export const RouteSearch = {
   name: "RouteSearch",
@@ -145,7 +150,7 @@ export const RouteSearch = {
     hasLandmarks: "u8",
   },
   parts: {
-    heap: { name: "Heap", columns: { key: "f64", item: "i32", place: "i32" } },
+    heap: Heap,
     /** Where each landmark's field starts, and its distance at `aim`. */
     landmarks: { name: "Landmarks", columns: { start: "i32", distance: "u32" } },
   },
