@@ -84,7 +84,7 @@ function fire(battle: Battle): void {
   fireBatteries(battle);
   for (let row = before; row < missiles.count; row++) {
     battle.teams.shots[missiles.team[row]] += 1;
-    countMissile(battle, row, 1);
+    countMissile(battle, row);
     logEvent(battle, EventKind.launch, row, missiles.owner[row]);
   }
 }

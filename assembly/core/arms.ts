@@ -121,9 +121,9 @@ export function idAfter(id: i32, count: i32): i32 {
   return (id + count) & i32.MAX_VALUE;
 }
 
-/** Counts a missile in, or with -1 out. */
-export function countMissile(battle: Battle, row: i32, change: i32): void {
+/** Counts a missile in. */
+export function countMissile(battle: Battle, row: i32): void {
   const team = battle.missiles.team[row];
-  battle.teams.missiles[team] += change;
-  if (WeaponTraits.keepsTeamAlive(battle.missiles.kind[row])) battle.teams.threats[team] += change;
+  battle.teams.missiles[team] += 1;
+  if (WeaponTraits.keepsTeamAlive(battle.missiles.kind[row])) battle.teams.threats[team] += 1;
 }

@@ -37,6 +37,7 @@ function run(job: usize, battle: Battle, block: i32, scratch: ThreadScratch, con
 }
 
 function shareTimed(battle: Battle, blocks: i32, job: usize, context: usize): void {
+  if (blocks > 1) battle.barriers++;
   const isTimed = battle.timed && blocks >= 8;
   const start = isTimed ? now() : 0;
   share(battle, blocks, job, context);
@@ -58,7 +59,8 @@ function share(battle: Battle, blocks: i32, job: usize, context: usize): void {
   atomic.store<i32>(pool.unclaimedAddress, blocks);
   atomic.add<i32>(pool.signalAddress, 1);
   if (atomic.load<i32>(pool.asleepAddress) > 0) atomic.notify(pool.signalAddress, -1);
-  work(pool, 0);
+  const longestMs = work(pool, 0);
+  battle.indivisibleMs += longestMs;
   awaitBlocks(pool);
 }
 
@@ -75,11 +77,15 @@ export function help(pool: WorkerPool, thread: i32): void {
   }
 }
 
-/** Claims shrink as the job runs out: long runs keep a thread's memory together, and short ones even out the end. */
-function work(pool: WorkerPool, thread: i32): void {
+/**
+ * Claims shrink as the job runs out: long runs keep a thread's memory together, and short ones even out the end. For a
+ * leader that times its battle, it gives the longest that a block took.
+ */
+function work(pool: WorkerPool, thread: i32): f64 {
+  let longestMs: f64 = 0;
   while (true) {
     const unclaimed = atomic.load<i32>(pool.unclaimedAddress);
-    if (unclaimed === 0) return;
+    if (unclaimed === 0) return longestMs;
     const claim = (unclaimed >> 6) + 1;
     if (atomic.cmpxchg<i32>(pool.unclaimedAddress, unclaimed, unclaimed - claim) !== unclaimed) continue;
 
@@ -90,7 +96,10 @@ function work(pool: WorkerPool, thread: i32): void {
     const first = pool.blocks - unclaimed;
     if (thread > 0) enter(battle, thread);
     for (let block = first; block < first + claim; block++) {
+      const isTimed = thread === 0 && battle.timed !== 0;
+      const start = isTimed ? now() : 0;
       run(job, battle, block, scratchOf(battle, thread), context);
+      if (isTimed) longestMs = max(longestMs, now() - start);
       if (atomic.load<i32>(pool.leaderAsleepAddress)) atomic.add<i32>(pool.heartbeatAddress, 1);
     }
     const wasLast = atomic.sub<i32>(pool.unfinishedAddress, claim) === claim;

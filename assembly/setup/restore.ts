@@ -19,7 +19,7 @@ export function restore(battle: Battle): void {
   const missiles = battle.missiles;
   for (let row = 0; row < missiles.count; row++) {
     missiles.kind[row] = battle.weapons.kind[missiles.weapon[row]];
-    countMissile(battle, row, 1);
+    countMissile(battle, row);
   }
   countOrders(battle);
   muster(battle);

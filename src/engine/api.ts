@@ -25,6 +25,10 @@ export interface Profile {
   phaseMs: Record<"sense" | "route" | "decide" | "move" | "index" | "fire" | "fly" | "damage", number>;
   /** The part of those times spent in jobs that eight threads could share. */
   sharedMs: number;
+  /** On several threads: the longest block that the leading thread ran in each job, summed. More cores cannot shorten it. */
+  indivisibleMs: number;
+  /** Jobs of more than one block, at whose end the threads wait for each other. */
+  barriers: number;
   /** Sight rays cast, enemies weighed against the best so far, and missiles flown for a tick. */
   counters: { rays: number; candidates: number; missiles: number };
   /** The memory in use now: all of it, and the parts that grow with tanks and with missiles. */

@@ -11,6 +11,8 @@ export function readProfile({ state, store, threads }: World): Profile {
   return {
     phaseMs: Object.fromEntries(phases.map((phase, index) => [phase, state.timings.at[index]])) as Profile["phaseMs"],
     sharedMs: state.sharedMs,
+    indivisibleMs: state.indivisibleMs,
+    barriers: state.barriers,
     counters: { rays: count("rays"), candidates: count("candidates"), missiles: count("flights") },
     bytes: {
       total: store.bytesOf(),
@@ -23,6 +25,8 @@ export function readProfile({ state, store, threads }: World): Profile {
         grid,
         grid.starts,
         grid.tiles,
+        grid.tree,
+        state.headings,
       ),
       missiles: bytesOf(state.missiles),
     },

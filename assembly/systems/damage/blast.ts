@@ -1,5 +1,5 @@
 // A blast reaches every tank, building and cell whose centre is within its radius on the ground.
-import { Battle, Grid } from "../../generated/layout";
+import { Battle, Fate, Grid, WeaponTraits } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
 import { columnAt, middleOf, rowAt } from "../../spatial/cells";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
@@ -15,6 +15,12 @@ const CRATER_DEPTH: f32 = 0.2;
 /** Heights are whole 256ths of a unit above this floor, so that craters add up exactly, in any order. */
 const HEIGHT_STEPS: f32 = 256;
 const LOWEST_GROUND: f32 = -16384;
+
+export function explodes(battle: Battle, missile: i32): bool {
+  const fate = battle.missiles.fate[missile];
+  const hasHit = fate === Fate.hitTank || fate === Fate.hitBuilding;
+  return fate === Fate.exploded || (hasHit && WeaponTraits.blasts(battle.missiles.kind[missile]));
+}
 
 export function explode(battle: Battle, missile: i32): void {
   const radius = battle.weapons.blast[battle.missiles.weapon[missile]];

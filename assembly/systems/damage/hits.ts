@@ -21,7 +21,6 @@ function noteHit(battle: Battle, missile: i32, victim: i32, victimTeam: u8): voi
   const hit = battle.hits.append();
   battle.hits.victim[hit] = victim;
   battle.hits.missile[hit] = missile;
-  store<i32>(blameOf(battle, victim), -1);
 }
 
 export function isDestroyed(battle: Battle, victim: i32): bool {

@@ -1,26 +1,29 @@
 // Settles the missiles that ended in this tick. All damage is summed before anyone dies, in whole numbers, so the
-// order of the missiles makes no difference.
+// order of the missiles makes no difference. Nearly all just hit a tank that lives and fights on, or hit nothing, and
+// those are dealt with on all threads (shots.ts).
 
-import { countMissile } from "../../core/arms";
 import { closeHoles } from "../../core/compact";
 import { logEvent, logEventAt } from "../../core/events";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { noteCasualty } from "../../core/slots";
-import { Battle, BLOCK, EventKind, Fate, TankState, ThreadScratch, WeaponTraits } from "../../generated/layout";
+import { Battle, BLOCK, EventKind, Fate, TankState, ThreadScratch } from "../../generated/layout";
 import { Purpose, randomBits, stream } from "../../math/random";
 import { aroundAt } from "../../spatial/cells";
 import { removeFromGrid } from "../../spatial/grid";
 import { openCells } from "../../spatial/ground";
 import { pastArmor } from "./armor";
-import { explode } from "./blast";
+import { explode, explodes } from "./blast";
 import { blameOf, hurtBuilding, hurtTank, isDestroyed } from "./hits";
 import { returnFire } from "./return-fire";
+import { keepTellingHits, settleShots } from "./shots";
 
 export function applyDamage(battle: Battle): void {
   const ended = battle.rowList;
   listEnded(battle);
-  battle.hits.count = 0;
-  for (let place = 0; place < ended.count; place++) settle(battle, ended.at[place]);
+  if (ended.count === 0) return;
+  const hasMore = settleShots(battle) || battle.events.wanted !== 0;
+  for (let place = 0; hasMore && place < ended.count; place++) settle(battle, ended.at[place]);
+  keepTellingHits(battle);
   assignBlame(battle);
   removeCasualties(battle);
   returnFire(battle);
@@ -40,17 +43,16 @@ function listEnded(battle: Battle): void {
   }
 }
 
+/** Logs a missile's end, and does the damage that `settleShots` has left. */
 function settle(battle: Battle, row: i32): void {
   const missiles = battle.missiles;
   const fate = missiles.fate[row];
   const damage = battle.weapons.damage[missiles.weapon[row]];
-  countMissile(battle, row, -1);
-  const hasHit = fate === Fate.hitTank || fate === Fate.hitBuilding;
-  if (fate === Fate.exploded || (hasHit && WeaponTraits.blasts(missiles.kind[row]))) {
+  if (explodes(battle, row)) {
     explode(battle, row);
     logEvent(battle, EventKind.blast, row, -1);
   } else if (fate === Fate.hitTank) {
-    hurtTank(battle, row, missiles.target[row], pastArmor(battle, row, damage));
+    if (battle.ledger.isKept) hurtTank(battle, row, missiles.target[row], pastArmor(battle, row, damage));
     logEvent(battle, EventKind.hit, row, battle.tanks.id[missiles.target[row]]);
   } else if (fate === Fate.hitBuilding) {
     hurtBuilding(battle, row, missiles.quarry[row], damage);

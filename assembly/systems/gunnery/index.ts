@@ -1,6 +1,7 @@
 // Tanks fire in three steps: all count their shots, the table of missiles grows, and all write their missiles. Salvos
 // depend on one another, so they are only listed in the first step, and fired one by one after the last.
 import { idAfter, mounted, readyAt, spendShot } from "../../core/arms";
+import { addId, addIdAtomically, makeRoomForIds, takeLowestId } from "../../core/id-set";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Aim, Battle, BLOCK, TankState, ThreadScratch, WEAPON_MOUNTS, WeaponTraits } from "../../generated/layout";
 import { and, andNot, any, bitsOf, equalInts, firstLanes, or, splatInts } from "../../math/lanes";
@@ -13,7 +14,7 @@ export function fireGuns(battle: Battle): void {
   const blocks = battle.blocks;
   const count = blocksOf(battle.tanks.active);
   blocks.resize(count);
-  if (battle.types.anySalvo) battle.salvoing.resize((battle.tanks.count >> 5) + 1);
+  if (battle.types.anySalvo) makeRoomForIds(battle.salvoing, battle.tanks.count);
   parallel(battle, count, pullTriggers);
   launchAll(battle, count);
   if (battle.types.anySalvo) fireSalvos(battle);
@@ -75,8 +76,7 @@ function countShots(battle: Battle, slot: i32): i32 {
   for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
     if (!((pulled >> mount) & 1) || readyAt(tanks, mount)[slot] > battle.tick) continue;
     if (WeaponTraits.fansOut(battle.weapons.kind[mounted(battle.types, mount)[tanks.type[slot]]])) {
-      const id = tanks.id[slot];
-      atomic.or<u32>(battle.salvoing.at.address(id >> 5), 1 << (id & 31));
+      addIdAtomically(battle.salvoing, tanks.id[slot]);
       firing |= commanded & (1 << mount);
     } else {
       firing |= 1 << mount;
@@ -90,24 +90,19 @@ function countShots(battle: Battle, slot: i32): i32 {
 /** Missile ids go out in the order of their tanks' ids, so that they do not depend on how tanks are stored. */
 function numberMissiles(battle: Battle, blocks: i32): void {
   const tanks = battle.tanks;
-  battle.firing.resize((tanks.count >> 5) + 1);
-  const firing = battle.firing.at;
+  const firing = battle.firing;
+  makeRoomForIds(firing, tanks.count);
   for (let block = 0; block < blocks; block++) {
     for (let index = 0; index < battle.blocks.listed[block]; index++) {
-      const id = tanks.id[block * BLOCK + tanks.shooters[block * BLOCK + index]];
-      firing[id >> 5] |= 1 << (id & 31);
+      addId(firing, tanks.id[block * BLOCK + tanks.shooters[block * BLOCK + index]]);
     }
   }
   const shots = tanks.shotsById;
   let next = battle.missiles.nextMissile;
-  for (let word = 0, words = battle.firing.count; word < words; word++) {
-    for (let bits = firing[word]; bits !== 0; bits &= bits - 1) {
-      const id = 32 * word + <i32>ctz(bits);
-      const count = shots[id];
-      shots[id] = next;
-      next = idAfter(next, count);
-    }
-    firing[word] = 0;
+  for (let id = takeLowestId(firing, 0); id >= 0; id = takeLowestId(firing, id)) {
+    const count = shots[id];
+    shots[id] = next;
+    next = idAfter(next, count);
   }
   battle.missiles.nextMissile = next;
 }

@@ -2,7 +2,9 @@
 // that a friend's lethal missile is already after, so tanks fire in the order of their own ids.
 
 import { idAfter, mounted, readyAt, spendShot, startMissile } from "../../core/arms";
-import { Battle, WEAPON_MOUNTS, WeaponTraits } from "../../generated/layout";
+import { takeLowestId } from "../../core/id-set";
+import { blockEnd, blocksOf, parallel } from "../../core/parallel";
+import { Battle, BLOCK, ThreadScratch, WEAPON_MOUNTS, WeaponTraits } from "../../generated/layout";
 import { cosine, sine, TURN } from "../../math/angles";
 import {
   and,
@@ -20,25 +22,45 @@ import {
 import { binColumn, binRow, MARGIN, onTeam, runEnd, runStart, slotOf, slotsOf } from "../../spatial/grid";
 import { isOnTarget } from "./aiming";
 
-/** For the tanks whose bits are set in `salvoing`, which it clears. */
+/** For the tanks in `salvoing`, which it empties. */
 export function fireSalvos(battle: Battle): void {
-  let isFirst = true;
-  for (let word = 0; word < battle.salvoing.count; word++) {
-    for (let bits = battle.salvoing.at[word]; bits !== 0; bits &= bits - 1) {
-      if (isFirst) findDoomed(battle);
-      isFirst = false;
-      fireFrom(battle, battle.roster.slot[32 * word + <i32>ctz(bits)]);
-    }
-    battle.salvoing.at[word] = 0;
+  const tanks = battle.tanks;
+  const listed = battle.rowList;
+  listed.count = 0;
+  for (let id = takeLowestId(battle.salvoing, 0); id >= 0; id = takeLowestId(battle.salvoing, id)) {
+    const place = listed.append();
+    listed.at[place] = battle.roster.slot[id];
+  }
+  if (listed.count === 0) return;
+  tanks.doomedBy.fillBytes(0, 0, tanks.active);
+  for (let row = 0; row < battle.missiles.count; row++) {
+    if (WeaponTraits.fansOut(battle.missiles.kind[row])) noteDoom(battle, row);
+  }
+  // In a crowd most find every enemy doomed already, which other threads can help to find out.
+  if (battle.pool !== 0) parallel(battle, blocksOf(listed.count), dropIdle);
+  for (let place = 0; place < listed.count; place++) {
+    if (listed.at[place] >= 0) fireFrom(battle, listed.at[place]);
   }
 }
 
-function findDoomed(battle: Battle): void {
-  const missiles = battle.missiles;
-  battle.tanks.doomedBy.fillBytes(0, 0, battle.tanks.active);
-  for (let row = 0; row < missiles.count; row++) {
-    if (WeaponTraits.fansOut(missiles.kind[row])) noteDoom(battle, row);
+function dropIdle(battle: Battle, block: i32, _scratch: ThreadScratch): void {
+  const listed = battle.rowList;
+  for (let place = block * BLOCK, end = blockEnd(block, listed.count); place < end; place++) {
+    const slot = listed.at[place];
+    let isIdle = battle.tanks.trigger[slot] === 0;
+    for (let mount = 0; isIdle && mount < WEAPON_MOUNTS; mount++) {
+      const weapon = loadedSalvo(battle, slot, mount);
+      isIdle = weapon < 0 || !findTargets(battle, slot, battle.weapons.lockRange[weapon], true, false);
+    }
+    if (isIdle) listed.at[place] = -1;
   }
+}
+
+/** The weapon on a mount if that is a salvo and loaded, or -1. */
+function loadedSalvo(battle: Battle, slot: i32, mount: i32): i32 {
+  if (readyAt(battle.tanks, mount)[slot] > battle.tick) return -1;
+  const weapon = mounted(battle.types, mount)[battle.tanks.type[slot]];
+  return WeaponTraits.fansOut(battle.weapons.kind[weapon]) ? weapon : -1;
 }
 
 function noteDoom(battle: Battle, row: i32): void {
@@ -54,19 +76,18 @@ function fireFrom(battle: Battle, slot: i32): void {
   const pulled = commanded === 0 || isOnTarget(battle, slot) ? 0xff : commanded;
   tanks.trigger[slot] = 0;
   for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
-    if (!((pulled >> mount) & 1) || readyAt(tanks, mount)[slot] > battle.tick) continue;
-    const weapon = mounted(battle.types, mount)[tanks.type[slot]];
-    if (!WeaponTraits.fansOut(battle.weapons.kind[weapon])) continue;
+    const weapon = loadedSalvo(battle, slot, mount);
+    if (weapon < 0 || !((pulled >> mount) & 1)) continue;
     const firstRow = battle.missiles.count;
-    addTargets(battle, slot, battle.weapons.lockRange[weapon], !((commanded >> mount) & 1));
-    if (battle.missiles.count === firstRow) continue;
+    if (!findTargets(battle, slot, battle.weapons.lockRange[weapon], !((commanded >> mount) & 1), true)) continue;
     launch(battle, slot, weapon, firstRow);
     spendShot(battle, slot, mount, weapon);
   }
 }
 
-/** Adds a missile for each enemy in range, with only its target set. */
-function addTargets(battle: Battle, slot: i32, range: f32, sparesDoomed: bool): void {
+/** Whether any enemy is in range. With `adds`, it adds a missile for each, with only its target set. */
+function findTargets(battle: Battle, slot: i32, range: f32, sparesDoomed: bool, adds: bool): bool {
+  const before = battle.missiles.count;
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const x = tanks.x[slot];
@@ -85,12 +106,14 @@ function addTargets(battle: Battle, slot: i32, range: f32, sparesDoomed: bool): 
       );
       if (!any(isEnemy)) continue;
       const isOpen = and(isEnemy, equalInts(and(tanks.doomedBy.gather(slotsOf(tags)), spared), 0));
+      if (!adds && any(isOpen)) return true;
       for (let lanes = bitsOf(isOpen); lanes !== 0; lanes &= lanes - 1) {
         const missile = battle.missiles.append();
         battle.missiles.target[missile] = slotOf(grid.tag[entry + ctz(lanes)]);
       }
     }
   }
+  return battle.missiles.count > before;
 }
 
 function launch(battle: Battle, slot: i32, weapon: i32, firstRow: i32): void {

@@ -15,6 +15,9 @@ import { Events, Sprites, WorkerPool } from "./work.js";
 export { constants, enums, traits } from "./enums.js";
 export { columnHeader, keyOf, offsetsOf, recordsIn } from "./record.js";
 
+/** See assembly/core/id-set.ts. */
+const IdSet = { name: "IdSet", columns: { bits: "u32" }, parts: { words: listOf("u32") } } as const satisfies Layout;
+
 export const Battle = {
   name: "Battle",
   stateFields: {
@@ -38,6 +41,8 @@ export const Battle = {
     /** Whether to time the phases. */
     timed: "u8",
     sharedMs: "f64",
+    indivisibleMs: "f64",
+    barriers: "f64",
   },
   parts: {
     tanks: Tanks,
@@ -61,11 +66,11 @@ export const Battle = {
     /** For each block: how many of its units are listed, their missiles, and then the slot of the first. */
     blocks: { name: "Blocks", columns: { listed: "i32", shots: "i32" } },
     /** A bit for each tank id: it fires in this tick. */
-    firing: listOf("u32"),
+    firing: IdSet,
     /** The same for salvos, in a battle that has them. */
-    salvoing: listOf("u32"),
+    salvoing: IdSet,
     /** This tick's damage. A victim is a tank's slot, or the complement of a building's id. */
-    hits: { name: "Hits", columns: { victim: "i32", missile: "i32" } },
+    hits: { name: "Hits", columns: { victim: "i32", missile: "i32" }, fields: { anyLeft: "u8" } },
     /** Rows of some table: those that a sort takes, in their new order, or those to be removed. */
     rowList: listOf("i32"),
     /** While tanks flock: the heading of each entry of `tankGrid`, as two halves. */

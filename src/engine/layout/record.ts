@@ -66,6 +66,8 @@ export interface Layout {
   readonly stateFields?: State;
   readonly settings?: Scalars;
   readonly fields?: Scalars;
+  /** Fields that start a cache line, as threads contend for them. */
+  readonly apart?: readonly string[];
   /** Records stored inside this one. */
   readonly parts?: Readonly<Record<string, Layout>>;
 }
@@ -81,6 +83,9 @@ export const columnHeader = { rows: -4, width: -8, holdsSlots: -12, isUniform: -
 
 /** Rows past a column's capacity that are safe to touch, so that SIMD loops need no scalar tail. */
 export const SPARE_ROWS = 16;
+
+/** Some processors have lines this long, and others fetch theirs in pairs. */
+const WIDEST_CACHE_LINE = 128;
 
 export interface Member {
   name: string;
@@ -135,7 +140,7 @@ function measure(layout: Layout): Offsets {
       name,
       key: keyOf(name),
       type,
-      offset: take(width(type), width(type)),
+      offset: take(width(type), layout.apart?.includes(name) ? WIDEST_CACHE_LINE : width(type)),
     }));
 
   const allColumns = { ...typesOf(layout.state), ...layout.cached, ...layout.installed, ...layout.columns };

@@ -152,6 +152,12 @@ export const ThreadScratch = {
   name: "ThreadScratch",
   parts: {
     counters: { name: "Counters", fields: { rays: "f64", candidates: "f64", flights: "f64" } },
+    /** By team, over all of this thread's blocks: the missiles that have ended, and what they hit. */
+    tally: {
+      name: "Tally",
+      rows: constants.MOST_TEAMS,
+      columns: { missiles: "i32", threats: "i32", hits: "i32", friendlyHits: "i32" },
+    },
     rays: RayBatch,
     /** Where the runs behind each unit's `nearBits` start; see spatial/crowding.ts. */
     nearRuns: { name: "NearRuns", ...perUnit, columns: { upperRun: "i32", lowerRun: "i32" } },

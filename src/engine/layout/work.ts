@@ -16,6 +16,7 @@ export const WorkerPool = {
     asleep: "i32",
     /** The memory's size, by which a helper knows that it has grown. */
     pages: "i32",
+    leaderAsleep: "i32",
     signal: "i32",
     battle: "u32",
     job: "u32",
@@ -23,10 +24,11 @@ export const WorkerPool = {
     blocks: "i32",
     unclaimed: "i32",
     unfinished: "i32",
-    leaderAsleep: "i32",
     /** Counts the blocks that helpers finish while the leader sleeps. */
     heartbeat: "i32",
   },
+  /** Idle helpers spin on `signal`, and the leader on `unfinished`, while the others claim blocks. */
+  apart: ["signal", "unclaimed", "unfinished", "heartbeat"],
 } as const satisfies Layout;
 
 export const Events = {
