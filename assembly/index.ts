@@ -2,7 +2,7 @@ export { help } from "./core/parallel";
 export { packMissiles, packTanks } from "./io/frame";
 export { hash } from "./io/hash";
 export { inspectCone, inspectRings, inspectRoute, inspectSight } from "./io/inspect";
-export { lineOfSight, pathLength } from "./io/queries";
+export { findMeetings, lineOfSight, pathLength } from "./io/queries";
 export { readFuel, readHealth, readTanks, readTargets, sumHealth } from "./io/read";
 export { beginEpisode, beginStep, findBadAction, finishStep, lendScratch, stepEpisodes } from "./learning/episodes";
 export { askPolicies, beginDecision, endDecision, skipDecision } from "./policies/phase";

@@ -1,8 +1,10 @@
-// Questions about the map, for any two points.
+// Questions about the map.
+
 import { enter } from "../core/enter";
-import { Battle } from "../generated/layout";
+import { Battle, TankState } from "../generated/layout";
 import { pathLength as cellsBetween } from "../routes/path-length";
 import { labelRegions } from "../setup/regions";
+import { cellAt } from "../spatial/cells";
 import { CLEAR, findBlocker } from "../spatial/rays";
 
 function isOnMap(battle: Battle, x: f64, y: f64): bool {
@@ -32,4 +34,26 @@ export function pathLength(battle: Battle, ax: f64, ay: f64, bx: f64, by: f64): 
   return region >= 0 && region === ground.regions.at[goal]
     ? ground.cellSize * cellsBetween(battle, start, goal)
     : Infinity;
+}
+
+/** Leaves in the input, for each team, a bit for each team that has a tank on the same connected ground as one of its own. */
+export function findMeetings(battle: Battle): void {
+  enter(battle);
+  const tanks = battle.tanks;
+  const ground = battle.ground;
+  const teamsIn = battle.rowList;
+  teamsIn.resize(ground.hasObstacles ? labelRegions(ground) : 1);
+  teamsIn.at.fillBytes(0, 0, teamsIn.count);
+  for (let slot = 0; slot < tanks.active; slot++) {
+    if (tanks.state[slot] === TankState.dead) continue;
+    const region = ground.hasObstacles ? ground.regions.at[cellAt(ground, tanks.x[slot], tanks.y[slot])] : 0;
+    teamsIn.at[region] |= 1 << (<i32>tanks.team[slot]);
+  }
+  battle.input.resize(battle.teams.count);
+  for (let team = 0; team < battle.teams.count; team++) {
+    let met = 0;
+    for (let region = 0; region < teamsIn.count; region++)
+      if ((teamsIn.at[region] >> team) & 1) met |= teamsIn.at[region];
+    battle.input.at[team] = met;
+  }
 }

@@ -13,7 +13,7 @@
 // worked out makes no difference to any plan.
 import { listLanes } from "../core/lists";
 import { blockEnd, blocksOf, parallel } from "../core/parallel";
-import { Battle, BehaviorTraits, BLOCK, Cell, Plan, TankState, ThreadScratch } from "../generated/layout";
+import { Battle, Behavior, BehaviorTraits, BLOCK, Cell, Plan, TankState, ThreadScratch } from "../generated/layout";
 import {
   and,
   andNot,
@@ -36,7 +36,7 @@ import { spoilSectors } from "./graph";
 import { beginNextFields, clearBeacons, renewBeacons, switchBeacons, workOnNextField } from "./refresh";
 import { PITCH, sectorCount } from "./sectors";
 import { plan } from "./steering";
-import { haltedLanes, routeOf } from "./travellers";
+import { haltedLanes, routeOf, seesOwnGoal } from "./travellers";
 
 const REPLAN_SECONDS: f32 = 0.4;
 
@@ -72,9 +72,19 @@ export function refreshWhenDue(battle: Battle): void {
     routes.stamp.fillBytes(0, 0, routes.count);
     // Two rounds, as a tank that drives into another row of sectors may miss its turn in one.
     routes.replanUntil = battle.tick + 2 * <i32>replanPeriod(battle);
+    rouseCrowds(battle);
   }
   if (battle.orders.behaviors & BehaviorTraits.seeksEnemyBits) renewBeacons(battle);
   else clearBeacons(battle);
+}
+
+/** A crowd that has settled as near to its goal as it could get may now get nearer. */
+function rouseCrowds(battle: Battle): void {
+  const tanks = battle.tanks;
+  if (!(battle.orders.behaviors & (1 << (<u32>Behavior.goal)))) return;
+  for (let slot = 0; slot < tanks.active; slot++) {
+    if (tanks.state[slot] === TankState.arrived && !seesOwnGoal(battle, slot)) tanks.state[slot] = TankState.travelling;
+  }
 }
 
 function replanPeriod(battle: Battle): f32 {

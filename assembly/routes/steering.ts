@@ -1,9 +1,10 @@
-import { Battle, BehaviorTraits, Plan, ThreadScratch } from "../generated/layout";
+import { Battle, Behavior, BehaviorTraits, Plan, TankState, ThreadScratch } from "../generated/layout";
 import { lengthOf, lengthSquared } from "../math/geometry";
 import { clamp } from "../math/lanes";
 import { awayX, awayY, cellAt, columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { nearestEnemy } from "../spatial/nearest";
 import { keepsClear } from "../spatial/rays";
+import { slide } from "../spatial/walls";
 import { nearestBeacon } from "./beacons";
 import { trace } from "./flow-field";
 import { stopOf } from "./travellers";
@@ -17,10 +18,21 @@ const ON_COURSE: f32 = 0.3;
 /** Within this many cells of its point, a tank looks for the next. */
 const NEAR_CELLS: f32 = 2.5;
 
+/** In radii. */
+const WIDEST_BERTH: f32 = 24;
 /** A straight drive must keep this far from blocked cells, in radii. A hull slides round what it then grazes. */
 const CLEARANCE: f32 = 0.7;
 
 export function plan(battle: Battle, slot: i32, scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  // A chaser needs a route only to get round something.
+  if (
+    tanks.behavior[slot] === Behavior.chase &&
+    (tanks.state[slot] !== TankState.chasing || !battle.ground.hasObstacles)
+  ) {
+    steerFor(battle, slot, tanks.x[slot], tanks.y[slot], Plan.final);
+    return;
+  }
   if (BehaviorTraits.seeksEnemy(battle.tanks.behavior[slot])) {
     planAdvance(battle, slot, scratch);
     return;
@@ -96,8 +108,14 @@ function planTo(battle: Battle, slot: i32, goalX: f32, goalY: f32, route: i32, s
   const size = <f32>ground.cellSize;
   goalX = clamp<f32>(goalX, radius, <f32>ground.columns * size - radius);
   goalY = clamp<f32>(goalY, radius, <f32>ground.rows * size - radius);
-  if (!ground.hasObstacles || canDrive(battle, slot, goalX, goalY)) {
+  if (!ground.hasObstacles) {
     steerFor(battle, slot, goalX, goalY, Plan.final);
+    return;
+  }
+  if (canDrive(battle, slot, goalX, goalY)) {
+    // A goal may be nearer to a wall than a hull can be.
+    const end = slide(ground, goalX, goalY, goalX, goalY, radius);
+    steerFor(battle, slot, f32x4.extract_lane(end, 0), f32x4.extract_lane(end, 1), Plan.final);
     return;
   }
 
@@ -130,7 +148,9 @@ function steerWide(battle: Battle, slot: i32, x: f32, y: f32, onward: i32): void
   const side = bend !== 0 ? -bend : dx * awayY(around) - dy * awayX(around);
   const perLength = copysign<f32>(1, side) / (lengthOf(dx, dy) + <f32>1e-6);
   const size = <f32>ground.cellSize;
-  for (let berth = tanks.berth[slot]; berth >= 0.5 * size; berth *= 0.5) {
+  // Any wider, and it would drive across its own convoy, or against it.
+  const widest = min<f32>(min<f32>(tanks.berth[slot], WIDEST_BERTH * tanks.radius[slot]), lengthOf(dx, dy));
+  for (let berth = widest; berth >= 0.5 * size; berth *= 0.5) {
     const wideX = clamp<f32>(x - dy * perLength * berth, 0, <f32>ground.columns * size);
     const wideY = clamp<f32>(y + dx * perLength * berth, 0, <f32>ground.rows * size);
     const isOnRoute = keepsClear(ground, ground.solid.at, x, y, wideX, wideY, CLEARANCE * tanks.radius[slot]);

@@ -26,3 +26,9 @@ export function stopOf(battle: Battle, slot: i32): i32 {
 export function routeOf(battle: Battle, slot: i32): i32 {
   return battle.stops.route[stopOf(battle, slot)];
 }
+
+/** Whether a tank that has a stop steers straight for that, and not for a point on the way or as near as it can get. */
+export function seesOwnGoal(battle: Battle, slot: i32): bool {
+  const stop = stopOf(battle, slot);
+  return battle.tanks.steerX[slot] === battle.stops.x[stop] && battle.tanks.steerY[slot] === battle.stops.y[stop];
+}

@@ -2,7 +2,8 @@
 
 import { mounted, NEVER_LOADED, readyAt } from "../core/arms";
 import { enter } from "../core/enter";
-import { Aim, Battle, Behavior, BehaviorTraits, Override, Plan, TankState, WEAPON_MOUNTS } from "../generated/layout";
+import { noteHalting } from "../core/halting";
+import { Aim, Battle, Behavior, BehaviorTraits, Plan, TankState, WEAPON_MOUNTS } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
 import { Purpose, randomSigned, stream } from "../math/random";
@@ -97,6 +98,7 @@ function assign(battle: Battle, slot: i32, order: i32): void {
   tanks.behavior[slot] = behavior;
   tanks.state[slot] = BehaviorTraits.firstState(behavior);
   tanks.leg[slot] = BehaviorTraits.takesNearestStop(behavior) ? nearestStop(battle, slot, order) : 0;
+  tanks.fruitless[slot] = 0;
   noteOrder(battle, slot);
   tanks.plan[slot] = Plan.none;
   tanks.turn[slot] = 0;
@@ -110,10 +112,9 @@ function assign(battle: Battle, slot: i32, order: i32): void {
 /** What follows from a tank's order, whether it has just been given or restored. */
 function noteOrder(battle: Battle, slot: i32): void {
   const tanks = battle.tanks;
-  const ordered = battle.orders.fireOnTheMove[tanks.order[slot]];
+
   if (tanks.behavior[slot] === Behavior.tactical) battle.tracks.extendTo(tanks.id[slot] + 1);
-  tanks.fireOnTheMove[slot] =
-    ordered === Override.none ? battle.types.fireOnTheMove[tanks.type[slot]] : <u8>(ordered === Override.on);
+  noteHalting(battle, slot);
 }
 
 /** The behaviour that a policy's tank takes on while it hands its driving back. */

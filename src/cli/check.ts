@@ -2,12 +2,13 @@ import type { Command } from "commander";
 import { createBattle } from "../index.js";
 import { counted, printable, type Scenario } from "../scenario/index.js";
 import { scenarioHelp, seedOption, tanksOption } from "./options.js";
-import { type Tweaks, withScenario } from "./with-scenario.js";
+import { type Tweaks, warnOfSeparation, withScenario } from "./with-scenario.js";
 
 /** Sets the battle up for real, since only placing the tanks shows whether they fit. */
 async function describeSetUp(scenario: Scenario): Promise<string> {
   const battle = await createBattle(scenario, { threads: 1, holdOrders: true });
   try {
+    warnOfSeparation(battle);
     const { teams } = battle;
     const total = (what: "alive" | "buildings") => teams.reduce((sum, team) => sum + team[what], 0);
     const { columns, rows, cellSize } = battle.scene().ground;

@@ -28,7 +28,7 @@ import { followScript } from "./scripted.js";
 import { deferStopSignals } from "./signals.js";
 import { type Summary, summarize, summaryJson, summaryText } from "./summary.js";
 import { complain } from "./terminal.js";
-import { type Tweaks, withScenario } from "./with-scenario.js";
+import { type Tweaks, warnOfSeparation, withScenario } from "./with-scenario.js";
 import { openStream } from "./writing.js";
 
 interface RunOptions extends Tweaks, OutputOptions {
@@ -78,6 +78,7 @@ function begin(source: string, options: RunOptions, policies: Policies): Promise
   const { ticks = limits.ticks, threads } = options;
   return withScenario(source, options, async (scenario) => {
     const battle = await createBattle(scenario, { threads, policies });
+    warnOfSeparation(battle);
     const obeyed = holdersOf(scenario);
     for (const [name, policy] of Object.entries(policies)) {
       if (isNetwork(policy) && !obeyed.has(name) && !options.commands) complainOfUnused(name);

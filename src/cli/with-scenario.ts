@@ -1,4 +1,6 @@
-import { loadScenario, locateError, type Scenario, scaleScenario } from "../scenario/index.js";
+import type { Battle } from "../index.js";
+import { loadScenario, locateError, quote, type Scenario, scaleScenario } from "../scenario/index.js";
+import { complain } from "./terminal.js";
 
 export interface Tweaks {
   seed?: number;
@@ -18,4 +20,11 @@ export async function withScenario<Result>(
   } catch (error) {
     throw locateError(error, loaded);
   }
+}
+
+/** Such a battle is valid, as they may shoot across or raze a building in the way, but it is seldom what was meant. */
+export function warnOfSeparation(battle: Battle): void {
+  const pairs = battle.separatedTeams().map((names) => names.map(quote).join(" and "));
+  if (pairs.length > 0)
+    complain(`the tanks of ${pairs.join("; of ")} cannot reach each other: no open ground joins them`);
 }

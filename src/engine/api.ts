@@ -202,6 +202,8 @@ export interface Battle {
   lineOfSight(a: Point, b: Point): boolean;
   /** The shortest route between two points' cells, in world units, or `Infinity`. */
   pathLength(a: Point, b: Point): number;
+  /** The pairs of teams with living tanks of which none can now drive to one of the other's. */
+  separatedTeams(): [string, string][];
   /** What a tank is doing and, given an enemy's id, why it does or does not see that one. */
   inspectTank(id: number, enemy?: number): TankInspection;
   /** Null for a missile that is not in flight. */

@@ -15,7 +15,7 @@ import type { Policy, Transcript } from "./policies/api.js";
 import { PolicyError } from "./policies/error.js";
 import { PolicyRunner } from "./policies/runner.js";
 import { readProfile } from "./profile.js";
-import { Readings, readTeams } from "./reading.js";
+import { Readings, readSeparatedTeams, readTeams } from "./reading.js";
 import { type ByteSource, sourceOf } from "./snapshot/container.js";
 import { decodeImage, encodeImage } from "./snapshot/file.js";
 import { putTables, takeTables } from "./snapshot/transfer.js";
@@ -286,6 +286,10 @@ class KernelBattle implements Battle {
     const { kernel, state } = this.#live.world;
     parseWith(pointsSchema, { a, b });
     return kernel.pathLength(state.address, ...a, ...b);
+  }
+
+  separatedTeams() {
+    return readSeparatedTeams(this.#live.world);
   }
 
   inspectTank(id: number, enemy?: number) {

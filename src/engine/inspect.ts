@@ -27,7 +27,7 @@ export interface TankInspection extends TankRef {
   weapons: string[];
   /** The shots left for each weapon; `Infinity` where there is no limit. */
   ammo: number[];
-  /** As its order says, or else its type. */
+  /** As its order says, or else its type; also true while it closes in on what it cannot hit. */
   fireOnTheMove: boolean;
   health: number;
   behavior: Behavior;

@@ -101,6 +101,14 @@ function leadSpeed(type: TankType, setup: Setup): number {
   return type.aim === "lead" ? (shellSpeed(type, setup) ?? setup.weapons[type.weapons[0] ?? -1]?.speed ?? 0) : 0;
 }
 
+/** Some seconds, and long enough for four shots of its slowest weapon to have landed. */
+function patienceOf(type: TankType, { weapons, tickRate }: Setup): number {
+  const ticks = type.weapons
+    .map((index) => weapons[index] as Weapon)
+    .map((weapon) => 4 * weapon.reloadTicks + weapon.fuelTicks);
+  return Math.min(Math.ceil(10 + Math.max(0, ...ticks) / tickRate), 0xff);
+}
+
 function installTypes({ setup, state }: World): void {
   const { tickRate } = setup;
   // Half a turn a tick reaches any angle, and a whole turn a tick stops any spin.
@@ -127,6 +135,7 @@ function installTypes({ setup, state }: World): void {
     range0: rangeOf(0),
     range1: rangeOf(1),
     range2: rangeOf(2),
+    patience: (type) => patienceOf(type, setup),
     returnsFire: (type) => type.returnsFire,
     armorFront: (type) => type.armor.front,
     armorSide: (type) => type.armor.side,

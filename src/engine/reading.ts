@@ -132,3 +132,15 @@ export function readTeams({ setup, state, kernel }: World): TeamStats[] {
     kills: kills[team] ?? 0,
   }));
 }
+
+export function readSeparatedTeams({ setup, state, kernel }: World): [string, string][] {
+  kernel.findMeetings(state.address);
+  const armies = setup.teams
+    .map(({ name }, team) => ({ name, team, meets: state.input.at[team] ?? 0 }))
+    .filter(({ meets }) => meets);
+  return armies.flatMap(({ name, meets }, index) =>
+    armies
+      .slice(index + 1)
+      .flatMap((other): [string, string][] => ((meets >> other.team) & 1 ? [] : [[name, other.name]])),
+  );
+}

@@ -56,7 +56,7 @@ export const behaviorTraits = {
   goal: { ...traveller, firstState: "travelling", stops: "goal" },
   patrol: { ...traveller, firstState: "patrolling", stops: "waypoints" },
   wander: { ...plain, firstState: "wander", halts: true },
-  chase: { ...plain, firstState: "wander", decidesAlone: true },
+  chase: { ...plain, firstState: "wander", routed: true, seeksEnemy: true, decidesAlone: true },
   evade: { ...plain, firstState: "wander", decidesAlone: true },
   flock: { ...plain, firstState: "flocking", stops: "optionalGoal", routed: true, decidesAlone: true },
   manual: { ...plain, firstState: "manual", attacks: false, obeys: true },

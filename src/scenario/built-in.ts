@@ -1,5 +1,6 @@
 /** The files in scenarios/ and tasks/, embedded when the library is bundled. */
 
+import { isLocalFile } from "./input/files.js";
 import { parseJsonc } from "./input/jsonc.js";
 import type { SourceText } from "./input/source.js";
 
@@ -46,5 +47,9 @@ export const builtInScenarios = descriptionsOf(shows);
 /** The same for the learning environment's tasks, whose scenarios need a policy for their agents. */
 export const taskScenarios = descriptionsOf(tasks);
 
+/** These names are always built-in. Any other gives way to a file of that name, so that a new release hides no user's file. */
+const RESERVED = ["cat-and-mouse", "clash", "flocks", "island-war", "melee", "missile-storm", "siege", "skirmish"];
+
 /** Whether `loadScenario` takes it as a name and not as a file. */
-export const isBuiltIn = (name: string): boolean => builtInSources.has(name);
+export const isBuiltIn = (name: string): boolean =>
+  builtInSources.has(name) && (RESERVED.includes(name) || !isLocalFile(name));

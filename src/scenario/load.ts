@@ -1,6 +1,6 @@
 /** From a name, a file or text to a scenario of the right shape. */
 
-import { builtInSources } from "./built-in.js";
+import { builtInSources, isBuiltIn } from "./built-in.js";
 import { InputError, type Problem, refuseIn } from "./input/errors.js";
 import { addressFrom, decodeText, readBytes } from "./input/files.js";
 import { locate, parseJsonc } from "./input/jsonc.js";
@@ -49,7 +49,8 @@ async function readSource(file: string): Promise<SourceText> {
 
 /** Loads a built-in name, a path or a URL as plain data, with the files that it names made absolute. */
 export async function loadScenario(nameOrAddress: string | URL): Promise<Scenario> {
-  const source = builtInSources.get(String(nameOrAddress)) ?? (await readSource(String(nameOrAddress)));
+  const name = String(nameOrAddress);
+  const source = (isBuiltIn(name) && builtInSources.get(name)) || (await readSource(name));
   const { data, problems } = parseJsonc(source);
   const { map, networks } = (data ?? {}) as Scenario;
   for (const part of [map, ...Object.values(networks ?? {})]) {

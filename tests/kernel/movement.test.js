@@ -225,8 +225,8 @@ describe("routes", () => {
     const map = { rows: rows(150, 120, [70, 0, 2, 30], [70, 31, 2, 69]) };
     const army = { type: "dummy", count: 1200, area: [20, 10, 100, 100] };
     const battle = await start(versus([army], [dummy([280, 61])], { map }));
-    // Through the narrow door alone it would take 20,000 ticks.
-    stepUntil(battle, () => battle.tanks.x.filter((x) => x > 145).length > 1000, 12_000);
+    // The narrow door alone lets 240 through in this time.
+    stepUntil(battle, () => battle.tanks.x.filter((x) => x > 145).length > 600, 7200);
   });
 
   test("armies that cannot meet come to the shore and shoot across", async () => {

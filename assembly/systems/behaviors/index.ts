@@ -4,35 +4,16 @@ import { listLanes } from "../../core/lists";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, Behavior, BehaviorTraits, BLOCK, Steering, TankState, ThreadScratch } from "../../generated/layout";
 import { bearings } from "../../math/angles";
-import {
-  add,
-  and,
-  andNot,
-  any,
-  below,
-  choose,
-  clamp,
-  cross,
-  dot,
-  equalInts,
-  mul,
-  splat,
-  squared,
-  sub,
-} from "../../math/lanes";
+import { and, andNot, any, below, choose, cross, dot, equalInts, splat, squared, sub } from "../../math/lanes";
 import { haltedLanes } from "../../routes/travellers";
 import { heedAlarms } from "./alarm";
-import { chase, evade } from "./chase";
+import { chase } from "./chase";
+import { evade } from "./evade";
 import { flock, listHeadings } from "./flock";
+import { giveWay } from "./giving-way";
 import { fightTactically, pickTargets } from "./tactical";
 import { travel } from "./travel";
 import { wander } from "./wander";
-
-/** A tank pressed this deep into one ahead, in radii, stops driving. Without that, deep crowds would crush their front. */
-const FULL_SQUEEZE: f32 = 0.3;
-
-/** A blocked tank slips to its right by this share of its drive, so that two which meet head on get past. */
-const VEER: f32 = 0.02;
 
 export function decide(battle: Battle): void {
   if (battle.orders.behaviors & (1 << Behavior.flock)) listHeadings(battle);
@@ -57,10 +38,8 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   if (battle.orders.behaviors & BehaviorTraits.travelsBits) travel(battle, first, end, steering);
   if (hasTactical(battle)) fightTactically(battle, first, end, scratch);
   heedAlarms(battle, first, end, steering);
-  for (let slot = first; slot < end; slot += 4) {
-    inline.always(steer(battle, slot, slot - first, steering));
-    inline.always(giveWay(battle, slot));
-  }
+  for (let slot = first; slot < end; slot += 4) inline.always(steer(battle, slot, slot - first, steering));
+  giveWay(battle, first, end);
 }
 
 function decideAlone(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
@@ -103,18 +82,4 @@ function steer(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
   const headY = tanks.headY.lanes(slot);
   const error = inline.always(bearings(dot(headX, headY, wantX, wantY), cross(headX, headY, wantX, wantY)));
   tanks.turn.setLanes(slot, choose(isSteering, error, tanks.turn.lanes(slot)));
-}
-
-function giveWay(battle: Battle, slot: i32): void {
-  const tanks = battle.tanks;
-  const squeeze = tanks.squeeze.lanes(slot);
-  if (!any(squeeze)) return;
-  const drive = tanks.drive.lanes(slot);
-  const isOwnDriver = andNot(v128.not(equalInts(tanks.behavior.lanes(slot), Behavior.manual)), below(drive, splat(0)));
-  const lost = and(mul(drive, clamp(mul(squeeze, splat(1 / FULL_SQUEEZE)), splat(0), splat(1))), isOwnDriver);
-  const slip = mul(lost, splat(VEER));
-  // A free tank keeps its very bits, whoever shares its vector: -0 less -0 would be 0.
-  tanks.drive.setLanes(slot, choose(equalInts(squeeze, 0), drive, sub(drive, lost)));
-  tanks.pushX.setLanes(slot, sub(tanks.pushX.lanes(slot), mul(tanks.headY.lanes(slot), slip)));
-  tanks.pushY.setLanes(slot, add(tanks.pushY.lanes(slot), mul(tanks.headX.lanes(slot), slip)));
 }

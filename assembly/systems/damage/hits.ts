@@ -1,23 +1,25 @@
 // The list of this tick's hits. A victim is a tank's slot, or the complement of a building's id.
+import { creditOwner } from "../../core/halting";
 import { Battle } from "../../generated/layout";
 import { enterHit } from "../../learning/ledger";
 
 export function hurtTank(battle: Battle, missile: i32, slot: i32, damage: f64): void {
   if (battle.ledger.isKept) enterHit(battle, missile, slot, damage);
   battle.tanks.health[slot] -= damage;
-  noteHit(battle, missile, slot, battle.tanks.team[slot]);
+  noteHit(battle, missile, slot, battle.tanks.team[slot], damage);
 }
 
 export function hurtBuilding(battle: Battle, missile: i32, id: i32, damage: f64): void {
   if (battle.ledger.isKept) enterHit(battle, missile, ~id, damage);
   battle.buildings.health[id] -= damage;
-  noteHit(battle, missile, ~id, battle.buildings.team[id]);
+  noteHit(battle, missile, ~id, battle.buildings.team[id], damage);
 }
 
-function noteHit(battle: Battle, missile: i32, victim: i32, victimTeam: u8): void {
+function noteHit(battle: Battle, missile: i32, victim: i32, victimTeam: u8, damage: f64): void {
   const team = battle.missiles.team[missile];
   if (team === victimTeam) battle.teams.friendlyHits[team] += 1;
   else battle.teams.hits[team] += 1;
+  if (team !== victimTeam && damage > 0) creditOwner(battle, missile);
   const hit = battle.hits.append();
   battle.hits.victim[hit] = victim;
   battle.hits.missile[hit] = missile;

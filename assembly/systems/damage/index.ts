@@ -119,6 +119,7 @@ function kill(battle: Battle, slot: i32, missile: i32): void {
   tanks.drive[slot] = 0;
   tanks.spin[slot] = 0;
   tanks.alarm[slot] = 0;
+  tanks.fruitless[slot] = 0;
   removeFromGrid(battle.tankGrid, slot);
   logEventAt(battle, EventKind.death, missile, tanks.id[slot], tanks.x[slot], tanks.y[slot], 0);
 }

@@ -1,6 +1,7 @@
 // Attack mode: keeps or takes a target, and sets the point that the barrel follows.
 
 import { attackRanges } from "../../core/arms";
+import { countFruitless } from "../../core/halting";
 import { listLanes } from "../../core/lists";
 import { blockEnd } from "../../core/parallel";
 import { Aim, Battle, BehaviorTraits, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
@@ -34,6 +35,8 @@ export function chooseTargets(battle: Battle, block: i32, scratch: ThreadScratch
     for (let index = 0; index < adjusting; index++) adjustAim(battle, scratch.targeting.adjusting[index]);
   }
   if (battle.buildings.count > 0) chooseBuildings(battle, first, end, scratch);
+  if (!(battle.orders.behaviors & BehaviorTraits.seeksEnemyBits) || battle.tick % <i32>battle.tickRate !== 0) return;
+  for (let slot = first; slot < end; slot++) if (tanks.aim[slot] >= Aim.tank) countFruitless(battle, slot);
 }
 
 function isAnyEngaged(battle: Battle, first: i32, end: i32): bool {

@@ -44,6 +44,8 @@ export const enums = {
   Sighting: numbered(["visible", "dead", "friend", "range", "angle", "cell", "hull"]),
   /** Whether a hull overlaps another, as far as is known before it is measured. */
   Touch: numbered(["unknown", "none", "likely"]),
+  /** Besides being pushed: it is squeezing past a friend, or has run into the crowd at its goal. */
+  Contact: numbered(["plain", "passing", "crowd"]),
   /** What a tank's barrel follows: the hull, a commanded point, or what it attacks. */
   Aim: numbered(["hull", "point", "tank", "building"]),
 };

@@ -29,6 +29,8 @@ export const Types = {
     range1: "f32",
     range2: "f32",
     returnsFire: "u8",
+    /** The seconds that it attacks in vain before it closes in. */
+    patience: "u8",
     armorFront: "f64",
     armorSide: "f64",
     armorRear: "f64",
@@ -61,6 +63,7 @@ export const Types = {
     anySalvo: "u8",
     anyAmmo: "u8",
     anyArmor: "u8",
+    anyImmobile: "u8",
   },
 } as const satisfies Layout;
 

@@ -59,7 +59,7 @@ export const Tanks = {
     drive: ranged("f32", (bounds) => bounds.step),
     /** A wanderer's present rate of turn, in radians a tick. */
     drift: float,
-    /** How wide it steers of its route, in units, for having been held up lately. */
+    /** How long it has been held up lately, as a distance. It steers that wide of its route. */
     berth: float,
     plan: oneOf(enums.Plan),
     steerX: float,
@@ -73,6 +73,8 @@ export const Tanks = {
     lean: side,
     /** Where a shot came from, while it turns that way; see core/alarm.ts. */
     alarm: ranged("u16", [0, 0xffff]),
+    /** The seconds that it has attacked since it last hurt anything; see core/halting.ts. */
+    fruitless: ranged("u8", [0, 0xff]),
     /** The tick from which each weapon is loaded, or NEVER_LOADED. */
     readyAt0: count,
     readyAt1: count,
@@ -87,7 +89,7 @@ export const Tanks = {
     headY: "f32",
     radius: "f32",
     behavior: "u8",
-    /** As its order says, or else its type. */
+    /** See core/halting.ts. */
     fireOnTheMove: "u8",
     /** The blocked neighbours of its cell. */
     around: "u8",
@@ -103,6 +105,8 @@ export const Tanks = {
     pushY: "f32",
     /** How deep it is pressed into a tank ahead of it, as a share of its radius. */
     squeeze: "f32",
+    /** A `Contact`. */
+    contact: "u8",
     /** For each block, the offsets of the tanks that fire in this tick. */
     shooters: "u8",
     spare: "i32",
@@ -149,10 +153,11 @@ export const Magazines = {
   state: { spent0: count, spent1: count, spent2: count },
 } as const satisfies Layout;
 
-/** Stored by tank id, in a battle with the behaviour `tactical`: its target, and that one's velocity of late. */
+/** Stored by tank id, in a battle with the behaviour `tactical`: how its target has been moving across its sights. */
 export const Tracks = {
   name: "Tracks",
-  state: { target: slot, vx: speed, vy: speed },
+  /** The side that it drives to, the tick at which it began to, and the ticks of its stroke before that, or 0. */
+  state: { target: slot, side, since: count, stroke: count },
 } as const satisfies Layout;
 
 export const Missiles = {

@@ -27,6 +27,9 @@ export function shortAddress(address: string): string {
   return mark < 0 ? "the embedded file" : address.slice(mark + 1);
 }
 
+export const isLocalFile = (path: string): boolean =>
+  hasFileSystem() && process.getBuiltinModule("node:fs").statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+
 function localPath(address: string): string {
   return isUrl(address) ? process.getBuiltinModule("node:url").fileURLToPath(address) : address;
 }

@@ -1,19 +1,19 @@
 // The behaviour `tactical`. It finds the enemy as `advance` does, but does not halt to fight. It stands at an angle to
 // its target and drives back and forth, which spoils the aim of whoever shoots at it and also keeps its distance.
+
 import { attackRangeOf, takeTarget } from "../../../core/arms";
+import { isImpatient } from "../../../core/halting";
 import { Aim, Battle, Behavior, Steering, ThreadScratch, Types } from "../../../generated/layout";
 import { cosine, HALF_TURN, sine } from "../../../math/angles";
 import { lengthOf } from "../../../math/geometry";
 import { Purpose, randomSigned, stream } from "../../../math/random";
-import { aimAhead } from "../../../spatial/corners";
 import { hullBetween } from "../../../spatial/hulls";
+import { leadTarget } from "./leading";
 
 export { pickTargets } from "./picking";
 
-/** The time over which a target's velocity is averaged. A tank that only shakes to and fro is then not led at all. */
-const TRACK_SECONDS: f32 = 0.25;
 /** It may reverse this often: about twice in a shell's flight, so that leading it is a guess. */
-const STROKE_SECONDS: f32 = 0.2;
+const STROKE_SECONDS: f32 = 0.25;
 /** As shares of its range: how far inside that a whole tank stands, and how far it strays from where it would stand. */
 const BOLDNESS: f32 = 0.35;
 const LEEWAY: f32 = 0.25;
@@ -28,21 +28,9 @@ export function fightTactically(battle: Battle, first: i32, end: i32, scratch: T
     if (tanks.behavior[slot] !== Behavior.tactical || tanks.aim[slot] !== Aim.tank) continue;
     if (tanks.pick[slot] >= 0 && tanks.pick[slot] !== tanks.target[slot]) takeTarget(battle, slot, tanks.pick[slot]);
     leadTarget(battle, slot);
-    weave(battle, slot, slot - first, scratch.steering);
+    if (!isImpatient(battle, slot)) weave(battle, slot, slot - first, scratch.steering);
     if (battle.friendlyFire) holdFireForHulls(battle, slot, scratch);
   }
-}
-
-function leadTarget(battle: Battle, slot: i32): void {
-  const tanks = battle.tanks;
-  const tracks = battle.tracks;
-  const id = tanks.id[slot];
-  const target = tanks.target[slot];
-  const share: f32 = tracks.target[id] === target ? min<f32>(battle.tickLength / TRACK_SECONDS, 1) : 1;
-  tracks.target[id] = target;
-  tracks.vx[id] += (tanks.vx[target] - tracks.vx[id]) * share;
-  tracks.vy[id] += (tanks.vy[target] - tracks.vy[id]) * share;
-  aimAhead(battle, slot, tracks.vx[id], tracks.vy[id], battle.types.shellSpeed[tanks.type[slot]]);
 }
 
 /** The barrel follows a mere point without firing. The next sensing finds the target again. */

@@ -1,7 +1,9 @@
 // Which enemy a `tactical` tank should shoot: of those that it sees and can reach, the one that is soonest killed, unless
 // the friends in sight of it that attack that one already are enough. It reads only what a policy could observe.
+
 import { attackRangeOf } from "../../../core/arms";
 import { blockEnd } from "../../../core/parallel";
+import { isTurnOf } from "../../../core/turns";
 import { Battle, Behavior, BLOCK, Shortlist, ThreadScratch } from "../../../generated/layout";
 import { cosine, sine } from "../../../math/angles";
 import { lengthOf } from "../../../math/geometry";
@@ -39,11 +41,11 @@ const NEAR: f32 = 20;
 /** A job of its own, as it reads the targets of friends, which the next job changes. */
 export function pickTargets(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
-  const period = max(<i32>(PICK_SECONDS * battle.tickRate), 1);
+
   for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
     tanks.pick[slot] = -1;
     if (tanks.behavior[slot] !== Behavior.tactical || tanks.target[slot] < 0) continue;
-    if ((battle.tick + tanks.id[slot]) % period === 0) tanks.pick[slot] = pickFor(battle, slot, scratch);
+    if (isTurnOf(battle, slot, PICK_SECONDS)) tanks.pick[slot] = pickFor(battle, slot, scratch);
   }
 }
 

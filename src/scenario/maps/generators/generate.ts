@@ -23,6 +23,6 @@ export function generateGround(name: GeneratorName, grid: Grid, seed: number, te
   const ground = openGround(grid);
   const sites = sitesOf(teams, grid);
   generators[name](ground, new Random(seed), sites);
-  keepReachable(ground, sites.spots);
+  keepReachable(ground, sites);
   return ground;
 }

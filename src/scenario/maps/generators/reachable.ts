@@ -1,7 +1,9 @@
-/** Opens the spots that a scenario needs, and cuts a road from each to the map's largest stretch of ground. */
+/** Opens the spots that a scenario needs, and cuts roads from those and from the groups' ground to the largest stretch. */
+
 import { Cell } from "../../names.js";
 import type { Ground } from "../../setup.js";
 import { type Footprint, fillCells } from "../grid.js";
+import type { Sites } from "./sites.js";
 
 /** Cells to each side of a road's middle: wide enough for a crowd. */
 const ROAD_MARGIN = 2;
@@ -64,15 +66,32 @@ function cutRoad(ground: Ground, x: number, y: number): void {
   }
 }
 
-export function keepReachable(ground: Ground, spots: Footprint[]): void {
-  if (spots.length === 0) return;
+/** A group starts on the stretch with the largest share of its area. Until that is surely joined, this gives a cell of another. */
+function cellToJoin({ cells, columns, rows }: Ground, { left, right, top, bottom }: Footprint) {
+  const apart: number[] = [];
+  let joined = 0;
+  for (let row = Math.max(top, 0); row <= Math.min(bottom, rows - 1); row++) {
+    for (let cell = row * columns + Math.max(left, 0); cell <= row * columns + Math.min(right, columns - 1); cell++) {
+      if (cells[cell] === JOINED) joined++;
+      else if (cells[cell] === Cell.ground) apart.push(cell);
+    }
+  }
+  return joined > apart.length ? undefined : apart[apart.length >> 1];
+}
+
+export function keepReachable(ground: Ground, { spots, areas }: Sites): void {
+  if (spots.length + areas.length === 0) return;
   const { cells, columns } = ground;
   for (const spot of spots) fillCells(ground, cells, spot, Cell.ground);
+  if (!cells.includes(Cell.ground)) return;
   flood(ground, cellOfLargestStretch(ground), JOINED);
-  for (const { left, top } of spots) {
-    if (cells[top * columns + left] === JOINED) continue;
-    cutRoad(ground, left, top);
-    flood(ground, top * columns + left, JOINED);
+  const join = (cell: number) => {
+    cutRoad(ground, cell % columns, Math.floor(cell / columns));
+    flood(ground, cell, JOINED);
+  };
+  for (const { left, top } of spots) if (cells[top * columns + left] !== JOINED) join(top * columns + left);
+  for (const area of areas) {
+    for (let cell = cellToJoin(ground, area); cell !== undefined; cell = cellToJoin(ground, area)) join(cell);
   }
   for (let cell = 0; cell < cells.length; cell++) if (cells[cell] === JOINED) cells[cell] = Cell.ground;
 }

@@ -1,11 +1,11 @@
 // Pushes overlapping hulls apart, and measures how hard each tank presses on those ahead of it.
 
-import { listLanes } from "../core/lists";
-import { blockEnd } from "../core/parallel";
-import { Column } from "../core/table";
-import { Battle, BLOCK, TankState, ThreadScratch, Touch } from "../generated/layout";
-import { cosine, HALF_TURN, sine } from "../math/angles";
-import { lengthOf, lengthSquared } from "../math/geometry";
+import { listLanes } from "../../core/lists";
+import { blockEnd } from "../../core/parallel";
+import { Column } from "../../core/table";
+import { Battle, BLOCK, Contact, TankState, ThreadScratch, Touch } from "../../generated/layout";
+import { cosine, HALF_TURN, sine } from "../../math/angles";
+import { lengthOf, lengthSquared } from "../../math/geometry";
 import {
   add,
   addFixed,
@@ -14,6 +14,9 @@ import {
   any,
   atMost,
   below,
+  choose,
+  clamp,
+  cross,
   div,
   dot,
   equalInts,
@@ -28,14 +31,27 @@ import {
   splatInts,
   squared,
   sub,
-} from "../math/lanes";
-import { Purpose, randomSigned, stream } from "../math/random";
-import { awayX, awayY } from "../spatial/cells";
-import { nearBits } from "../spatial/crowding";
-import { binsOfBox, MARGIN, runEnd, runStart, slotOf, slotsOf } from "../spatial/grid";
+} from "../../math/lanes";
+import { Purpose, randomSigned, stream } from "../../math/random";
+import { awayX, awayY } from "../../spatial/cells";
+import { nearBits } from "../../spatial/crowding";
+import { binsOfBox, MARGIN, onTeam, runEnd, runStart, slotOf, slotsOf } from "../../spatial/grid";
+import { convoyLanes, impatientLanes, sidesOf, strangerLanes, yieldsInQueue } from "./passing";
 
 /** The share of an overlap that each of the two gives way in a tick. Half would set a packed crowd ringing. */
 const YIELD: f32 = 0.3;
+
+/**
+ * Between walls a goal's crowd can jam, and leave room farther in. So from this `berth`, in radii, a tank beside a wall
+ * pushes the crowd and is not pushed back. Where there is no room it has arrived by then; see behaviors/arrival.ts.
+ */
+const SHOULDERING: f32 = 12;
+
+/** An enemy stops a tank this many times as soon as a friend does, and so is hardly shoved along. */
+const BLOCKING: f32 = 16;
+
+/** As a share of its speed. */
+const SIDESTEP: f32 = 0.7;
 
 /** Pushes are summed in these parts of the largest radius, which leaves room for thousands on one point. */
 const PARTS: f32 = 65536;
@@ -64,6 +80,7 @@ export function findContacts(battle: Battle, block: i32, touches: Column<i32>, s
     tanks.pushX.setLanes(slot, splat(0));
     tanks.pushY.setLanes(slot, splat(0));
     tanks.squeeze.setLanes(slot, splat(0));
+    tanks.contact.setLanes(slot, splatInts(Contact.plain));
   }
   push(battle, touching, scratch);
 }
@@ -85,6 +102,8 @@ function push(battle: Battle, count: i32, scratch: ThreadScratch): void {
 
   for (let index = 0; index < count; index++) {
     const slot = scratch.contacts.touching[index];
+    const step = battle.types.step[tanks.type[slot]];
+    if (step === 0) continue;
     const x = tanks.x.splat(slot);
     const y = tanks.y.splat(slot);
     const headX = headXs.splat(slot);
@@ -98,6 +117,12 @@ function push(battle: Battle, count: i32, scratch: ThreadScratch): void {
     let sumY = sumX;
     let deepest = sumX;
     let stacked = sumX;
+    let sides = sumX;
+    let passing = sumX;
+    let atCrowd = sumX;
+    // No enemy can shove it out of the way.
+    const standsFast = tanks.state[slot] === TankState.holding || tanks.state[slot] === TankState.arrived;
+    const isBound = tanks.state[slot] === TankState.travelling;
 
     for (let row = i32x4.extract_lane(box, 2), last = i32x4.extract_lane(box, 3); row <= last; row++) {
       const end = starts[row * columns + right];
@@ -109,17 +134,48 @@ function push(battle: Battle, count: i32, scratch: ThreadScratch): void {
         const isOther = andNot(firstLanes(end - entry), equalInts(others, slot));
         const isNear = and(below(gapSquared, mul(farthest, farthest)), isOther);
         if (!any(isNear)) continue;
-        const isStacked = and(below(gapSquared, splat(SAME_POINT)), isNear);
         const radii = mixedRadii ? add(tanks.radius.gather(others), splat(radius)) : farthest;
-        const overlap = and(max(sub(div(radii, root(gapSquared)), splat(1)), splat(0)), andNot(isNear, isStacked));
+        let touches = and(below(gapSquared, mul(radii, radii)), isNear);
+        const isFriend = and(onTeam(tags.lanes(entry), tanks.team.splat(slot)), touches);
+        const otherHeadX = headXs.gather(others);
+        const otherHeadY = headYs.gather(others);
+        const ahead = dot(dx, dy, headX, headY);
+        const isBehind = atMost(splat(0), add(ahead, dot(dx, dy, otherHeadX, otherHeadY)));
+        const berths = tanks.berth.gather(others);
+        let givesWay = or(yieldsInQueue(tanks.berth.splat(slot), berths, radii, isBehind), v128.not(isFriend));
+
+        const alignment = dot(headX, headY, otherHeadX, otherHeadY);
+        const isStranger = inline.always(strangerLanes(battle, slot, others, isFriend, alignment));
+        if (any(isStranger)) {
+          const passes = and(isStranger, impatientLanes(tanks.berth.splat(slot), berths, radii));
+          const isInTheWay = or(passes, and(isStranger, below(splat(0), ahead)));
+          sides = i32x4.add(sides, and(sidesOf(cross(headX, headY, dx, dy), radii, alignment), isInTheWay));
+          passing = or(passing, passes);
+          touches = andNot(touches, passes);
+          givesWay = or(givesWay, isStranger);
+        }
+        if (standsFast) touches = andNot(touches, andNot(below(splat(0), berths), isFriend));
+        if (isBound) {
+          const hasArrived = and(equalInts(tanks.state.gather(others), TankState.arrived), and(isFriend, touches));
+          if (any(hasArrived)) {
+            const isCrowd = and(hasArrived, convoyLanes(battle, slot, others));
+            const isAhead = and(isCrowd, below(splat(0), ahead));
+            // Stepping aside rolls it round the crowd, which would otherwise grow back along the way that it came.
+            sides = i32x4.add(sides, and(sidesOf(cross(headX, headY, dx, dy), radii, splat(1)), isAhead));
+            atCrowd = or(atCrowd, isAhead);
+            givesWay = or(givesWay, isCrowd);
+            if (tanks.around[slot] !== 0 && tanks.berth[slot] >= SHOULDERING * radius)
+              touches = andNot(touches, isCrowd);
+          }
+        }
+
+        const isStacked = and(below(gapSquared, splat(SAME_POINT)), touches);
+        const overlap = and(max(sub(div(radii, root(gapSquared)), splat(1)), splat(0)), andNot(touches, isStacked));
         sumX = addFixed(sumX, mul(dx, overlap), splat(parts));
         sumY = addFixed(sumY, mul(dy, overlap), splat(parts));
         stacked = or(stacked, isStacked);
-
-        // Of two that press on each other only the one behind gives way, or both would stall in a portalway.
-        const ahead = dot(dx, dy, headX, headY);
-        const isBehind = atMost(splat(0), add(ahead, dot(dx, dy, headXs.gather(others), headYs.gather(others))));
-        deepest = max(deepest, and(mul(ahead, overlap), isBehind));
+        const depth = mul(mul(ahead, overlap), choose(isFriend, splat(1), splat(BLOCKING)));
+        deepest = max(deepest, and(depth, givesWay));
       }
     }
 
@@ -132,8 +188,17 @@ function push(battle: Battle, count: i32, scratch: ThreadScratch): void {
     tanks.pushX[slot] = -towardX * share;
     tanks.pushY[slot] = -towardY * share;
     tanks.squeeze[slot] = reduceMax(deepest) / radius;
+    tanks.contact[slot] = any(atCrowd) ? Contact.crowd : any(passing) ? Contact.passing : Contact.plain;
+
+    if (any(sides) && tanks.berth[slot] > 0) sidestep(battle, slot, <f32>clamp(reduceAddInts(sides), -1, 1) * step);
     inline.always(leaveWall(battle, slot, pressure));
   }
+}
+
+function sidestep(battle: Battle, slot: i32, stepToRight: f32): void {
+  const tanks = battle.tanks;
+  tanks.pushX[slot] -= SIDESTEP * stepToRight * tanks.headY[slot];
+  tanks.pushY[slot] += SIDESTEP * stepToRight * tanks.headX[slot];
 }
 
 /** The sum, in its first two lanes, of the directions to the tanks that are on this one's very point. */

@@ -1,0 +1,37 @@
+// Whether a tank halts to attack. Its order says, or else its type. But one that goes for the enemy and has attacked for a
+// long while without hurting anything will not do better from where it stands, so it drives on, firing, until it does.
+import { Battle, BehaviorTraits, Override, WeaponTraits } from "../generated/layout";
+
+export function isImpatient(battle: Battle, slot: i32): bool {
+  return battle.tanks.fruitless[slot] >= battle.types.patience[battle.tanks.type[slot]];
+}
+
+/** Works out a tank's `fireOnTheMove` from its state. */
+export function noteHalting(battle: Battle, slot: i32): void {
+  const tanks = battle.tanks;
+  const ordered = battle.orders.fireOnTheMove[tanks.order[slot]];
+  const isTold =
+    ordered === Override.none ? battle.types.fireOnTheMove[tanks.type[slot]] !== 0 : ordered === Override.on;
+  tanks.fireOnTheMove[slot] = <u8>(isTold || isImpatient(battle, slot));
+}
+
+/** Once a second, for a tank that attacks. */
+export function countFruitless(battle: Battle, slot: i32): void {
+  if (!BehaviorTraits.seeksEnemy(battle.tanks.behavior[slot]) || isImpatient(battle, slot)) return;
+  battle.tanks.fruitless[slot] += 1;
+  noteHalting(battle, slot);
+}
+
+/** A missile has hurt an enemy. */
+export function creditOwner(battle: Battle, missile: i32): void {
+  const missiles = battle.missiles;
+  if (
+    !(battle.orders.behaviors & BehaviorTraits.seeksEnemyBits) ||
+    !WeaponTraits.isCarriedByTanks(missiles.kind[missile])
+  )
+    return;
+  const slot = battle.roster.slot[missiles.owner[missile]];
+  const wasImpatient = isImpatient(battle, slot);
+  battle.tanks.fruitless[slot] = 0;
+  if (wasImpatient) noteHalting(battle, slot);
+}
