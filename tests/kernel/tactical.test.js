@@ -1,7 +1,7 @@
 import { loadScenario, scaleScenario } from "enfilade";
 import { describe, expect, test } from "vitest";
+import { tricks } from "../../bench/tricks.mjs";
 import { dummy, start, tank, versus } from "../support/battles.js";
-import { tricks } from "../support/tricks.js";
 
 const tactical = (at, rest) => tank(at, { behavior: "tactical", ...rest });
 

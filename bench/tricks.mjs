@@ -1,5 +1,6 @@
-// Cheap ways to fight that beat `advance`, as policies. Each hands the rest to the built-in rules.
-import { wrap } from "./battles.js";
+// Cheap ways to fight that do better than `advance`, as policies. Each hands the rest to the built-in rules.
+
+const wrap = (angle) => Math.atan2(Math.sin(angle), Math.cos(angle));
 
 /** Goes for the enemy, and once it has a target lets `drive` give an angle off that and a throttle. */
 const duellist = (drive) => ({
@@ -17,7 +18,8 @@ const duellist = (drive) => ({
 
 export const tricks = {
   orbit: duellist((distance) => [Math.PI / 2 - Math.tanh((distance - 26) / 8), 1]),
-  shake: duellist((_, tick) => [Math.PI / 2, tick % 24 < 12 ? 1 : -1]),
+  shake: duellist((_, tick) => [Math.PI / 2, tick % 12 < 6 ? 1 : -1]),
+  zigzag: duellist((_, tick) => [Math.PI / 2, tick % 72 < 36 ? 1 : -1]),
   rush: duellist((distance) => [0, distance > 6 ? 1 : 0]),
   blindFire: {
     every: 6,
