@@ -83,6 +83,17 @@ function nameIfFree(draft: string, path: string): void {
   }
 }
 
+/** Windows replaces no file that is open, and a viewer or a virus scanner may have it open for a moment. */
+function replace(draft: string, path: string, triesLeft = process.platform === "win32" ? 20 : 0): void {
+  try {
+    fs.renameSync(draft, path);
+  } catch (error) {
+    if (triesLeft === 0) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    replace(draft, path, triesLeft - 1);
+  }
+}
+
 /** The file gets its name only once it is whole and on the disk. */
 export function writeWhole(path: string, bytes: Uint8Array, force: boolean): void {
   const real = fs.existsSync(path) ? fs.realpathSync(path) : path;
@@ -90,7 +101,7 @@ export function writeWhole(path: string, bytes: Uint8Array, force: boolean): voi
   writing(path, () => {
     try {
       fs.writeFileSync(draft, bytes, { flag: "wx", flush: true });
-      if (force) fs.renameSync(draft, real);
+      if (force) replace(draft, real);
       else nameIfFree(draft, real);
     } finally {
       fs.rmSync(draft, { force: true });
