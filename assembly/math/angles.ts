@@ -15,6 +15,7 @@ import {
   splat,
   splatInts,
   sub,
+  toInts,
 } from "./lanes";
 
 export const HALF_TURN: f32 = <f32>Math.PI;
@@ -28,7 +29,7 @@ export function wrap(angle: v128): v128 {
 }
 
 /** The sine of `angle` plus that many quarter turns. Whole quarter turns give exactly 0 and ±1. */
-function shiftedSine(angle: v128, shift: i32): v128 {
+function shiftedSine(angle: v128, shift: v128): v128 {
   const quarters = f32x4.nearest(mul(angle, splat(1 / QUARTER_TURN)));
   const x = sub(angle, mul(quarters, splat(QUARTER_TURN)));
   const xx = mul(x, x);
@@ -38,17 +39,17 @@ function shiftedSine(angle: v128, shift: i32): v128 {
     xx,
     horner(-0.5, xx, horner(0.041666646, xx, horner(-0.0013887316, xx, splat(0.000024433157)))),
   );
-  const quadrant = i32x4.add(i32x4.trunc_sat_f32x4_s(quarters), splatInts(shift));
+  const quadrant = i32x4.add(toInts(quarters), shift);
   const isOdd = i32x4.shr_s(i32x4.shl(quadrant, 31), 31);
   return v128.xor(choose(isOdd, cosine, sine), signOf(i32x4.shl(quadrant, 30)));
 }
 
 export function sines(angle: v128): v128 {
-  return inline.always(shiftedSine(angle, 0));
+  return inline.always(shiftedSine(angle, splatInts(0)));
 }
 
 export function cosines(angle: v128): v128 {
-  return inline.always(shiftedSine(angle, 1));
+  return inline.always(shiftedSine(angle, splatInts(1)));
 }
 
 /** The angle of the vector (x, y), and 0 for the zero vector. */
@@ -80,4 +81,9 @@ export function sine(angle: f32): f32 {
 
 export function cosine(angle: f32): f32 {
   return first(cosines(splat(angle)));
+}
+
+/** The cosine and the sine in the first two lanes, for the price of one. */
+export function directionOf(angle: f32): v128 {
+  return inline.always(shiftedSine(splat(angle), i32x4(1, 0, 0, 0)));
 }

@@ -125,9 +125,13 @@ export function signOf(a: v128): v128 {
   return i32x4.shl(i32x4.shr_u(a, 31), 31);
 }
 
-/** Rounds down to an integer from 0 to `last`. */
+/** In a float from here to twice as much, the last bit is worth 1. */
+const WHOLE: f32 = 8388608;
+
+/** The integer from 0 to `last` that is at most 1 below a number. It may be a whole 1 below, but never falls as that rises. */
 export function indexOf(a: v128, last: v128): v128 {
-  return i32x4.min_s(i32x4.trunc_sat_f32x4_s(i32x4.max_s(a, splatInts(0))), last);
+  const zero = splat(WHOLE);
+  return i32x4.min_s(i32x4.sub(i32x4.max_s(add(a, splat(WHOLE - 0.5)), zero), zero), last);
 }
 
 export function first(a: v128): f32 {
@@ -178,10 +182,15 @@ export function addFixed(sum: v128, value: v128, scale: v128): v128 {
   return i32x4.add(sum, i32x4.trunc_sat_f32x4_s(mul(value, scale)));
 }
 
-/** Cuts off the fraction of numbers below four million. On x86 that takes a third of the work of `trunc_sat`. */
+/** Whole numbers below four million, as integers. On x86 that takes a third of the work of `trunc_sat`. */
+export function toInts(whole: v128): v128 {
+  const zero = splat(1.5 * WHOLE);
+  return i32x4.sub(add(whole, zero), zero);
+}
+
+/** The same for any numbers that small, less their fractions. */
 export function wholeParts(a: v128): v128 {
-  const lastBitIsOne = splat(1.5 * 8388608);
-  return i32x4.sub(add(f32x4.trunc(a), lastBitIsOne), lastBitIsOne);
+  return toInts(f32x4.trunc(a));
 }
 
 /** Each of the four lanes, in all four. */

@@ -1,6 +1,6 @@
 // The k nearest units that pass a test, the lower id first on a tie. A search goes outward ring by ring: it gathers the
 // ring's candidates from the grid, sorts them, and tests only as many as it needs. So its answer does not depend on the
-// grid, nor on the size of the first ring, which is a guess from the search before.
+// grid, nor on the size of the first ring, which is a guess from the search before. Past a few bins far.ts takes over.
 import { packLanes, sizeOfLanes } from "../core/lists";
 import { Column } from "../core/table";
 import { Battle, Grid, Nearest, ThreadScratch } from "../generated/layout";
@@ -26,9 +26,11 @@ import {
 } from "../math/lanes";
 import { extent, inCone } from "../spatial/cone";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, tagOf, unitsOf } from "../spatial/grid";
+import { hasTree, nearReach } from "../spatial/quadtree";
 import { keepDoubts } from "../spatial/ray-batch";
 import { CLEAR, findBlocker } from "../spatial/rays";
 import { enemyRun, lastRowOfTile, NO_ENEMY } from "../spatial/tiles";
+import { findFar } from "./far";
 
 export type Test = (battle: Battle, observer: i32, other: i32, scratch: ThreadScratch) => bool;
 
@@ -42,11 +44,6 @@ export function isInLineOfSight(battle: Battle, observer: i32, other: i32, _scra
   return (
     findBlocker(battle.ground, tanks.x[observer], tanks.y[observer], tanks.x[other], tanks.y[other], false) === CLEAR
   );
-}
-
-/** Looks every way: the direction looked in, and the cosine and sine of half the cone. */
-export function allRound(): v128 {
-  return f32x4(1, 0, -1, 0);
 }
 
 /** With more candidates than this at hand, all but those that are still wanted are dropped. */
@@ -75,9 +72,17 @@ export function findNearest(
   let found = 0;
   let searched: f32 = -1;
   let farthest = range * range;
+  const grid = changetype<Grid>(<usize>query.grid);
+  const lastRing: f32 = !query.wantsFriends && hasTree(grid) ? nearReach(grid) : Infinity;
   for (let reach = max<f32>(sqrt<f32>(query.guess), 1); ; reach *= 1.6) {
     // A last thin ring would cost nearly as much as the whole.
     if (<f32>1.25 * reach > range) reach = range;
+    if (reach > lastRing) {
+      found = findFar(battle, range, cone, passes !== isAnyone, scratch);
+      for (let index = 0; index < found; index++) slots[first + index] = slotOf(query.tag[index]);
+      if (found === wanted) farthest = query.gapSquared[found - 1];
+      break;
+    }
     const needed = wanted - found;
     const candidates = query.wantsFriends
       ? inline.always(gather(battle, searched, reach, cone, needed, passes, scratch, true))

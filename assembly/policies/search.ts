@@ -15,10 +15,11 @@ import {
 import { cosine, cosines, sine, sines } from "../math/angles";
 import { choose, equalInts, max, or, splatInts } from "../math/lanes";
 import { buildGrid } from "../spatial/binning";
+import { everyWay } from "../spatial/cone";
 import { CLEAR, findBlocker } from "../spatial/rays";
 import { isVisible } from "../spatial/visibility";
 import { findAmongAll, listOthers, suitsAllPairs } from "./all-pairs";
-import { allRound, findNearest, isAnyone, isInLineOfSight, prepareSearch, Test } from "./nearest";
+import { findNearest, isAnyone, isInLineOfSight, prepareSearch, Test } from "./nearest";
 import { castRays } from "./rays";
 
 /** Farther than across the largest map. */
@@ -108,7 +109,7 @@ function findEnemies(battle: Battle, batch: ObservationBatch, row: i32, scratch:
   let isSeen: Test = isAnyone;
   if (!seesAll && battle.types.blockedByTanks[type]) isSeen = isVisible;
   else if (!seesAll && battle.ground.hasObstacles) isSeen = isInLineOfSight;
-  const cone = seesAll ? allRound() : inline.always(coneOf(battle, slot));
+  const cone = seesAll ? everyWay() : inline.always(coneOf(battle, slot));
   fillList(battle, battle.tanks.base, batch.enemies, row, slot, battle.types.sightRange[type], cone, isSeen, scratch);
 }
 
@@ -116,7 +117,7 @@ function findFriends(battle: Battle, batch: ObservationBatch, row: i32, scratch:
   const slot = batch.slot[row];
   const type = battle.tanks.type[slot];
   const earshot = max<f32>(battle.types.sightRange[type], battle.types.radioRange[type]);
-  fillList(battle, battle.tanks.base, batch.friends, row, slot, earshot, allRound(), isAnyone, scratch);
+  fillList(battle, battle.tanks.base, batch.friends, row, slot, earshot, everyWay(), isAnyone, scratch);
 }
 
 /** For the first `count` of the query's `rows`. */
@@ -126,7 +127,7 @@ function findMissilesAndWalls(battle: Battle, batch: ObservationBatch, count: i3
   for (let index = 0; batch.missile.size > 0 && index < count; index++) {
     const slot = batch.slot[rows[index]];
     const range = battle.types.sightRange[battle.tanks.type[slot]];
-    fillList(battle, battle.tanks.base, batch.missile, rows[index], slot, range, allRound(), isIncoming, scratch);
+    fillList(battle, battle.tanks.base, batch.missile, rows[index], slot, range, everyWay(), isIncoming, scratch);
   }
   for (let index = 0; batch.rays.size > 0 && index < count; index++)
     castRays(battle, batch, rows[index], batch.slot[rows[index]]);
@@ -237,6 +238,6 @@ function fillForMissiles(
   for (let row = first; row < end; row++) {
     const slot = batch.slot[row];
     const range = battle.weapons.lockRange[battle.missiles.weapon[slot]];
-    fillList(battle, battle.missiles.base, list, row, slot, range, allRound(), isAnyone, scratch);
+    fillList(battle, battle.missiles.base, list, row, slot, range, everyWay(), isAnyone, scratch);
   }
 }

@@ -1,7 +1,7 @@
 // Reading a neighbour grid. Bins run row by row, so the units of a box are one unbroken run in each of its rows.
 // Their order within a bin means nothing: every search breaks ties by id, and every sum is in integers.
 import { Grid, MOST_TEAMS, Units } from "../generated/layout";
-import { add, and, clamp, indexOf, lane0, lane1, lane2, lane3, mul, splatInts, sub } from "../math/lanes";
+import { add, and, indexOf, lane0, lane1, lane2, lane3, mul, splat, splatInts, sub } from "../math/lanes";
 
 /** Where no search reaches. Entries past the last, and those of the newly dead, stand here. */
 export const NOWHERE: f32 = 1e15;
@@ -38,11 +38,11 @@ export function unitsOf(grid: Grid): Units {
 }
 
 export function binColumn(grid: Grid, x: f32): i32 {
-  return clamp<i32>(<i32>((x - grid.originX) * grid.perWidth), 0, grid.columns - 1);
+  return i32x4.extract_lane(indexOf(splat((x - grid.originX) * grid.perWidth), splatInts(grid.columns - 1)), 0);
 }
 
 export function binRow(grid: Grid, y: f32): i32 {
-  return clamp<i32>(<i32>((y - grid.originY) * grid.perHeight), 0, grid.rows - 1);
+  return i32x4.extract_lane(indexOf(splat((y - grid.originY) * grid.perHeight), splatInts(grid.rows - 1)), 0);
 }
 
 /** As `binColumn` and `binRow`, for four coordinates. */

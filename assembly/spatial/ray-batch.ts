@@ -28,6 +28,8 @@ import {
   splat,
   splatInts,
   sub,
+  toInts,
+  wholeParts,
 } from "../math/lanes";
 import { MAX_SPAN, powersOfTwo, SLACK } from "./strips";
 
@@ -87,9 +89,9 @@ function fitToStrips(ground: Ground, xs: Column<f32>, ys: Column<f32>, first: i3
     const isInside = and(below(one, min(bx, by)), and(below(bx, rightEdge), below(by, bottomEdge)));
     const fits = and(isInside, atMost(max(magnitude(sub(bx, ax)), magnitude(sub(by, ay))), splat(MAX_SPAN)));
     const left = sub(min(ax, bx), slack);
-    const strip = i32x4.shr_s(i32x4.trunc_sat_f32x4_s(left), 3);
+    const strip = i32x4.shr_s(wholeParts(left), 3);
     const firstRow = f32x4.floor(sub(min(ay, by), slack));
-    rays.word.setLanes(lane, and(i32x4.add(i32x4.mul(strip, stripRows), i32x4.trunc_sat_f32x4_s(firstRow)), fits));
+    rays.word.setLanes(lane, and(i32x4.add(i32x4.mul(strip, stripRows), toInts(firstRow)), fits));
     rays.rows.setLanes(lane, and(add(f32x4.floor(sub(add(max(ay, by), slack), firstRow)), one), fits));
 
     // In a row the ray covers the columns within `half` of where it crosses the row's middle. The rounding that turns

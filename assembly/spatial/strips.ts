@@ -3,7 +3,7 @@
 // The map is padded with a border of set bits: column -1 is the first bit, and row -1 the first word.
 import { Column } from "../core/table";
 import { Ground } from "../generated/layout";
-import { add, and, atMost, below, equalInts, max, min, mul, or, splat, splatInts, sub } from "../math/lanes";
+import { add, and, atMost, below, equalInts, max, min, mul, or, splat, splatInts, sub, toInts } from "../math/lanes";
 
 export type Strips = Column<u32>;
 
@@ -68,10 +68,10 @@ export function isShortAndClear(ground: Ground, ax: v128, ay: v128, bx: v128, by
     and(atMost(right, splat(<f32>ground.columns)), atMost(bottom, splat(<f32>ground.rows))),
   );
   const isShort = and(isInside, atMost(max(sub(right, left), sub(bottom, top)), splat(1)));
-  const strip = i32x4.shr_s(i32x4.trunc_sat_f32x4_s(left), 3);
+  const strip = i32x4.shr_s(toInts(left), 3);
   const firstWord = i32x4.mul(strip, splatInts(ground.stripRows));
-  const upper = ground.opaque.at.gather(and(i32x4.add(firstWord, i32x4.trunc_sat_f32x4_s(top)), isShort));
-  const lower = ground.opaque.at.gather(and(i32x4.add(firstWord, i32x4.trunc_sat_f32x4_s(bottom)), isShort));
+  const upper = ground.opaque.at.gather(and(i32x4.add(firstWord, toInts(top)), isShort));
+  const lower = ground.opaque.at.gather(and(i32x4.add(firstWord, toInts(bottom)), isShort));
   const origin = f32x4.convert_i32x4_s(i32x4.shl(strip, 3));
   const columns = or(
     i32x4.trunc_sat_f32x4_s(powersOfTwo(sub(left, origin))),

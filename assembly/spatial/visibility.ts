@@ -1,7 +1,7 @@
 import { listValues } from "../core/lists";
 import { Column } from "../core/table";
 import { Battle, TankState, ThreadScratch } from "../generated/layout";
-import { and, andNot, choose, counting, equalInts, mul, or, splat, splatInts } from "../math/lanes";
+import { and, andNot, choose, counting, equalInts, mul, or, splat, splatInts, wholeParts } from "../math/lanes";
 import { hullBetween } from "./hulls";
 import { occluderOf } from "./occluders";
 import { keepDoubts, SQUARES, WIDE } from "./ray-batch";
@@ -49,12 +49,15 @@ export function locateOthers(
   const toXs = scratch.rays.toX;
   const toYs = scratch.rays.toY;
   const askeds = scratch.rays.isOpen;
+  const anyDied = battle.casualties.count > 0;
   for (let lane = from; lane < to; lane += 4) {
     const named = others.lanes(first + lane);
     const other = i32x4.max_s(named, splatInts(0));
     toXs.setLanes(lane, xs.gather(other));
     toYs.setLanes(lane, ys.gather(other));
-    askeds.setLanes(lane, andNot(i32x4.eq(named, other), equalInts(states.gather(other), TankState.dead)));
+    let asked = i32x4.eq(named, other);
+    if (anyDied) asked = andNot(asked, equalInts(states.gather(other), TankState.dead));
+    askeds.setLanes(lane, asked);
   }
 }
 
@@ -92,7 +95,7 @@ export function keepVisible(
 }
 
 function squareOf(value: v128, perCell: v128): v128 {
-  return i32x4.trunc_sat_f32x4_s(mul(mul(value, perCell), splat(SQUARES)));
+  return wholeParts(mul(mul(value, perCell), splat(SQUARES)));
 }
 
 /**

@@ -73,3 +73,36 @@ test("a chaser turns to the nearest enemy, from any distance and as enemies die"
   }
   expect(battle.tanks.state.filter((state) => state === TankState.dead).length).toBeGreaterThan(20);
 });
+
+test.each([
+  [1, { fullSight: true }, 0.02, false],
+  [6, { fullSight: true }, 0.02, false],
+  [1, {}, 0.02, false],
+  [6, {}, 0, false],
+  [6, {}, 0.01, false],
+  [3, {}, 0, true],
+])("a policy is told of the %d nearest enemies far off, under %o", async (enemies, rules, walls, blockedByTanks) => {
+  const map = { rows: clutter(seededRandom(enemies), 120, 50, walls), cellSize: 2 };
+  const scenario = { ...fronts(map, { sight: { range: 200, blockedByTanks } }, "policy"), rules };
+  let told;
+  const policy = { observe: { enemies }, decide: ({ obs }) => void (told ??= obs.enemies.id.slice()) };
+  const battle = await start(scenario, { threads: 1, policies: { team1: policy, team2: policy } });
+  const { heading } = battle.tanks;
+  const points = Array.from(heading, (_, id) => positionOf(battle, id));
+  const sees = (id, other) => {
+    const [from, to] = [points[id], points[other]];
+    const isInCone = Math.cos(Math.atan2(to[1] - from[1], to[0] - from[0]) - heading[id]) >= 0.5;
+    if (!isInCone || distance(from, to) > 200 || !battle.lineOfSight(from, to)) return false;
+    const blocks = (at, third) => third !== id && third !== other && model.discTime(from, to, at, 0.9) <= 1;
+    return !blockedByTanks || !points.some(blocks);
+  };
+  const ids = Array.from({ length: 24 }, (_, index) => 17 * index);
+  const expected = ids.map((id) => {
+    const seen = [...points.keys()].slice(400).filter((other) => rules.fullSight || sees(id, other));
+    seen.sort((a, b) => distance(points[id], points[a]) - distance(points[id], points[b]));
+    return [...seen, ...Array(enemies).fill(-1)].slice(0, enemies);
+  });
+  battle.step();
+  expect(ids.map((id) => [...told.subarray(id * enemies, (id + 1) * enemies)])).toEqual(expected);
+  expect(Math.max(...expected.flat())).toBeGreaterThan(0);
+});

@@ -1,5 +1,19 @@
 import { Battle, TankState } from "../../generated/layout";
-import { add, andNot, any, below, choose, cross, dot, equalInts, mul, signOf, splat } from "../../math/lanes";
+import {
+  add,
+  andNot,
+  any,
+  below,
+  choose,
+  cross,
+  dot,
+  equalInts,
+  mul,
+  or,
+  signOf,
+  splat,
+  splatInts,
+} from "../../math/lanes";
 import { Purpose, randomLanes, stream } from "../../math/random";
 import { haltedLanes } from "../../routes/travellers";
 import { awayAlong, Side } from "../../spatial/cells";
@@ -18,12 +32,15 @@ export function wander(battle: Battle, first: i32, end: i32): void {
   const drifts = tanks.drift;
   const turns = tanks.turn;
   const drives = tanks.drive;
+  let anyWanders = splatInts(0);
+  for (let slot = first; slot < end; slot += 16)
+    anyWanders = or(anyWanders, i8x16.eq(states.vector(slot), i8x16.splat(TankState.wander)));
+  if (!any(anyWanders)) return;
   const random = stream(battle.seed, Purpose.wander, battle.tick);
   const fade = min<f32>(FADE * battle.tickLength, 1);
   const kick = RESTLESSNESS * battle.tickLength * sqrt<f32>(3 * fade * (2 - fade));
   for (let slot = first; slot < end; slot += 4) {
     const isWandering = equalInts(states.lanes(slot), TankState.wander);
-    if (!any(isWandering)) continue;
     const type = tanks.type.lanes(slot);
     const wanders = andNot(isWandering, inline.always(haltedLanes(battle, slot)));
     const noise = inline.always(randomLanes(random, tanks.id.lanes(slot)));

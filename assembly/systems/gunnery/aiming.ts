@@ -1,6 +1,6 @@
 // When the built-in gun pulls its triggers.
 import { Aim, Battle } from "../../generated/layout";
-import { cosine, sine } from "../../math/angles";
+import { directionOf } from "../../math/angles";
 import { lengthSquared } from "../../math/geometry";
 import { BUILDING_RADIUS } from "../../spatial/buildings";
 
@@ -11,8 +11,9 @@ export function isOnTarget(battle: Battle, slot: i32): bool {
   const radius = tanks.aim[slot] === Aim.tank ? tanks.radius[tanks.target[slot]] : BUILDING_RADIUS;
   const dx = tanks.aimX[slot] - tanks.x[slot];
   const dy = tanks.aimY[slot] - tanks.y[slot];
-  const alongX = cosine(tanks.barrel[slot]);
-  const alongY = sine(tanks.barrel[slot]);
+  const along = directionOf(tanks.barrel[slot]);
+  const alongX = f32x4.extract_lane(along, 0);
+  const alongY = f32x4.extract_lane(along, 1);
   const isAhead = dx * alongX + dy * alongY > 0 && abs<f32>(dx * alongY - dy * alongX) <= radius;
   return isAhead || lengthSquared(dx, dy) <= radius * radius;
 }

@@ -60,12 +60,17 @@ function searchWithin(battle: Battle, slot: i32, lane: i32, reach: f32, scratch:
 
   // Each look stops at the first run of four with a rival, since weighing that may narrow the bound or cast a shadow.
   let hidden = 0;
+  scratch.search.anyShaded = 0;
   let found = nextRivals(battle, slot, lane, 0, scratch);
   for (; found >= 0; found = nextRivals(battle, slot, lane, (found >> 4) + 4, scratch)) {
     if (hidden >= MOST_HIDDEN) return false;
     for (let lanes = found & 15; lanes !== 0; lanes &= lanes - 1)
       hidden += <i32>weighRival(battle, slot, lane, (found >> 4) + ctz(lanes), scratch);
   }
+  // Occluders that hide nobody are forgotten.
+  const keeps = -(<i32>(hidden > 0) | <i32>scratch.search.anyShaded);
+  battle.tanks.occluder[slot] &= keeps;
+  battle.tanks.olderOccluder[slot] &= keeps;
   return true;
 }
 
@@ -101,6 +106,7 @@ function nextRivals(battle: Battle, slot: i32, lane: i32, from: i32, scratch: Th
   const edgesX = scratch.search.cornerX.lanes(0);
   const edgesY = scratch.search.cornerY.lanes(0);
   const areas = scratch.search.area.lanes(0);
+  let shaded = splat(0);
   const left = scratch.search.box[0];
   const right = scratch.search.box[1];
   for (let row = scratch.search.box[2], bottom = scratch.search.box[3]; row <= bottom; row++) {
@@ -115,12 +121,18 @@ function nextRivals(battle: Battle, slot: i32, lane: i32, from: i32, scratch: Th
       const dy = sub(entryY.lanes(entry), y);
       const isInView = and(atMost(squared(dx, dy), bound), inCone(dx, dy, lookX, lookY, coneCos, coneSin));
       let rivals = andNot(isInView, isKnown(tags.lanes(entry), team, best));
-      if (hasOccluder) rivals = andNot(rivals, inline.always(inShadows(edgesX, edgesY, areas, dx, dy)));
+      if (hasOccluder) {
+        const isShaded = and(rivals, inline.always(inShadows(edgesX, edgesY, areas, dx, dy)));
+        shaded = or(shaded, isShaded);
+        rivals = andNot(rivals, isShaded);
+      }
       if (!any(rivals)) continue;
       scratch.search.box[2] = row;
+      scratch.search.anyShaded |= <u8>any(shaded);
       return (entry << 4) | bitsOf(rivals);
     }
   }
+  scratch.search.anyShaded |= <u8>any(shaded);
   return -1;
 }
 

@@ -45,17 +45,13 @@ export function sift(
 ): i32 {
   frame(battle, first, from, to, scratch);
   count(battle, first, from, to, scratch);
-  const near = splat(nearReach(battle.tankGrid));
   for (let lane = from; lane < to; lane += 4) {
     // Each tank has counted itself among the hulls, and the one that it knows of among the enemies.
     const isNear = i32x4.gt_s(scratch.sight.hullsNear.lanes(lane), splatInts(1));
     touches.setLanes(lane, choose(isNear, splatInts(Touch.likely), splatInts(Touch.none)));
     const hasRival = or(
       i32x4.gt_s(scratch.sight.inView.lanes(lane), splatInts(1)),
-      or(
-        equalInts(scratch.sight.nearest.lanes(lane), -1),
-        below(mul(near, near), scratch.sight.nearestSquared.lanes(lane)),
-      ),
+      scratch.sight.mustSearch.lanes(lane),
     );
     const isLooking = andNot(firstLanes(to - lane), equalInts(battle.tanks.state.lanes(first + lane), TankState.dead));
     length = inline.always(listLanes(scratch.sight.searches, length, lane, and(hasRival, isLooking)));
@@ -82,7 +78,13 @@ function frame(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadSc
     const lookY = scratch.sight.lookY.lanes(lane);
     const coneCos = scratch.sight.coneCos.lanes(lane);
     const coneSin = scratch.sight.coneSin.lanes(lane);
-    const reach = and(root(bound), atMost(bound, mul(near, near)));
+    // A tank with an occluder has lately had a rival behind it, which the count cannot rule out.
+    const isCounted = and(
+      and(isSeen, atMost(bound, mul(near, near))),
+      equalInts(tanks.occluder.lanes(first + lane), 0),
+    );
+    scratch.sight.mustSearch.setLanes(lane, v128.not(isCounted));
+    const reach = and(root(bound), isCounted);
     const left = binColumns(grid, sub(x, side(extent(negate(lookX), lookY, coneCos, coneSin), reach, hullReach)));
     const right = binColumns(grid, add(x, side(extent(lookX, lookY, coneCos, coneSin), reach, hullReach)));
     const top = binRows(grid, sub(y, side(extent(negate(lookY), lookX, coneCos, coneSin), reach, hullReach)));

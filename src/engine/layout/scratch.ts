@@ -50,6 +50,7 @@ const Sight = {
     looseCone: "f32",
     inView: "i32",
     hullsNear: "i32",
+    mustSearch: "i32",
     searches: "i32",
   },
 } as const satisfies Layout;
@@ -77,6 +78,7 @@ const Nearest = {
   },
   fields: {
     grid: "u32",
+    found: "i32",
     wanted: "i32",
     wantsFriends: "u8",
     /** The squared reach of a search's first ring. */
@@ -167,7 +169,12 @@ export const ThreadScratch = {
     sight: Sight,
     gaze: Gaze,
     /** For the one search at hand: its box of bins, and the shadows of spatial/occluders.ts. */
-    search: { name: "Search", ...perLane, columns: { box: "i32", cornerX: "f32", cornerY: "f32", area: "f32" } },
+    search: {
+      name: "Search",
+      ...perLane,
+      columns: { box: "i32", cornerX: "f32", cornerY: "f32", area: "f32" },
+      fields: { anyShaded: "u8" },
+    },
     targeting: { name: "Targeting", ...perUnit, columns: { isTargetSeen: "i32", adjusting: "i32" } },
     /** `touch` is a `Touch`, which sight leaves for contacts; see `sense` in assembly/step.ts. */
     contacts: { name: "Contacts", ...perUnit, columns: { touch: "i32", touching: "i32" } },
