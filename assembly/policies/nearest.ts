@@ -24,7 +24,7 @@ import {
   squared,
   sub,
 } from "../math/lanes";
-import { extent, inCone } from "../spatial/cone";
+import { extentsOf, inCone } from "../spatial/cone";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, tagOf, unitsOf } from "../spatial/grid";
 import { hasTree, nearReach } from "../spatial/quadtree";
 import { keepDoubts } from "../spatial/ray-batch";
@@ -165,13 +165,6 @@ function gather(
     } while (entry < end);
   }
   return listed;
-}
-
-/** How far a cone of radius 1 reaches to the left, to the right, up and down. */
-function extentsOf(cone: v128): v128 {
-  const lookX = f32x4.extract_lane(cone, 0);
-  const lookY = f32x4.extract_lane(cone, 1);
-  return extent(f32x4(-lookX, lookX, -lookY, lookY), f32x4(lookY, lookY, lookX, lookX), lane2(cone), lane3(cone));
 }
 
 /** Leaves the nearest candidates that pass at the start of the list, in order. Gives their number, at most `needed`. */

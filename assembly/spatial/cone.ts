@@ -65,3 +65,9 @@ function isBehind(normalX: v128, normalY: v128, left: v128, right: v128, top: v1
   const farthest = add(max(mul(left, normalX), mul(right, normalX)), max(mul(top, normalY), mul(bottom, normalY)));
   return below(farthest, splat(-MARGIN));
 }
+
+/** How far a cone of radius 1 reaches to the left, to the right, up and down. */
+export function extentsOf(cone: v128): v128 {
+  const along = mul(v128.shuffle<i32>(cone, cone, 0, 0, 1, 1), f32x4(-1, 1, -1, 1));
+  return extent(along, v128.shuffle<i32>(cone, cone, 1, 1, 0, 0), lane2(cone), lane3(cone));
+}

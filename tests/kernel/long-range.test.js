@@ -84,8 +84,8 @@ test.each([
 ])("a policy is told of the %d nearest enemies far off, under %o", async (enemies, rules, walls, blockedByTanks) => {
   const map = { rows: clutter(seededRandom(enemies), 120, 50, walls), cellSize: 2 };
   const scenario = { ...fronts(map, { sight: { range: 200, blockedByTanks } }, "policy"), rules };
-  let told;
-  const policy = { observe: { enemies }, decide: ({ obs }) => void (told ??= obs.enemies.id.slice()) };
+  const told = [];
+  const policy = { observe: { enemies }, decide: ({ obs }) => void told.push(obs.enemies.id.slice()) };
   const battle = await start(scenario, { threads: 1, policies: { team1: policy, team2: policy } });
   const { heading } = battle.tanks;
   const points = Array.from(heading, (_, id) => positionOf(battle, id));
@@ -103,6 +103,6 @@ test.each([
     return [...seen, ...Array(enemies).fill(-1)].slice(0, enemies);
   });
   battle.step();
-  expect(ids.map((id) => [...told.subarray(id * enemies, (id + 1) * enemies)])).toEqual(expected);
+  expect(ids.map((id) => [...told[0].subarray(id * enemies, (id + 1) * enemies)])).toEqual(expected);
   expect(Math.max(...expected.flat())).toBeGreaterThan(0);
 });

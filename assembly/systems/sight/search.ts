@@ -1,8 +1,26 @@
 // The full search for the nearest enemy that one tank sees.
-import { Battle, ThreadScratch } from "../../generated/layout";
+import { listLanes } from "../../core/lists";
+import { Battle, BLOCK, ThreadScratch } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
-import { add, and, andNot, any, atMost, bitsOf, mul, or, splat, squared, sub } from "../../math/lanes";
-import { extent, inCone } from "../../spatial/cone";
+import {
+  add,
+  and,
+  andNot,
+  any,
+  atMost,
+  counting,
+  first,
+  firstLanes,
+  mul,
+  or,
+  reduceMinUnsigned,
+  root,
+  splat,
+  splatInts,
+  squared,
+  sub,
+} from "../../math/lanes";
+import { extentsOf, inCone } from "../../spatial/cone";
 import { beginGaze, lookFar, lookPastCover } from "../../spatial/gaze";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf } from "../../spatial/grid";
 import { castShadows, inShadows } from "../../spatial/occluders";
@@ -12,6 +30,7 @@ import { isVisible } from "../../spatial/visibility";
 
 /** After this many hidden enemies, casting shadows costs less than casting more rays. */
 const MOST_HIDDEN = 5;
+const MOST_RIVALS = BLOCK - 4;
 
 /** Improves `nearest`, and its `nearestSquared`, to the nearest enemy that is seen. */
 export function search(battle: Battle, slot: i32, lane: i32, scratch: ThreadScratch): void {
@@ -25,7 +44,7 @@ export function search(battle: Battle, slot: i32, lane: i32, scratch: ThreadScra
   let isCovered = false;
   if (!isFar || (sight.nearest[lane] < 0 && hasEnemyInTile(grid, tanks.x[slot], tanks.y[slot], tanks.team[slot]))) {
     sight.nearestSquared[lane] = isFar ? (near * near) / 4 : bound;
-    isCovered = !searchWithin(battle, slot, lane, sqrt<f32>(sight.nearestSquared[lane]), scratch);
+    isCovered = !searchWithin(battle, slot, lane, scratch);
     if (!isCovered && (!isFar || sight.nearest[lane] >= 0)) return;
   }
 
@@ -40,51 +59,32 @@ export function search(battle: Battle, slot: i32, lane: i32, scratch: ThreadScra
   sight.nearest[lane] = gaze.nearest;
 }
 
-/** Reads every bin that the cone meets. It gives up, with false, among many hidden enemies. */
-function searchWithin(battle: Battle, slot: i32, lane: i32, reach: f32, scratch: ThreadScratch): bool {
-  const x = battle.tanks.x[slot];
-  const y = battle.tanks.y[slot];
-  const lookX = scratch.sight.lookX[lane];
-  const lookY = scratch.sight.lookY[lane];
-  const along = f32x4(-lookX, lookX, -lookY, lookY);
-  const extents = extent(
-    along,
-    f32x4(lookY, lookY, lookX, lookX),
-    scratch.sight.coneCos.splat(lane),
-    scratch.sight.coneSin.splat(lane),
-  );
-  scratch.search.box.setLanes(
-    0,
-    inline.always(binsOfBox(battle.tankGrid, x, y, add(mul(extents, splat(reach)), splat(MARGIN)))),
-  );
-
-  // Each look stops at the first run of four with a rival, since weighing that may narrow the bound or cast a shadow.
+/** Lists the rivals in the bins that the cone meets, and tries them nearest first. It gives up, with false, among many. */
+function searchWithin(battle: Battle, slot: i32, lane: i32, scratch: ThreadScratch): bool {
+  const tanks = battle.tanks;
+  const rivals = scratch.sight.rivals;
+  let count = inline.always(listRivals(battle, slot, lane, scratch));
+  if (count === MOST_RIVALS) return false;
   let hidden = 0;
   scratch.search.anyShaded = 0;
-  let found = nextRivals(battle, slot, lane, 0, scratch);
-  for (; found >= 0; found = nextRivals(battle, slot, lane, (found >> 4) + 4, scratch)) {
-    if (hidden >= MOST_HIDDEN) return false;
-    for (let lanes = found & 15; lanes !== 0; lanes &= lanes - 1)
-      hidden += <i32>weighRival(battle, slot, lane, (found >> 4) + ctz(lanes), scratch);
+  while (count > 0) {
+    const key = inline.always(nearestUnshaded(battle, slot, count, scratch));
+    if ((key & -BLOCK) > reinterpret<u32>(scratch.sight.nearestSquared[lane])) break;
+    hidden += <i32>weighRival(battle, slot, lane, rivals[key % BLOCK], scratch);
+    if (hidden === MOST_HIDDEN) return false;
+    rivals[key % BLOCK] = rivals[--count];
   }
   // Occluders that hide nobody are forgotten.
   const keeps = -(<i32>(hidden > 0) | <i32>scratch.search.anyShaded);
-  battle.tanks.occluder[slot] &= keeps;
-  battle.tanks.olderOccluder[slot] &= keeps;
+  tanks.occluder[slot] &= keeps;
+  tanks.olderOccluder[slot] &= keeps;
   return true;
 }
 
-/** Friends, and the best so far. */
-function isKnown(tags: v128, team: v128, best: v128): v128 {
-  return or(onTeam(tags, team), i32x4.eq(slotsOf(tags), best));
-}
-
-/**
- * The first run of four entries, from `from` on, with an unshadowed enemy that would beat the best so far: its start,
- * shifted up, with a bit for each such enemy. Or -1. The `box` is cut to the rows that are left.
- */
-function nextRivals(battle: Battle, slot: i32, lane: i32, from: i32, scratch: ThreadScratch): i32 {
+/** The entries of the enemies in the cone that would beat the best so far. It gives their number, up to MOST_RIVALS. */
+function listRivals(battle: Battle, slot: i32, lane: i32, scratch: ThreadScratch): i32 {
   const tanks = battle.tanks;
+  const sight = scratch.sight;
   const grid = battle.tankGrid;
   const starts = grid.starts.at;
   const entryX = grid.x;
@@ -93,47 +93,68 @@ function nextRivals(battle: Battle, slot: i32, lane: i32, from: i32, scratch: Th
   const columns = grid.columns;
   const x = tanks.x.splat(slot);
   const y = tanks.y.splat(slot);
-  const team = tanks.team.splat(slot);
-  const lookX = scratch.sight.lookX.splat(lane);
-  const lookY = scratch.sight.lookY.splat(lane);
-  const coneCos = scratch.sight.coneCos.splat(lane);
-  const coneSin = scratch.sight.coneSin.splat(lane);
-  const best = scratch.sight.nearest.splat(lane);
-  const bound = scratch.sight.nearestSquared.splat(lane);
-  const hasOccluder = tanks.occluder[slot] !== 0;
-  if (hasOccluder)
-    inline.always(castShadows(battle.ground, tanks.occluder[slot], tanks.olderOccluder[slot], x, y, scratch.search));
-  const edgesX = scratch.search.cornerX.lanes(0);
-  const edgesY = scratch.search.cornerY.lanes(0);
-  const areas = scratch.search.area.lanes(0);
-  let shaded = splat(0);
-  const left = scratch.search.box[0];
-  const right = scratch.search.box[1];
-  for (let row = scratch.search.box[2], bottom = scratch.search.box[3]; row <= bottom; row++) {
-    const run = inline.always(enemyRun(grid, starts, columns, row, left, right, i32x4.extract_lane(team, 0)));
+  const team = <i32>tanks.team[slot];
+  const lookX = sight.lookX.splat(lane);
+  const lookY = sight.lookY.splat(lane);
+  const coneCos = sight.coneCos.splat(lane);
+  const coneSin = sight.coneSin.splat(lane);
+  const best = sight.nearest.splat(lane);
+  const bound = sight.nearestSquared.splat(lane);
+  const extents = inline.always(extentsOf(f32x4(first(lookX), first(lookY), first(coneCos), first(coneSin))));
+  const box = inline.always(binsOfBox(grid, first(x), first(y), add(mul(extents, root(bound)), splat(MARGIN))));
+  const left = i32x4.extract_lane(box, 0);
+  const right = i32x4.extract_lane(box, 1);
+  let count = 0;
+  for (let row = i32x4.extract_lane(box, 2), bottom = i32x4.extract_lane(box, 3); row <= bottom; row++) {
+    const run = inline.always(enemyRun(grid, starts, columns, row, left, right, team));
     if (run === NO_ENEMY) {
       row = lastRowOfTile(row);
       continue;
     }
     const end = <i32>(run >> 32);
-    for (let entry = max(<i32>run, from); entry < end; entry += 4) {
+    let entry = <i32>run;
+    do {
       const dx = sub(entryX.lanes(entry), x);
       const dy = sub(entryY.lanes(entry), y);
       const isInView = and(atMost(squared(dx, dy), bound), inCone(dx, dy, lookX, lookY, coneCos, coneSin));
-      let rivals = andNot(isInView, isKnown(tags.lanes(entry), team, best));
-      if (hasOccluder) {
-        const isShaded = and(rivals, inline.always(inShadows(edgesX, edgesY, areas, dx, dy)));
-        shaded = or(shaded, isShaded);
-        rivals = andNot(rivals, isShaded);
-      }
-      if (!any(rivals)) continue;
-      scratch.search.box[2] = row;
-      scratch.search.anyShaded |= <u8>any(shaded);
-      return (entry << 4) | bitsOf(rivals);
-    }
+      const isKnown = or(onTeam(tags.lanes(entry), splatInts(team)), i32x4.eq(slotsOf(tags.lanes(entry)), best));
+      count = min(inline.always(listLanes(sight.rivals, count, entry, andNot(isInView, isKnown))), MOST_RIVALS);
+      entry += 4;
+    } while (entry < end);
   }
-  scratch.search.anyShaded |= <u8>any(shaded);
-  return -1;
+  return count;
+}
+
+/**
+ * Of the listed rivals that no occluder hides, about the nearest: its squared distance, whose last bits have given way
+ * to its place in the list. With none, all ones.
+ */
+function nearestUnshaded(battle: Battle, slot: i32, count: i32, scratch: ThreadScratch): u32 {
+  const tanks = battle.tanks;
+  const grid = battle.tankGrid;
+  const search = scratch.search;
+  const x = tanks.x.splat(slot);
+  const y = tanks.y.splat(slot);
+  const hasOccluder = tanks.occluder[slot] !== 0;
+  if (hasOccluder)
+    inline.always(castShadows(battle.ground, tanks.occluder[slot], tanks.olderOccluder[slot], x, y, search));
+  let least = splatInts(-1);
+  for (let place = 0; place < count; place += 4) {
+    const isListed = firstLanes(count - place);
+    const entries = and(scratch.sight.rivals.lanes(place), isListed);
+    const dx = sub(grid.x.gather(entries), x);
+    const dy = sub(grid.y.gather(entries), y);
+    let keys = or(or(and(squared(dx, dy), splatInts(-BLOCK)), counting(place)), v128.not(isListed));
+    if (hasOccluder) {
+      const isShaded = inline.always(
+        inShadows(search.cornerX.lanes(0), search.cornerY.lanes(0), search.area.lanes(0), dx, dy),
+      );
+      search.anyShaded |= <u8>any(and(isShaded, isListed));
+      keys = or(keys, isShaded);
+    }
+    least = i32x4.min_u(least, keys);
+  }
+  return reduceMinUnsigned(least);
 }
 
 /** Takes a rival for the best so far if it is nearer and seen. It tells whether a ray was cast in vain. */

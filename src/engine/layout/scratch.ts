@@ -52,6 +52,8 @@ const Sight = {
     hullsNear: "i32",
     mustSearch: "i32",
     searches: "i32",
+    /** For the one search at hand: the entries that may beat the best so far. */
+    rivals: "i32",
   },
 } as const satisfies Layout;
 
@@ -168,11 +170,11 @@ export const ThreadScratch = {
     nearest: Nearest,
     sight: Sight,
     gaze: Gaze,
-    /** For the one search at hand: its box of bins, and the shadows of spatial/occluders.ts. */
+    /** For the one search at hand: the shadows of spatial/occluders.ts, and whether they have hidden anyone. */
     search: {
       name: "Search",
       ...perLane,
-      columns: { box: "i32", cornerX: "f32", cornerY: "f32", area: "f32" },
+      columns: { cornerX: "f32", cornerY: "f32", area: "f32" },
       fields: { anyShaded: "u8" },
     },
     targeting: { name: "Targeting", ...perUnit, columns: { isTargetSeen: "i32", adjusting: "i32" } },
