@@ -16,7 +16,7 @@ import {
   splat,
   splatInts,
 } from "../math/lanes";
-import { binColumns, binRow, binRows, NOWHERE, tagOf, unitsOf } from "./grid";
+import { binColumns, binRow, binRows, NOWHERE, slotOf, tagOf, unitsOf } from "./grid";
 import { buildTree } from "./quadtree";
 import { TILE_COLUMNS, TILE_ROWS, tilesOf } from "./tiles";
 
@@ -174,7 +174,7 @@ function countBand(_battle: Battle, band: i32, scratch: ThreadScratch, grid: Gri
 }
 
 function fillBand(_battle: Battle, band: i32, scratch: ThreadScratch, grid: Grid): void {
-  const units = unitsOf(grid);
+  const teams = unitsOf(grid).team;
   const starts = grid.starts.at;
   const tiles = grid.tiles.at;
   const firstRow = band * grid.bandRows;
@@ -184,25 +184,33 @@ function fillBand(_battle: Battle, band: i32, scratch: ThreadScratch, grid: Grid
 
   const places = scratch.binning.place;
   const unitTiles = scratch.binning.tile;
-  const xs = units.x;
-  const ys = units.y;
-  const teams = units.team;
-  const entryX = grid.x;
-  const entryY = grid.y;
   const tags = grid.tag;
   for (let block = 0; block < grid.bounds.count; block++) {
-    for (let unit = 0, size = locate(grid, block, firstRow, endRow, scratch); unit < size; unit++) {
+    const size = inline.always(locate(grid, block, firstRow, endRow, scratch));
+    for (let unit = 0, slot = block * BLOCK; unit < size; unit++, slot++) {
       const place = places[unit];
       if (place === 0) continue;
-      const slot = block * BLOCK + unit;
       const team = <i32>teams[slot];
       const entry = starts[place];
       starts[place] = entry + 1;
-      entryX[entry] = xs[slot];
-      entryY[entry] = ys[slot];
       tags[entry] = tagOf(slot, team);
       tiles[unitTiles[unit]] |= (<u16>1) << (<u16>team);
     }
+  }
+  copyPositions(grid, grid.bands.at[band], starts[endRow * grid.columns]);
+}
+
+/** For a run of entries whose tags are in place. It writes none outside the run. */
+function copyPositions(grid: Grid, from: i32, to: i32): void {
+  const xs = unitsOf(grid).x;
+  const ys = unitsOf(grid).y;
+  const entryX = grid.x;
+  const entryY = grid.y;
+  const tags = grid.tag;
+  for (let entry = from; entry < to; entry++) {
+    const slot = slotOf(tags[entry]);
+    entryX[entry] = xs[slot];
+    entryY[entry] = ys[slot];
   }
 }
 
