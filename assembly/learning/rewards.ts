@@ -63,7 +63,6 @@ export function reward(environment: Environment, episode: i32, battle: Battle): 
   const agents = environment.agents;
   const teams = environment.teams;
   const rewards = environment.results.rewards;
-  const teamRewards = environment.results.teamRewards;
   const isActive = environment.rows.isActive;
   const firstRow = episode * agents.count;
   const firstTeam = episode * battle.teams.count;
@@ -83,15 +82,13 @@ export function reward(environment: Environment, episode: i32, battle: Battle): 
     const team = firstTeam + agents.team[agent];
     if (!isActive[row]) {
       rewards[row] = 0;
-      teamRewards[row] = 0;
       continue;
     }
     const result = inline.always(resultOf(battle, agents.team[agent]));
     const shared = teams.sum[team] / <f32>teams.agents[team];
     environment.tallies.win[row] = result;
     // Adding 0 turns -0 into 0.
-    teamRewards[row] = spirit * shared + environment.weights.win * result + 0;
-    rewards[row] = (1 - spirit) * rewards[row] + teamRewards[row];
+    rewards[row] = (1 - spirit) * rewards[row] + spirit * shared + environment.weights.win * result + 0;
   }
 }
 

@@ -20,7 +20,7 @@ import {
 } from "./distributions";
 import { loadObservation } from "./rollout";
 
-const SAMPLES_PER_SHARD = 256;
+const SAMPLES_PER_SHARD = 128;
 const MOST_SHARDS = 32;
 const PARAMETERS_PER_BLOCK = 2048;
 

@@ -1,7 +1,7 @@
 // Plays: takes the environment's last step into the samples, and picks the actions for its next.
 import { enter } from "../core/enter";
 import { parallelWith } from "../core/parallel";
-import { Battle, NETWORK_TILE, NetworkScratch, Returns, StepRows, ThreadScratch, Trainer } from "../generated/layout";
+import { Battle, NETWORK_TILE, NetworkScratch, Returns, ThreadScratch, Trainer } from "../generated/layout";
 import { mul } from "../math/lanes";
 import { randomBits } from "../math/random";
 import { bestAction, forward, outputsOf } from "../networks/layers";
@@ -12,6 +12,7 @@ import {
   gaussianLogProbability,
   softmax,
 } from "./distributions";
+import { takeStep } from "./samples";
 
 /**
  * `threads` is a battle with nothing in it but its threads. With `isLast` the batch is full, and the observations are
@@ -20,60 +21,13 @@ import {
 export function act(threads: Battle, trainer: Trainer, random: u32, explores: bool, isLast: bool): void {
   enter(threads);
   const samples = trainer.samples;
-  trainer.first = samples.count;
-  addSamples(trainer);
-  linkSamples(trainer, isLast);
-  trainer.end = samples.count;
+  takeStep(trainer, isLast);
   trainer.random = random;
   trainer.explores = <u8>explores;
   samples.observations.resize(samples.count * trainer.inputMask.count);
   samples.actions.resize(samples.count * trainer.actionWidth);
   if (trainer.isDiscrete) samples.masks.resize(samples.count * trainer.outputs);
   parallelWith<Trainer>(threads, (trainer.end - trainer.first + NETWORK_TILE - 1) / NETWORK_TILE, trainer, actOnTile);
-}
-
-/** Each active agent gets a sample. So does one whose time has run out, for its value. */
-function hasNewSample(agents: StepRows, row: i32): bool {
-  return agents.active[row] !== 0 || (agents.sample[row] >= 0 && agents.truncated[row] !== 0);
-}
-
-function addSamples(trainer: Trainer): void {
-  const agents = trainer.agents;
-  const samples = trainer.samples;
-  agents.mate.fillBytes(0xff, 0, agents.count);
-  for (let row = 0; row < agents.count; row++) {
-    if (!hasNewSample(agents, row)) continue;
-    const sample = samples.append();
-    samples.row[sample] = row;
-    agents.mate[agents.teamRow[row]] = sample;
-  }
-  trainer.own.resize(samples.count);
-  trainer.team.resize(samples.count);
-}
-
-/**
- * Gives each waiting sample its rewards and its successors. An agent's own return ends with its life, but its team's goes
- * on through a living mate. Otherwise only the last to die would pay for a defeat, and all would race to die first.
- */
-function linkSamples(trainer: Trainer, isLast: bool): void {
-  const agents = trainer.agents;
-  const own = trainer.own;
-  const team = trainer.team;
-  trainer.order.reserve(trainer.samples.count);
-  for (let row = 0, next = trainer.first; row < agents.count; row++) {
-    const waiting = agents.sample[row];
-    const sample = hasNewSample(agents, row) ? next++ : -1;
-    if (waiting >= 0) {
-      const hasEnded = agents.terminated[row] !== 0;
-      own.reward[waiting] = agents.reward[row] - agents.teamReward[row];
-      own.next[waiting] = hasEnded ? -1 : sample;
-      team.reward[waiting] = agents.teamReward[row];
-      team.next[waiting] = hasEnded ? agents.mate[agents.teamRow[row]] : sample;
-    }
-    const acts = agents.active[row] !== 0 && !isLast;
-    agents.sample[row] = acts ? sample : -1;
-    if (acts) trainer.order.at[trainer.order.count++] = sample;
-  }
 }
 
 function actOnTile(_: Battle, block: i32, scratch: ThreadScratch, trainer: Trainer): void {

@@ -198,7 +198,7 @@ export function addTrain(program: Command): void {
     .option("--ignore <names>", "observations not to use, with commas between", (text) => text.split(","))
     .optionsGroup("PPO:");
   for (const [flags, description, parse] of [
-    ["--batch <steps>", "played between updates (default: 16384, or 32 an agent if that is more)", many],
+    ["--batch <steps>", "played between updates (default: 8192, or 32 an agent if that is more)", many],
     ["--minibatch <steps>", "in each step of Adam", many],
     ["--epochs <count>", "passes over each batch", many],
     ["--learning-rate <rate>", "at the start; it falls evenly to 0", number],
@@ -207,6 +207,7 @@ export function addTrain(program: Command): void {
     ["--clip <share>", "how far an action's probability may move", number],
     ["--entropy-weight <weight>", "the reward for staying random", number],
     ["--value-weight <weight>", "of the value's error in the loss", number],
+    ["--team-weight <weight>", "of the team's mean reward and its win, beside an agent's own reward", number],
     ["--max-gradient-norm <length>", "longer gradients are cut to this", number],
     ["--round-steps <steps>", "between checkpoints (default: 1000000, or 250000 in self-play)", many],
     ["--score-episodes <count>", "for the final score", many],

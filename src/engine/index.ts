@@ -3,7 +3,7 @@ export { createBattle, restoreBattle } from "./battle.js";
 export type * from "./frame-types.js";
 export type { MissileInspection, Sighting, TankInspection } from "./inspect.js";
 export { EventKind, TankState } from "./layout/enums.js";
-export { isNetwork, type Layer, type Network } from "./networks/api.js";
+export { isNetwork, type Layer, type Network, type NetworkInput } from "./networks/api.js";
 export { networkLimits } from "./networks/check.js";
 export { isNetworkFile, readNetwork, writeNetwork } from "./networks/file.js";
 export type * from "./policies/api.js";

@@ -110,7 +110,7 @@ export const Environment = {
     states: listOf("f32"),
     results: {
       name: "Results",
-      columns: { rewards: "f32", teamRewards: "f32", terminated: "u8", truncated: "u8", active: "u8" },
+      columns: { rewards: "f32", terminated: "u8", truncated: "u8", active: "u8" },
     },
     tallies: Tallies,
   },

@@ -8,14 +8,18 @@ const StepRows = {
   name: "StepRows",
   columns: {
     reward: "f32",
-    teamReward: "f32",
+    /** 1 if its team has just won, and -1 if it has just lost. */
+    result: "f32",
     active: "u8",
     terminated: "u8",
     truncated: "u8",
     /** The sample that waits for this row's reward, or -1. */
     sample: "i32",
-    /** The first row of its team in its battle; and in that row, the new sample of one of the team, or -1. */
+    /** The first row of its team in its battle. */
     teamRow: "i32",
+    /** In that row: the team's agents, the sum of their rewards but for winning, and the new sample of one, or -1. */
+    teamSize: "i32",
+    teamSum: "f32",
     mate: "i32",
   },
   parts: { observations: listOf("f32"), masks: listOf("u8"), actions: listOf("f32") },
@@ -28,7 +32,7 @@ const Samples = {
   parts: { observations: listOf("f32"), masks: listOf("u8"), actions: listOf("f32") },
 } as const satisfies Layout;
 
-/** One part of the reward, with a value of its own, and a row for each sample; see assembly/training/rollout.ts. */
+/** One part of the reward, with a value of its own, and a row for each sample; see assembly/training/samples.ts. */
 const Returns = {
   name: "Returns",
   columns: {
@@ -65,6 +69,9 @@ export const Trainer = {
     clip: "f32",
     entropyWeight: "f32",
     valueWeight: "f32",
+    teamWeight: "f32",
+    /** What the environment pays for a win. */
+    winReward: "f32",
     maxGradientNorm: "f32",
     /** The value heads work in units of this, the recent size of returns, so that any scale of rewards will do. */
     valueScale: "f32",

@@ -1,5 +1,5 @@
 /** A network as plain data. It goes wherever a policy does. */
-import type { Policy } from "../policies/api.js";
+import type { Observe, Policy } from "../policies/api.js";
 import type { Spec } from "../policies/spec.js";
 
 /** As PyTorch's `Linear`. */
@@ -20,6 +20,13 @@ export interface Network extends Spec {
   readonly notes?: Readonly<Record<string, string>>;
   readonly decide?: undefined;
   readonly params?: undefined;
+}
+
+/** A network with its defaults left out: those of an environment's options, and "tanh". */
+export interface NetworkInput extends Partial<Omit<Network, "observe" | "layers">> {
+  readonly observe?: Observe;
+  readonly layers: readonly (Pick<Layer, "inputs" | "outputs"> &
+    Record<"weights" | "biases", Float32Array | number[]>)[];
 }
 
 /** What watchers hear when a network comes or goes. `file` is a `data:;base64,` address, or null for no network. */

@@ -3,7 +3,7 @@ import { grouped, InputError, limits, placeError, quote, refuseAt } from "../../
 import { viewOf } from "../../scenario/input/bytes.js";
 import type { Path } from "../../scenario/setup.js";
 import { specFields } from "../policies/spec.js";
-import type { Layer, Network } from "./api.js";
+import type { Layer, Network, NetworkInput } from "./api.js";
 import { checkNetwork, networkLimits } from "./check.js";
 import { isSafetensors, readSafetensors, type Tensor, writeSafetensors } from "./safetensors.js";
 
@@ -86,7 +86,7 @@ export function readNetworkAt(bytes: Uint8Array, path: Path): Network {
 }
 
 /** Its tensors are named as in the `state_dict` of a PyTorch `Sequential` with an activation between layers. */
-export function writeNetwork(network: Network): Uint8Array<ArrayBuffer> {
+export function writeNetwork(network: NetworkInput): Uint8Array<ArrayBuffer> {
   const { layers, notes = {}, ...fields } = checkNetwork(network);
   for (const key of [MARK, ...OWN_KEYS])
     if (Object.hasOwn(notes, key)) refuseAt(["notes", key], "the file uses this key itself");

@@ -133,7 +133,7 @@ export class Arena {
     tables.episodes.battle.set(this.episodes.map(({ world }) => world.state.address));
     this.pool = new EpisodePool(machine, tables);
 
-    const { rewards, teamRewards, terminated, truncated, active } = tables.results;
+    const { rewards, terminated, truncated, active } = tables.results;
     const tallies = Object.keys(Environment.parts.tallies.columns).map((name) => [
       name,
       tables.tallies[name as keyof Tallies],
@@ -147,7 +147,6 @@ export class Arena {
       masks: tables.masks.at,
       state: tables.states.at,
       rewards,
-      teamRewards,
       tallies: Object.fromEntries(tallies),
       terminated,
       truncated,

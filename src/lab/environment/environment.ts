@@ -11,7 +11,7 @@ import { boundedFeatures, boundsOf } from "./bounds.js";
 import type { Episode } from "./episode.js";
 import { createPlan, type Plan } from "./plan.js";
 import { loadTask } from "./tasks.js";
-import type { Agent, Bounds, EnvironmentOptions, Transition } from "./types.js";
+import type { Agent, Bounds, EnvironmentOptions, Rewards, Transition } from "./types.js";
 
 const seedsSchema = z.object({ seed: z.array(seedSchema) });
 
@@ -25,6 +25,8 @@ export class Environment {
   readonly agents: readonly Agent[];
   /** What an agent observes, how it acts and how often: all that a network must know of this environment. */
   readonly spec: Spec;
+  /** With the defaults filled in. */
+  readonly rewards: Required<Rewards>;
   readonly observationNames: readonly string[];
   readonly observationBounds: Bounds;
   /** The numbers that each agent gives: from -1 to 1, or the one whole number `choice`. */
@@ -49,6 +51,7 @@ export class Environment {
     this.threads = plan.threads;
     this.agents = plan.agents;
     this.spec = structuredClone(plan.spec);
+    this.rewards = { ...plan.rewards };
     this.observationNames = features.map(([name]) => name);
     this.observationBounds = boundsOf(features);
     this.actionNames = actionNamesOf(plan.spec);

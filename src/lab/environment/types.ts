@@ -84,8 +84,6 @@ export interface Transition {
   /** `stateNames.length` numbers for each battle. */
   readonly state: Float32Array;
   readonly rewards: Float32Array;
-  /** The part of `rewards` that each active agent of the team got alike: what `teamSpirit` shares, and `win`. */
-  readonly teamRewards: Float32Array;
   readonly tallies: Tallies;
   /** 1 in the step in which the agent dies, or the battle is won or lost. */
   readonly terminated: Uint8Array;

@@ -9,6 +9,7 @@ import type { Layer, Network } from "../../engine/networks/api.js";
 import { INPUT_PADDING, installLayers, readLayers } from "../../engine/networks/dense.js";
 import { createEmptyBattle } from "../../engine/world.js";
 import type { Transition } from "../environment/types.js";
+import type { Match } from "./matchmaker.js";
 import type { Settings } from "./settings.js";
 
 export type Losses = Record<keyof typeof lossTerms, number>;
@@ -45,8 +46,8 @@ export class Learner {
     const battle = createEmptyBattle(store, threads);
     const trainer = store.create(Trainer);
     [this.trainer, this.#kernel, this.#threads] = [trainer, store.machine.kernel, battle.state.address];
-    const { gamma, lambda, clip, entropyWeight, valueWeight, maxGradientNorm } = settings;
-    Object.assign(trainer, { gamma, lambda, clip, entropyWeight, valueWeight, maxGradientNorm });
+    const { gamma, lambda, clip, entropyWeight, valueWeight, teamWeight, maxGradientNorm } = settings;
+    Object.assign(trainer, { gamma, lambda, clip, entropyWeight, valueWeight, teamWeight, maxGradientNorm });
     Object.assign(trainer, { valueScale: 1, momentumPower: 1, variancePower: 1 });
 
     const isDiscrete = first.actions === "discrete";
@@ -91,8 +92,9 @@ export class Learner {
     return this.trainer.order.count;
   }
 
-  /** Empties the batch, and makes room for about that many steps. `teamRows` has, for each row, its team's first. */
-  beginBatch(teamRows: Int32Array, steps: number): void {
+  /** Empties the batch, and makes room for about that many steps. */
+  beginBatch({ teamRows, winReward }: Pick<Match, "teamRows" | "winReward">, steps: number): void {
+    this.trainer.winReward = winReward;
     const rows = teamRows.length;
     const { agents, samples, order, inputs, outputs, actionWidth, isDiscrete, inputMask } = this.trainer;
     samples.count = order.count = 0;
@@ -117,7 +119,7 @@ export class Learner {
 
   /** What the network would do in a battle. It empties the batch. */
   bestActions(step: Transition): Float32Array {
-    this.beginBatch(new Int32Array(step.active.length), 0);
+    this.beginBatch({ teamRows: new Int32Array(step.active.length), winReward: 0 }, 0);
     return this.#act(step, 0, false, true);
   }
 
@@ -169,7 +171,7 @@ export class Learner {
     const { agents } = this.trainer;
     agents.observations.at.set(step.observations);
     agents.reward.set(step.rewards);
-    agents.teamReward.set(step.teamRewards);
+    agents.result.set(step.tallies.win);
     agents.active.set(step.active);
     agents.terminated.set(step.terminated);
     agents.truncated.set(step.truncated);

@@ -15,6 +15,7 @@ export interface Match {
   team: string;
   /** For each row of the environment, the first row of the same team in the same battle. */
   teamRows: Int32Array;
+  winReward: number;
 }
 
 interface Side {
@@ -24,7 +25,7 @@ interface Side {
 }
 
 /** Enough agents at once to keep several threads busy, and few enough that a batch follows each for a good while. */
-const AGENTS_AT_ONCE = 512;
+const AGENTS_AT_ONCE = 256;
 const LEAST_BATTLES = 4;
 const MOST_RIVALS = 20;
 
@@ -129,7 +130,12 @@ export class Matchmaker {
       battles: this.#battlesFor(side),
       ...options,
     });
-    this.#match = { environment, team: side.team, teamRows: teamRowsOf(environment) };
+    this.#match = {
+      environment,
+      team: side.team,
+      teamRows: teamRowsOf(environment),
+      winReward: environment.rewards.win,
+    };
     return this.#match;
   }
 }

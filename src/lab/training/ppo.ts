@@ -65,17 +65,13 @@ async function trainRound(run: Run): Promise<boolean> {
 }
 
 /** Plays on from `first` with the policy's noise, until the learner has a batch of steps. Gives the last step. */
-async function playBatch(
-  run: Run,
-  { environment, teamRows }: Match,
-  first: Transition,
-  episodes: EpisodeLog,
-): Promise<Transition> {
+async function playBatch(run: Run, match: Match, first: Transition, episodes: EpisodeLog): Promise<Transition> {
   const { learner, history, settings } = run;
+  const { environment } = match;
   const wanted = Math.min(run.batchFor(environment), settings.steps - history.steps);
   const random = randomFor(settings, FOR_ACTIONS, history.steps);
   let step = first;
-  learner.beginBatch(teamRows, wanted);
+  learner.beginBatch(match, wanted);
   while (learner.steps < wanted) {
     step = await environment.step(learner.explore(step, random));
     episodes.note(step);

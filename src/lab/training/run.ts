@@ -16,9 +16,9 @@ import { Learner } from "./learner.js";
 import { Matchmaker, type Source } from "./matchmaker.js";
 import { type CurvePoint, optionsSchema, type Settings, type TrainOptions } from "./settings.js";
 
-/** A minibatch has no more shards than this, so more threads would only wait. */
+/** The default minibatch has no more shards than this, so more threads would only wait. */
 const MOST_USEFUL_THREADS = 8;
-const LEAST_BATCH = 16_384;
+const LEAST_BATCH = 8192;
 /** A default batch follows each agent for at least this many steps, which is about as far as advantages look. */
 const LEAST_HORIZON = 32;
 /** A round of self-play has one rival, so it is shorter. */

@@ -5,7 +5,7 @@ import { settingsSchema } from "../../../src/lab/training/settings.js";
 import { outputsOf, randomLayers } from "../../support/networks.js";
 import { seededRandom } from "../../support/random.js";
 
-const settings = settingsSchema.parse({ entropyWeight: 0.3, valueWeight: 0.7, gamma: 0.9, lambda: 0.8 });
+const settings = settingsSchema.parse({ entropyWeight: 0.3, valueWeight: 0.7, teamWeight: 2, gamma: 0.9, lambda: 0.8 });
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 async function open({ widths, activation = "tanh", actions = "continuous", threads = 1, size }) {
@@ -22,7 +22,7 @@ function stepOf({ layers, actions }, rows, random, changes = {}) {
   return {
     observations: Float32Array.from({ length: rows * layers[0].inputs }, () => 2 * random() - 1),
     rewards: Float32Array.from({ length: rows }, () => 2 * random() - 1),
-    teamRewards: Float32Array.from({ length: rows }, () => 2 * random() - 1),
+    tallies: { win: Float32Array.from({ length: rows }, () => Math.round(2 * random() - 1)) },
     active: new Uint8Array(rows).fill(1),
     terminated: new Uint8Array(rows),
     truncated: new Uint8Array(rows),
@@ -94,7 +94,7 @@ function lossOf(learner, activation) {
 }
 
 function playBatch(learner, network, rows, steps, random) {
-  learner.beginBatch(new Int32Array(rows), rows * steps);
+  learner.beginBatch({ teamRows: new Int32Array(rows), winReward: 0.5 }, rows * steps);
   for (let step = 0; step < steps; step++) learner.explore(stepOf(network, rows, random), 7);
   learner.endBatch(stepOf(network, rows, random));
   learner.estimateAdvantages();
@@ -182,7 +182,7 @@ test("a death ends an agent's own return but not its team's, and both go on by t
     { active: flags(1, 1, 0), truncated: flags(0, 0, 1) },
     { active: flags(1, 1, 0) },
   ].map((changes) => stepOf(network, 3, random, changes));
-  learner.beginBatch(Int32Array.of(0, 0, 2), 7);
+  learner.beginBatch({ teamRows: Int32Array.of(0, 0, 2), winReward: 0.5 }, 7);
   for (const step of steps.slice(0, 3)) learner.explore(step, 1);
   learner.endBatch(steps[3]);
   const { samples, own, team, order, network: dense } = learner.trainer;
@@ -208,8 +208,10 @@ test("a death ends an agent's own return but not its team's, and both go on by t
       surprise(2, 1),
     ];
   };
-  const ofOwn = advantagesOf(2, (step, row) => step.rewards[row] - step.teamRewards[row]);
-  const ofTeam = advantagesOf(3, (step, row) => step.teamRewards[row]);
+  const deeds = (step, row) => step.rewards[row] - 0.5 * step.tallies.win[row];
+  const meanDeeds = (step, row) => (row === 2 ? deeds(step, 2) : (deeds(step, 0) + deeds(step, 1)) / 2);
+  const ofOwn = advantagesOf(2, deeds);
+  const ofTeam = advantagesOf(3, (step, row) => 2 * (meanDeeds(step, row) + 0.5 * step.tallies.win[row]));
   const advantages = ofOwn.map((one, place) => one + ofTeam[place]);
   learner.estimateAdvantages();
   expect(learner.steps).toBe(7);
@@ -233,7 +235,7 @@ describe("actions", () => {
   test("are normal about the outputs, and independent", async () => {
     const { learner, network } = await open({ widths: [2, 6] });
     const means = outputsOf(network, [0.5, 0.5]);
-    learner.beginBatch(new Int32Array(ROWS), ROWS);
+    learner.beginBatch({ teamRows: new Int32Array(ROWS), winReward: 0.5 }, ROWS);
     const actions = learner.explore(alike(network), 5);
     const scores = means.map((mean, at) =>
       Array.from({ length: ROWS }, (_, row) => (actions[6 * row + at] - mean) / Math.exp(-0.5)),
@@ -253,7 +255,7 @@ describe("actions", () => {
     const logits = outputsOf(network, [0.5, 0.5]);
     const [best, second] = [...logits.keys()].sort((a, b) => logits[b] - logits[a]);
     const step = { ...alike(network), masks: Uint8Array.from({ length: 6 * ROWS }, (_, at) => at % 6 !== best) };
-    learner.beginBatch(new Int32Array(ROWS), ROWS);
+    learner.beginBatch({ teamRows: new Int32Array(ROWS), winReward: 0.5 }, ROWS);
     const actions = learner.explore(step, 5);
     const odds = logits.map((logit, action) => (action === best ? 0 : Math.exp(logit)));
     for (const [action, one] of odds.entries()) {
