@@ -2,6 +2,7 @@
 
 import { isFightingBack } from "../../core/arms";
 import { scratchOf } from "../../core/enter";
+import { creditOwner } from "../../core/halting";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, BLOCK, Fate, ThreadScratch, WeaponTraits } from "../../generated/layout";
 import { pastArmor } from "./armor";
@@ -52,9 +53,13 @@ function settleBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
       hits.anyLeft = 1;
     else if (hitsTank) {
       const slot = missiles.target[row];
+      const isFriend = team === battle.tanks.team[slot];
+      const damage = pastArmor(battle, row, battle.weapons.damage[missiles.weapon[row]]);
       hits.victim[place] = slot;
-      (team === battle.tanks.team[slot] ? tally.friendlyHits : tally.hits)[team] += 1;
-      subtract(battle.tanks.health.address(slot), pastArmor(battle, row, battle.weapons.damage[missiles.weapon[row]]));
+      (isFriend ? tally.friendlyHits : tally.hits)[team] += 1;
+      subtract(battle.tanks.health.address(slot), damage);
+      // Threads that credit one owner at once all write the same.
+      if (!isFriend && damage > 0) creditOwner(battle, row);
     }
   }
 }
