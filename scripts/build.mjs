@@ -40,6 +40,8 @@ async function kernel() {
 function bundle(name, entry, external = []) {
   return build({
     ...quiet,
+    // A worker is embedded as a string, which no later bundler can shrink.
+    worker: { rolldownOptions: { output: { minify: true } } },
     build: {
       lib: { entry, formats: ["es"], fileName: name },
       emptyOutDir: false,

@@ -1,6 +1,6 @@
 // Packs units for drawing, in tile order; src/engine/frame-types.ts describes the result.
 
-import { mounted, NEVER_LOADED, readyAt } from "../core/arms";
+import { attackRangeOf, mounted, NEVER_LOADED, readyAt } from "../core/arms";
 import { enter } from "../core/enter";
 import { Battle, MOTION_STEPS, Sprites, Units, WEAPON_MOUNTS } from "../generated/layout";
 import { TURN } from "../math/angles";
@@ -12,12 +12,14 @@ export function packTanks(battle: Battle): void {
   const tanks = battle.tanks;
   const sprites = battle.sprites;
   const perHalfCell: f32 = 2 * battle.ground.perCell;
+  const hasKit = battle.types.anyArmor || battle.types.anyAmmo;
   countByTile(sprites, tanks.base);
   for (let slot = 0; slot < tanks.count; slot++) {
     const sprite = place(battle, tanks.base, slot, tanks.vx[slot], tanks.vy[slot]);
     const health = <u32>ceil<f64>((255 * tanks.health[slot]) / battle.types.health[tanks.type[slot]]);
     const radius = <u32>ceil<f32>(255 * tanks.radius[slot] * perHalfCell);
-    sprites.pose[sprite] = turnsOf(tanks.heading[slot]) | (turnsOf(tanks.barrel[slot]) << 16);
+    const angles = turnsOf(tanks.heading[slot]) | (turnsOf(tanks.barrel[slot]) << 16);
+    sprites.pose[sprite] = angles | (hasKit ? kitOf(battle, slot) : 0);
     sprites.look[sprite] = bytes(tanks.team[slot], health, radius, ticksSinceShot(battle, slot));
   }
 }
@@ -71,8 +73,22 @@ function place(battle: Battle, units: Units, row: i32, vx: f32, vy: f32): i32 {
   return sprite;
 }
 
+/** The lowest four bits are left for the kit. */
 function turnsOf(angle: f32): u32 {
-  return <i32>(angle * (65536 / TURN)) & 0xffff;
+  return (<i32>nearest<f32>(angle * (4096 / TURN)) & 0xfff) << 4;
+}
+
+function thirdsOf(armor: f64): u32 {
+  return <u32>ceil<f64>(3 * armor - 0.001);
+}
+
+/** Its armour, and whether it has used up its shots, in the bits that the two angles leave. */
+function kitOf(battle: Battle, slot: i32): u32 {
+  const types = battle.types;
+  const type = battle.tanks.type[slot];
+  const isSpent = types.weapon0[type] >= 0 && attackRangeOf(battle, slot) < 0;
+  const ofHeading = thirdsOf(types.armorFront[type]) | (thirdsOf(types.armorSide[type]) << 2);
+  return ofHeading | (thirdsOf(types.armorRear[type]) << 16) | ((<u32>isSpent) << 18);
 }
 
 function bytes(a: u32, b: u32, c: u32, d: u32): u32 {

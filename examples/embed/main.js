@@ -14,7 +14,7 @@ const renderer = createRenderer(canvas);
 const battle = await startBattle(scenario, {
   onStatus({ teams, outcome }) {
     const strengths = teams.map(({ name, alive }) => `${name}: ${alive}`).join(", ");
-    document.querySelector("output").value = outcome ? `${outcome.winner ?? "Nobody"} wins` : strengths;
+    document.querySelector("output").value = outcome ? `Winner: ${outcome.winner ?? "nobody"}` : strengths;
   },
 });
 

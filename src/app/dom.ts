@@ -27,13 +27,6 @@ export function required<Found extends HTMLElement = HTMLElement>(selector: stri
   return found;
 }
 
-/** Adds a titled panel to the sidebar. */
-export function sidePanel(title: string, ...children: Node[]): HTMLElement {
-  const panel = element("section", { className: "panel" }, element("h2", {}, title), ...children);
-  required("#sidebar").append(panel);
-  return panel;
-}
-
 /** Writing the same text again would cost a layout. */
 export function setText(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text;
@@ -45,8 +38,23 @@ export function placeRing(ring: HTMLElement, [x, y]: readonly [number, number], 
   ring.style.translate = `${x - radius}px ${y - radius}px`;
 }
 
-/** Whether a key press is meant for a form control or for the browser, and so not for the battle. */
-export function isForOthers({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  const takers = code === "Space" ? "input, textarea, select, button" : "input, textarea, select";
+export const row = (...children: (Node | string)[]) => element("div", { className: "row" }, ...children);
+export const note = (text = "") => element("p", { className: "muted" }, text);
+
+export function primary(made: HTMLButtonElement): HTMLButtonElement {
+  made.classList.add("primary");
+  return made;
+}
+
+/** Whether a key press is meant for the browser, or for something that takes typing. A menu or slider is no such thing. */
+export function isForOthers({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  const takers = "textarea, [contenteditable], input:is([type=text], [type=number]), [role=menu] *";
   return ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(takers));
 }
+
+export function leaveFocus(): void {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
+/** A phone, upright or on its side. The style sheets have the same query. */
+export const isSmallScreen = () => matchMedia("(max-width: 700px), (max-height: 480px)").matches;

@@ -1,19 +1,17 @@
 import { createRenderer } from "enfilade/browser";
-import { readAddress, readBenchAddress, readLink, writeAddress } from "./address.js";
-import type { Choice } from "./choice.js";
 import { required } from "./dom.js";
-import { brush } from "./input/brush.js";
-import { driving } from "./input/driving.js";
+import { driving } from "./driving/driving.js";
 import { dropping } from "./input/dropping.js";
+import { gestures } from "./input/gestures.js";
 import { pointing } from "./input/pointing.js";
 import { inspector } from "./inspector/inspector.js";
-import { costs } from "./panels/costs.js";
-import { editor } from "./panels/editor.js";
+import { reloadsForThreads } from "./isolation.js";
+import { modes, onDemand } from "./modes.js";
+import { linkCheck } from "./panels/link-check.js";
 import { loading } from "./panels/loading.js";
 import { minimap } from "./panels/minimap.js";
 import { createNotice } from "./panels/notice.js";
 import { outcome } from "./panels/outcome.js";
-import { policy } from "./panels/policy.js";
 import { saving } from "./panels/saving.js";
 import { scenarioPicker } from "./panels/scenario-picker.js";
 import { selection } from "./panels/selection.js";
@@ -23,33 +21,41 @@ import { statusBar } from "./panels/status-bar.js";
 import { strength } from "./panels/strength.js";
 import { timeline } from "./panels/timeline.js";
 import { transport } from "./panels/transport.js";
-import { showBench } from "./stress/bench-card.js";
-import { stress } from "./stress/stress.js";
+import { policyNotices } from "./script/notices.js";
+import { servedPolicies } from "./script/served.js";
 import { Viewer } from "./viewer.js";
+import { readBenchAddress } from "./work/address.js";
+import { navigation } from "./work/navigation.js";
+import { storageFault } from "./work/shelf.js";
 
 /** Each adds its own elements and listeners. Those that share a part of the page stand in it in this order. */
 const features: ((viewer: Viewer) => void)[] = [
-  transport,
   scenarioPicker,
+  transport,
   timeline,
-  costs,
-  inspector,
-  strength,
-  minimap,
-  settings,
-  statusBar,
-  pointing,
-  selection,
-  driving,
-  brush,
-  stress,
-  outcome,
-  editor,
-  policy,
   dropping,
   saving,
   sharing,
+  modes,
+  settings,
+  inspector,
+  strength,
+  minimap,
+  statusBar,
+  gestures,
+  pointing,
+  selection,
+  driving,
+  outcome,
+  linkCheck,
+  policyNotices,
+  servedPolicies,
   loading,
+  onDemand("build", async () => (await import("./build/build.js")).build),
+  onDemand("command", async () => (await import("./command/command.js")).command),
+  onDemand("script", async () => (await import("./script/script.js")).script),
+  onDemand("stress", async () => (await import("./stress/stress.js")).stress),
+  navigation,
 ];
 
 const notice = createNotice();
@@ -57,26 +63,22 @@ const notice = createNotice();
 function showBattles(): void {
   const canvas = required<HTMLCanvasElement>("#field");
   const viewer = new Viewer(canvas, createRenderer(canvas));
-  for (const add of features) add(viewer);
   viewer.failed.listen(notice.show);
-  viewer.opened.listen(({ choice }) => {
-    notice.hide();
-    writeAddress(choice);
+  viewer.mended.listen(notice.hide);
+  const warning = createNotice();
+  storageFault.listen((fault) => {
+    if (fault) warning.show(`This browser will not keep your work, so use Save before you leave. (${fault})`);
+    else warning.hide();
   });
-  const follow = async (read: () => Choice | null) => {
-    const choice = read();
-    if (choice) await viewer.open(choice);
-  };
-  // A link that is pasted over this page's address does not load the page again.
-  addEventListener("hashchange", () => viewer.attempt(follow(readLink)));
-  viewer.attempt(follow(() => readLink() ?? readAddress()));
+  for (const add of features) add(viewer);
 }
 
-try {
+async function start(): Promise<void> {
+  if (await reloadsForThreads()) return;
   // The benchmark has the machine to itself, and needs no WebGL.
   const bench = readBenchAddress();
-  if (bench) showBench(bench);
+  if (bench) (await import("./stress/bench.js")).benchAlone(bench);
   else showBattles();
-} catch (error) {
-  notice.show(error);
 }
+
+start().catch(notice.show);

@@ -1,9 +1,11 @@
-/** Something that happens, for panels to listen to. Panels last as long as the page, so none stops listening. */
+/** Something that happens, for panels to listen to. */
 export class Signal<Value = void> {
-  readonly #listeners: ((value: Value) => void)[] = [];
+  readonly #listeners = new Set<(value: Value) => void>();
 
-  listen(listener: (value: Value) => void): void {
-    this.#listeners.push(listener);
+  /** Gives the way to stop. Panels last as long as the page, and have no need of it. */
+  listen(listener: (value: Value) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   emit(value: Value): void {

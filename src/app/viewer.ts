@@ -10,13 +10,17 @@ import {
   teamColors,
   type UnitRef,
 } from "enfilade/browser";
-import { type Choice, chosenScenario } from "./choice.js";
+import type { Gesture } from "./input/gestures.js";
 import { Signal, Watched } from "./signal.js";
+import type { Choice, PolicyChoice } from "./work/choice.js";
+import type { Draft } from "./work/draft.js";
+import { asPlayed } from "./work/played.js";
 
 /** The far edges of the map belong to the wall outside it, so points stay this far in. */
 const EDGE = 0.01;
+const MOST_PLAYED = 5;
 
-/** The battle on show. */
+/** A battle that is open. */
 export interface Session {
   choice: Choice;
   /** Null for a snapshot or recording. */
@@ -24,23 +28,39 @@ export interface Session {
   battle: LiveBattle;
   /** A CSS colour for each team. */
   colors: string[];
+  /** Those that the user has swapped in. They are there again after a restart. */
+  policies: Record<string, PolicyChoice>;
 }
 
+/** What the user has come to do. Each has a tab, and its panels. */
+export type Mode = "watch" | "build" | "command" | "script" | "train" | "stress";
 /** What the left button and a finger do on the battlefield. */
-type Tool = "look" | "brush" | "drive" | "strike" | "ask";
+export type Tool = "look" | "build" | "select" | "send" | "patrol" | "brush" | "drive" | "strike" | "ask";
+
+const RESTING_TOOLS: Partial<Record<Mode, Tool>> = { build: "build", command: "select" };
 
 /** What the panels share. They listen to it and call it, and know nothing of each other. */
 export class Viewer {
   readonly canvas: HTMLCanvasElement;
   readonly renderer: Renderer;
+  /** The battle on show. */
   session: Session | null = null;
   /** The address's `until`, while the battle runs flat out to it. */
   hurryingTo: number | undefined;
-  /** Treats every frame as new, for timing the drawing of a paused battle. */
+  /** Treats every frame as new, for timing or filming the drawing of a paused battle. */
   redrawsAlways = false;
+  /** The policies that a battle starts with, besides its own. */
+  standingPolicies: (choice: Choice) => Promise<Record<string, PolicyChoice>> = async () => ({});
+  /** What a press begins with each tool. Null leaves the press to the camera. */
+  readonly gestures: Partial<Record<Tool, (at: Point, event: PointerEvent) => Gesture | null>> = {};
 
+  readonly mode = new Watched<Mode>("watch");
   /** The battle that is being loaded. */
   readonly loading = new Watched<Choice | null>(null);
+  /** The text of the user's battle; null for a snapshot or recording. */
+  readonly draft = new Watched<Draft | null>(null);
+  /** The ways back to the last few battles that the user had a hand in and then left, the latest first. */
+  readonly played = new Watched<Choice[]>([]);
   readonly tool = new Watched<Tool>("look");
   readonly selected = new Watched<UnitRef | null>(null);
   /** The tank that the inspector asks whether the selected one can see. */
@@ -51,23 +71,53 @@ export class Viewer {
 
   readonly progressed = new Signal<{ share: number; what: string }>();
   readonly opened = new Signal<Session>();
+  /** The draft's text has changed, or the draft is another. */
+  readonly edited = new Signal();
+  readonly forked = new Signal();
   readonly statusChanged = new Signal<BattleStatus>();
   /** On every animation frame: before the draw, to move the camera, and after it. */
   readonly drawing = new Signal<LivePicture>();
   readonly drawn = new Signal<{ picture: LivePicture; changed: boolean; milliseconds: number }>();
   readonly failed = new Signal<unknown>();
+  /** What last failed is no longer so. */
+  readonly mended = new Signal();
 
   #opening: AbortController | null = null;
+  /** The user's battle and view, while a guest is on show. */
+  #setAside: { session: Session; view: [Point, number] } | null = null;
 
   constructor(canvas: HTMLCanvasElement, renderer: Renderer) {
     this.canvas = canvas;
     this.renderer = renderer;
     this.tool.listen((tool) => {
       canvas.dataset.tool = tool;
-      renderer.controls.primaryPans = tool !== "brush" && tool !== "drive";
     });
+    this.mode.listen(() => this.putDownTool());
     this.speed.listen((speed) => this.control((battle) => battle.setSpeed(speed)));
+    const followed = new WeakSet<Draft>();
+    this.draft.listen((draft) => {
+      if (draft && !followed.has(draft)) draft.text.listen(() => draft === this.draft.value && this.edited.emit());
+      if (draft) followed.add(draft);
+      this.edited.emit();
+    });
     requestAnimationFrame(() => this.#animate());
+  }
+
+  /** The user's battle, even while a guest is on show. */
+  get ownSession(): Session | null {
+    return this.#setAside?.session ?? (this.session?.choice.isGuest ? null : this.session);
+  }
+
+  get restingTool(): Tool {
+    return RESTING_TOOLS[this.mode.value] ?? "look";
+  }
+
+  putDownTool(): void {
+    this.tool.value = this.restingTool;
+  }
+
+  toggleTool(tool: Tool): void {
+    this.tool.value = this.tool.value === tool ? this.restingTool : tool;
   }
 
   /** Starts another battle. The one on show waits, and carries on if the new one is refused. */
@@ -76,50 +126,71 @@ export class Viewer {
     const opening = new AbortController();
     this.#opening = opening;
     this.loading.value = choice;
+    if (!choice.isGuest) this.mended.emit();
     const waiting = this.session?.battle.status.paused === false ? this.session.battle : null;
     // It may be dead, which is a good reason to open another.
     waiting?.pause().catch(() => {});
     try {
-      const source = choice.saved ?? (await chosenScenario(choice));
-      const scenario = source instanceof File ? null : source;
-      const battle = await startBattle(source, {
-        script: choice.script,
-        profile: true,
-        threads: choice.threads,
-        until: choice.until,
-        speed: choice.until === undefined ? this.speed.value : Infinity,
-        signal: opening.signal,
-        onStatus: (status) => status === this.session?.battle.status && this.#show(status),
-        onProgress: (share, what) => opening.signal.aborted || this.progressed.emit({ share, what }),
-        onError: (error) => {
-          this.tool.value = "look";
-          this.failed.emit(error);
-        },
-      });
+      const session = await this.#start(choice, opening.signal);
       this.#opening = null;
-      this.#replace({ choice, scenario, battle, colors: teamColors(battle.scene.teams) });
+      this.loading.value = null;
+      this.#replace(session);
     } catch (error) {
       if (opening.signal.aborted) return;
+      this.loading.value = null;
       waiting?.resume().catch(() => {});
       throw error;
-    } finally {
-      if (!opening.signal.aborted) this.loading.value = null;
     }
   }
 
-  /** Opens the same battle again, with some changes. */
-  reopen(changes: Partial<Choice> = {}): void {
-    const afresh = { until: undefined, script: undefined };
-    if (this.session) this.attempt(this.open({ ...this.session.choice, ...afresh, ...changes }));
+  /** Opens the user's battle again from its start, with some changes. */
+  async reopen(changes: Partial<Choice> = {}): Promise<void> {
+    const { choice, policies } = this.ownSession ?? {};
+    const afresh = { until: undefined, script: undefined, link: undefined, paused: this.mode.value === "build" };
+    const wanted = { ...choice, ...afresh, policies, ...changes };
+    if (wanted.source) await this.open({ ...wanted, source: wanted.source });
+  }
+
+  /** Ends the guest, and shows the user's battle as it was left. */
+  comeBack(): void {
+    if (this.loading.value?.isGuest) {
+      this.#opening?.abort();
+      this.loading.value = null;
+    }
+    if (!this.#setAside) return;
+    const { session, view } = this.#setAside;
+    this.#setAside = null;
+    this.#replace(session);
+    this.renderer.draw(session.battle.read());
+    this.renderer.camera.lookAt(...view);
   }
 
   /** Does something to the battle on show, if there is one. */
-  control(action: (battle: LiveBattle) => Promise<void>): void {
+  control(action: (battle: LiveBattle) => Promise<unknown>): void {
     if (this.session) this.attempt(action(this.session.battle));
   }
 
+  /** For anything that may change what comes next. In the past, the future that it replaces stays within reach. */
+  async intervene(action: (battle: LiveBattle) => Promise<void>): Promise<void> {
+    if (!this.session) return;
+    const { tick, timeline } = this.session.battle.status;
+    if (tick < timeline.lastTick) this.#remember(this.session);
+    await action(this.session.battle);
+  }
+
   command(command: Command): void {
-    this.control((battle) => battle.command(command));
+    this.attempt(this.intervene((battle) => battle.command(command)));
+  }
+
+  async setPolicy(name: string, policy: PolicyChoice): Promise<void> {
+    const { session } = this;
+    const { source, ...options } = policy;
+    await this.intervene(async (battle) => {
+      const carriesOn = battle.status.fault !== null;
+      await battle.setPolicy(name, source, options);
+      if (carriesOn) await battle.resume();
+    });
+    if (session) session.policies = { ...session.policies, [name]: policy };
   }
 
   /** The world point under a screen point, or the nearest one on the map, since commands take no others. */
@@ -135,22 +206,76 @@ export class Viewer {
     work.catch((error) => error?.name === "AbortError" || this.failed.emit(error));
   }
 
+  async #start(choice: Choice, signal: AbortSignal): Promise<Session> {
+    const { source, script, threads, until, paused = false } = choice;
+    const policies = { ...(await this.standingPolicies(choice)), ...choice.policies };
+    const session = { choice, scenario: source instanceof File ? null : source, policies };
+    const battle = await startBattle(source, {
+      script,
+      threads,
+      until,
+      signal,
+      profile: true,
+      paused: paused || Object.keys(session.policies).length > 0,
+      speed: until === undefined ? this.speed.value : Infinity,
+      onStatus: (status) => status === this.session?.battle.status && this.#show(status),
+      onProgress: (share, what) => signal.aborted || this.progressed.emit({ share, what }),
+      onError: (error) => {
+        // One of them may be why.
+        session.policies = {};
+        this.putDownTool();
+        this.failed.emit(error);
+      },
+    });
+    for (const [name, policy] of Object.entries(session.policies)) {
+      const options = { takesTeam: policy.takesTeam && !script, file: policy.file, forks: false };
+      await battle.setPolicy(name, policy.source, options).catch((error) => {
+        // An edit may have taken its name away.
+        if (error.name !== "InputError") throw error;
+        delete session.policies[name];
+        this.failed.emit(error);
+      });
+    }
+    const { status } = battle;
+    if (status.paused && !paused && status.tick !== until && !status.outcome) await battle.resume();
+    return Object.assign(session, { battle, colors: teamColors(battle.scene.teams) });
+  }
+
+  async #remember(session: Session): Promise<void> {
+    const choice = await asPlayed(session).catch(() => null);
+    if (!choice) return;
+    const isOther = ({ source, until }: Choice) => source !== choice.source || until !== choice.until;
+    this.played.value = [choice, ...this.played.value.filter(isOther)].slice(0, MOST_PLAYED);
+  }
+
+  #close(session: Session): void {
+    this.#remember(session).finally(() => session.battle.dispose());
+  }
+
   #replace(session: Session): void {
-    this.tool.value = "look";
+    const { choice, battle } = session;
+    this.putDownTool();
     this.selected.value = null;
     this.following.value = false;
-    this.session?.battle.dispose();
+    const { x, y, zoom } = this.renderer.camera;
+    const before = this.session;
+    if (before && choice.isGuest && !before.choice.isGuest) this.#setAside = { session: before, view: [[x, y], zoom] };
+    else if (before) this.#close(before);
     this.session = session;
-    this.hurryingTo = session.choice.until;
+    this.hurryingTo = choice.until;
+    if (!choice.isGuest) {
+      if (this.#setAside) this.#close(this.#setAside.session);
+      this.#setAside = null;
+      choice.draft?.noteRun(choice.text ?? "");
+      this.draft.value = choice.draft ?? null;
+    }
     this.opened.emit(session);
-    this.#show(session.battle.status);
+    this.#show(battle.status);
   }
 
   #show(status: BattleStatus): void {
-    if (this.hurryingTo !== undefined && status.paused) {
-      this.hurryingTo = undefined;
-      this.control((battle) => battle.setSpeed(this.speed.value));
-    }
+    if (status.paused) this.hurryingTo = undefined;
+    if (status.paused && status.speed !== this.speed.value) this.control((battle) => battle.setSpeed(this.speed.value));
     this.statusChanged.emit(status);
   }
 

@@ -8,10 +8,11 @@ import type { Picture } from "../render/picture.js";
 import { InputError, locateError } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { EventBacklog, NO_EVENTS, type RecentEvents } from "./event-backlog.js";
-import type { BattleSource, BattleStatus, Report, StartOptions, Update } from "./messages.js";
+import type { BattleSource, BattleStatus, PolicyOptions, Report, StartOptions, Update } from "./messages.js";
 import { retire } from "./retire.js";
 import type { Runner } from "./runner.js";
 import type { SavedKind } from "./saving.js";
+import type { Strengths } from "./strengths.js";
 import type { WorkerSide } from "./worker.js";
 import BattleWorker from "./worker.js?worker&inline";
 
@@ -124,11 +125,11 @@ export class LiveBattle {
   }
 
   /**
-   * Runs that source in the worker, as the named policy from this tick on. With `takesTeam`, all tanks of the team of
-   * that name are ordered to obey it. A policy that throws or hangs stops the battle.
+   * Runs that source in the worker, as the named policy from this tick on. One that throws pauses the battle, with
+   * `status.fault`; one that hangs stops it.
    */
-  setPolicy(name: string, source: string, { takesTeam = false } = {}): Promise<void> {
-    return this.#call((runner) => runner.setPolicy(name, source, takesTeam));
+  setPolicy(name: string, source: string, options: PolicyOptions = {}): Promise<void> {
+    return this.#call((runner) => runner.setPolicy(name, source, options));
   }
 
   pause(): Promise<void> {
@@ -162,7 +163,17 @@ export class LiveBattle {
     return this.#call((runner) => runner.fork());
   }
 
-  /** Every command on the timeline, by tick. */
+  /** Each team's living tanks over the whole timeline. */
+  strengths(): Promise<Strengths> {
+    return this.#call((runner) => runner.strengths());
+  }
+
+  /** The kinds of file that would open again as what they were saved from. Not all ground is a map or a heightmap. */
+  savableKinds(): Promise<SavedKind[]> {
+    return this.#call((runner) => runner.savableKinds());
+  }
+
+  /** Every command on the timeline, by tick, with those that wait at its end. */
   commands(): Promise<TimedCommands[]> {
     return this.#call((runner) => runner.commands());
   }

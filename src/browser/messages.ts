@@ -1,6 +1,7 @@
 /** What passes between a page and its battle's worker. */
 import type { Outcome, Profile, TeamStats } from "../engine/api.js";
 import type { Frame, Scene } from "../engine/frame-types.js";
+import type { PolicyStatus } from "../engine/policies/api.js";
 import type { TimedCommands } from "../lab/link.js";
 import type { Call } from "../lab/watchdog.js";
 import type { Scenario } from "../scenario/index.js";
@@ -19,11 +20,33 @@ export interface StartOptions {
   /** Pauses on reaching this tick. */
   until?: number;
   /** Commands to give at their ticks. The battle plays like a recording that ends at `lastTick`. */
-  script?: { lastTick: number; commands: TimedCommands[] };
+  script?: {
+    lastTick: number;
+    commands: TimedCommands[];
+    /** The rules that they were given under. Under others, a command that can no longer be carried out is left out. */
+    rules?: number;
+  };
   /** The most memory for the timeline's keyframes and commands; 128 MB by default. */
   historyBytes?: number;
   /** Times each phase of the tick, for `status.phaseMilliseconds`. */
   profile?: boolean;
+}
+
+export interface PolicyOptions {
+  /** Orders all tanks of the team of that name to obey it. */
+  takesTeam?: boolean;
+  /** Given in the past, it forks. With `false`, it waits for the end of the timeline. */
+  forks?: boolean;
+  /** What its source is called in errors. By default, the policy's name. */
+  file?: string;
+}
+
+/** What stopped a policy's last decision. */
+export interface PolicyFault {
+  policy: string;
+  message: string;
+  /** The line of the policy's own source from which it came, if that is known. */
+  line?: number;
 }
 
 export interface BattleStatus {
@@ -35,6 +58,10 @@ export interface BattleStatus {
   hash: string | null;
   outcome: Outcome | null;
   teams: TeamStats[];
+  /** A policy has failed, and the battle has paused before that tick. It lasts until the battle or the policy changes. */
+  fault: PolicyFault | null;
+  /** Every name that `setPolicy` takes, with the living units that obey it. */
+  policies: PolicyStatus[];
   timeline: {
     /** The ticks that `seek` can reach. */
     firstTick: number;

@@ -1,12 +1,14 @@
 import type { Battle, Command } from "../engine/api.js";
+import { PolicyError } from "../engine/index.js";
 import type { TimedCommands } from "../lab/link.js";
 import { compilePolicy } from "../lab/policies/compile.js";
 import { watchedPolicy } from "../lab/watchdog.js";
 import { FrameFeed } from "./frame-feed.js";
-import type { BattleSource, BattleStatus, News, Report, StartOptions } from "./messages.js";
+import type { BattleSource, BattleStatus, News, PolicyFault, PolicyOptions, Report, StartOptions } from "./messages.js";
 import { originOf } from "./origin.js";
 import { Pacer } from "./pacer.js";
-import { type SavedKind, saveAs } from "./saving.js";
+import { type SavedKind, savableKinds, saveAs } from "./saving.js";
+import type { Strengths } from "./strengths.js";
 import { TickCosts } from "./tick-costs.js";
 import { Timeline } from "./timeline.js";
 
@@ -41,6 +43,10 @@ export class Runner {
   #seek: { tick: number; done: Promise<void> } | null = null;
   /** Whether the battle runs on once the seek is done. */
   #resumesAfterSeek = false;
+  readonly #policyFiles = new Map<string, string>();
+  #fault: PolicyFault | null = null;
+  /** The latest tick that has been on show. */
+  #furthest = 0;
 
   constructor(send: (report: Report) => void) {
     this.#send = send;
@@ -85,8 +91,9 @@ export class Runner {
     await this.#seek?.done;
     this.#pacer.stop();
     for (let done = 0; done < ticks; done++) {
-      this.#advance();
+      const isDone = this.#advance();
       if (this.#timeline.needsCorrecting) await this.seek(this.#timeline.battle.tick);
+      if (!isDone) break;
     }
     this.#reportWithFrame();
   }
@@ -120,27 +127,39 @@ export class Runner {
     if (forks) this.#report();
   }
 
-  async setPolicy(name: string, source: string, takesTeam: boolean): Promise<void> {
+  async setPolicy(name: string, source: string, options: PolicyOptions): Promise<void> {
+    const { takesTeam, forks = true, file = name } = options;
     const policy = await watchedPolicy(
       name,
-      () => compilePolicy(source, name),
+      () => compilePolicy(source, file),
       (policyCall) => this.#send({ policyCall }),
     );
     await this.#seek?.done;
     const timeline = this.#timeline;
-    timeline.setPolicy(name, policy);
+    timeline.setPolicy(name, policy, forks);
+    this.#policyFiles.set(name, file);
+    this.#fault = null;
     if (takesTeam) timeline.command(orderToObey(timeline.battle, name));
     this.#report();
   }
 
   commands(): TimedCommands[] {
-    const { history } = this.#timeline;
-    if (!history.isWhole) throw new Error("This battle has had too many commands to keep. Save a snapshot instead.");
-    return history.commandTicks.map((tick) => [tick, history.commandsAt(tick)]);
+    return this.#timeline.commands;
+  }
+
+  async strengths(): Promise<Strengths> {
+    await this.#seek?.done;
+    return this.#timeline.strengths.read(this.#timeline.battle);
+  }
+
+  async savableKinds(): Promise<SavedKind[]> {
+    await this.#seek?.done;
+    return savableKinds(this.#timeline);
   }
 
   async save(kind: SavedKind): Promise<Blob> {
     await this.#seek?.done;
+    this.#timeline.catchUp();
     return saveAs(kind, this.#timeline);
   }
 
@@ -172,19 +191,34 @@ export class Runner {
     this.#send({ failure: error instanceof Error ? error.message : String(error) });
   }
 
-  #advance(): void {
-    const took = this.#timeline.advance();
+  /** Says whether the tick was done. It is not if a policy fails. */
+  #advance(): boolean {
     const { battle } = this.#timeline;
-    this.#costs.add(took, this.#options.profile ? battle.profile.phaseMs : undefined);
-    if (!this.#seek) this.#frames.addEvents(battle.events);
+    try {
+      this.#costs.add(this.#timeline.advance(), this.#options.profile ? battle.profile.phaseMs : undefined);
+    } catch (error) {
+      if (!(error instanceof PolicyError)) throw error;
+      const line = error.frames.find(({ file }) => file === this.#policyFiles.get(error.policy))?.line;
+      this.#fault = { policy: error.policy, message: error.message, line };
+      return false;
+    }
+    if (this.#seek) return true;
+    this.#fault = null;
+    this.#frames.addEvents(battle.events);
+    return true;
+  }
+
+  /** A link or recording is first played to its end, even if that is past the outcome. */
+  #stopsHere(): boolean {
+    const { battle, recordedEnd, isInThePast } = this.#timeline;
+    const isOver = battle.outcome?.tick === battle.tick && (!isInThePast || battle.tick <= this.#furthest);
+    return isOver || battle.tick === this.#options.until || battle.tick === recordedEnd;
   }
 
   #tick(): void {
     const timeline = this.#timeline;
-    this.#advance();
-    const { tick, outcome } = timeline.battle;
-    const isOver = outcome?.tick === tick && !timeline.isInThePast;
-    const stops = isOver || tick === this.#options.until || tick === timeline.recordedEnd;
+    const stops = !this.#advance() || this.#stopsHere();
+    const { tick } = timeline.battle;
     if (tick === this.#options.until) this.#options.until = undefined;
     if (timeline.needsCorrecting) {
       this.seek(tick);
@@ -206,7 +240,9 @@ export class Runner {
           this.#costs.restart();
         }
         const sliceEnd = performance.now() + SEEK_SLICE_MILLISECONDS;
-        while (remaining() > 0 && performance.now() < sliceEnd) this.#advance();
+        while (remaining() > 0 && performance.now() < sliceEnd) {
+          if (!this.#advance()) throw new Error(this.#fault?.message);
+        }
         if (remaining() !== 0) await hearMessages();
       }
       this.#seek = null;
@@ -241,6 +277,8 @@ export class Runner {
       hash: paused && !this.#seek ? battle.hash() : null,
       outcome: battle.outcome,
       teams: battle.teams,
+      fault: this.#fault,
+      policies: this.#timeline.policies,
       timeline: {
         firstTick: history.firstTick,
         lastTick: history.lastTick,
@@ -251,6 +289,7 @@ export class Runner {
       phaseMilliseconds: this.#costs.phases,
       bytes: { ...battle.profile.bytes, history: history.bytes },
     };
+    this.#furthest = Math.max(this.#furthest, battle.tick);
     this.#reportedAt = performance.now();
     this.#send({ update: { status, news } });
   }

@@ -4,7 +4,10 @@ import { strToU8 } from "fflate";
 import { framePart, preamble } from "../engine/snapshot/container.js";
 import { packJson } from "../engine/snapshot/packing.js";
 import { Tag } from "../lab/recording/tags.js";
+import { limits } from "../scenario/index.js";
+import { readHeightmap } from "../scenario/maps/heightmap.js";
 import { Cell } from "../scenario/names.js";
+import { DEFAULT_CELL_SIZE } from "../scenario/schema/map.js";
 import type { Ground } from "../scenario/setup.js";
 import type { Timeline } from "./timeline.js";
 
@@ -24,14 +27,25 @@ function movingAiMap({ columns, rows, cells }: Ground): Pieces {
 }
 
 /** Ground that is too high for white is lowered in proportion. */
-function heightmap({ columns, rows, cells, heights }: Ground): Pieces {
+function heightmap({ columns, rows, cells, heights }: Ground): Uint8Array {
   const room = HEIGHT_SCALE - SEA_LEVEL;
   const squeeze = room / (heights?.reduce((peak, height) => Math.max(peak, height), room) ?? room);
   const data = Uint16Array.from(cells, (cell, index) => {
     const height = Math.max(heights?.[index] ?? 0, 0) * squeeze;
     return cell === Cell.water ? 0 : Math.min(WHITE, Math.ceil(((height + SEA_LEVEL) / HEIGHT_SCALE) * WHITE));
   });
-  return [encode({ width: columns, height: rows, data, depth: 16, channels: 1 })];
+  return encode({ width: columns, height: rows, data, depth: 16, channels: 1 });
+}
+
+/** A heightmap has walls only where it is steep, and no ground above white. */
+function survivesAsHeightmap(ground: Ground): boolean {
+  if (!ground.heights || Math.max(ground.columns, ground.rows) * DEFAULT_CELL_SIZE > limits.mapUnits) return false;
+  const { cells, heights } = readHeightmap(heightmap(ground), "heightmap", {}, DEFAULT_CELL_SIZE);
+  const isBuiltOn = (cell: number) => cell === Cell.building || cell === Cell.ruin;
+  return (
+    ground.cells.every((cell, index) => cell === cells[index] || isBuiltOn(cell)) &&
+    ground.heights.every((height, index) => height === heights?.[index])
+  );
 }
 
 async function recording(timeline: Timeline): Promise<Pieces> {
@@ -58,13 +72,19 @@ async function recording(timeline: Timeline): Promise<Pieces> {
 
 const writers = {
   map: ({ battle }) => movingAiMap(battle.scene().ground),
-  heightmap: ({ battle }) => heightmap(battle.scene().ground),
+  heightmap: ({ battle }) => [heightmap(battle.scene().ground)],
   snapshot: ({ battle }) => [battle.snapshot()],
   recording,
   metrics: ({ battle, history }) => [history.csv(battle)],
 } satisfies Record<string, (timeline: Timeline) => Pieces | Promise<Pieces>>;
 
 export type SavedKind = keyof typeof writers;
+
+export function savableKinds({ battle }: Timeline): SavedKind[] {
+  const { ground } = battle.scene();
+  const asGround: SavedKind[] = !ground.heights ? ["map"] : survivesAsHeightmap(ground) ? ["heightmap"] : [];
+  return [...asGround, "snapshot", "recording", "metrics"];
+}
 
 export async function saveAs(kind: SavedKind, timeline: Timeline): Promise<Blob> {
   if (!Object.hasOwn(writers, kind))

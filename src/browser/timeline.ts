@@ -1,12 +1,15 @@
 import type { Battle, BattleOptions, Command } from "../engine/api.js";
+import { hasBegunTick } from "../engine/battle.js";
 import { createBattle, RULES_VERSION, restoreBattle } from "../engine/index.js";
 import type { Network } from "../engine/networks/api.js";
 import type { Policy } from "../engine/policies/api.js";
 import { refuse, sourceOf } from "../engine/snapshot/container.js";
+import type { TimedCommands } from "../lab/link.js";
 import { InputError } from "../scenario/index.js";
 import { History } from "./history.js";
-import type { StartOptions } from "./messages.js";
+import type { BattleStatus, StartOptions } from "./messages.js";
 import type { Origin } from "./origin.js";
+import { StrengthLog } from "./strengths.js";
 
 const DEFAULT_HISTORY_BYTES = 128_000_000;
 
@@ -21,16 +24,20 @@ export class Timeline {
   /** Another object after each restore. */
   battle: Battle;
   readonly history: History;
+  readonly strengths = new StrengthLog();
   /** Where the recording or script that it was opened with ends, unless it has forked from that. */
   recordedEnd: number | null = null;
   readonly #origin: Origin;
   readonly #options: BattleOptions;
-  readonly #policies = new Map<string, Policy | Network>();
-  /** Policies decide only new ticks; in the past their decisions are among the commands. */
-  #hasPolicies = false;
+  readonly #policies = new Map<string, Policy>();
+  /** Commands given at the last tick, which the history has yet to hear of. */
+  #waiting: Command[] = [];
+  /** Whether the battle has those, and the policies. In the past, their decisions are among the commands. */
+  #isCaughtUp = false;
   #restoredAt: number;
   /** A hash has differed from the recorded one since the last restore. */
   #hasStrayed = false;
+  readonly #hasOldScript: boolean;
   #isDisposed = false;
 
   private constructor(battle: Battle, origin: Origin, options: BattleOptions, start: StartOptions) {
@@ -40,22 +47,27 @@ export class Timeline {
     this.#options = options;
     this.#restoredAt = battle.tick;
     this.#origin = origin;
-    if ("recording" in origin) history.adopt(origin.recording);
+    this.#hasOldScript = (start.script?.rules ?? RULES_VERSION) !== RULES_VERSION;
+    if ("recording" in origin && !start.script) history.adopt(origin.recording);
     else if (start.script) {
       history.lastTick = Math.max(battle.tick, start.script.lastTick);
       for (const [tick, commands] of start.script.commands) {
         if (tick < history.lastTick) history.keepCommands(tick, commands);
+        else if (tick === history.lastTick) this.#waiting = commands;
       }
     }
     if (history.lastTick > battle.tick) this.recordedEnd = history.lastTick;
     history.note(battle, 0);
+    this.strengths.note(battle);
   }
 
   static async open(origin: Origin, options: BattleOptions, start: StartOptions): Promise<Timeline> {
     const battle = await battleAt(origin, options);
     // A snapshot's queued commands will be in the history, so going back must not queue them a second time.
     const kept = "snapshot" in origin ? { snapshot: sourceOf(battle.snapshot({ queue: false })) } : origin;
-    return new Timeline(battle, kept, options, start);
+    if (kept === origin || !start.script) return new Timeline(battle, kept, options, start);
+    battle.dispose();
+    return new Timeline(await battleAt(kept, options), kept, options, start);
   }
 
   get isInThePast(): boolean {
@@ -69,22 +81,36 @@ export class Timeline {
     return tick <= (this.recordedEnd ?? -1) && tick !== this.#restoredAt && (hasOtherRules || this.#hasStrayed);
   }
 
-  /** The battle has gone its own way, and the recording has the truth for this tick. */
+  /** The battle has gone its own way, and the recording has the truth for this tick; or a policy failed in mid-tick. */
   get needsCorrecting(): boolean {
-    return this.isApproximate && this.history.isRecordedAt(this.battle.tick);
+    return hasBegunTick(this.battle) || (this.isApproximate && this.history.isRecordedAt(this.battle.tick));
+  }
+
+  get policies(): BattleStatus["policies"] {
+    // A battle in the past has yet to be given those that wait for its end.
+    return this.battle.policies.map((policy) => ({
+      ...policy,
+      isGiven: policy.isGiven || this.#policies.has(policy.name),
+    }));
+  }
+
+  get commands(): TimedCommands[] {
+    const { history } = this;
+    if (!history.isWhole) throw new Error("This battle has had too many commands to keep. Save a snapshot instead.");
+    const given = history.commandTicks.map((tick): TimedCommands => [tick, history.commandsAt(tick)]);
+    return this.#waiting.length > 0 ? [...given, [history.lastTick, this.#waiting]] : given;
   }
 
   /** Runs one tick, and gives the milliseconds that it took. */
   advance(): number {
     const { battle, history } = this;
     if (this.isInThePast) for (const command of history.commandsAt(battle.tick)) this.#repeat(command);
-    else if (!this.#hasPolicies) {
-      for (const [name, policy] of this.#policies) battle.setPolicy(name, policy);
-      this.#hasPolicies = true;
-    }
+    this.catchUp();
     const started = performance.now();
     battle.step();
     const took = performance.now() - started;
+    if (battle.tick > history.lastTick) this.#waiting = [];
+    this.strengths.note(battle);
     const recorded = history.hashes.get(battle.tick);
     if (recorded !== undefined && recorded !== battle.hash()) this.#hasStrayed = true;
     if (!this.isApproximate) history.note(battle, took);
@@ -93,18 +119,24 @@ export class Timeline {
 
   /** A command in the past changes what follows, so it forks. */
   command(command: Command): void {
+    this.catchUp();
     this.battle.command(command);
     if (this.isInThePast) this.fork();
+    this.catchUp();
+    this.#waiting.push(command.type === "order" ? { ...command, tanks: Array.from(command.tanks) } : command);
   }
 
-  setPolicy(name: string, policy: Policy | Network): void {
-    this.battle.setPolicy(name, policy);
+  /** Unless it forks, a policy that is given in the past waits for the end of the timeline. */
+  setPolicy(name: string, policy: Policy, forks: boolean): void {
+    if (forks || !this.isInThePast) this.battle.setPolicy(name, policy);
     this.#policies.set(name, policy);
-    if (this.isInThePast) this.fork();
+    if (forks && this.isInThePast) this.fork();
   }
 
   fork(): void {
+    if (this.isInThePast) this.#waiting = [];
     this.history.cutAt(this.battle.tick);
+    this.strengths.cutAt(this.battle.tick);
     this.recordedEnd = null;
   }
 
@@ -120,7 +152,7 @@ export class Timeline {
     }
     (this.#isDisposed ? restored : this.battle).dispose();
     this.battle = this.#listenTo(restored);
-    this.#hasPolicies = false;
+    this.#isCaughtUp = false;
     this.#restoredAt = keyframe;
     this.#hasStrayed = false;
     return true;
@@ -143,6 +175,14 @@ export class Timeline {
     this.battle.dispose();
   }
 
+  /** Gives a battle that has come to the end of its past what only new ticks need. */
+  catchUp(): void {
+    if (this.#isCaughtUp || this.isInThePast) return;
+    this.#isCaughtUp = true;
+    for (const [name, policy] of this.#policies) this.battle.setPolicy(name, policy);
+    for (const command of this.#waiting) this.#repeat(command);
+  }
+
   #listenTo(battle: Battle): Battle {
     battle.watch({
       dueAt: Infinity,
@@ -160,7 +200,7 @@ export class Timeline {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       // In a battle that has gone another way a spawn may not fit. The next keyframe brings its tanks.
-      if (this.history.rules !== RULES_VERSION || this.#hasStrayed) return;
+      if (this.history.rules !== RULES_VERSION || this.#hasOldScript || this.#hasStrayed) return;
       refuse(`the command at tick ${this.battle.tick} cannot be carried out: ${error.message}`);
     }
   }

@@ -3,10 +3,12 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
+import { unescape as unescapePath } from "node:querystring";
+import { pipeline, Readable } from "node:stream";
 import { complain } from "./terminal.js";
 
 /** For each path, how to get its content. */
-export type Routes = Map<string, () => Promise<Uint8Array | string>>;
+export type Routes = Map<string, () => Promise<Uint8Array | string | Readable>>;
 
 const LOOPBACK = "127.0.0.1";
 
@@ -17,6 +19,7 @@ const contentTypes: Record<string, string> = {
   ".json": "application/json",
   ".svg": "image/svg+xml",
   ".png": "image/png",
+  ".events": "text/event-stream",
   ".wasm": "application/wasm",
 };
 
@@ -30,8 +33,11 @@ const commonHeaders = {
 };
 
 async function answer(routes: Routes, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const send = (status: number, body: Uint8Array | string, type = "text/plain; charset=utf-8") => {
-    response.writeHead(status, { ...commonHeaders, "Content-Type": type }).end(body);
+  const send = (status: number, body: Uint8Array | string | Readable, type = "text/plain; charset=utf-8") => {
+    response.writeHead(status, { ...commonHeaders, "Content-Type": type });
+    // A page that goes away in the middle of a stream is no fault.
+    if (body instanceof Readable) pipeline(body, response, () => {});
+    else response.end(body);
   };
   // Another site could point its own name at loopback, and would then read the scenario as its own.
   if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(request.headers.host ?? "")) {
@@ -39,7 +45,7 @@ async function answer(routes: Routes, request: IncomingMessage, response: Server
   }
   if (request.method !== "GET" && request.method !== "HEAD") return send(405, "Only GET and HEAD are served.");
   const [asked = "/"] = (request.url ?? "/").split("?");
-  const path = asked === "/" ? "/index.html" : asked;
+  const path = asked === "/" ? "/index.html" : unescapePath(asked);
   const read = routes.get(path);
   if (!read) return send(404, "Not found.");
   try {

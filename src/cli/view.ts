@@ -1,16 +1,28 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { dirname, join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { builtInScenarios, loadScenario, resolveScenario } from "../scenario/index.js";
-import { readBytes } from "../scenario/input/files.js";
-import { scenarioHelp, seedOption, tanksOption, wholeNumber } from "./options.js";
+import { applyEdits, modify } from "jsonc-parser";
+import { builtInScenarios, refuseIn, resolveScenario } from "../scenario/index.js";
+import { readBytes, readText } from "../scenario/input/files.js";
+import { addPolicy, scenarioHelp, seedOption, tanksOption, wholeNumber } from "./options.js";
+import { savedKindOf } from "./saved-files.js";
 import { type Routes, serve } from "./server.js";
+import { addPolicyRoutes } from "./view-policies.js";
 import { type Tweaks, withScenario } from "./with-scenario.js";
 
 const DEFAULT_PORT = 4747;
-const [SCENARIO_ROUTE, MAP_ROUTE] = ["/scenario.json", "/scenario.map"];
+/** The user's files are served from here, under their own names. */
+const FOLDER = "/files/";
+
+interface ViewOptions extends Tweaks {
+  port?: number;
+  policy?: Record<string, string>;
+}
+
+/** A name that needs no escaping in an address. */
+const servedName = (path: string) => basename(path).replace(/[^\p{L}\p{N}_. -]/gu, "_");
 
 function pageRoutes(): Routes {
   const folder = join(dirname(fileURLToPath(import.meta.url)), "page");
@@ -20,42 +32,66 @@ function pageRoutes(): Routes {
   return new Map(files.map((name) => [`/${name.replaceAll(sep, "/")}`, () => readFile(join(folder, name))]));
 }
 
-/** The file is read again for each request, so reloading the page shows the latest edit. */
-function addScenarioRoutes(routes: Routes, source: string): void {
-  routes.set(SCENARIO_ROUTE, async () => {
-    const scenario = await loadScenario(source);
-    const { map } = scenario;
-    return JSON.stringify(map?.file ? { ...scenario, map: { ...map, file: `.${MAP_ROUTE}` } } : scenario);
+/** The scenario's own text, with its map beside it. Both are read again for each request, so a reload shows an edit. */
+function serveScenario(routes: Routes, source: string): Promise<string> {
+  return withScenario(source, {}, async ({ map }) => {
+    const text = await readText(source);
+    if (!map?.file || map.file.startsWith("data:")) return text;
+    const name = servedName(map.file);
+    routes.set(FOLDER + name, () =>
+      withScenario(source, {}, async (scenario) => {
+        // Only a file that reads as a map is handed out, whatever the scenario has come to name.
+        await resolveScenario(scenario);
+        return scenario.map?.file ? readBytes(scenario.map.file, ["map", "file"]) : "";
+      }),
+    );
+    return applyEdits(text, modify(text, ["map", "file"], name, {}));
   });
-  routes.set(MAP_ROUTE, () =>
-    withScenario(source, {}, async (scenario) => {
-      // Only a file that reads as a map is handed out, whatever the scenario has come to name.
-      await resolveScenario(scenario);
-      return scenario.map?.file ? readBytes(scenario.map.file, ["map", "file"]) : "";
-    }),
-  );
 }
 
-async function view(source: string, { port, ...tweaks }: Tweaks & { port?: number }): Promise<void> {
-  await withScenario(source, tweaks, resolveScenario);
-  const routes = pageRoutes();
+/** Gives the parameter of the page's address that opens the battle, and its value. */
+async function addBattleRoutes(routes: Routes, source: string, tweaks: Tweaks): Promise<[string, string]> {
   const isBuiltIn = Object.hasOwn(builtInScenarios, source);
-  if (!isBuiltIn) addScenarioRoutes(routes, source);
+  const kind = isBuiltIn ? null : await savedKindOf(source);
+  const route = FOLDER + servedName(source);
+  if (kind) {
+    if (Object.keys(tweaks).length > 0)
+      refuseIn(source, `--seed and --tanks are for a scenario, and this is a ${kind}`);
+    routes.set(route, async () => createReadStream(source));
+    return ["file", `.${route}`];
+  }
+  await withScenario(source, tweaks, resolveScenario);
+  if (!isBuiltIn) routes.set(route, () => serveScenario(routes, source));
+  return ["scenario", isBuiltIn ? source : `.${route}`];
+}
+
+async function view(source: string, { port, policy, ...tweaks }: ViewOptions): Promise<void> {
+  const routes = pageRoutes();
+  const [key, battle] = await addBattleRoutes(routes, source, tweaks);
+  if (policy) await addPolicyRoutes(routes, battle, policy);
   const origin = await serve(routes, port === undefined ? [DEFAULT_PORT, 0] : [port]);
-  const query = Object.entries({ scenario: isBuiltIn ? source : `.${SCENARIO_ROUTE}`, ...tweaks });
-  console.log(`${origin}/?${query.map(([key, value]) => `${key}=${value}`).join("&")}`);
+  const query = Object.entries({ [key]: encodeURI(battle), ...tweaks });
+  console.log(`${origin}/?${query.map(([name, value]) => `${name}=${value}`).join("&")}`);
   console.error("Open that address in a browser. Ctrl-C stops the server.");
 }
 
 export function addView(program: Command): void {
   program
     .command("view")
-    .description("serve the viewer on this machine, and print its address")
-    .argument("[scenario]", "a file, a URL or a built-in name", "clash")
+    .description("serve the page on this machine, and print its address")
+    .argument("[source]", "a scenario, a snapshot or a recording", "clash")
     .option("--port <number>", `default: ${DEFAULT_PORT}, or a free one if that is taken`, wholeNumber(0, 65_535))
+    .option(
+      "--policy <name=file>",
+      "run this as the policy of that name, anew on each save; may be repeated",
+      addPolicy,
+    )
     .addOption(seedOption())
     .addOption(tanksOption())
     .addHelpText("after", scenarioHelp)
-    .addHelpText("after", "\nExample:\n  enfilade view island-war --seed 7")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  enfilade view island-war --seed 7\n  enfilade view kite.json --policy red=kite.ts",
+    )
     .action(view);
 }

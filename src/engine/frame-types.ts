@@ -9,7 +9,7 @@ export interface Scene {
   /** `layers` counts the surface layers scraped off each cell: 0 shows grass, 1 soil and 2 rock. */
   ground: Ground & { layers: Uint8Array | null };
   teams: { name: string; flag: Point | null }[];
-  weapons: { name: string; kind: WeaponKind; blast: number; lockRange: number; reloadTicks: number }[];
+  weapons: { name: string; kind: WeaponKind; blast: number; lockRange: number; spread: number }[];
   types: { name: string; attackRange: number }[];
   buildings: { kind: BuildingKind; team: number; at: Point; health: number }[];
 }
@@ -29,7 +29,11 @@ export const MOTION_STEPS = 1024;
 
 /** The dead are here too, as wrecks, with health 0. */
 export interface TankSprites extends Sprites {
-  /** Heading and barrel, in 65,536ths of a turn. */
+  /**
+   * Heading and barrel, in 65,536ths of a turn, but for the lowest four bits. Those hold two numbers from 0 to 3 each,
+   * lowest first: the heading's are the front and side armour in thirds; the barrel's are the rear armour, and 1 once
+   * all shots are spent.
+   */
   pose: Uint16Array;
   /** Team; health, where 255 is full; radius, where 255 is half a cell; ticks since it last fired, up to 255. */
   look: Uint8Array;
@@ -63,6 +67,8 @@ export interface Frame {
   buildingHealth: Float32Array;
   /** By building id: the ticks until its weapon is loaded. */
   buildingReload: Int32Array;
+  /** By building id: 1 while a `strike` waits for that. */
+  buildingStrike: Uint8Array;
   /** The ground that has changed since the tick that the frame was asked for with. */
   patches: GroundPatch[];
 }

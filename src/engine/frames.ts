@@ -18,12 +18,12 @@ export function takeScene({ setup, state }: World): Scene {
       layers: layers.count > 0 ? layers.at.slice() : null,
     },
     teams: setup.teams,
-    weapons: setup.weapons.map(({ name, kind, blast, lockRange, reloadTicks }) => ({
+    weapons: setup.weapons.map(({ name, kind, blast, lockRange, spread }) => ({
       name,
       kind,
       blast,
       lockRange,
-      reloadTicks,
+      spread,
     })),
     types: setup.types.map(({ name, attackRange }) => ({ name, attackRange })),
     buildings: setup.buildings.map(({ kind, team, at, health }) => ({ kind, team, at, health })),
@@ -55,8 +55,9 @@ export function takeFrame(world: World, sinceTick: number): Frame {
   const missiles = { ...common(), height: new Float32Array(sprites.pose.slice().buffer) };
   const buildingHealth = Float32Array.from(state.buildings.health, (parts) => parts / constants.HEALTH_PARTS);
   const buildingReload = Int32Array.from(state.buildings.readyAt, (tick) => Math.max(tick - state.tick, 0));
+  const buildingStrike = state.buildings.hasStrike.slice();
   const patches = changedGround(world, sinceTick);
-  return { tick: state.tick, tiles, tanks, missiles, buildingHealth, buildingReload, patches };
+  return { tick: state.tick, tiles, tanks, missiles, buildingHealth, buildingReload, buildingStrike, patches };
 }
 
 function changedGround({ state: { ground } }: World, sinceTick: number): GroundPatch[] {

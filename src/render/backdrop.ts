@@ -3,18 +3,25 @@ import type { Point } from "../scenario/setup.js";
 import type { Camera } from "./camera.js";
 import { fragmentShader, type Gpu } from "./gpu.js";
 
-const vert = "attribute vec2 corner; void main() { gl_Position = vec4(corner, 0, 1); }";
+const vert = `
+  attribute vec2 corner;
+  varying vec2 across;
+  void main() { across = 0.5 * corner + 0.5; gl_Position = vec4(corner, 0, 1); }
+`;
 
 const placing = `
   uniform vec2 size;       // of the canvas and the texture, in pixels
   uniform vec2 seam;       // the texel that holds the canvas's bottom left pixel
   uniform vec2 bottomLeft; // the world point there
-  vec2 worldPoint() { return bottomLeft + mod(gl_FragCoord.xy - seam, size) * vec2(pixel, -pixel); }
+  varying vec2 across;     // from 0 to 1
+  // The middle of this pixel. gl_FragCoord may have only 11 bits, and may be a hair off on any GPU.
+  vec2 thisPixel() { return floor(across * size) + 0.5; }
+  vec2 worldPoint() { return bottomLeft + mod(thisPixel() - seam, size) * vec2(pixel, -pixel); }
 `;
 
 const copying = `
   uniform sampler2D painted;
-  void main() { gl_FragColor = texture2D(painted, fract((gl_FragCoord.xy + seam) / size)); }
+  void main() { gl_FragColor = texture2D(painted, fract((thisPixel() + seam) / size)); }
 `;
 
 /** From the first pixel up to, but not including, the last. */

@@ -3,15 +3,19 @@ import type { Camera } from "./camera.js";
 
 /** A press that wanders less than this many CSS pixels is a click. */
 const CLICK_SLOP = 5;
-const MIDDLE_BUTTON = 1;
+const [LEFT_BUTTON, MIDDLE_BUTTON, RIGHT_BUTTON] = [0, 1, 2];
 const PIXELS_A_WHEEL_LINE = 32;
 
 /** Drag to pan; wheel or pinch to zoom. */
 export class CameraControls {
   /** Turn this off to use the left button and fingers for something else. The wheel and middle button still work. */
   primaryPans = true;
+  /** With this on, the right button pans, and two fingers pan and zoom even where one is used for something else. */
+  secondaryPans = false;
   readonly #camera: Camera;
   readonly #pointers = new Map<number, Point>();
+  /** A finger that waits for a second one. */
+  #idleFinger: number | null = null;
   #travelled = 0;
 
   constructor(camera: Camera) {
@@ -40,7 +44,10 @@ export class CameraControls {
 
   #press(canvas: HTMLCanvasElement, event: PointerEvent): void {
     if (this.#pointers.size === 0) this.#travelled = 0;
-    if (event.button !== MIDDLE_BUTTON && !(event.button === 0 && this.primaryPans)) return;
+    const pans = { [LEFT_BUTTON]: this.primaryPans, [MIDDLE_BUTTON]: true, [RIGHT_BUTTON]: this.secondaryPans };
+    const isSpareFinger = event.pointerType === "touch" && !this.primaryPans && this.secondaryPans;
+    if (!pans[event.button] && !isSpareFinger) return;
+    this.#idleFinger = isSpareFinger && this.#pointers.size === 0 ? event.pointerId : null;
     this.#pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
     canvas.setPointerCapture(event.pointerId);
   }
@@ -49,6 +56,7 @@ export class CameraControls {
     const last = this.#pointers.get(pointerId);
     if (!last) return;
     this.#pointers.set(pointerId, [x, y]);
+    if (pointerId === this.#idleFinger) return;
     this.#travelled += Math.hypot(x - last[0], y - last[1]);
     const share = 1 / this.#pointers.size;
     this.#camera.pan((x - last[0]) * share, (y - last[1]) * share);

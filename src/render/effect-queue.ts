@@ -1,5 +1,5 @@
 import type REGL from "regl";
-import { type DrawSprites, type Gpu, type Shot, spriteCommand } from "./gpu.js";
+import { type DrawSprites, fitsPoint, type Gpu, type Shot, spriteCommand } from "./gpu.js";
 import frag from "./shaders/effect.frag?raw";
 import vert from "./shaders/effect.vert?raw";
 
@@ -28,6 +28,7 @@ export class EffectQueue {
   #count = 0;
   #uploaded = 0;
   #now = 0;
+  #largestRadius = 0;
 
   constructor(gpu: Gpu, style: EffectStyle) {
     this.#gpu = gpu;
@@ -41,6 +42,7 @@ export class EffectQueue {
   }
 
   add(x: number, y: number, born: number, radius: number): void {
+    this.#largestRadius = Math.max(this.#largestRadius, radius);
     const isOver = this.#now - born > this.#style.lifetime;
     if (!isOver && this.#count < this.#style.most) this.#values.set([x, y, born, radius], FLOATS * this.#count++);
   }
@@ -57,14 +59,15 @@ export class EffectQueue {
     this.#uploaded = 0;
   }
 
-  draw({ close }: Shot): void {
+  draw({ close, camera }: Shot): void {
     if (this.#uploaded < this.#count) {
       const fresh = this.#values.subarray(this.#uploaded * FLOATS, this.#count * FLOATS);
       this.#buffer.subdata(fresh, this.#uploaded * BYTES);
       this.#gpu.stats.uploadedBytes += fresh.byteLength;
       this.#uploaded = this.#count;
     }
-    (close ? this.#drawClose : this.#drawFar)(this.#count);
+    const needsQuads = close || !fitsPoint(this.#gpu, camera, this.#largestRadius);
+    (needsQuads ? this.#drawClose : this.#drawFar)(this.#count);
   }
 
   destroy(): void {

@@ -25,6 +25,8 @@ export interface Shot extends Picture {
   time: number;
   /** Whether a tank is large enough on screen to be drawn in full, as a quad. */
   close: boolean;
+  /** The ids of the tanks to ring. */
+  highlighted: ArrayLike<number>;
 }
 
 /** A layer lasts as long as one scene on one context. */
@@ -64,8 +66,14 @@ interface SpriteProgram {
   /** Preprocessor names to define, which choose a variant of the shaders. */
   variant?: string[];
   attributes: Record<string, REGL.AttributeConfig>;
-  uniforms?: Record<string, number>;
+  uniforms?: REGL.DrawConfig["uniforms"];
   depth?: boolean;
+}
+
+/** Whether this GPU can draw a point of that radius, in world units. Some stop at 63 pixels, and many at 255. */
+export function fitsPoint({ regl }: Gpu, { zoom, viewport }: Camera, radius: number): boolean {
+  const [, largest] = regl.limits.pointSizeDims as unknown as [number, number];
+  return (2 * radius * zoom * regl._gl.drawingBufferWidth) / viewport[0] <= largest;
 }
 
 export type DrawSprites = (count: number) => void;

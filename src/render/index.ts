@@ -4,4 +4,4 @@ export type { Picture } from "./picture.js";
 export { createRenderer, type Renderer, type RendererOptions } from "./renderer.js";
 export type { DrawStats } from "./stats.js";
 export { teamColors } from "./team-colors.js";
-export { findUnit, type Unit, type UnitRef } from "./units.js";
+export { findUnit, nearestTank, type Unit, type UnitRef } from "./units.js";

@@ -1,3 +1,4 @@
+import type { Scene } from "../engine/frame-types.js";
 import type { Point } from "../scenario/setup.js";
 import { Camera } from "./camera.js";
 import { CameraControls } from "./camera-controls.js";
@@ -5,7 +6,7 @@ import { Painter } from "./painter.js";
 import type { Picture } from "./picture.js";
 import { type DrawStats, noStats } from "./stats.js";
 import { Terrain } from "./terrain.js";
-import { nearestUnit, type Unit } from "./units.js";
+import { nearestUnit, tanksWithin, type Unit } from "./units.js";
 
 export interface RendererOptions {
   /** Whether dragging pans, and the wheel or a pinch zooms. On by default. */
@@ -29,6 +30,9 @@ export class Renderer {
   /** Null while the context is lost, and once disposed. */
   #painter: Painter | null;
   #shown: { picture: Picture; terrain: Terrain } | null = null;
+  /** A battle that is shown again after another still has its craters. */
+  readonly #terrains = new WeakMap<Scene, Terrain>();
+  #highlighted: ArrayLike<number> = [];
   #paintedFor = "";
 
   constructor(canvas: HTMLCanvasElement, options: RendererOptions) {
@@ -73,7 +77,7 @@ export class Renderer {
     this.#paintedFor = view;
     const time = (frame.tick - 1 + blend) / scene.tickRate;
     const close = camera.zoom * scene.ground.cellSize >= CLOSE_CELL_PIXELS;
-    this.stats = this.#painter.paint({ ...picture, camera, time, close }, terrain);
+    this.stats = this.#painter.paint({ ...picture, camera, time, close, highlighted: this.#highlighted }, terrain);
     return true;
   }
 
@@ -82,11 +86,25 @@ export class Renderer {
     return this.camera.toWorld(screen);
   }
 
-  /** The living tank, missile or standing building under a screen point, or close to it. */
+  /** The living tank, missile or standing building under a screen point, or close to it. A hull wins over a missile. */
   unitAt(screen: Point): Unit | null {
     if (!this.#shown) return null;
     const reach = Math.max(PICK_PIXELS / this.camera.zoom, 0.6 * this.#shown.terrain.cellSize);
     return nearestUnit(this.#shown.picture, this.toWorld(screen), reach);
+  }
+
+  /** The ids of the living tanks in the rectangle between two screen points, by team and in rising order. */
+  tanksIn(corner: Point, opposite: Point): Uint32Array[] {
+    if (!this.#shown) return [];
+    const [[x1, y1], [x2, y2]] = [this.toWorld(corner), this.toWorld(opposite)];
+    const bounds = { left: Math.min(x1, x2), top: Math.min(y1, y2), right: Math.max(x1, x2), bottom: Math.max(y1, y2) };
+    return tanksWithin(this.#shown.picture, bounds);
+  }
+
+  /** Rings the tanks with those ids from the next draw on, in place of any others. */
+  highlight(ids: ArrayLike<number>): void {
+    this.#highlighted = ids;
+    this.#paintedFor = "";
   }
 
   /** Frees what it holds on the GPU and stops listening. The canvas can be given to another renderer. */
@@ -96,13 +114,16 @@ export class Renderer {
     this.#shown = null;
   }
 
-  #enter({ scene: { ground } }: Picture): Terrain {
+  #enter({ scene }: Picture): Terrain {
+    const { ground } = scene;
     const world: Point = [ground.columns * ground.cellSize, ground.rows * ground.cellSize];
     if (world.join() !== this.camera.world.join()) {
       this.camera.world = world;
       this.camera.fit();
     }
-    return new Terrain(ground);
+    const terrain = this.#terrains.get(scene) ?? new Terrain(ground);
+    this.#terrains.set(scene, terrain);
+    return terrain;
   }
 
   #dropPainter(): void {

@@ -2,7 +2,7 @@ import type REGL from "regl";
 import type { Gpu } from "./gpu.js";
 import type { Run } from "./tiles.js";
 
-type Column = Float32Array | Int16Array | Uint16Array | Uint8Array;
+type Column = Float32Array | Int16Array | Uint32Array | Uint16Array | Uint8Array;
 
 interface ColumnLayout {
   type: "float" | "int16" | "uint16" | "uint8";
@@ -10,13 +10,15 @@ interface ColumnLayout {
   size: number;
 }
 
+const BYTES = { float: 4, int16: 2, uint16: 2, uint8: 1 };
+
 /** A frame's columns on the GPU, cut down to the runs of sprites in view. */
 export class SpriteBuffers<Name extends string> {
   readonly attributes: Record<string, REGL.AttributeConfig> = {};
   /** Sprites held. */
   count = 0;
   readonly #gpu: Gpu;
-  readonly #columns: { name: Name; size: number; buffer: REGL.Buffer }[] = [];
+  readonly #columns: { name: Name; stride: number; buffer: REGL.Buffer }[] = [];
   #held: { sprites: object; runs: Run[] } | null = null;
   #gathered = new Uint8Array(0);
 
@@ -24,23 +26,21 @@ export class SpriteBuffers<Name extends string> {
     this.#gpu = gpu;
     for (const [name, { type, size }] of Object.entries(layouts) as [Name, ColumnLayout][]) {
       const buffer = gpu.regl.buffer({ usage: "stream", length: 16 });
-      this.#columns.push({ name, size, buffer });
+      this.#columns.push({ name, stride: size * BYTES[type], buffer });
       this.attributes[name] = { buffer, type, size };
     }
   }
 
   /** Uploads nothing when it already holds these runs of these sprites. */
   hold(sprites: Record<Name, Column>, runs: Run[]): void {
-    if (!this.#holds(sprites, runs)) {
-      this.#held = { sprites, runs };
-      this.count = runs.reduce((sum, [start, end]) => sum + end - start, 0);
-      for (const { name, size, buffer } of this.count > 0 ? this.#columns : []) {
-        const data = this.#gather(sprites[name], size, runs);
-        buffer({ usage: "stream", data });
-        this.#gpu.stats.uploadedBytes += data.byteLength;
-      }
+    if (this.#holds(sprites, runs)) return;
+    this.#held = { sprites, runs };
+    this.count = runs.reduce((sum, [start, end]) => sum + end - start, 0);
+    for (const { name, stride, buffer } of this.count > 0 ? this.#columns : []) {
+      const data = this.#gather(sprites[name], stride, runs);
+      buffer({ usage: "stream", data });
+      this.#gpu.stats.uploadedBytes += data.byteLength;
     }
-    this.#gpu.stats.units += this.count;
   }
 
   destroy(): void {
@@ -54,8 +54,7 @@ export class SpriteBuffers<Name extends string> {
   }
 
   /** The runs end to end, so that one upload and one draw call cover them. A single run needs no copy. */
-  #gather(column: Column, size: number, runs: Run[]): Uint8Array {
-    const stride = size * column.BYTES_PER_ELEMENT;
+  #gather(column: Column, stride: number, runs: Run[]): Uint8Array {
     const bytesOf = ([start, end]: Run) =>
       new Uint8Array(column.buffer, column.byteOffset + start * stride, (end - start) * stride);
     if (runs.length === 1 && runs[0]) return bytesOf(runs[0]);

@@ -1,6 +1,7 @@
 /** Finds units in a picture, where they are drawn. */
 import { MOTION_STEPS, type Sprites } from "../engine/frame-types.js";
 import type { Point } from "../scenario/setup.js";
+import type { Bounds } from "./camera.js";
 import { LIFT, type Picture } from "./picture.js";
 import { runsWithin } from "./tiles.js";
 
@@ -17,6 +18,8 @@ export interface Unit extends UnitRef {
 }
 
 const BUILDING_RADIUS = 2;
+/** A press this share of the reach from a tank's middle is on the tank, however small it is drawn. */
+const ON_TANK_SHARE = 0.4;
 
 function drawnAt({ position, motion }: Sprites, index: number, blend = 1): Point {
   const along = (axis: number) =>
@@ -26,7 +29,9 @@ function drawnAt({ position, motion }: Sprites, index: number, blend = 1): Point
 
 function tankAt({ frame: { tanks }, blend }: Picture, index: number): Unit {
   const [team = 0, health = 0] = tanks.look.subarray(4 * index, 4 * index + 2);
-  return { kind: "tank", id: tanks.id[index] ?? 0, team, at: drawnAt(tanks, index, blend), health: health / 255 };
+  // The frame rounds health up, so that a living tank never has none. The middle of that step is the best guess.
+  const share = health === 0 || health === 255 ? health / 255 : (health - 0.5) / 255;
+  return { kind: "tank", id: tanks.id[index] ?? 0, team, at: drawnAt(tanks, index, blend), health: share };
 }
 
 function missileAt({ frame: { missiles }, blend }: Picture, index: number): Unit {
@@ -56,25 +61,53 @@ export function greatestLift({ scene }: Picture): number {
   return scene.buildings.length > 0 ? 400 * LIFT : 0;
 }
 
-/** The nearest living unit within `reach` of a world point. Only the tiles round the point are searched. */
-export function nearestUnit(picture: Picture, [x, y]: Point, reach: number): Unit | null {
-  const { tiles, tanks, missiles } = picture.frame;
+const distanceTo = ([x, y]: Point, { kind, at }: Unit) =>
+  Math.hypot(at[0] - x, at[1] - y) - (kind === "building" ? BUILDING_RADIUS : 0);
+
+function nearestOf(units: Iterable<Unit | null>, point: Point, reach: number): Unit | null {
   let nearest: Unit | null = null;
   let least = reach;
-  const consider = (unit: Unit | null, radius = 0) => {
-    if (!unit || unit.health === 0) return;
-    const distance = Math.hypot(unit.at[0] - x, unit.at[1] - y) - radius;
-    if (distance < least) [nearest, least] = [unit, distance];
-  };
-
-  const around = { left: x - reach, right: x + reach, top: y - reach, bottom: y + reach };
-  for (const [start, end] of runsWithin(around, tiles, tanks)) {
-    for (let index = start; index < end; index++) consider(tankAt(picture, index));
+  for (const unit of units) {
+    if (unit && unit.health > 0 && distanceTo(point, unit) <= least) [nearest, least] = [unit, distanceTo(point, unit)];
   }
-  const andBelow = { ...around, bottom: around.bottom + greatestLift(picture) };
-  for (const [start, end] of runsWithin(andBelow, tiles, missiles)) {
-    for (let index = start; index < end; index++) consider(missileAt(picture, index));
-  }
-  for (const id of picture.scene.buildings.keys()) consider(buildingAt(picture, id), BUILDING_RADIUS);
   return nearest;
+}
+
+/** Only the tiles round the point are searched. */
+function* unitsAround(picture: Picture, kind: "tanks" | "missiles", [x, y]: Point, reach: number): Iterable<Unit> {
+  const lift = kind === "missiles" ? greatestLift(picture) : 0;
+  const around = { left: x - reach, right: x + reach, top: y - reach, bottom: y + reach + lift };
+  for (const [start, end] of runsWithin(around, picture.frame.tiles, picture.frame[kind])) {
+    for (let index = start; index < end; index++) yield (kind === "tanks" ? tankAt : missileAt)(picture, index);
+  }
+}
+
+/** The nearest living tank within `reach` of a world point, of those that pass the test. */
+export function nearestTank(picture: Picture, point: Point, reach: number, test = (_: Unit) => true): Unit | null {
+  return nearestOf([...unitsAround(picture, "tanks", point, reach)].filter(test), point, reach);
+}
+
+/** The nearest living unit within `reach` of a world point. */
+export function nearestUnit(picture: Picture, point: Point, reach: number): Unit | null {
+  const buildings = picture.scene.buildings.map((_, id) => buildingAt(picture, id));
+  const solid = nearestOf([nearestTank(picture, point, reach), ...buildings], point, reach);
+  // Missiles fly thickest over what they are aimed at, so they must not take a press that is on a hull.
+  if (solid && distanceTo(point, solid) <= Math.max(ON_TANK_SHARE * reach, picture.scene.ground.cellSize / 2))
+    return solid;
+  return nearestOf([solid, ...unitsAround(picture, "missiles", point, reach)], point, reach);
+}
+
+/** The ids of the living tanks within the bounds, by team and in rising order. */
+export function tanksWithin({ scene, frame: { tiles, tanks } }: Picture, bounds: Bounds): Uint32Array[] {
+  const { position, look, id } = tanks;
+  const byTeam = scene.teams.map((): number[] => []);
+  for (const [start, end] of runsWithin(bounds, tiles, tanks)) {
+    for (let index = start; index < end; index++) {
+      const x = position[2 * index] ?? 0;
+      const y = position[2 * index + 1] ?? 0;
+      const isInside = x >= bounds.left && x <= bounds.right && y >= bounds.top && y <= bounds.bottom;
+      if (isInside && look[4 * index + 1] !== 0) byTeam[look[4 * index] ?? 0]?.push(id[index] ?? 0);
+    }
+  }
+  return byTeam.map((ids) => Uint32Array.from(ids).sort());
 }

@@ -6,22 +6,27 @@ import { loadScenario } from "../../dist/index.js";
 import { describeInChromium } from "../support/chromium.js";
 import {
   alertText,
+  control,
   countOf,
   EMPTY,
   field,
   file,
   hashInNode,
+  mapOf,
   open,
   openFiles,
   openScenario,
   origins,
   page,
   patiently,
+  pausedAt,
   press,
   range,
   SMALL,
+  savedText,
   stat,
   statOf,
+  tab,
   useBrowser,
   withoutWebGl,
 } from "../support/page.js";
@@ -79,12 +84,16 @@ describeInChromium("the page", () => {
     });
     await expect.poll(async () => (await field()).png.equals(before.png), patiently).toBe(true);
 
-    await page.mouse.click(before.redX, 280);
-    await expect.poll(() => page.textContent(".selection strong")).toMatch(/^red tank \d+$/);
+    await page.mouse.click(before.redX, before.redY + (await page.locator("#field").boundingBox()).y);
+    await expect.poll(() => page.textContent(".selection strong"), patiently).toMatch(/^red tank \d+$/);
   });
 
-  test("runs on one thread without isolation, on a phone's screen, and says how to get more", async () => {
-    await open(`${SMALL}&until=30`, { origin: origins.plain, viewport: { width: 375, height: 667 } });
+  test("runs on one thread where the service worker is refused, on a phone's screen, and says how to get more", async () => {
+    await open(`${SMALL}&until=30`, {
+      origin: origins.plain,
+      serviceWorkers: "block",
+      viewport: { width: 375, height: 667 },
+    });
     await statOf("tick").toBe("30");
     expect(await stat("threads")).toBe("1");
     expect(await page.textContent("#sidebar")).toContain("Cross-Origin-Embedder-Policy");
@@ -128,23 +137,16 @@ describeInChromium("the page", () => {
     await statOf("tanks").toBe("2");
   });
 
-  test("shows an edit's problems by line, runs it once it is right, and keeps names as text", async () => {
-    await open(`${SMALL}&until=0`);
-    await statOf("tick").toBe("0");
-    await press("Policy");
-    await press("Edit");
-    expect(await page.getByLabel("Policy source").isVisible()).toBe(false);
-    const write = (group) => page.fill("textarea", `{ "map": { "size": [40, 40] },\n"teams": [\n${group}] }`);
-    await write('{ "groups": [{ "cuont": 3 }] }');
-    expect(await page.textContent(".problems")).toMatch(/line 3:.*cuont/);
-    await write('{ "groups": [{ "at": [[900, 5]] }] }');
-    await press("Run");
-    await expect.poll(() => page.textContent(".problems"), patiently).toMatch(/line 3:.*outside/);
-    expect(await stat("tanks")).toBe("200");
-    await write('{ "name": "<i>us</i>", "groups": [{ "count": 3 }] }');
-    await press("Run");
-    await statOf("tanks").toBe("3");
-    expect(await page.textContent(".team-name")).toBe("<i>us</i>");
+  test("keeps an edit through a reload, and shows it as text", async () => {
+    await open("scenario=skirmish&until=0", { serviceWorkers: "block" });
+    await pausedAt(0);
+    await tab("Build");
+    await press("Army");
+    await (await mapOf([120, 80])).drag([40, 4], [64, 10]);
+    await statOf("tanks").toBe("5");
+    await page.reload();
+    await statOf("tanks").toBe("5");
+    expect(await savedText()).toMatch(/\/\/ Fast enough[\s\S]*"area": \[40, 4, 24, 6\]/);
   });
 
   test("puts armies on a bare map, and the brush adds to them", async () => {
@@ -153,7 +155,8 @@ describeInChromium("the page", () => {
     await openFiles(file("lake.map", `type octile\nheight 40\nwidth 60\nmap\n${rows.join("\n")}\n`));
     await statOf("tanks").toBe("112");
     expect((await field()).water).toBeGreaterThan(30_000);
-    await page.locator(".tp-ckbv_w").click();
+    await tab("Command");
+    await press("Brush");
     await page.mouse.click(310, 330);
     await countOf("tanks").toBeGreaterThanOrEqual(150);
   });
@@ -176,13 +179,13 @@ describeInChromium("the page", () => {
     await openScenario(range);
     await page.getByRole("button", { name: "Let go" }).waitFor();
     // Its tanks stand on listed points, so no other size is on offer.
-    expect(await page.locator("#sidebar select").first().isDisabled()).toBe(true);
+    expect(await control("Tanks").isDisabled()).toBe(true);
     await page.mouse.move(300, 450);
     await page.keyboard.down("Space");
     await countOf("missiles").toBeGreaterThan(1);
     await page.keyboard.up("Space");
     await page.mouse.click(300, 450, { button: "right" });
-    await expect.poll(() => page.textContent(".outcome strong"), patiently).toBe("red wins");
+    await expect.poll(() => page.textContent(".outcome strong"), patiently).toBe("Victory for red");
     await page.getByRole("button", { name: "Let go" }).waitFor({ state: "hidden" });
   });
 

@@ -1,20 +1,14 @@
 import { readFileSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
-import {
-  createBattle,
-  linkFragment,
-  loadScenario,
-  parseBenchReport,
-  playRecording,
-  restoreBattle,
-  scaleScenario,
-} from "../../dist/index.js";
+import { expect, test } from "vitest";
+import { linkFragment, parseBenchReport, playRecording, restoreBattle } from "../../dist/index.js";
 import { describeInChromium } from "../support/chromium.js";
 import {
   alertText,
   countOf,
+  disposed,
   file,
   hashInNode,
+  linkAddress,
   open,
   openFiles,
   origins,
@@ -24,25 +18,15 @@ import {
   press,
   range,
   SMALL,
+  save,
   seek,
   stat,
   statOf,
+  tab,
+  textOf,
   useBrowser,
   withoutWebGl,
 } from "../support/page.js";
-
-const disposed = (battle) => {
-  onTestFinished(() => battle.dispose());
-  return battle;
-};
-
-async function save(label) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByLabel("Save").selectOption({ label }),
-  ]);
-  return file(download.suggestedFilename(), readFileSync(await download.path()));
-}
 
 describeInChromium("the page's tools", () => {
   useBrowser();
@@ -83,17 +67,14 @@ describeInChromium("the page's tools", () => {
       `${end},blue,1`,
     ]);
 
-    await press("Link");
-    const link = page.getByLabel("Link to this battle");
-    await link.waitFor();
-    const address = await link.inputValue();
+    const address = await linkAddress();
     await seek(1);
     await pausedAt(1);
     await page.goto(address);
     expect(await pausedAt(end)).toBe(played);
 
     await openFiles(recording);
-    await expect.poll(() => page.getByRole("button", { name: "Edit" }).isDisabled(), patiently).toBe(true);
+    await expect.poll(() => page.getByRole("button", { name: "Link" }).isDisabled(), patiently).toBe(true);
     expect(await pausedAt(end)).toBe(played);
     await seek(0);
     await pausedAt(0);
@@ -113,76 +94,29 @@ describeInChromium("the page's tools", () => {
     await expect.poll(alertText, patiently).toContain("link is damaged");
   });
 
-  test("saves a scenario, a map and a heightmap that read back as they were", async () => {
-    await open("scenario=island-war&tanks=100&until=0");
-    const hash = await pausedAt(0);
-    expect(await hashInNode(JSON.parse((await save("Scenario")).buffer), 0)).toBe(hash);
-    const groundOf = async (scenario) => disposed(await createBattle(scenario)).scene().ground;
-    const read = ({ buffer }) => groundOf({ map: { file: `data:;base64,${buffer.toString("base64")}` }, teams: [{}] });
-    const original = await groundOf(scaleScenario(await loadScenario("island-war"), 100));
-    const [map, heightmap] = [await read(await save("Map")), await read(await save("Heightmap"))];
-    const where = ({ cells }, kind) => cells.map((cell) => Number(cell === kind)).join("");
-    for (const kind of [1, 2]) expect(where(map, kind)).toBe(where(original, kind));
-    expect(where(heightmap, 1)).toBe(where(original, 1));
-    const peakOf = ({ heights }) => heights.reduce((peak, height) => Math.max(peak, height));
-    const squeeze = peakOf(heightmap) / peakOf(original);
-    expect(heightmap.heights.every((height, cell) => Math.abs(height - squeeze * original.heights[cell]) < 0.01)).toBe(
-      true,
-    );
-  });
-
-  test("explains a tank and a missile, and shows what a tick costs", async () => {
-    const rows = Array.from({ length: 20 }, (_, row) => `${".".repeat(24)}${row < 12 ? "#" : "."}${".".repeat(15)}`);
-    const tanks = (behavior, ...at) => [{ at, heading: 0, behavior }];
-    const teams = [
-      { name: "red", groups: tanks("hold", [40, 20]) },
-      { name: "blue", groups: tanks("hold", [64, 20], [54, 36]) },
-    ];
-    const scenario = {
-      map: { rows },
-      teams,
-      types: { default: { weapons: ["seeker"] } },
-      weapons: { seeker: { reload: 9 } },
-    };
-    const battle = disposed(await createBattle(scenario));
-    battle.step(35);
-    await open(linkFragment(scenario, 35));
-    const hash = await pausedAt(35);
-    const { width, height } = await page.locator("#field").boundingBox();
-    const zoom = 0.97 * Math.min(width / 80, height / 40);
-    const click = (x, y) =>
-      page.click("#field", { position: { x: width / 2 + (x - 40) * zoom, y: height / 2 + (y - 20) * zoom } });
-    const facts = () => expect.poll(() => page.locator(".facts").innerText(), patiently);
-
-    await click(40, 20);
-    await facts().toMatch(/holding, attacking\s+Sees\s+tank 2\s+Target\s+tank 2/);
-    await press("Can it see…");
-    await click(64, 20);
-    await facts().toContain("Hidden by the cell in column 24");
-    expect(await page.locator(".marks :is(.cone, .target, .blocker)").count()).toBe(3);
-    await click(battle.missiles.x[0], battle.missiles.y[0]);
-    await facts().toMatch(new RegExp(`seeker\\s+Target\\s+tank 2\\s+Fuel\\s+${battle.missiles.fuel[0].toFixed(2)} s`));
-
-    await press("Costs");
-    expect(await page.locator(".costs").innerText()).toMatch(/sense\s+[\d.]+ ms[\s\S]*Memory: [\d.]+ MB/);
-    expect(hash).toBe(battle.hash());
-    await press("Step");
-    expect(await pausedAt(36)).toBe(await hashInNode(scenario, 36));
-  });
-
-  test("ramps up until it is stopped, goes back to the battle, and starts the benchmark", async () => {
+  test("ramps up until it is stopped, says so, goes back to the battle as it stood, and starts the benchmark", async () => {
     await open(`${SMALL}&until=0`);
     await pausedAt(0);
+    await press("Step");
+    const [hash, address] = [await pausedAt(1), page.url()];
+    await tab("Stress");
     await press("Ramp up");
-    const card = () => expect.poll(() => page.getByLabel("Ramp").innerText(), patiently);
-    await card().toMatch(/Simulation: .* [\d,]+ tanks[\s\S]*Drawing: .* [\d,]+ tanks/);
-    expect(await page.getByLabel("Ramp").locator("canvas").count()).toBe(1);
+    await statOf("tanks").not.toBe("200");
     await press("Stop");
-    await statOf("tanks").toBe("200");
+    await textOf("[aria-label=Ramp]").toContain("was stopped");
+    expect([await pausedAt(1), page.url()]).toEqual([hash, address]);
 
+    await press("Ramp up");
+    await textOf("[aria-label=Ramp]").toMatch(/Simulation: .* [\d,]+ tanks[\s\S]*Drawing: .* [\d,]+ tanks/);
+    expect(await page.getByLabel("Ramp").locator("canvas").count()).toBe(1);
+    await tab("Watch");
+    expect(await pausedAt(1)).toBe(hash);
+
+    await tab("Stress");
     await press("Benchmark");
-    await expect.poll(() => page.locator("[data-stat=bench]").innerText(), patiently).toContain("Timing melee");
+    await textOf("[data-stat=bench]").toMatch(/Timing [\s\S]*left/);
     await press("Stop");
+    await textOf("[data-stat=bench]").toContain("was stopped");
     await expect.poll(() => page.workers().length, patiently).toBe(1);
   });
 
@@ -198,5 +132,19 @@ describeInChromium("the page's tools", () => {
     expect(parseBenchReport(JSON.parse(json)).results).toMatchObject(
       [1, 2].map((threads) => ({ workload: "clash", tanks: 200, threads, check: "unpinned" })),
     );
+  });
+
+  test("explains the benchmark's hashes, keeps its numbers whole on a phone, and closes to the usual page", async () => {
+    await open("bench=clash&tanks=1000&threads=1&rounds=2&limit=0", { viewport: { width: 320, height: 560 } });
+    await textOf("[data-stat=bench]").toContain('"pinned": the battle ended');
+    const linesIn = (cell) => {
+      const range = new Range();
+      range.selectNodeContents(cell);
+      return range.getClientRects().length;
+    };
+    for (const cell of await page.locator(".results td:not(:first-child)").all())
+      expect(await cell.evaluate(linesIn)).toBe(1);
+    await press("Close");
+    await statOf("tanks").toBe("20000");
   });
 });

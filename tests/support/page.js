@@ -1,5 +1,6 @@
-import { afterAll, afterEach, beforeAll, expect } from "vitest";
-import { createBattle } from "../../dist/index.js";
+import { readFileSync } from "node:fs";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished } from "vitest";
+import { createBattle, linkFragment, readLinkFragment } from "../../dist/index.js";
 import { launchChromium, look, serve } from "./chromium.js";
 
 export const SMALL = "scenario=clash&tanks=200";
@@ -68,8 +69,11 @@ export const stat = (name) => page.getAttribute(`[data-stat=${name}]`, "data-val
 export const statOf = (name) => expect.poll(() => stat(name), patiently);
 export const countOf = (name) => expect.poll(async () => Number(await stat(name)), patiently);
 export const press = (name) => page.getByRole("button", { name, exact: true }).click();
-export const alertText = () => page.getByRole("alert").textContent();
-export const seek = (tick) => page.getByLabel("Timeline").fill(String(tick));
+export const tab = (name) => page.getByRole("tab", { name }).click();
+export const control = (label) => page.getByLabel(label, { exact: true });
+export const textOf = (selector) => expect.poll(() => page.locator(selector).innerText(), patiently);
+export const alertText = () => page.getByRole("alert").first().textContent();
+export const seek = (tick) => control("Timeline").fill(String(tick));
 export const field = () => look(page, "#field");
 export const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 export const openFiles = (...files) => page.setInputFiles("input[type=file]", files);
@@ -79,6 +83,96 @@ export const openScenario = (scenario) => openFiles(file("mine.json", JSON.strin
 export async function pausedAt(tick) {
   await expect.poll(async () => (await stat("hash")) !== "" && stat("tick"), patiently).toBe(String(tick));
   return stat("hash");
+}
+
+/** Opens a battle, paused at its first tick. */
+export async function openPaused(scenario, options) {
+  await open(linkFragment(scenario, 0), options);
+  await pausedAt(0);
+}
+
+/** Opens a battle with a `manual` tank, and waits until that is being driven. */
+export async function openDriving(scenario, options) {
+  await openPaused(scenario, options);
+  await press("Restart");
+  await page.locator(".hud").waitFor();
+}
+
+export async function pause() {
+  await press("Pause");
+  await statOf("hash").not.toBe("");
+  return Number(await stat("tick"));
+}
+
+export const nextFrame = () =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
+/** From a point of a map of that size to one of the page, while the whole map is in view. */
+export async function mapOf([across, down]) {
+  await nextFrame();
+  const { x, y, width, height } = await page.locator("#field").boundingBox();
+  const zoom = 0.97 * Math.min(width / across, height / down);
+  const at = (right, below) => [
+    x + width / 2 + (right - across / 2) * zoom,
+    y + height / 2 + (below - down / 2) * zoom,
+  ];
+  return {
+    at,
+    click: (right, below, options) => page.mouse.click(...at(right, below), options),
+    async drag(from, to) {
+      await page.mouse.move(...at(...from));
+      await page.mouse.down();
+      await page.mouse.move(...at(...to), { steps: 2 });
+      await page.mouse.up();
+    },
+  };
+}
+
+/** Gives the function that puts fingers on the screen, moves them and lifts them. */
+export async function fingers() {
+  const screen = await page.context().newCDPSession(page);
+  return (type, ...touchPoints) => screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+}
+
+/** Replaces all of an editor's text. */
+export async function write(label, text) {
+  await control(label).focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
+}
+
+export async function enter(label, value) {
+  await control(label).filter({ visible: true }).fill(String(value));
+  await page.keyboard.press("Enter");
+}
+
+export async function downloaded(action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return file(download.suggestedFilename(), readFileSync(await download.path()));
+}
+
+export async function save(name) {
+  await press("Save…");
+  return downloaded(() => page.getByRole("menuitem", { name, exact: true }).click());
+}
+
+export const savedText = async () => String((await save("Scenario")).buffer);
+
+export async function linkAddress() {
+  await press("Link");
+  await control("Link to this battle").waitFor();
+  const address = await control("Link to this battle").inputValue();
+  await page.locator(".link").getByLabel("Close").click();
+  return address;
+}
+
+export const link = async () => readLinkFragment(new URL(await linkAddress()).hash);
+export const commandsOf = async (type) =>
+  (await link()).commands.flatMap(([, given]) => given).filter((command) => command.type === type);
+
+export function disposed(battle) {
+  onTestFinished(() => battle.dispose());
+  return battle;
 }
 
 /** A script for `before`. */

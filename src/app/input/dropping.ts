@@ -1,23 +1,31 @@
 import { button, element, required } from "../dom.js";
-import { choiceFromFiles, FILE_TYPES } from "../files.js";
+import { isPolicyFile, openPolicyFile } from "../script/policy-shelf.js";
 import type { Viewer } from "../viewer.js";
+import { choiceFromFiles } from "../work/files.js";
+
+async function openAll(viewer: Viewer, files: File[]): Promise<void> {
+  const others = files.filter((file) => !isPolicyFile(file));
+  const how = { threads: viewer.ownSession?.choice.threads, paused: viewer.mode.value === "build" };
+  if (others.length > 0) await viewer.open({ ...(await choiceFromFiles(others)), ...how });
+  for (const file of files.filter(isPolicyFile)) {
+    await openPolicyFile(file);
+    viewer.mode.value = "script";
+  }
+}
 
 /** Opens files that are dropped anywhere on the page, or picked with a button. */
 export function dropping(viewer: Viewer): void {
-  const open = (list: FileList | null | undefined) => {
-    const files = [...(list ?? [])];
-    const threads = viewer.session?.choice.threads;
-    if (files.length > 0) viewer.attempt(choiceFromFiles(files).then((choice) => viewer.open({ ...choice, threads })));
-  };
+  const open = (list: FileList | null) => viewer.attempt(openAll(viewer, [...(list ?? [])]));
 
-  const picker = element("input", { type: "file", accept: FILE_TYPES, multiple: true, hidden: true });
+  // It has no `accept`, as iOS greys out the files whose endings it does not know.
+  const picker = element("input", { type: "file", multiple: true, hidden: true });
   picker.addEventListener("change", () => {
     open(picker.files);
     // Or picking the same file again would not count as a change.
     picker.value = "";
   });
   const title =
-    "A scenario, a Moving AI map, a PNG heightmap, a snapshot or a recording. You can also drop them on the page.";
+    "A scenario, a Moving AI map, a PNG heightmap, a policy, a snapshot or a recording. You can also drop them on the page.";
   required("#toolbar").append(
     button("Open…", () => picker.click(), title),
     picker,

@@ -12,7 +12,7 @@ export function pointing(viewer: Viewer): void {
     if (tool.value === "ask" || (tool.value === "look" && shiftKey && selected.value?.kind === "tank")) {
       if (unit?.kind !== "tank") return;
       viewer.enemy.value = unit.id;
-      tool.value = "look";
+      viewer.putDownTool();
     } else if (tool.value === "look") selected.value = unit;
     else if (tool.value === "strike" && selected.value) {
       viewer.command({ type: "strike", building: selected.value.id, at: viewer.pointOnMap(screen) });
@@ -20,7 +20,7 @@ export function pointing(viewer: Viewer): void {
   });
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || isForOthers(event)) return;
-    if (tool.value === "look") selected.value = null;
-    tool.value = "look";
+    if (tool.value === viewer.restingTool) selected.value = null;
+    viewer.putDownTool();
   });
 }

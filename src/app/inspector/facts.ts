@@ -1,5 +1,6 @@
 /** An inspection in words. */
-import type { MissileInspection, Sighting, TankInspection } from "enfilade/browser";
+import type { MissileInspection, Scene, Sighting, TankInspection } from "enfilade/browser";
+import { counted } from "../format.js";
 
 export type Fact = [label: string, text: string];
 
@@ -21,11 +22,30 @@ function reasonFor({ verdict, distance, angle, cell, hull, enemy }: Sighting, { 
   return reasons[verdict];
 }
 
-export function tankFacts(tank: TankInspection): Fact[] {
+function armorFacts({ type: { armor } }: TankInspection): Fact[] {
+  const faces = Object.entries(armor).map(([face, share]) => `${face} ${brief(100 * share)}%`);
+  return Object.values(armor).some(Boolean) ? [["Armour", faces.join(", ")]] : [];
+}
+
+/** Only for weapons that have a spread or a limit. */
+function weaponFacts(tank: TankInspection, scene: Scene): Fact[] {
+  return tank.weapons.flatMap((name, mount): Fact[] => {
+    const [ammo = Infinity, spread] = [tank.ammo[mount], spreadOf(name, scene)];
+    const parts = [ammo < Infinity && `${counted(ammo, "shot")} left`, spread > 0 && `strays up to ${brief(spread)}°`];
+    return parts.some(Boolean) ? [[name, parts.filter(Boolean).join(", ")]] : [];
+  });
+}
+
+export const spreadOf = (weapon: string, { weapons }: Scene) =>
+  weapons.find(({ name }) => name === weapon)?.spread ?? 0;
+
+export function tankFacts(tank: TankInspection, scene: Scene): Fact[] {
   const { type, state, behavior, target, stops, sighting } = tank;
   const facts: Fact[] = [
     ["Type", `${type.name}: ${tank.weapons.join(", ") || "unarmed"}`],
     ["Health", `${brief(tank.health)} of ${brief(type.health)}`],
+    ...armorFacts(tank),
+    ...weaponFacts(tank, scene),
     [
       "Behaviour",
       behavior === "patrol"

@@ -1,32 +1,27 @@
-import type { LiveBattle, UnitRef } from "enfilade/browser";
-import { button, element, setText, sidePanel } from "../dom.js";
+import type { LiveBattle, Picture, UnitRef } from "enfilade/browser";
+import { button, element, setText } from "../dom.js";
+import { sidePanel } from "../modes.js";
 import type { Viewer } from "../viewer.js";
 import { type Fact, missileFacts, tankFacts } from "./facts.js";
 import { MarkLayer, missileMarks, tankMarks } from "./marks.js";
 
 const GONE = { facts: [["", "Not in the battle at this tick."]] as Fact[], marks: {} };
 
-async function inspect(battle: LiveBattle, { kind, id }: UnitRef, enemy: number | null) {
+async function inspect(battle: LiveBattle, { kind, id }: UnitRef, enemy: number | null, picture: Picture) {
   if (kind === "tank") {
     const tank = await battle.inspectTank(id, enemy ?? undefined);
-    return tank ? { facts: tankFacts(tank), marks: tankMarks(tank) } : GONE;
+    return tank ? { facts: tankFacts(tank, picture.scene), marks: tankMarks(tank, picture.scene) } : GONE;
   }
   const missile = await battle.inspectMissile(id);
-  return missile ? { facts: missileFacts(missile), marks: missileMarks(missile) } : GONE;
+  return missile ? { facts: missileFacts(missile), marks: missileMarks(missile, picture) } : GONE;
 }
 
 /** Explains the selected tank or missile, in the sidebar and on the battlefield. */
 export function inspector(viewer: Viewer): void {
   const { selected, enemy, tool } = viewer;
   const list = element("dl", { className: "facts" });
-  const ask = button(
-    "Can it see…",
-    () => {
-      tool.value = tool.value === "ask" ? "look" : "ask";
-    },
-    "Then click an enemy. Shift-click does the same.",
-  );
-  const panel = sidePanel("Inspector", list, ask);
+  const ask = button("Can it see…", () => viewer.toggleTool("ask"), "Then click an enemy. Shift-click does the same.");
+  const panel = sidePanel(["watch", "command", "train"], "Inspector", list, ask);
   const layer = new MarkLayer();
   viewer.canvas.after(layer.element);
   panel.hidden = true;
@@ -42,17 +37,17 @@ export function inspector(viewer: Viewer): void {
   let answered = "";
   const subject = () => (selected.value?.kind === "building" || tool.value === "drive" ? null : selected.value);
 
-  async function refresh(battle: LiveBattle, unit: UnitRef): Promise<void> {
+  async function refresh(battle: LiveBattle, unit: UnitRef, picture: Picture): Promise<void> {
     isAsking = true;
     try {
-      const { facts, marks } = await inspect(battle, unit, enemy.value);
+      const { facts, marks } = await inspect(battle, unit, enemy.value, picture);
       if (unit !== subject()) return;
       showFacts(facts);
       layer.show(marks);
       ask.hidden = unit.kind !== "tank";
       if (!panel.hidden) return;
       panel.hidden = false;
-      panel.scrollIntoView({ block: "nearest" });
+      if (viewer.mode.value === "watch") panel.scrollIntoView({ block: "nearest" });
     } finally {
       isAsking = false;
     }
@@ -65,7 +60,7 @@ export function inspector(viewer: Viewer): void {
     const question = [unit.kind, unit.id, enemy.value, picture.frame.tick].join();
     if (isAsking || question === answered) return;
     answered = question;
-    viewer.attempt(refresh(viewer.session.battle, unit));
+    viewer.attempt(refresh(viewer.session.battle, unit, picture));
   });
   const forget = () => {
     answered = "";

@@ -1,12 +1,15 @@
 /** An inspection as shapes over the battlefield, in world units. */
-import type { Area, Camera, MissileInspection, Point, TankInspection } from "enfilade/browser";
+import type { Area, Camera, MissileInspection, Picture, Point, Scene, TankInspection } from "enfilade/browser";
+import { findUnit } from "enfilade/browser";
+import { spreadOf } from "./facts.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const MARK_RADIUS = 1.5;
+const WEDGE_SIDES = 16;
 
 /** Path data, by the class that styles it. */
 type Marks = Partial<
-  Record<"cone" | "enter" | "leave" | "stops" | "route" | "sees" | "target" | "ray" | "blocker", string>
+  Record<"cone" | "spread" | "enter" | "leave" | "stops" | "route" | "sees" | "target" | "ray" | "blocker", string>
 >;
 
 const line = (...points: Point[]) => `M${points.join("L")}`;
@@ -14,10 +17,24 @@ const circle = ([x, y]: Point, r: number) => `M${x - r},${y}a${r},${r} 0 1 0 ${2
 const box = ([x, y, width, height]: Area) => `M${x},${y}h${width}v${height}h${-width}z`;
 const pointer = (from: Point, to?: { at: Point } | null) => (to ? line(from, to.at) + circle(to.at, MARK_RADIUS) : "");
 
-export function tankMarks({ at, type, cone, rings, stops, route, sees, target, sighting }: TankInspection): Marks {
+/** The wedge in which its widest-straying shots at the target may fly. */
+function spreadWedge({ at: [x, y], target, weapons }: TankInspection, scene: Scene): string {
+  const spread = (Math.max(0, ...weapons.map((weapon) => spreadOf(weapon, scene))) * Math.PI) / 180;
+  if (!target || spread === 0) return "";
+  const [dx, dy] = [target.at[0] - x, target.at[1] - y];
+  const rim = Array.from({ length: WEDGE_SIDES + 1 }, (_, corner): Point => {
+    const angle = Math.atan2(dy, dx) + spread * ((2 * corner) / WEDGE_SIDES - 1);
+    return [x + Math.hypot(dx, dy) * Math.cos(angle), y + Math.hypot(dx, dy) * Math.sin(angle)];
+  });
+  return `${line([x, y], ...rim)}z`;
+}
+
+export function tankMarks(tank: TankInspection, scene: Scene): Marks {
+  const { at, type, cone, rings, stops, route, sees, target, sighting } = tank;
   const { cell, hull } = sighting ?? {};
   return {
     cone: cone.length > 0 ? `${type.sight.angle < 360 ? line(at, ...cone) : line(...cone)}z` : "",
+    spread: spreadWedge(tank, scene),
     enter: rings.map(({ enter }) => circle(at, enter)).join(""),
     leave: rings.map(({ leave }) => circle(at, leave)).join(""),
     stops: stops.map((stop) => circle(stop, MARK_RADIUS)).join(""),
@@ -29,7 +46,11 @@ export function tankMarks({ at, type, cone, rings, stops, route, sees, target, s
   };
 }
 
-export const missileMarks = ({ at, target }: MissileInspection): Marks => ({ target: pointer(at, target) });
+/** Missiles are drawn above their shadows, and the line joins them where they are drawn. */
+export function missileMarks({ id, at, target }: MissileInspection, picture: Picture): Marks {
+  const drawn = (missile: number) => findUnit(picture, { kind: "missile", id: missile });
+  return { target: pointer(drawn(id)?.at ?? at, (target?.kind === "missile" && drawn(target.id)) || target) };
+}
 
 export class MarkLayer {
   readonly element = document.createElementNS(SVG, "svg");

@@ -5,7 +5,7 @@ import type { Viewer } from "../viewer.js";
 export function loading(viewer: Viewer): void {
   const text = element("span");
   const bar = element("progress");
-  const card = element("label", { className: "card loading row", hidden: true }, text, bar);
+  const card = element("label", { className: "card loading", hidden: true }, text, bar);
   required("#stage").append(card);
   const show = ({ share, what }: { share: number; what: string }) => {
     bar.value = share;
@@ -13,7 +13,7 @@ export function loading(viewer: Viewer): void {
   };
   viewer.progressed.listen(show);
   viewer.loading.listen((choice) => {
-    card.hidden = !choice;
+    card.hidden = !choice || choice.isGuest === true;
     show({ share: 0, what: "Starting the engine" });
   });
 }

@@ -1,7 +1,9 @@
 import type { Outcome } from "enfilade/browser";
-import { button, element, required, setText } from "../dom.js";
+import { addCard } from "../cards.js";
+import { button, element } from "../dom.js";
 import { formatTime } from "../format.js";
 import type { Viewer } from "../viewer.js";
+import { tweak } from "../work/tweak.js";
 
 function reasonFor({ winner, reason }: Outcome): string {
   if (reason === "capture") return "flag captured";
@@ -12,17 +14,26 @@ function reasonFor({ winner, reason }: Outcome): string {
 export function outcome(viewer: Viewer): void {
   const headline = element("strong");
   const detail = element("span", { className: "muted" });
-  const again = button("New seed", () => viewer.reopen({ seed: Math.floor(Math.random() * 1e6) }));
-  const card = element("div", { className: "card outcome row", role: "status", hidden: true }, headline, detail, again);
-  required("#stage").append(card);
+  const again = button("New seed", () => viewer.attempt(tweak(viewer, { seed: Math.floor(Math.random() * 1e6) })));
+  const card = addCard("outcome", headline, detail, again);
+  card.role = "status";
 
+  /** A card that was dismissed stays away until there is another outcome. */
+  let told: number | undefined;
+  viewer.opened.listen(() => {
+    told = undefined;
+    card.hidden = true;
+  });
   viewer.statusChanged.listen(({ outcome, teams }) => {
+    if (outcome?.tick === told || !viewer.session) return;
+    const { colors, battle, choice } = viewer.session;
+    told = outcome?.tick;
     card.hidden = !outcome;
-    if (!outcome || !viewer.session) return;
-    const { colors, battle } = viewer.session;
-    again.hidden = !viewer.session.scenario;
-    setText(headline, outcome.winner === null ? "Draw" : `${outcome.winner} wins`);
+    if (!outcome) return;
+    again.hidden = !choice.draft || choice.isGuest === true;
+    // A team's name may be singular or plural.
+    headline.textContent = outcome.winner === null ? "Draw" : `Victory for ${outcome.winner}`;
     headline.style.color = colors[teams.findIndex(({ name }) => name === outcome.winner)] ?? "";
-    setText(detail, `${reasonFor(outcome)} at ${formatTime(outcome.tick / battle.scene.tickRate)}`);
+    detail.textContent = `${reasonFor(outcome)} at ${formatTime(outcome.tick / battle.scene.tickRate)}`;
   });
 }

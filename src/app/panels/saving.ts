@@ -1,38 +1,70 @@
-import { embedMap, type SavedKind } from "enfilade/browser";
-import stringify from "json-stringify-pretty-compact";
-import { element, required } from "../dom.js";
+import type { SavedKind } from "enfilade/browser";
+import { button, element, required } from "../dom.js";
 import { download } from "../download.js";
 import type { Session, Viewer } from "../viewer.js";
+import { fileStemOf } from "../work/choice.js";
 
-const FILES: Record<SavedKind | "scenario", { label: string; ending: string }> = {
+type Kind = SavedKind | "scenario" | "video";
+
+const FILES: Record<Kind, { label: string; ending: string }> = {
   scenario: { label: "Scenario", ending: "json" },
-  map: { label: "Map", ending: "map" },
-  heightmap: { label: "Heightmap", ending: "png" },
   snapshot: { label: "Snapshot", ending: "snapshot" },
   recording: { label: "Recording", ending: "recording" },
   metrics: { label: "Metrics as CSV", ending: "csv" },
+  video: { label: "Video…", ending: "mp4" },
+  map: { label: "Map", ending: "map" },
+  heightmap: { label: "Heightmap", ending: "png" },
 };
 
-async function save({ battle, scenario, choice }: Session, kind: keyof typeof FILES): Promise<void> {
-  const stem = choice.source.replace(/^.*\/|\.\w+$/g, "") || "battle";
-  const name = `${stem}.${FILES[kind].ending}`;
-  if (kind !== "scenario") download(name, await battle.save(kind));
-  else if (scenario) download(name, `${stringify(await embedMap(scenario))}\n`);
+async function save(viewer: Viewer, { battle, choice }: Session, kind: Kind): Promise<void> {
+  const name = `${fileStemOf(choice)}.${FILES[kind].ending}`;
+  if (kind === "video") (await import("../video/video.js")).offerVideo(viewer, name);
+  else if (kind !== "scenario") download(name, await battle.save(kind));
+  else if (choice.draft) download(name, choice.draft.whole());
 }
 
+/** A menu of the files that would open again as the battle on show. */
 export function saving(viewer: Viewer): void {
-  const options = Object.entries(FILES).map(([kind, { label }]) => new Option(label, kind));
-  const title = element("option", { value: "", hidden: true }, "Save…");
-  const menu = element("select", { className: "control save", ariaLabel: "Save" }, title, ...options);
-  menu.value = "";
-  required("#toolbar").append(menu);
+  const menu = element("div", { className: "menu", role: "menu", popover: "auto" });
+  const opener = element("button", { className: "control", ariaHasPopup: "menu", popoverTargetElement: menu }, "Save…");
+  required("#toolbar").append(opener, menu);
+  const items = (Object.keys(FILES) as Kind[]).map((kind) => {
+    const choose = () => {
+      menu.hidePopover();
+      if (viewer.session) viewer.attempt(save(viewer, viewer.session, kind));
+    };
+    return { kind, item: Object.assign(button(FILES[kind].label, choose), { role: "menuitem" }) };
+  });
+  menu.append(...items.map(({ item }) => item));
 
-  menu.addEventListener("change", () => {
-    if (viewer.session) viewer.attempt(save(viewer.session, menu.value as keyof typeof FILES));
-    menu.value = "";
-    menu.blur();
+  async function offer(session: Session | null): Promise<void> {
+    const show = (kinds: Kind[]) => {
+      for (const { kind, item } of items) item.hidden = !kinds.includes(kind);
+    };
+    const ofText: Kind[] = session?.choice.draft ? ["scenario"] : [];
+    menu.ariaBusy = "true";
+    show([...ofText, "snapshot", "recording", "metrics", "video"]);
+    // Of a battle that has died, only the text is left.
+    const ofBattle = await session?.battle.savableKinds().catch(() => null);
+    show(ofBattle ? [...ofText, ...ofBattle, "video"] : ofText);
+    menu.ariaBusy = "false";
+  }
+
+  menu.addEventListener("beforetoggle", ({ newState }) => {
+    if (newState !== "open") return;
+    const { bottom, right } = opener.getBoundingClientRect();
+    menu.style.inset = `${bottom + 4}px ${document.documentElement.clientWidth - right}px auto auto`;
+    offer(viewer.session);
   });
-  viewer.opened.listen(({ scenario }) => {
-    for (const option of options) option.disabled = option.value === "scenario" && !scenario;
-  });
+  const moveFocus = (event: KeyboardEvent) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    if (!menu.matches(":popover-open")) menu.showPopover();
+    const shown = items.map(({ item }) => item).filter(({ hidden }) => !hidden);
+    const from = shown.findIndex((item) => item.matches(":focus"));
+    shown.at(from < 0 ? Math.min(step, 0) : (from + step) % shown.length)?.focus();
+  };
+  opener.addEventListener("keydown", moveFocus);
+  menu.addEventListener("keydown", moveFocus);
 }

@@ -1,27 +1,70 @@
 import { builtInScenarios } from "enfilade/browser";
 import { element, required } from "../dom.js";
+import { formatCount } from "../format.js";
 import type { Viewer } from "../viewer.js";
+import { openOwn } from "../work/address.js";
+import { type Choice, nameOf, openNamed } from "../work/choice.js";
+import { battleShelf } from "../work/draft.js";
+import type { Shelved } from "../work/shelf.js";
 
+/** The built-in scenarios, the user's own battles, and the ways back to those that they played and left. */
 export function scenarioPicker(viewer: Viewer): void {
-  const descriptions = new Map<string, string>(Object.entries(builtInScenarios));
-  // Stands for a scenario that is not built in.
-  const other = element("option", { value: "", hidden: true }, "Scenario");
-  const names = [...descriptions].map(([name, title]) => element("option", { value: name, title }, name));
-  const picker = element("select", { className: "control", ariaLabel: "Scenario" }, other, ...names);
-  const description = element("span", { className: "description muted" });
-  picker.style.maxWidth = "12em";
-  picker.value = "";
-  required("#toolbar h1").after(picker);
-  required("#toolbar").append(description);
+  const picker = element("select", { className: "control picker", ariaLabel: "Scenario" });
+  required("#toolbar").append(picker);
+  let own: Shelved[] = [];
+  let listed = "";
+
+  function show(): void {
+    const choice = viewer.ownSession?.choice;
+    const groups = {
+      Yours: own.map(({ id, name }) => [`mine:${id}`, name]),
+      "As you left it": viewer.played.value.map((left, index) => [
+        `played:${index}`,
+        `${nameOf(left)}, tick ${formatCount(left.until ?? 0)}`,
+      ]),
+      "Built in": Object.entries(builtInScenarios).map(([name, title]) => [name, name, title]),
+    };
+    // It stands for a battle that is in none of the lists.
+    const otherName = choice ? nameOf(choice) : "Scenario";
+    // Making the options again would close the menu under the user's hand.
+    const listing = JSON.stringify([otherName, groups]);
+    if (listing !== listed) {
+      const optionsOf = (entries: string[][]) =>
+        entries.map(([value, text = "", title = ""]) => element("option", { value, title }, text));
+      const filled = Object.entries(groups).filter(([, entries]) => entries.length > 0);
+      picker.replaceChildren(
+        element("option", { value: "", hidden: true }, otherName),
+        ...filled.map(([label, entries]) => element("optgroup", { label }, ...optionsOf(entries))),
+      );
+    }
+    listed = listing;
+    const origin = choice?.draft?.origin;
+    picker.value = origin && "scenario" in origin ? origin.scenario : `mine:${choice?.draft?.id}`;
+    if (picker.selectedIndex < 0) picker.value = "";
+  }
+
+  async function open(value: string): Promise<void> {
+    const [list, key = ""] = value.split(":");
+    const how = { threads: viewer.ownSession?.choice.threads, paused: viewer.mode.value === "build" };
+    if (list === "played") return viewer.open(viewer.played.value[Number(key)] as Choice);
+    await viewer.open({ ...(await (list === "mine" ? openOwn(key) : openNamed({ scenario: value }))), ...how });
+  }
+
+  async function readShelf(): Promise<void> {
+    // A browser that keeps nothing says so when there is something to keep.
+    own = await battleShelf.list().catch(() => []);
+    show();
+  }
 
   picker.addEventListener("change", () => {
-    viewer.attempt(viewer.open({ source: picker.value, threads: viewer.session?.choice.threads }));
+    viewer.attempt(open(picker.value).finally(show));
     picker.blur();
   });
-  viewer.opened.listen(({ choice: { source, own, saved } }) => {
-    const builtIn = own || saved ? undefined : descriptions.get(source);
-    other.text = source;
-    picker.value = builtIn === undefined ? "" : source;
-    description.textContent = description.title = builtIn ?? "";
-  });
+  viewer.opened.listen(show);
+  viewer.played.listen(show);
+  battleShelf.changed.listen(readShelf);
+  // Another tab may have added some.
+  addEventListener("focus", readShelf);
+  show();
+  readShelf();
 }

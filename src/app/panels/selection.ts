@@ -1,52 +1,68 @@
-import { findUnit, type Unit } from "enfilade/browser";
+import { findUnit, type LivePicture, type Unit } from "enfilade/browser";
+import { closeButton } from "../cards.js";
 import { button, element, placeRing, required, setText } from "../dom.js";
-import type { Viewer } from "../viewer.js";
+import { BUILDING_NAMES } from "../format.js";
+import type { Tool, Viewer } from "../viewer.js";
 
-const BUILDING_NAMES = { base: "base", silo: "silo", nukeSilo: "nuke silo", airDefense: "air defence" };
 const RING_RADIUS = { tank: 1.9, missile: 1.5, building: 3.6 };
-const HINTS = {
-  look: "",
-  brush: "",
-  ask: "Click an enemy.",
-  strike: "Click the target.",
-  drive: matchMedia("(pointer: coarse)").matches
-    ? "Left edge: forward. Left half: back. Slide to steer. Right half: hold to aim, lift to fire."
-    : "WASD drives, the mouse aims. Left button: shell. Space: seekers. Right button: salvo.",
-};
+const HINTS: Partial<Record<Tool, string>> = { ask: "Click an enemy.", strike: "Click the target." };
+
+function healthOf({ health }: Unit): string {
+  if (health === 0) return "Destroyed.";
+  return `${health === 1 ? 100 : Math.min(Math.max(Math.round(100 * health), 1), 99)}% health.`;
+}
+
+function loadOf({ scene, frame }: LivePicture, building: number): string {
+  const ticks = frame.buildingReload[building] ?? 0;
+  if (ticks === 0) return "Loaded.";
+  return `${frame.buildingStrike[building] ? "Your strike leaves" : "Loaded"} in ${Math.ceil(ticks / scene.tickRate)} s.`;
+}
 
 /** A ring round the selected unit, and a card that says what it is and what can be done with it. */
 export function selection(viewer: Viewer): void {
   const { renderer, tool, following, selected } = viewer;
-  const toggleTool = (name: "drive" | "strike") => () => {
-    tool.value = tool.value === name ? "look" : name;
-  };
   const name = element("strong");
-  const detail = element("span", { className: "muted" });
+  const detail = element("span", { className: "detail" });
   const follow = button("Follow", () => {
     following.value = !following.value;
   });
-  const drive = button("Drive", toggleTool("drive"), "Take over this tank");
-  const strike = button("Aim", toggleTool("strike"), "Launch at a point");
-  const card = element("div", { className: "card selection row", hidden: true }, name, detail, follow, drive, strike);
+  const drive = button("Drive", () => viewer.toggleTool("drive"), "Take over this tank");
+  const strike = button("Aim", () => viewer.toggleTool("strike"), "Launch at a point");
+  const close = closeButton(() => {
+    viewer.putDownTool();
+    selected.value = null;
+  });
+  const card = element(
+    "div",
+    { className: "card selection row", hidden: true },
+    name,
+    detail,
+    follow,
+    drive,
+    strike,
+    close,
+  );
   const ring = element("div", { className: "ring", hidden: true });
   required("#stage").append(ring, card);
 
-  function describe(unit: Unit): void {
+  function describe(unit: Unit, picture: LivePicture): void {
     if (!viewer.session) return;
     const { scene, status } = viewer.session.battle;
     const building = unit.kind === "building" ? scene.buildings[unit.id]?.kind : undefined;
-    const health = unit.health > 0 ? `${Math.ceil(100 * unit.health)}% health.` : "Destroyed.";
+    const isDriven = tool.value === "drive";
     const canAct = unit.health > 0 && !status.outcome;
+    const load = building && building !== "base" && unit.health > 0 ? loadOf(picture, unit.id) : "";
     setText(name, `${scene.teams[unit.team]?.name} ${building ? BUILDING_NAMES[building] : unit.kind} ${unit.id}`);
     name.style.color = viewer.session.colors[unit.team] ?? "";
-    setText(detail, unit.kind === "missile" ? "" : `${health} ${HINTS[tool.value]}`);
-    follow.hidden = unit.kind === "building" || tool.value === "drive";
+    setText(detail, unit.kind === "missile" ? "" : [healthOf(unit), load, HINTS[tool.value]].filter(Boolean).join(" "));
+    follow.hidden = unit.kind === "building" || (isDriven && following.value);
     drive.hidden = !canAct || unit.kind !== "tank";
     strike.hidden = !canAct || (building !== "silo" && building !== "nukeSilo");
+    close.hidden = isDriven;
     follow.ariaPressed = String(following.value);
     strike.ariaPressed = String(tool.value === "strike");
-    setText(drive, tool.value === "drive" ? "Let go" : "Drive");
-    if (!canAct && (tool.value === "drive" || tool.value === "strike")) tool.value = "look";
+    setText(drive, isDriven ? "Let go" : "Drive");
+    if (!canAct && (isDriven || tool.value === "strike")) viewer.putDownTool();
   }
 
   viewer.drawing.listen((picture) => {
@@ -55,9 +71,11 @@ export function selection(viewer: Viewer): void {
     if (!unit) return;
     const { camera } = renderer;
     if (renderer.controls.dragging) following.value = false;
-    if (following.value) camera.follow(unit.at);
+    // On a touch screen the edges are under thumbs and buttons, so a driven tank stays in the very middle.
+    if (following.value && required("#stage").dataset.driving === "touch") camera.lookAt(unit.at);
+    else if (following.value) camera.follow(unit.at);
     placeRing(ring, camera.toScreen(unit.at), Math.max(9, RING_RADIUS[unit.kind] * camera.zoom));
-    describe(unit);
+    describe(unit, picture);
   });
   selected.listen((unit) => {
     if (!unit) following.value = false;

@@ -1,62 +1,56 @@
-import { element, required } from "../dom.js";
+import { note } from "../dom.js";
+import { Form } from "../form.js";
 import { formatCount } from "../format.js";
+import { sidePanel } from "../modes.js";
 import { isScalable, tankCount } from "../roster.js";
-import { settingsFolder } from "../settings-pane.js";
 import type { Viewer } from "../viewer.js";
+import { tweak } from "../work/tweak.js";
 
 const SIZES = [1_000, 5_000, 20_000, 100_000, 250_000, 1_000_000];
-const AUTOMATIC = 0;
 
 const ISOLATION_HINT =
-  "Running on one thread. For more, serve this page with the headers Cross-Origin-Opener-Policy: same-origin and " +
-  "Cross-Origin-Embedder-Policy: require-corp, as `enfilade view` does.";
+  "Running on one thread. For more, serve this page over HTTPS, and either allow its service worker or send the " +
+  "headers Cross-Origin-Opener-Policy: same-origin and Cross-Origin-Embedder-Policy: require-corp.";
 
 /** Size, seed and threads. Changing one starts the battle again. */
 export function settings(viewer: Viewer): void {
-  const folder = settingsFolder("Battle");
-  const values = { tanks: 0, seed: 0, threads: AUTOMATIC };
-  const cores = crossOriginIsolated ? navigator.hardwareConcurrency : 1;
-  const counts = Array.from({ length: cores }, (_, index) => ({ text: String(index + 1), value: index + 1 }));
+  const form = new Form();
+  const scenario = () => viewer.ownSession?.scenario ?? { teams: [] };
+  const hasScenario = () => Boolean(viewer.ownSession?.scenario);
+  // Also after a refusal, so that the setting goes back to what is on show.
+  const change = (work: Promise<void>) => viewer.attempt(work.finally(() => form.refresh()));
 
-  const size = folder.addBinding(values, "tanks", { label: "Tanks", options: [] }) as unknown as {
-    options: { text: string; value: number }[];
-    hidden: boolean;
-    disabled: boolean;
-  };
-  const seed = folder.addBinding(values, "seed", {
-    label: "Seed",
+  const description = note();
+  form.add(
+    description,
+    () => Boolean(scenario().description),
+    () => description.replaceChildren(scenario().description ?? ""),
+  );
+  const sizes = () => [...new Set([tankCount(scenario()), ...SIZES])].sort((a, b) => a - b);
+  form.choice("Tanks", () => sizes().map((size) => [String(size), formatCount(size)]), {
+    get: () => String(tankCount(scenario())),
+    set: (tanks) => change(tweak(viewer, { tanks: Number(tanks) })),
+    shown: hasScenario,
+    enabled: () => isScalable(scenario()),
+  });
+  form.number("Seed", {
+    get: () => scenario().seed ?? 1,
+    set: (seed) => change(tweak(viewer, { seed })),
+    shown: hasScenario,
     min: 0,
-    step: 1,
-    format: (seed: number) => seed.toFixed(0),
+    max: Number.MAX_SAFE_INTEGER,
+    isWhole: true,
   });
-  folder.addBinding(values, "threads", {
-    label: "Threads",
-    options: [{ text: "automatic", value: AUTOMATIC }, ...counts],
+  const cores = crossOriginIsolated ? navigator.hardwareConcurrency : 1;
+  const threads = () => viewer.ownSession?.choice.threads;
+  const counts = () => new Set([...Array.from({ length: cores }, (_, index) => index + 1), threads() ?? 1]);
+  form.choice("Threads", () => [["", "automatic"], ...[...counts()].map(String)], {
+    get: () => String(threads() ?? ""),
+    set: (count) => change(viewer.reopen({ threads: Number(count) || undefined })),
   });
+  form.add(note(ISOLATION_HINT), () => !crossOriginIsolated);
 
-  let isShowing = false;
-  folder.on("change", ({ target, last }) => {
-    if (isShowing || !last || !("key" in target)) return;
-    if (target.key === "threads") viewer.reopen({ threads: values.threads || undefined });
-    else viewer.reopen(target.key === "seed" ? { seed: values.seed } : { tanks: values.tanks });
-  });
-  // After every attempt to load, so that a refused setting goes back to what is on show.
-  viewer.loading.listen((choice) => {
-    if (choice || !viewer.session) return;
-    const { scenario, choice: shown } = viewer.session;
-    const tanks = scenario ? tankCount(scenario) : 0;
-    size.hidden = seed.hidden = !scenario;
-    size.disabled = !scenario || !isScalable(scenario);
-    isShowing = true;
-    size.options = [...new Set([tanks, ...SIZES])]
-      .sort((a, b) => a - b)
-      .map((value) => ({ text: formatCount(value), value }));
-    Object.assign(values, { tanks, seed: scenario?.seed ?? 1, threads: shown.threads ?? AUTOMATIC });
-    folder.refresh();
-    isShowing = false;
-  });
-
-  if (!crossOriginIsolated) {
-    required("#sidebar").append(element("div", { className: "panel muted" }, element("p", {}, ISOLATION_HINT)));
-  }
+  sidePanel(["watch"], "", form.element).classList.add("settings");
+  viewer.opened.listen(() => form.refresh());
+  form.refresh();
 }

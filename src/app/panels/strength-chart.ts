@@ -1,23 +1,16 @@
-import type { BattleStatus } from "enfilade/browser";
+import type { Strengths } from "enfilade/browser";
 import uPlot from "uplot";
 import { chartAxis } from "../chart-style.js";
 import { formatCompact, formatTime } from "../format.js";
-import { atMostEvery } from "../signal.js";
 
 const HEIGHT = 112;
-/** At this many samples every other one is let go, so a long battle costs no more than a short one. */
-const MOST_SAMPLES = 512;
-const FIRST_SPACING_SECONDS = 0.1;
 const LEAST_SPAN_SECONDS = 10;
 
+/** Each team's living tanks over the whole timeline. */
 export class StrengthChart {
   readonly #host: HTMLElement;
-  readonly #redrawSoon = atMostEvery<void>(400, () => this.#redraw());
   #plot: uPlot | null = null;
-  /** Each is the time in seconds, then every team's living tanks. */
-  #samples: number[][] = [];
-  #latest: number[] = [];
-  #spacing = FIRST_SPACING_SECONDS;
+  #now = 0;
   #tickRate = 1;
 
   constructor(host: HTMLElement) {
@@ -27,8 +20,6 @@ export class StrengthChart {
   }
 
   reset(colors: string[], tickRate: number): void {
-    this.#samples = [];
-    this.#spacing = FIRST_SPACING_SECONDS;
     this.#tickRate = tickRate;
     const options: uPlot.Options = {
       width: this.#host.clientWidth,
@@ -54,29 +45,22 @@ export class StrengthChart {
           values: (_, at) => at.map((count) => (count % 1 ? "" : formatCompact(count))),
         },
       ],
+      hooks: { draw: [(plot) => this.#markNow(plot)] },
       series: [{}, ...colors.map((stroke) => ({ stroke, width: 1.5, points: { show: false } }))],
     };
     this.#plot?.destroy();
     this.#plot = new uPlot(options, [[], ...colors.map(() => [])], this.#host);
   }
 
-  record({ tick, teams, paused }: BattleStatus): void {
-    const seconds = tick / this.#tickRate;
-    // After a step back in time, the chart ends there.
-    while ((this.#samples.at(-1)?.[0] ?? 0) > seconds) this.#samples.pop();
-    this.#latest = [seconds, ...teams.map(({ alive }) => alive)];
-    if (seconds - (this.#samples.at(-1)?.[0] ?? -Infinity) >= this.#spacing) this.#samples.push(this.#latest);
-    if (this.#samples.length >= MOST_SAMPLES) {
-      this.#samples = this.#samples.filter((_, index) => index % 2 === 0);
-      this.#spacing *= 2;
-    }
-    if (paused) this.#redraw();
-    else this.#redrawSoon();
+  show({ ticks, alive }: Strengths, tick: number): void {
+    this.#now = tick / this.#tickRate;
+    this.#plot?.setData([ticks.map((at) => at / this.#tickRate), ...alive]);
   }
 
-  #redraw(): void {
-    const samples = [...this.#samples, this.#latest];
-    const [times = [], ...teams] = this.#latest.map((_, column) => samples.map((sample) => sample[column] ?? 0));
-    this.#plot?.setData([times, ...teams]);
+  /** A line at the tick on show, if that is in the past. */
+  #markNow(plot: uPlot): void {
+    if (this.#now >= (plot.data[0].at(-1) ?? 0)) return;
+    plot.ctx.fillStyle = "#e6e9ec";
+    plot.ctx.fillRect(plot.valToPos(this.#now, "x", true), plot.bbox.top, devicePixelRatio, plot.bbox.height);
   }
 }

@@ -1,6 +1,8 @@
 import type { TeamStats } from "enfilade/browser";
-import { element, setText, sidePanel } from "../dom.js";
-import { formatCount } from "../format.js";
+import { element, setText } from "../dom.js";
+import { counted, formatCount } from "../format.js";
+import { sidePanel } from "../modes.js";
+import { atMostEvery } from "../signal.js";
 import type { Viewer } from "../viewer.js";
 import { StrengthChart } from "./strength-chart.js";
 
@@ -15,7 +17,7 @@ function teamRow(name: string, color: string) {
     mostHealth = Math.max(mostHealth, team.health);
     row.style.setProperty("--share", `${((100 * team.health) / (mostHealth || 1)).toFixed(1)}%`);
     setText(tanks, formatCount(team.alive));
-    setText(buildings, team.buildings > 0 ? `${team.buildings} building${team.buildings > 1 ? "s" : ""}` : "");
+    setText(buildings, team.buildings > 0 ? counted(team.buildings, "building") : "");
   };
   return { row, update };
 }
@@ -23,10 +25,22 @@ function teamRow(name: string, color: string) {
 /** Each team's living tanks, with a bar for their health, and a chart over time. */
 export function strength(viewer: Viewer): void {
   const list = element("div");
-  const plot = element("div");
-  sidePanel("Tanks alive", list, plot);
+  const plot = element("div", { className: "strength-chart" });
+  sidePanel(["watch", "command"], "Tanks alive", list, plot);
   const chart = new StrengthChart(plot);
   let rows: ReturnType<typeof teamRow>[] = [];
+  let isStale = false;
+  let isAsking = false;
+
+  const redraw = atMostEvery<void>(300, async () => {
+    const battle = viewer.session?.battle;
+    if (!battle || plot.clientWidth === 0) return;
+    [isStale, isAsking] = [false, true];
+    // A battle that has died has said so already.
+    const strengths = await battle.strengths().catch(() => null);
+    isAsking = false;
+    if (strengths && battle === viewer.session?.battle) chart.show(strengths, battle.status.tick);
+  });
 
   viewer.opened.listen(({ battle, colors }) => {
     rows = battle.scene.teams.map(({ name }, team) => teamRow(name, colors[team] ?? ""));
@@ -35,6 +49,9 @@ export function strength(viewer: Viewer): void {
   });
   viewer.statusChanged.listen((status) => {
     for (const [index, team] of status.teams.entries()) rows[index]?.update(team);
-    if (status.timeline.seeking === null) chart.record(status);
+    isStale = true;
+  });
+  viewer.drawn.listen(() => {
+    if (isStale && !isAsking) redraw();
   });
 }

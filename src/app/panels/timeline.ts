@@ -1,3 +1,4 @@
+import type { BattleStatus, LiveBattle } from "enfilade/browser";
 import { button, element, required, setText } from "../dom.js";
 import { formatTime } from "../format.js";
 import type { Viewer } from "../viewer.js";
@@ -7,15 +8,19 @@ const APPROXIMATE = "This release fights the recording differently, so only its 
 /** A slider over the battle's past. Playing on from there repeats what happened, unless the user forks. */
 export function timeline(viewer: Viewer): void {
   const slider = element("input", { type: "range", ariaLabel: "Timeline", step: "1", min: "0", max: "0" });
-  const time = element("span", { className: "muted" });
+  const time = element("span", { className: "muted clock" });
   const note = element("span", { className: "problem", title: APPROXIMATE, hidden: true }, "approximate");
   const progress = element("progress", { ariaLabel: "Seeking", hidden: true });
-  const forkHere = () =>
-    viewer.control(async (battle) => {
-      await battle.fork();
-      await battle.resume();
-    });
-  const fork = button("Fork", forkHere, "Forget what came after this tick, and fight on from here");
+  const forkHere = async (battle: LiveBattle) => {
+    await battle.fork();
+    viewer.forked.emit();
+    await battle.resume();
+  };
+  const fork = button(
+    "Fork",
+    () => viewer.attempt(viewer.intervene(forkHere)),
+    "Forget what came after this tick, and fight on from here",
+  );
   required("#timeline").append(slider, progress, note, time, fork);
 
   /** The slider is the user's while it is held, and until the battle has followed it. */
@@ -26,20 +31,28 @@ export function timeline(viewer: Viewer): void {
   });
   for (const type of ["pointerup", "pointercancel"]) {
     addEventListener(type, () => {
-      if (isHeld) slider.blur();
+      if (!isHeld) return;
+      slider.blur();
       isHeld = false;
+      showLatest();
     });
   }
   slider.addEventListener("input", () => {
     // Any other tool would give commands, and those fork the past.
-    viewer.tool.value = "look";
+    viewer.putDownTool();
     viewer.control((battle) => {
       seeks++;
-      return battle.seek(slider.valueAsNumber).finally(() => seeks--);
+      return battle.seek(slider.valueAsNumber).finally(() => {
+        seeks--;
+        showLatest();
+      });
     });
   });
 
-  viewer.statusChanged.listen(({ tick, timeline: { firstTick, lastTick, seeking, isApproximate } }) => {
+  const showLatest = () => viewer.session && show(viewer.session.battle.status);
+  viewer.statusChanged.listen(show);
+
+  function show({ tick, timeline: { firstTick, lastTick, seeking, isApproximate } }: BattleStatus): void {
     const clock = (at: number) => formatTime(at / (viewer.session?.battle.scene.tickRate ?? 1));
     if (!isHeld) Object.assign(slider, { min: firstTick, max: lastTick });
     if (!isHeld && seeks === 0) slider.valueAsNumber = tick;
@@ -49,5 +62,5 @@ export function timeline(viewer: Viewer): void {
     if (goal !== undefined) Object.assign(progress, { max: goal || 1, value: tick <= goal ? tick : 0 });
     note.hidden = !isApproximate;
     fork.disabled = tick >= lastTick || seeking !== null;
-  });
+  }
 }

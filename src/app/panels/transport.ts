@@ -24,13 +24,11 @@ export function transport(viewer: Viewer): void {
     viewer.speed.value = Number(speed.value);
     speed.blur();
   });
-  required("#toolbar").append(
-    play,
-    button("Step", step, "Run one tick (the . key)"),
-    speed,
-    button("Restart", () => viewer.reopen(), "Start this battle again"),
-    button("Whole map", fit, "Zoom out to the whole map (the 0 key)"),
-  );
+  required("#timeline").append(play, button("Step", step, "Run one tick (the . key)"), speed);
+  required("#toolbar").append(button("Restart", () => viewer.attempt(viewer.reopen()), "Start this battle again"));
+  const wholeMap = button("Whole map", fit, "Zoom out to the whole map (the 0 key)");
+  wholeMap.classList.add("whole-map");
+  required("#stage").append(wholeMap);
 
   viewer.speed.listen((value) => {
     speed.value = String(value);
@@ -47,7 +45,8 @@ export function transport(viewer: Viewer): void {
   };
   addEventListener("keydown", (event) => {
     const action = keys[event.key.toLowerCase()];
-    if (!action || isForOthers(event)) return;
+    const pressesControl = event.key === " " && (event.target as Element).matches("button, input, select, summary");
+    if (!action || isForOthers(event) || pressesControl) return;
     event.preventDefault();
     if (!event.repeat || action === step) action();
   });

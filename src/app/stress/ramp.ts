@@ -1,5 +1,5 @@
 /** Fights ever larger melees on the page, to find where simulation and drawing each fall below 60 a second. */
-import type { LiveBattle } from "enfilade/browser";
+import { type LiveBattle, loadScenario, scaleScenario } from "enfilade/browser";
 import type { Viewer } from "../viewer.js";
 
 const SIZES = [1, 2, 5, 10, 20, 35, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500].map(
@@ -28,6 +28,11 @@ export type Side = "simulation" | "drawing";
 
 export function holds(rung: Rung, side: Side): boolean {
   return (rung[side] ?? Infinity) <= BUDGET_MILLISECONDS * (side === "drawing" ? FRAME_ALLOWANCE : 1);
+}
+
+/** Whether there is nothing more to find out after it. */
+export function isLast(rung: Rung): boolean {
+  return rung.tanks === SIZES.at(-1) || !(holds(rung, "simulation") || holds(rung, "drawing"));
 }
 
 async function waitForFrames(count: number): Promise<void> {
@@ -63,10 +68,11 @@ async function timeFrames(viewer: Viewer): Promise<number> {
 /** Ends when both have failed, or when the user opens another battle. */
 export async function* ramp(viewer: Viewer, signal: AbortSignal): AsyncGenerator<Rung> {
   const threads = viewer.session?.choice.threads;
+  const melee = await loadScenario("melee");
   let last: Rung = { tanks: 0, simulation: 0, drawing: 0 };
   for (const tanks of SIZES) {
-    if (signal.aborted || !(holds(last, "simulation") || holds(last, "drawing"))) return;
-    const choice = { source: "melee", tanks, threads, until: 0 };
+    if (signal.aborted || isLast(last)) return;
+    const choice = { source: scaleScenario(melee, tanks), threads, paused: true, isGuest: true };
     const isOnShow = () => viewer.session?.choice === choice && !viewer.loading.value && !signal.aborted;
     await viewer.open(choice);
     if (!viewer.session || !isOnShow()) return;

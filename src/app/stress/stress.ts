@@ -1,27 +1,35 @@
-import { settingsFolder } from "../settings-pane.js";
+import type { BenchOptions } from "enfilade/browser";
+import { button, element, note, row } from "../dom.js";
+import { sidePanel } from "../modes.js";
 import type { Viewer } from "../viewer.js";
-import { showBench } from "./bench-card.js";
-import { showRamp } from "./ramp-card.js";
+import { showBench } from "./bench.js";
+import { costs } from "./costs.js";
+import { showRamp } from "./ramp-view.js";
 
-/** The buttons that measure this device. One runs at a time, as each would spoil the other's times. */
+/** The Stress tab. One test runs at a time, as each would spoil the other's times. */
 export function stress(viewer: Viewer): void {
-  const folder = settingsFolder("Stress test");
+  const results = element("div", { className: "stress" });
+  async function bench(options: BenchOptions): Promise<void> {
+    // It may be dead, and then it takes no time either.
+    await viewer.session?.battle.pause().catch(() => {});
+    await showBench(results, options, () => results.replaceChildren());
+  }
   const jobs = {
-    "Ramp up": () => showRamp(viewer),
-    Benchmark: async () => {
-      // It may be dead, and then it takes no time either.
-      await viewer.session?.battle.pause().catch(() => {});
-      await showBench();
-    },
+    "Ramp up": () => showRamp(viewer, results),
+    Score: () => bench({ score: "only" }),
+    Benchmark: () => bench({}),
+  };
+  const setBusy = (isBusy: boolean) => {
+    for (const control of buttons) control.disabled = isBusy;
   };
   const buttons = Object.entries(jobs).map(([title, job]) =>
-    folder.addButton({ title }).on("click", () => {
-      for (const card of document.querySelectorAll(".stress")) card.remove();
+    button(title, () => {
       setBusy(true);
       viewer.attempt(job().finally(() => setBusy(false)));
     }),
   );
-  function setBusy(isBusy: boolean): void {
-    for (const button of buttons) button.disabled = isBusy;
-  }
+  const advice =
+    "Ramp up finds the largest battle that this device can fight and draw at 60 a second. Score gives a figure to quote, and Benchmark that and the whole suite. Keep the tab in view; your battle waits.";
+  sidePanel(["stress"], "Measure this device", note(advice), row(...buttons), results);
+  costs(viewer);
 }

@@ -1,4 +1,4 @@
-import { type Gpu, type Layer, spriteCommand } from "../gpu.js";
+import { fitsPoint, type Gpu, type Layer, spriteCommand } from "../gpu.js";
 import frag from "../shaders/missile.frag?raw";
 import vert from "../shaders/missile.vert?raw";
 import { SpriteBuffers } from "../sprite-buffers.js";
@@ -11,6 +11,8 @@ const FEW = 1200;
 const TRAIL_MARGIN = 16;
 /** Below this zoom a shadow is too small to see. */
 const SHADOW_ZOOM = 1;
+/** That of the widest missile's point. */
+const POINT_RADIUS = 0.9;
 
 export function missileLayer(gpu: Gpu): Layer {
   const buffers = new SpriteBuffers(gpu, {
@@ -31,7 +33,8 @@ export function missileLayer(gpu: Gpu): Layer {
       const bounds = camera.bounds(TRAIL_MARGIN);
       bounds.bottom += lift;
       buffers.hold(frame.missiles, runsWithin(bounds, frame.tiles, frame.missiles));
-      if (!close && buffers.count > FEW) return drawPoints(buffers.count);
+      gpu.stats.units += buffers.count;
+      if (!close && buffers.count > FEW && fitsPoint(gpu, camera, POINT_RADIUS)) return drawPoints(buffers.count);
       if (lift > 0 && camera.zoom >= SHADOW_ZOOM) drawShadows(buffers.count);
       drawTrails(buffers.count);
     },

@@ -5,6 +5,7 @@ import vert from "../shaders/tank.vert?raw";
 import farFrag from "../shaders/tank-far.frag?raw";
 import { SpriteBuffers } from "../sprite-buffers.js";
 import { runsWithin } from "../tiles.js";
+import { highlights } from "./highlights.js";
 
 export function tankLayer(gpu: Gpu, scene: Scene): Layer {
   const buffers = new SpriteBuffers(gpu, {
@@ -18,12 +19,20 @@ export function tankLayer(gpu: Gpu, scene: Scene): Layer {
   const drawLiving = spriteCommand(gpu, { ...shared, shape: "quads", frag: tankFrag, variant: ["living"] });
   // From afar one pass is enough: depth keeps the living above the wrecks.
   const drawFar = spriteCommand(gpu, { ...shared, shape: "points", frag: farFrag, depth: true });
+  const rings = highlights(gpu, buffers.attributes);
 
   return {
-    draw({ frame, camera, close }) {
-      buffers.hold(frame.tanks, runsWithin(camera.bounds(2 * scene.ground.cellSize), frame.tiles, frame.tanks));
+    draw(shot) {
+      const { frame, camera, close } = shot;
+      const runs = runsWithin(camera.bounds(2 * scene.ground.cellSize), frame.tiles, frame.tanks);
+      buffers.hold(frame.tanks, runs);
+      gpu.stats.units += buffers.count;
       for (const draw of close ? [drawWrecks, drawLiving] : [drawFar]) draw(buffers.count);
+      rings.draw(shot, runs);
     },
-    destroy: () => buffers.destroy(),
+    destroy() {
+      buffers.destroy();
+      rings.destroy();
+    },
   };
 }

@@ -10,7 +10,7 @@ void main() {
   bool shaped = pixel / state.z * zoom > SHAPED_RADIUS;
   float hull = shaped ? box(facing(local, bearings.xy), vec2(0.95, 0.7), 0.15) : disc(local, 1.0);
 
-  if (state.x == 0.0) {
+  if (state.x < 0.002) {
     wash(vec3(0.09, 0.085, 0.08) + 0.1 * color, 0.75 * cover(hull));
   } else {
     vec3 paint = mix(color * (0.7 + 0.3 * state.x), WHITE_HOT, 0.7 * falloff(0.0, 0.08, state.y));

@@ -3,6 +3,7 @@ varying vec4 bearings;
 varying vec4 state;
 varying vec2 local;
 varying vec4 detail;
+varying vec4 kit;
 
 const vec2 SHADOW_OFFSET = vec2(0.13, 0.17);
 const vec3 STEEL = vec3(0.2, 0.21, 0.22);
@@ -22,6 +23,16 @@ void paintHull(vec3 paint, vec3 steel) {
   wash(paint, 0.6 * cover(max(deck + 0.04, 0.6 - point.x)));
   float grille = box(point + vec2(0.64, 0), vec2(0.12, 0.32), 0.02);
   wash(INK, cover(grille) * (0.3 + 0.25 * sin(point.y * 40.0) * falloff(0.04, 0.1, feather)));
+}
+
+// A bright plate on each armoured face, as thick as the armour is strong.
+void paintArmor() {
+  vec2 point = facing(local, bearings.xy);
+  vec3 plate = lit(mix(vec3(0.86, 0.88, 0.9), color, 0.15), 0.08);
+  vec3 thick = 0.02 + 0.04 * kit.xyz;
+  if (kit.y > 0.5) outline(box(vec2(point.x, abs(point.y) - 0.78 + thick.y), vec2(0.66, thick.y), 0.03), plate, 0.03);
+  if (kit.z > 0.5) outline(box(point + vec2(1.0 - thick.z, 0), vec2(thick.z, 0.55), 0.03), plate, 0.03);
+  if (kit.x > 0.5) outline(box(point - vec2(1.02 - thick.x - 0.2 * point.y * point.y, 0), vec2(thick.x, 0.66), 0.03), plate, 0.03);
 }
 
 void paintTurret(vec2 point, vec3 paint, float recoil, float barrelLength) {
@@ -64,7 +75,9 @@ void paintLiving() {
 
   float soot = smoothstep(health, health + 0.5, smoothNoise(facing(local, bearings.xy) * 3.0).r);
   paintHull(color * (1.0 - 0.5 * soot), STEEL);
-  paintTurret(turret, color, 0.32 * exp(-7.0 * sinceShot), 1.5);
+  paintArmor();
+  // With no shots left, its gun is dark.
+  paintTurret(turret, mix(color, STEEL, 0.85 * kit.w), 0.32 * exp(-7.0 * sinceShot), 1.5);
   wash(INK, 0.5 * cover(hatch(turret, floor(detail.w + 0.5))));
 
   vec2 foot = vec2(-0.34, -0.2);
@@ -75,7 +88,8 @@ void paintLiving() {
   float flash = falloff(0.0, 0.1, sinceShot);
   float heat = falloff(0.0, 1.0, length((turret - vec2(1.75, 0)) / vec2(0.72, 0.42)));
   glow(flash * heat * (1.4 * FLAME + WHITE_HOT * heat));
-  if (health < 1.0) healthBar(local + vec2(0, 1.3), vec2(0.7, 0.06), health, falloff(6.0, 10.0, 100.0 / zoom));
+  // A varying is not exact, even where every corner has the same value.
+  if (health < 0.998) healthBar(local + vec2(0, 1.3), vec2(0.7, 0.06), health, falloff(6.0, 10.0, 100.0 / zoom));
 }
 
 void main() {

@@ -9,6 +9,7 @@ varying vec4 state;    // health, seconds since it fired, a device pixel in radi
 #ifdef QUADS
 varying vec2 local;    // in radii
 varying vec4 detail;   // how far the tracks have run, the antenna's swing, the speed and the team
+varying vec4 kit;      // the front, side and rear armour from 0 to 3, and 1 once all shots are spent
 #endif
 
 void main() {
@@ -17,7 +18,8 @@ void main() {
   float radius = look.z / 255.0 * 0.5 * cellSize;
   float sinceShot = look.w < 255.0 ? max(look.w - lag, 0.0) / tickRate : 99.0;
   color = palette[int(look.x)];
-  bearings = vec4(direction(pose.x / 65536.0 * TAU), direction(pose.y / 65536.0 * TAU));
+  vec2 turns = floor(pose / 16.0);
+  bearings = vec4(direction(turns.x / 4096.0 * TAU), direction(turns.y / 4096.0 * TAU));
 
 #ifdef POINTS
   // A tank never shrinks out of sight: from afar, an army is a mass of colour.
@@ -32,6 +34,8 @@ void main() {
   swing += 0.25 * exp(-4.0 * sinceShot) * sin(sinceShot * 22.0);
   detail = vec4(fract(time * 6.0) * sign(speed) * step(0.5, moving), swing, moving, look.x);
   local = corner * reach;
+  vec2 bits = pose - 16.0 * turns;
+  kit = vec4(mod(bits, 4.0), floor(bits / 4.0)).xzyw;
   placeSquare(world, reach * radius, 0.0);
 #ifdef WRECKS
   if (health > 0.0) gl_Position = HIDDEN;

@@ -1,9 +1,9 @@
 import uPlot from "uplot";
 import { chartAxis } from "../chart-style.js";
-import { button, element, required } from "../dom.js";
+import { button, element, note } from "../dom.js";
 import { formatCompact, formatCount } from "../format.js";
 import type { Viewer } from "../viewer.js";
-import { BUDGET_MILLISECONDS, holds, type Rung, ramp, type Side } from "./ramp.js";
+import { BUDGET_MILLISECONDS, holds, isLast, type Rung, ramp, type Side } from "./ramp.js";
 
 const COLORS = { simulation: "#ffc857", drawing: "#5ab8ff" };
 const SIDES = Object.keys(COLORS) as Side[];
@@ -20,8 +20,8 @@ function chartIn(host: HTMLElement): uPlot {
   const powersOfTen = (label: (value: number) => string) => (_: uPlot, at: (number | null)[]) =>
     at.map((value) => (value && Number.isInteger(Math.log10(value)) ? label(value) : ""));
   const options: uPlot.Options = {
-    width: Math.min(440, innerWidth - 60),
-    height: 220,
+    width: host.clientWidth,
+    height: 200,
     padding: [10, 16, 0, 0],
     legend: { show: false },
     cursor: { show: false },
@@ -39,17 +39,19 @@ function chartIn(host: HTMLElement): uPlot {
   return new uPlot(options, [[], [], [], []], host);
 }
 
-/** Runs the ramp under a card that shows its progress and result, and then goes back to the battle that was on show. */
-export async function showRamp(viewer: Viewer): Promise<void> {
-  const before = viewer.session?.choice;
+/** Runs the ramp, with its progress and result in that element, and then goes back to the battle that was on show. */
+export async function showRamp(viewer: Viewer, host: HTMLElement): Promise<void> {
   const stopping = new AbortController();
   const lines = SIDES.map((side) => ({ side, line: element("p") }));
   const plot = element("div");
-  const key = element("p", { className: "muted" }, "A tick and a frame of melee. The dashed line is 60 a second.");
+  const key = note("A tick and a frame of melee. The dashed line is 60 a second.");
   const stop = button("Stop", () => stopping.abort());
-  const card = element("section", { className: "card stress", ariaLabel: "Ramp" });
-  card.append(...lines.map(({ line }) => line), plot, key, stop);
-  required("#stage").append(card);
+  host.replaceChildren(element("section", { ariaLabel: "Ramp" }, ...lines.map(({ line }) => line), plot, key, stop));
+  stopping.signal.addEventListener(
+    "abort",
+    viewer.mode.listen(() => stopping.abort()),
+  );
+  stopping.signal.addEventListener("abort", () => viewer.comeBack());
   const chart = chartIn(plot);
 
   const rungs: Rung[] = [];
@@ -70,13 +72,13 @@ export async function showRamp(viewer: Viewer): Promise<void> {
       show();
     }
   } finally {
-    stop.replaceWith(
-      button("Close", () => {
-        chart.destroy();
-        card.remove();
-      }),
-    );
+    const last = rungs.at(-1);
+    const close = () => {
+      chart.destroy();
+      host.replaceChildren();
+    };
+    if (!last || !isLast(last)) stop.before(element("p", {}, "The ramp was stopped before it had found both limits."));
+    stop.replaceWith(button("Close", close));
+    stopping.abort();
   }
-  const shown = viewer.session?.choice;
-  if (before && !viewer.loading.value && shown?.source === "melee" && shown.until === 0) await viewer.open(before);
 }

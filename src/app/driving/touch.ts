@@ -1,4 +1,4 @@
-import { Intent } from "./intent.js";
+import type { Intent } from "./intent.js";
 
 /** A slide of this many CSS pixels is full lock. */
 const FULL_TURN_PIXELS = 60;
@@ -7,8 +7,7 @@ const FULL_TURN_PIXELS = 60;
  * Follows fingers until `signal` aborts. One on the right half aims, and fires when it lifts. One on the leftmost
  * sixth drives forward, and on the rest of the left half backward; it steers by sliding sideways.
  */
-export function touch(canvas: HTMLCanvasElement, signal: AbortSignal): Intent {
-  const intent = new Intent();
+export function touch(canvas: HTMLCanvasElement, intent: Intent, signal: AbortSignal): void {
   let gunner: number | null = null;
   let driver: { finger: number; startX: number } | null = null;
 
@@ -30,7 +29,7 @@ export function touch(canvas: HTMLCanvasElement, signal: AbortSignal): Intent {
   const lift = ({ pointerId, type }: PointerEvent) => {
     if (pointerId === gunner) {
       gunner = null;
-      if (type === "pointerup") intent.pulled.add("shell");
+      if (type === "pointerup") intent.pulled.add("main");
     } else if (pointerId === driver?.finger) {
       driver = null;
       intent.throttle = intent.turn = 0;
@@ -40,5 +39,4 @@ export function touch(canvas: HTMLCanvasElement, signal: AbortSignal): Intent {
   canvas.addEventListener("pointermove", move, { signal });
   canvas.addEventListener("pointerup", lift, { signal });
   canvas.addEventListener("pointercancel", lift, { signal });
-  return intent;
 }

@@ -1,8 +1,10 @@
 import type { Point } from "enfilade/browser";
 
-export type Trigger = "shell" | "seeker" | "salvo";
+/** The left button or a lifted finger, Space, and the right button. */
+export const TRIGGERS = ["main", "second", "third"] as const;
+export type Trigger = (typeof TRIGGERS)[number];
 
-/** What a player wants of their tank, as one input device has it. */
+/** What a player wants of their tank. Every device writes to it, so the one that was used last has its way. */
 export class Intent {
   throttle = 0;
   turn = 0;

@@ -1,5 +1,5 @@
-import { isForOthers } from "../dom.js";
-import { Intent } from "./intent.js";
+import { isForOthers, leaveFocus } from "../dom.js";
+import type { Intent } from "./intent.js";
 
 /** By position on the keyboard, so that the four keys stay together on every layout. */
 const FORWARD = ["KeyW", "ArrowUp"];
@@ -9,24 +9,27 @@ const RIGHT = ["KeyD", "ArrowRight"];
 const KEYS = new Set([...FORWARD, ...BACKWARD, ...LEFT, ...RIGHT, "Space"]);
 
 /** Follows the keyboard and mouse until `signal` aborts. */
-export function keysAndMouse(canvas: HTMLCanvasElement, signal: AbortSignal): Intent {
-  const intent = new Intent();
+export function keysAndMouse(canvas: HTMLCanvasElement, intent: Intent, signal: AbortSignal): void {
   const down = new Set<string>();
   const any = (codes: string[]) => Number(codes.some((code) => down.has(code)));
   const readKeys = () => {
     intent.throttle = any(FORWARD) - any(BACKWARD);
     intent.turn = any(RIGHT) - any(LEFT);
-    intent.setTrigger("seeker", down.has("Space"));
+    intent.setTrigger("second", down.has("Space"));
   };
   const press = (event: KeyboardEvent) => {
-    if (!KEYS.has(event.code) || isForOthers(event)) return;
+    // None of these keys is part of a number, so a box for one has no claim on them.
+    const isInNumberBox = (event.target as Element).matches("input[type=number]") && !event.ctrlKey && !event.metaKey;
+    if (!KEYS.has(event.code) || (isForOthers(event) && !isInNumberBox)) return;
+    // A menu, slider or button that still has the focus would take them too.
     event.preventDefault();
+    event.stopPropagation();
+    leaveFocus();
     down.add(event.code);
     readKeys();
   };
   const release = ({ code }: KeyboardEvent) => {
-    down.delete(code);
-    readKeys();
+    if (down.delete(code)) readKeys();
   };
   // A key that comes up in another window is never reported.
   const releaseAll = () => {
@@ -34,7 +37,7 @@ export function keysAndMouse(canvas: HTMLCanvasElement, signal: AbortSignal): In
     intent.held.clear();
     readKeys();
   };
-  addEventListener("keydown", press, { signal });
+  addEventListener("keydown", press, { signal, capture: true });
   addEventListener("keyup", release, { signal });
   addEventListener("blur", releaseAll, { signal });
 
@@ -43,11 +46,9 @@ export function keysAndMouse(canvas: HTMLCanvasElement, signal: AbortSignal): In
     if (event.pointerType === "touch") return;
     if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
     intent.aim = [event.offsetX, event.offsetY];
-    intent.setTrigger("shell", (event.buttons & 1) !== 0);
-    intent.setTrigger("salvo", (event.buttons & 2) !== 0);
+    intent.setTrigger("main", (event.buttons & 1) !== 0);
+    intent.setTrigger("third", (event.buttons & 2) !== 0);
   };
   for (const type of ["pointerdown", "pointermove", "pointerup"] as const)
     canvas.addEventListener(type, point, { signal });
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
-  return intent;
 }

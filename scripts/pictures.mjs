@@ -1,0 +1,88 @@
+// Retakes the pictures of docs/page.md, after a build: node scripts/pictures.mjs [NAME…]
+import { createBattle, EventKind, linkFragment, loadScenario, scaleScenario } from "../dist/index.js";
+import { launchChromium, serve } from "../tests/support/chromium.js";
+
+const browser = await launchChromium();
+const host = await serve("dist/page", { isolated: true });
+const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
+page.setDefaultTimeout(300_000);
+
+/** Opens a scenario paused at a tick, and gives the way from its points to the page's. */
+async function open(address, scenario) {
+  await page.goto("about:blank");
+  await page.goto(`${host.origin}/${address}`);
+  await page.waitForSelector('[data-stat=hash]:not([data-value=""])');
+  await page.waitForTimeout(500);
+  const [across, down] = scenario.map.size;
+  const { x, y, width, height } = await page.locator("#field").boundingBox();
+  const zoom = 0.97 * Math.min(width / across, height / down);
+  return (right, below) => [x + width / 2 + (right - across / 2) * zoom, y + height / 2 + (below - down / 2) * zoom];
+}
+
+async function zoomAt(point, times) {
+  await page.mouse.move(...point);
+  await page.mouse.wheel(0, -500 * Math.log(times));
+}
+
+/** The battle at the first tick at which `find` gives something, and that. */
+async function fightUntil(scenario, find) {
+  const battle = await createBattle(scenario, { events: true });
+  for (;;) {
+    battle.step();
+    const found = find(battle);
+    if (found) return { tick: battle.tick, found };
+  }
+}
+
+/** A living tank of the first team, and an enemy that a wall hides from it. */
+function hiddenPair(battle) {
+  if (battle.tick < 900 || battle.tick % 60 !== 0) return null;
+  const { x, y, team, health } = battle.tanks;
+  const living = [...x.keys()].filter((id) => health[id] > 0);
+  for (const id of living.filter((id) => team[id] === 0)) {
+    const isNear = (enemy) => team[enemy] === 1 && Math.hypot(x[enemy] - x[id], y[enemy] - y[id]) < 25;
+    const isHidden = (enemy) => battle.inspectTank(id, enemy).sighting.verdict === "cell";
+    const enemy = living.filter(isNear).find(isHidden);
+    if (enemy !== undefined && battle.inspectTank(id).route.length > 3) return [id, enemy].map((id) => [x[id], y[id]]);
+  }
+  return null;
+}
+
+const pictures = {
+  async clash() {
+    const at = await open("?scenario=clash&until=1100", await loadScenario("clash"));
+    await zoomAt(at(288, 288), 8);
+  },
+  async "island-war"() {
+    const scenario = await loadScenario("island-war");
+    const isNukeBlast = ({ events, weapons }) =>
+      events.kind.some((kind, row) => kind === EventKind.blast && weapons[events.weapon[row]] === "nuke");
+    const { tick } = await fightUntil(scenario, isNukeBlast);
+    await open(`?scenario=island-war&until=${tick + 25}`, scenario);
+  },
+  async inspector() {
+    const scenario = scaleScenario(await loadScenario("siege"), 300);
+    const { tick, found } = await fightUntil(scenario, hiddenPair);
+    const at = await open(linkFragment(scenario, tick), scenario);
+    await page.mouse.click(...at(...found[0]));
+    await page.getByRole("button", { name: "Can it see…" }).click();
+    await page.mouse.click(...at(...found[1]));
+    await zoomAt(at(...found[0]), 2);
+    await page.getByRole("button", { name: "Follow" }).click();
+  },
+  async build() {
+    await open("?scenario=siege&until=0", await loadScenario("siege"));
+    await page.getByRole("tab", { name: "Build" }).click();
+    await page.getByLabel("Selected").selectOption({ index: 2 });
+  },
+};
+
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(pictures)) {
+    await pictures[name]();
+    await page.waitForTimeout(1500);
+    await page.screenshot({ path: `docs/images/${name}.jpg`, quality: 80 });
+  }
+} finally {
+  await Promise.all([browser.close(), host.close()]);
+}

@@ -1,0 +1,77 @@
+import {
+  type BattleLink,
+  builtInScenarios,
+  loadScenarioText,
+  parseScenario,
+  type Scenario,
+  type StartOptions,
+  scaleScenario,
+} from "enfilade/browser";
+import { baseName, contentsOf, extract, namedFiles } from "./attachments.js";
+import { Draft } from "./draft.js";
+import { rewrite, written } from "./rewrite.js";
+
+/** A policy that the user has told the page to run. */
+export interface PolicyChoice {
+  source: string;
+  takesTeam: boolean;
+  /** What it is called in errors. */
+  file: string;
+}
+
+/** Which battle to fight, and how. */
+export interface Choice {
+  /** A scenario with its files inside it, or a snapshot or recording. */
+  source: Scenario | File;
+  /** What the scenario was made from: the draft, and its text at the time. */
+  draft?: Draft;
+  text?: string;
+  /** Where the page's own site serves a snapshot or recording. */
+  path?: string;
+  /** It is on show only for a test, while the user's battle waits. */
+  isGuest?: boolean;
+  /** Commands to play, and what a link says that they lead to. */
+  script?: StartOptions["script"];
+  link?: BattleLink;
+  policies?: Record<string, PolicyChoice>;
+  threads?: number;
+  until?: number;
+  paused?: boolean;
+}
+
+export const stemOf = (path: string) => baseName(path).replace(/\.\w+$/, "");
+
+export function nameOf({ draft, source }: Choice): string {
+  return draft?.name ?? (source instanceof File ? source.name : "test battle");
+}
+
+export async function fetchFile(address: string): Promise<File> {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`Can't read ${address}: the server answered ${response.status}.`);
+  return new File([await response.blob()], decodeURIComponent(baseName(new URL(response.url).pathname)));
+}
+
+/** A built-in scenario, or a file on the page's own site with the files that it names, at that size and seed. */
+export async function openNamed(origin: { scenario: string; tanks?: number; seed?: number }): Promise<Choice> {
+  const { scenario: name, tanks, seed } = origin;
+  const place = Object.hasOwn(builtInScenarios, name) ? name : new URL(name, location.href).href;
+  const text = await loadScenarioText(place);
+  const parsed = parseScenario(text, baseName(name));
+  const attachments = { ...extract(parsed) };
+  for (const { holder } of namedFiles(parsed)) {
+    attachments[holder.file] ??= await contentsOf(await fetchFile(new URL(holder.file, place).href));
+  }
+  const sized = tanks === undefined ? parsed : scaleScenario(parsed, tanks);
+  const tweaked = rewrite(text, seed === undefined ? sized : { ...sized, seed });
+  return new Draft(stemOf(name), tweaked, attachments, origin).choice();
+}
+
+/** A scenario that never had a text. */
+export function draftOf(name: string, scenario: Scenario, origin: Draft["origin"] = null): Draft {
+  const copy = structuredClone(scenario);
+  const attachments = extract(copy);
+  return new Draft(name, `${written(copy)}\n`, attachments, origin);
+}
+
+/** What its saved files are called, but for their endings. */
+export const fileStemOf = (choice: Choice) => (choice.draft ? nameOf(choice) : stemOf(nameOf(choice))) || "battle";

@@ -1,0 +1,45 @@
+import type { BattleView } from "../engine/api.js";
+
+/** Columns for a chart. Where ticks were jumped over, a row of nulls breaks the lines. */
+export interface Strengths {
+  ticks: number[];
+  /** By team: its living tanks at each of those ticks. */
+  alive: (number | null)[][];
+}
+
+const FIRST_SPACING = 5;
+/** At this many samples every other one is let go, so a long battle costs no more than a short one. */
+const MOST_SAMPLES = 512;
+
+/** Each team's living tanks over the whole timeline, whichever tick is on show. */
+export class StrengthLog {
+  readonly #samples = new Map<number, number[]>();
+  #spacing = FIRST_SPACING;
+
+  note(battle: BattleView): void {
+    if (battle.tick % this.#spacing !== 0) return;
+    this.#samples.set(battle.tick, aliveIn(battle));
+    if (this.#samples.size < MOST_SAMPLES) return;
+    this.#spacing *= 2;
+    this.#drop((tick) => tick % this.#spacing !== 0);
+  }
+
+  cutAt(last: number): void {
+    this.#drop((tick) => tick > last);
+  }
+
+  /** With the battle's present tick among them. */
+  read(battle: BattleView): Strengths {
+    const samples = new Map(this.#samples).set(battle.tick, aliveIn(battle));
+    const ticks = [...samples.keys()]
+      .sort((a, b) => a - b)
+      .flatMap((tick, index, all) => (tick - (all[index - 1] ?? tick) > this.#spacing ? [tick - 1, tick] : [tick]));
+    return { ticks, alive: battle.teams.map((_, team) => ticks.map((tick) => samples.get(tick)?.[team] ?? null)) };
+  }
+
+  #drop(isUnwanted: (tick: number) => boolean): void {
+    for (const tick of this.#samples.keys()) if (isUnwanted(tick)) this.#samples.delete(tick);
+  }
+}
+
+const aliveIn = ({ teams }: BattleView) => teams.map(({ alive }) => alive);

@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { expect, onTestFinished, test } from "vitest";
+import { describeInChromium, serve } from "../support/chromium.js";
+import {
+  EMPTY,
+  file,
+  open,
+  openFiles,
+  origins,
+  page,
+  patiently,
+  pausedAt,
+  press,
+  SMALL,
+  save,
+  stat,
+  statOf,
+  tab,
+  useBrowser,
+} from "../support/page.js";
+
+describeInChromium("the built page", () => {
+  useBrowser();
+
+  test("gets threads on a host that sets no headers, and leaves the host's other pages alone", async () => {
+    await open(`${SMALL}&until=30&threads=2`, { origin: origins.plain, serviceWorkers: "allow" });
+    await expect.poll(() => stat("threads").catch(() => null), patiently).toBe("2");
+    await pausedAt(30);
+    await page.goto(`${origins.plain}/page/isolate.js`);
+    expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
+  });
+
+  test("works under the Content Security Policy that the manual gives", async () => {
+    const [, policy] = /^Content-Security-Policy: (.*?)^```/ms.exec(readFileSync("docs/page.md", "utf8"));
+    const host = await serve("dist", {
+      isolated: false,
+      headers: { "Content-Security-Policy": policy.replace(/\s+/g, " ").trim() },
+    });
+    onTestFinished(() => host.close());
+    const before = () =>
+      addEventListener("securitypolicyviolation", ({ blockedURI, violatedDirective }) =>
+        reportError(new Error(`${violatedDirective} ${blockedURI}`)),
+      );
+    await open(`${EMPTY}&threads=2`, { origin: host.origin, before });
+    await page.getByRole("alert").waitFor();
+    await openFiles(file("strip.map", `type octile\nheight 9\nwidth 40\nmap\n${`${".".repeat(40)}\n`.repeat(9)}`));
+    await statOf("tanks").toMatch(/[1-9]/);
+    await tab("Script");
+    await press("Swap in");
+    await page.getByText("Swapped in").waitFor();
+    await tab("Build");
+    await press("Text");
+    await page.getByLabel("Scenario text").waitFor();
+    expect(String((await save("Scenario")).buffer)).toContain("base64");
+    expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
+  });
+
+  test("first loads at most a tenth more than it did before it had a workbench", async () => {
+    const FIRST_RELEASE_BYTES = 502_400;
+    await open(`${SMALL}&until=0`, { serviceWorkers: "block" });
+    await pausedAt(0);
+    const paths = await page.evaluate(() =>
+      performance.getEntriesByType("resource").map(({ name }) => new URL(name).pathname),
+    );
+    const files = ["/page/index.html", ...paths.filter((path) => path.startsWith("/page/"))];
+    expect(files.length).toBeGreaterThan(2);
+    const bytes = files.reduce((sum, path) => sum + gzipSync(readFileSync(`dist${path}`)).length, 0);
+    expect(bytes).toBeLessThan(1.1 * FIRST_RELEASE_BYTES);
+  });
+});
