@@ -27,23 +27,24 @@ async function zoomAt(point, times) {
 /** The battle at the first tick at which `find` gives something, and that. */
 async function fightUntil(scenario, find) {
   const battle = await createBattle(scenario, { events: true });
-  for (;;) {
+  while (!battle.outcome) {
     battle.step();
     const found = find(battle);
     if (found) return { tick: battle.tick, found };
   }
+  throw new Error("The battle never comes to what the picture is to show.");
 }
 
 /** A living tank of the first team, and an enemy that a wall hides from it. */
 function hiddenPair(battle) {
-  if (battle.tick < 900 || battle.tick % 60 !== 0) return null;
+  if (battle.tick < 300 || battle.tick % 20 !== 0) return null;
   const { x, y, team, health } = battle.tanks;
   const living = [...x.keys()].filter((id) => health[id] > 0);
   for (const id of living.filter((id) => team[id] === 0)) {
-    const isNear = (enemy) => team[enemy] === 1 && Math.hypot(x[enemy] - x[id], y[enemy] - y[id]) < 25;
+    const isNear = (enemy) => team[enemy] === 1 && Math.hypot(x[enemy] - x[id], y[enemy] - y[id]) < 29;
     const isHidden = (enemy) => battle.inspectTank(id, enemy).sighting.verdict === "cell";
     const enemy = living.filter(isNear).find(isHidden);
-    if (enemy !== undefined && battle.inspectTank(id).route.length > 3) return [id, enemy].map((id) => [x[id], y[id]]);
+    if (enemy !== undefined && battle.inspectTank(id).route.length > 1) return [id, enemy].map((id) => [x[id], y[id]]);
   }
   return null;
 }
@@ -61,7 +62,7 @@ const pictures = {
     await open(`?scenario=island-war&until=${tick + 25}`, scenario);
   },
   async inspector() {
-    const scenario = scaleScenario(await loadScenario("siege"), 300);
+    const scenario = scaleScenario(await loadScenario("siege"), 600);
     const { tick, found } = await fightUntil(scenario, hiddenPair);
     const at = await open(linkFragment(scenario, tick), scenario);
     await page.mouse.click(...at(...found[0]));
@@ -69,6 +70,14 @@ const pictures = {
     await page.mouse.click(...at(...found[1]));
     await zoomAt(at(...found[0]), 2);
     await page.getByRole("button", { name: "Follow" }).click();
+  },
+  async train() {
+    await open("?scenario=skirmish&until=0", { map: { size: [120, 80] } });
+    await page.getByRole("tab", { name: "Train" }).click();
+    await page.getByLabel("Steps").selectOption("500000");
+    await page.getByRole("button", { name: "Train", exact: true }).click();
+    await page.getByText("never trained on").waitFor();
+    await page.waitForFunction('Math.abs(document.querySelector("[data-stat=tick]").dataset.value - 60) < 10');
   },
   async build() {
     await open("?scenario=siege&until=0", await loadScenario("siege"));
@@ -81,6 +90,7 @@ try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(pictures)) {
     await pictures[name]();
     await page.waitForTimeout(1500);
+    if (process.env.PNG) await page.screenshot({ path: `${process.env.PNG}/${name}.png` });
     await page.screenshot({ path: `docs/images/${name}.jpg`, quality: 80 });
   }
 } finally {

@@ -54,6 +54,7 @@ const features: ((viewer: Viewer) => void)[] = [
   onDemand("build", async () => (await import("./build/build.js")).build),
   onDemand("command", async () => (await import("./command/command.js")).command),
   onDemand("script", async () => (await import("./script/script.js")).script),
+  onDemand("train", async () => (await import("./train/train.js")).trainTab),
   onDemand("stress", async () => (await import("./stress/stress.js")).stress),
   navigation,
 ];

@@ -73,6 +73,8 @@ export class Viewer {
   readonly opened = new Signal<Session>();
   /** The draft's text has changed, or the draft is another. */
   readonly edited = new Signal();
+  /** A link has been made, to be copied and shown. */
+  readonly linked = new Signal<{ fragment: string; to: string }>();
   readonly forked = new Signal();
   readonly statusChanged = new Signal<BattleStatus>();
   /** On every animation frame: before the draw, to move the camera, and after it. */

@@ -3,14 +3,20 @@ export type { Command, Events, Outcome, TeamStats } from "../engine/api.js";
 export type { Frame, Scene } from "../engine/frame-types.js";
 export type { MissileInspection, Sighting, TankInspection } from "../engine/inspect.js";
 export { EventKind } from "../engine/layout/enums.js";
+export type { Network } from "../engine/networks/api.js";
+export { readNetwork, writeNetwork } from "../engine/networks/file.js";
 export { RULES_VERSION } from "../engine/rules-version.js";
 export { fileKindOf } from "../engine/snapshot/container.js";
 export type { BenchReport } from "../lab/bench/report.js";
 export type { BenchOptions } from "../lab/bench/suite.js";
 export { SCORE_UNIT, scoreText } from "../lab/bench/wording.js";
+export { loadTask, type Opponent, tasks } from "../lab/environment/tasks.js";
 export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "../lab/link.js";
+export { networkSource } from "../lab/networks.js";
+export type { CurvePoint, Training, TrainingProgress, TrainOptions } from "../lab/training/settings.js";
 export * from "../render/index.js";
 export { behaviorTraits } from "../scenario/behavior-traits.js";
+export { isBuiltIn } from "../scenario/built-in.js";
 export {
   builtInScenarios,
   type GroupInput,
@@ -27,8 +33,8 @@ export {
 export { type Behavior, type BuildingKind, behaviors, buildingKinds, Cell } from "../scenario/names.js";
 export type { Area, Point } from "../scenario/setup.js";
 export { weaponTraits } from "../scenario/weapon-traits.js";
-export { runBench } from "./bench.js";
 export type { RecentEvents } from "./event-backlog.js";
+export { runBench, train } from "./jobs.js";
 export { type LiveBattle, type LiveBattleOptions, type LivePicture, startBattle } from "./live-battle.js";
 export type { BattleSource, BattleStatus, PolicyFault, PolicyOptions, StartOptions } from "./messages.js";
 export type { SavedKind } from "./saving.js";

@@ -1,5 +1,6 @@
 import type { Battle, Command } from "../engine/api.js";
 import { PolicyError } from "../engine/index.js";
+import { isNetwork } from "../engine/networks/api.js";
 import type { TimedCommands } from "../lab/link.js";
 import { compilePolicy } from "../lab/policies/compile.js";
 import { watchedPolicy } from "../lab/watchdog.js";
@@ -136,7 +137,8 @@ export class Runner {
     );
     await this.#seek?.done;
     const timeline = this.#timeline;
-    timeline.setPolicy(name, policy, forks);
+    if (isNetwork(policy)) timeline.setNetwork({ type: "network", name, file: source }, forks);
+    else timeline.setPolicy(name, policy, forks);
     this.#policyFiles.set(name, file);
     this.#fault = null;
     if (takesTeam) timeline.command(orderToObey(timeline.battle, name));

@@ -1,7 +1,7 @@
 import type { Battle, BattleOptions, Command } from "../engine/api.js";
 import { hasBegunTick } from "../engine/battle.js";
 import { createBattle, RULES_VERSION, restoreBattle } from "../engine/index.js";
-import type { Network } from "../engine/networks/api.js";
+import type { NetworkCommand } from "../engine/networks/api.js";
 import type { Policy } from "../engine/policies/api.js";
 import { refuse, sourceOf } from "../engine/snapshot/container.js";
 import type { TimedCommands } from "../lab/link.js";
@@ -87,10 +87,12 @@ export class Timeline {
   }
 
   get policies(): BattleStatus["policies"] {
-    // A battle in the past has yet to be given those that wait for its end.
+    // A battle that has come from the past has yet to be given those that wait for its end.
+    const waits = (name: string) =>
+      this.#policies.has(name) || this.#waiting.some((command) => command.type === "network" && command.name === name);
     return this.battle.policies.map((policy) => ({
       ...policy,
-      isGiven: policy.isGiven || this.#policies.has(policy.name),
+      isGiven: policy.isGiven || waits(policy.name),
     }));
   }
 
@@ -130,7 +132,15 @@ export class Timeline {
   setPolicy(name: string, policy: Policy, forks: boolean): void {
     if (forks || !this.isInThePast) this.battle.setPolicy(name, policy);
     this.#policies.set(name, policy);
+    this.#waiting = this.#waiting.filter((command) => command.type !== "network" || command.name !== name);
     if (forks && this.isInThePast) this.fork();
+  }
+
+  /** A network is data, so it is given as a command, which the history keeps. */
+  setNetwork(command: NetworkCommand, forks: boolean): void {
+    if (forks || !this.isInThePast) this.command(command);
+    else this.#waiting.push(command);
+    this.#policies.delete(command.name);
   }
 
   fork(): void {

@@ -1,24 +1,39 @@
 import { expose, proxy } from "comlink";
+import type { Network } from "../engine/networks/api.js";
 import { type BenchOptions, runBench } from "../lab/bench/suite.js";
+import { train } from "../lab/training/ppo.js";
+import type { TrainingProgress, TrainOptions } from "../lab/training/settings.js";
+import type { Scenario } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { buffersOf } from "./messages.js";
 import { Runner } from "./runner.js";
 
-/** One script does both jobs, so that the kernel is embedded once. */
+/** One script runs battles, benchmarks and training, so that the kernel is embedded once. */
 const stopping = new AbortController();
-let benchmark: Promise<unknown> | undefined;
+let job: Promise<unknown> | undefined;
+
+function begin<Result>(work: Promise<Result>): Promise<Result> {
+  job = work.catch(() => {});
+  return work;
+}
 
 const side = {
   runner: proxy(new Runner((report) => postMessage(report, { transfer: buffersOf(report) }))),
   bench(options: BenchOptions, onProgress: (share: number, what: string) => void) {
-    const report = runBench({ ...options, onProgress, signal: stopping.signal });
-    benchmark = report.catch(() => {});
-    return report;
+    return begin(runBench({ ...options, onProgress, signal: stopping.signal }));
   },
-  /** Settles once the benchmark has stopped, between two rounds. */
-  async stopBench() {
+  train(
+    source: string | Scenario,
+    options: TrainOptions,
+    report: (progress: Omit<TrainingProgress, "network">, network: Network) => void,
+  ) {
+    const onProgress = ({ network, ...progress }: TrainingProgress) => report(progress, network());
+    return begin(train(source, { ...options, onProgress, signal: stopping.signal }));
+  },
+  /** Settles once the benchmark or training has stopped, between two rounds or batches. */
+  async stopJob() {
     stopping.abort();
-    await benchmark;
+    await job;
   },
 };
 

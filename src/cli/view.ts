@@ -4,7 +4,8 @@ import { basename, dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { applyEdits, modify } from "jsonc-parser";
-import { builtInScenarios, refuseIn, resolveScenario } from "../scenario/index.js";
+import { embedNetworks } from "../lab/networks.js";
+import { isBuiltIn, refuseIn, resolveScenario } from "../scenario/index.js";
 import { readBytes, readText } from "../scenario/input/files.js";
 import { addPolicy, scenarioHelp, seedOption, tanksOption, wholeNumber } from "./options.js";
 import { savedKindOf } from "./saved-files.js";
@@ -24,6 +25,8 @@ interface ViewOptions extends Tweaks {
 /** A name that needs no escaping in an address. */
 const servedName = (path: string) => basename(path).replace(/[^\p{L}\p{N}_. -]/gu, "_");
 
+const withValue = (text: string, path: string[], value: string) => applyEdits(text, modify(text, path, value, {}));
+
 function pageRoutes(): Routes {
   const folder = join(dirname(fileURLToPath(import.meta.url)), "page");
   if (!existsSync(join(folder, "index.html"))) throw new Error(`the page is not in ${folder}; run npm run build`);
@@ -32,10 +35,15 @@ function pageRoutes(): Routes {
   return new Map(files.map((name) => [`/${name.replaceAll(sep, "/")}`, () => readFile(join(folder, name))]));
 }
 
-/** The scenario's own text, with its map beside it. Both are read again for each request, so a reload shows an edit. */
+/** The scenario's own text, with its networks in it and its map beside it. All are read again for each request, so a reload shows an edit. */
 function serveScenario(routes: Routes, source: string): Promise<string> {
-  return withScenario(source, {}, async ({ map }) => {
-    const text = await readText(source);
+  return withScenario(source, {}, async (loaded) => {
+    const { map, networks = {} } = await embedNetworks(loaded);
+    let text = await readText(source);
+    for (const [name, { file }] of Object.entries(loaded.networks ?? {})) {
+      const embedded = networks[name]?.file;
+      if (embedded !== file) text = withValue(text, ["networks", name, "file"], `${embedded}#${basename(file)}`);
+    }
     if (!map?.file || map.file.startsWith("data:")) return text;
     const name = servedName(map.file);
     routes.set(FOLDER + name, () =>
@@ -45,14 +53,13 @@ function serveScenario(routes: Routes, source: string): Promise<string> {
         return scenario.map?.file ? readBytes(scenario.map.file, ["map", "file"]) : "";
       }),
     );
-    return applyEdits(text, modify(text, ["map", "file"], name, {}));
+    return withValue(text, ["map", "file"], name);
   });
 }
 
 /** Gives the parameter of the page's address that opens the battle, and its value. */
 async function addBattleRoutes(routes: Routes, source: string, tweaks: Tweaks): Promise<[string, string]> {
-  const isBuiltIn = Object.hasOwn(builtInScenarios, source);
-  const kind = isBuiltIn ? null : await savedKindOf(source);
+  const kind = isBuiltIn(source) ? null : await savedKindOf(source);
   const route = FOLDER + servedName(source);
   if (kind) {
     if (Object.keys(tweaks).length > 0)
@@ -61,8 +68,8 @@ async function addBattleRoutes(routes: Routes, source: string, tweaks: Tweaks): 
     return ["file", `.${route}`];
   }
   await withScenario(source, tweaks, resolveScenario);
-  if (!isBuiltIn) routes.set(route, () => serveScenario(routes, source));
-  return ["scenario", isBuiltIn ? source : `.${route}`];
+  if (!isBuiltIn(source)) routes.set(route, () => serveScenario(routes, source));
+  return ["scenario", isBuiltIn(source) ? source : `.${route}`];
 }
 
 async function view(source: string, { port, policy, ...tweaks }: ViewOptions): Promise<void> {

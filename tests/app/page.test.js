@@ -84,7 +84,7 @@ describeInChromium("the page", () => {
     });
     await expect.poll(async () => (await field()).png.equals(before.png), patiently).toBe(true);
 
-    await page.mouse.click(before.redX, before.redY + (await page.locator("#field").boundingBox()).y);
+    await page.click("#field", { position: before.aRed });
     await expect.poll(() => page.textContent(".selection strong"), patiently).toMatch(/^red tank \d+$/);
   });
 

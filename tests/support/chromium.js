@@ -61,21 +61,21 @@ export async function serve(folder, { isolated, headers }) {
   return { origin: `http://127.0.0.1:${server.httpServer.address().port}`, close: () => server.close() };
 }
 
-/** What the screen shows of an element, as counts of pixels of each kind and the middle of the red ones. */
+/** What the screen shows of an element, as counts of pixels of each kind the middle of the red ones, and one of them. */
 export async function look(page, selector) {
   const png = await page.screenshot({ clip: await page.locator(selector).boundingBox() });
   const { data, channels, width } = decode(png);
-  const seen = { png, red: 0, blue: 0, water: 0, soil: 0, white: 0, redX: 0, redY: 0 };
+  const seen = { png, red: 0, blue: 0, water: 0, soil: 0, white: 0, redX: 0 };
   for (let start = 0; start < data.length; start += channels) {
     const [r, g, b] = [data[start], data[start + 1], data[start + 2]];
     if (r > 150 && r > 2 * g && r > 2 * b) {
       seen.red++;
       seen.redX += (start / channels) % width;
-      seen.redY += start / channels / width;
+      seen.aRed ??= { x: (start / channels) % width, y: Math.floor(start / channels / width) };
     } else if (b > 150 && b > 2 * r) seen.blue++;
     else if (Math.min(r, g, b) > 170) seen.white++;
     else if (b > 45 && b < 120 && b > 2 * r) seen.water++;
     else if (r > 55 && r < 110 && r > 1.25 * g && g > b) seen.soil++;
   }
-  return { ...seen, redX: seen.redX / seen.red, redY: seen.redY / seen.red };
+  return { ...seen, redX: seen.redX / seen.red };
 }

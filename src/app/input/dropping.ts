@@ -1,12 +1,26 @@
 import { button, element, required } from "../dom.js";
 import { isPolicyFile, openPolicyFile } from "../script/policy-shelf.js";
+import { isNetworkName, openNetworkFile } from "../train/network-shelf.js";
 import type { Viewer } from "../viewer.js";
+import { baseName } from "../work/attachments.js";
 import { choiceFromFiles } from "../work/files.js";
+
+/** A network is data, so it goes straight to work where a policy is missing. */
+async function openNetwork(viewer: Viewer, file: File): Promise<void> {
+  const { source } = await openNetworkFile(file);
+  viewer.mended.emit();
+  const missing = viewer.session?.battle.status.policies.find(({ units, isGiven }) => units > 0 && !isGiven);
+  if (missing) await viewer.setPolicy(missing.name, { source, file: file.name, takesTeam: false });
+  else viewer.mode.value = "train";
+}
 
 async function openAll(viewer: Viewer, files: File[]): Promise<void> {
   const others = files.filter((file) => !isPolicyFile(file));
   const how = { threads: viewer.ownSession?.choice.threads, paused: viewer.mode.value === "build" };
-  if (others.length > 0) await viewer.open({ ...(await choiceFromFiles(others)), ...how });
+  const choice = others.every(isNetworkName) ? null : await choiceFromFiles(others);
+  if (choice) await viewer.open({ ...choice, ...how });
+  const named = Object.keys(choice?.draft?.attachments ?? {}).map(baseName);
+  for (const file of files.filter(isNetworkName)) if (!named.includes(file.name)) await openNetwork(viewer, file);
   for (const file of files.filter(isPolicyFile)) {
     await openPolicyFile(file);
     viewer.mode.value = "script";
@@ -25,7 +39,7 @@ export function dropping(viewer: Viewer): void {
     picker.value = "";
   });
   const title =
-    "A scenario, a Moving AI map, a PNG heightmap, a policy, a snapshot or a recording. You can also drop them on the page.";
+    "A scenario, a Moving AI map, a PNG heightmap, a policy, a network, a snapshot or a recording. You can also drop them on the page.";
   required("#toolbar").append(
     button("Open…", () => picker.click(), title),
     picker,

@@ -51,8 +51,7 @@ export function scenarioPicker(viewer: Viewer): void {
   }
 
   async function readShelf(): Promise<void> {
-    // A browser that keeps nothing says so when there is something to keep.
-    own = await battleShelf.list().catch(() => []);
+    own = await battleShelf.list();
     show();
   }
 

@@ -28,20 +28,23 @@ export function sharing(viewer: Viewer): void {
   async function share(): Promise<void> {
     const { battle, scenario, choice } = viewer.session ?? {};
     if (!battle || !scenario) return;
-    card.hidden = true;
     const { tick, fragment } = await linkTo(battle, scenario);
+    const leavesOut =
+      choice?.draft && choice.draft.text.value !== choice.text ? ", without the edits that have not run" : "";
+    viewer.linked.emit({ fragment, to: `tick ${formatCount(tick)}${leavesOut}` });
+  }
+
+  viewer.linked.listen(async ({ fragment, to }) => {
     address.value = location.origin + location.pathname + fragment;
     // There is no clipboard without HTTPS, and a browser may refuse it.
     const isCopied = await navigator.clipboard?.writeText(address.value).then(
       () => true,
       () => false,
     );
-    const leavesOut =
-      choice?.draft && choice.draft.text.value !== choice.text ? ", without the edits that have not run" : "";
-    note.textContent = `${isCopied ? "Copied a" : "Copy this"} link to tick ${formatCount(tick)}${leavesOut}`;
+    note.textContent = `${isCopied ? "Copied a" : "Copy this"} link to ${to}`;
     card.hidden = false;
     if (!isCopied) address.select();
-  }
+  });
 
   const link = button("Link", () => viewer.attempt(share()), "Copy a link to this battle at this tick");
   required("#toolbar").append(link);

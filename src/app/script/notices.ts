@@ -15,7 +15,7 @@ function missingText({ policies, tick, timeline, outcome }: BattleStatus): strin
   if (missing.length === 0 || tick < timeline.lastTick || outcome) return "";
   const names = missing.map(({ name }) => `"${name}"`).join(" and ");
   const subject = missing.length > 1 ? `The policies ${names} are` : `The policy ${names} is`;
-  return `${subject} missing, so the units under it get no new orders. Give it in the Script tab, or with enfilade view --policy NAME=FILE.`;
+  return `${subject} missing, so the units under it get no new orders. Write it in Script, drop a network here, or use enfilade view --policy NAME=FILE.`;
 }
 
 /** Says why a battle has paused at a policy's fault, and why units that need a policy are doing nothing. */

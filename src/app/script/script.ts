@@ -9,7 +9,7 @@ import { formatCount } from "../format.js";
 import { sidePanel } from "../modes.js";
 import type { Viewer } from "../viewer.js";
 import { Keeper, type Shelved } from "../work/shelf.js";
-import { policyOpened, policyShelf } from "./policy-shelf.js";
+import { policyShelf } from "./policy-shelf.js";
 
 const STARTER = `// Face the nearest enemy, and keep a distance from it.
 export default {
@@ -42,7 +42,7 @@ function libraryForm(viewer: Viewer, editor: Editor) {
   }
   const keep = () => keeper.save({ text: editor.text });
   const relist = async () => {
-    const items = await policyShelf.list().catch(() => []);
+    const items = await policyShelf.list();
     kept = items;
     form.refresh();
     return items;
@@ -73,7 +73,7 @@ function libraryForm(viewer: Viewer, editor: Editor) {
     ),
   );
   policyShelf.changed.listen(relist);
-  policyOpened.listen(open);
+  policyShelf.received.listen(open);
   return { form, keep, name: () => keeper.name, ready: relist().then(([latest]) => show(latest)) };
 }
 

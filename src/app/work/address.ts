@@ -1,5 +1,5 @@
 /** The page's address, which says what battle to open. */
-import { type BenchOptions, builtInScenarios, readLinkFragment } from "enfilade/browser";
+import { type BenchOptions, builtInScenarios, isBuiltIn, readLinkFragment } from "enfilade/browser";
 import { type Choice, draftOf, fetchFile, openNamed } from "./choice.js";
 import { Draft } from "./draft.js";
 
@@ -12,7 +12,7 @@ function onOwnSite(path: string): string {
 }
 
 function checkedScenario(name: string): string {
-  if (Object.hasOwn(builtInScenarios, name)) return name;
+  if (isBuiltIn(name)) return name;
   if (/[./]/.test(name)) return onOwnSite(name);
   throw new Error(`There is no scenario "${name}". Choose one of: ${Object.keys(builtInScenarios).join(", ")}.`);
 }

@@ -5,10 +5,22 @@ import type { Scenario } from "enfilade/browser";
 export type Attachments = Readonly<Record<string, string>>;
 
 const EMBEDDED = "data:;base64,";
+const BUILT_IN = "enfilade:";
 
 /** Each place that names a file, with a name for one that has none. */
-export function namedFiles({ map }: Scenario): { holder: { file: string }; fallback: string }[] {
-  return map?.file ? [{ holder: map as { file: string }, fallback: "map" }] : [];
+export function namedFiles({ map, networks = {} }: Scenario): { holder: { file: string }; fallback: string }[] {
+  const ofNetworks = Object.entries(networks).map(([name, holder]) => ({ holder, fallback: `${name}.safetensors` }));
+  const ofMap = map?.file ? [{ holder: map as { file: string }, fallback: "map" }] : [];
+  return [...ofMap, ...ofNetworks.filter(({ holder }) => !holder.file.startsWith(BUILT_IN))];
+}
+
+/** That name, or one like it if other contents have it. */
+export function freeName(attachments: Attachments, wanted: string, contents: string): string {
+  let name = wanted;
+  for (let number = 2; Object.hasOwn(attachments, name) && attachments[name] !== contents; number++) {
+    name = wanted.replace(/(\.\w+)?$/, ` ${number}$&`);
+  }
+  return name;
 }
 
 export const baseName = (path: string) => path.split(/[/\\]/).at(-1) ?? path;
@@ -34,14 +46,12 @@ export function embed(scenario: Scenario, attachments: Attachments): Scenario {
 
 /** Takes out the contents that a scenario holds, and leaves their names. */
 export function extract(scenario: Scenario): Attachments {
-  const attachments = new Map<string, string>();
+  let attachments: Attachments = {};
   for (const { holder, fallback } of namedFiles(scenario)) {
     if (!holder.file.startsWith(EMBEDDED)) continue;
     const [contents = "", ...rest] = holder.file.split("#");
-    let name = rest.join("#") || fallback;
-    while ((attachments.get(name) ?? contents) !== contents) name = `other ${name}`;
-    holder.file = name;
-    attachments.set(name, contents);
+    holder.file = freeName(attachments, rest.join("#") || fallback, contents);
+    attachments = { ...attachments, [holder.file]: contents };
   }
-  return Object.fromEntries(attachments);
+  return attachments;
 }

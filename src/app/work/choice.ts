@@ -1,6 +1,6 @@
 import {
   type BattleLink,
-  builtInScenarios,
+  isBuiltIn,
   loadScenarioText,
   parseScenario,
   type Scenario,
@@ -54,7 +54,7 @@ export async function fetchFile(address: string): Promise<File> {
 /** A built-in scenario, or a file on the page's own site with the files that it names, at that size and seed. */
 export async function openNamed(origin: { scenario: string; tanks?: number; seed?: number }): Promise<Choice> {
   const { scenario: name, tanks, seed } = origin;
-  const place = Object.hasOwn(builtInScenarios, name) ? name : new URL(name, location.href).href;
+  const place = isBuiltIn(name) ? name : new URL(name, location.href).href;
   const text = await loadScenarioText(place);
   const parsed = parseScenario(text, baseName(name));
   const attachments = { ...extract(parsed) };

@@ -1,7 +1,7 @@
 import { parseScenario, type Scenario } from "enfilade/browser";
 import { createStore, del, get, set } from "idb-keyval";
 import { Watched } from "../signal.js";
-import { type Attachments, embed } from "./attachments.js";
+import { type Attachments, embed, freeName } from "./attachments.js";
 import type { Choice } from "./choice.js";
 import { rewrite } from "./rewrite.js";
 import { Keeper, newId, Shelf, storageFault } from "./shelf.js";
@@ -52,7 +52,7 @@ export class Draft {
   static async fromShelf(id: string): Promise<Draft> {
     const kept = await battleShelf.get(id);
     if (!kept) throw new Error("This browser has no such battle. To pass one to another browser, use Link or Save.");
-    const draft = new Draft(kept.name, kept.text, await get(kept.attachments, attachmentStore));
+    const draft = new Draft(kept.name, kept.text, kept.attachments ? await get(kept.attachments, attachmentStore) : {});
     draft.#ran = kept.ran;
     draft.#attachmentsKey = kept.attachments;
     draft.#keeper = new Keeper(battleShelf, kept);
@@ -124,9 +124,12 @@ export class Draft {
     this.#move(this.#undone, this.#done);
   }
 
-  attach(name: string, contents: string): void {
+  /** Gives the name for the text to use. An older file keeps its own, as Undo may need it. */
+  attach(wanted: string, contents: string): string {
+    const name = freeName(this.#attachments, wanted, contents);
     this.#attachments = { ...this.#attachments, [name]: contents };
     this.#attachmentsKey = "";
+    return name;
   }
 
   rename(name: string): void {

@@ -58,8 +58,7 @@ async function scenarioIn(file: File, others: File[]): Promise<Draft> {
 
 /** Opening the same file again does not put it on the shelf twice. */
 async function keptOnce(draft: Draft): Promise<Draft> {
-  // Where the browser keeps nothing, the file still opens.
-  const shelved = await battleShelf.list().catch(() => []);
+  const shelved = await battleShelf.list();
   const twin = shelved.find(({ text, name }) => text === draft.text.value && name.startsWith(draft.name));
   const kept = twin && (await Draft.fromShelf(twin.id));
   return kept && JSON.stringify(kept.attachments) === JSON.stringify(draft.attachments) ? kept : draft;
@@ -74,6 +73,7 @@ export async function choiceFromFiles(files: File[]): Promise<Choice> {
   if (scenarioFile) return (await keptOnce(await scenarioIn(scenarioFile, files))).choice();
   const mapFile = files.find(({ name }) => MAP_FILE.test(name));
   if (mapFile) return (await keptOnce(await battleOn(mapFile))).choice();
-  const kinds = "a scenario (.json), a map (.map), a heightmap (.png), a policy (.js, .ts), a snapshot or a recording";
+  const kinds =
+    "a scenario (.json), a map (.map), a heightmap (.png), a policy (.js, .ts), a network (.safetensors), a snapshot or a recording";
   throw new Error(`${files[0]?.name} is not ${kinds}.`);
 }

@@ -1,5 +1,5 @@
 /** The user's own work, kept in this browser's IndexedDB. It is only ever data here, and goes nowhere else. */
-import { createStore, del, get, type UseStore, update, values } from "idb-keyval";
+import { createStore, del, type UseStore, update, values } from "idb-keyval";
 import { Signal, Watched } from "../signal.js";
 
 export interface Shelved {
@@ -21,9 +21,11 @@ addEventListener("beforeunload", (event) => {
 
 export class Shelf<Content extends object> {
   readonly changed = new Signal();
+  /** The id of an item that has come from outside, and is to be shown. */
+  readonly received = new Signal<string>();
   readonly #store: UseStore;
-  /** Names in use, as far as this tab knows. */
-  readonly #names = new Map<string, string>();
+  /** As far as this tab knows. Where the browser keeps nothing, they last here until the page is left. */
+  #known = new Map<string, Shelved & Content>();
 
   readonly #leftPrefix: string;
   readonly #recovered: Promise<unknown>;
@@ -38,25 +40,25 @@ export class Shelf<Content extends object> {
   /** The latest first. */
   async list(): Promise<(Shelved & Content)[]> {
     await this.#recovered;
-    const items = await values<Shelved & Content>(this.#store);
-    for (const { id, name } of items) this.#names.set(id, name);
-    return items.sort((a, b) => b.changedAt - a.changedAt);
+    const stored = await values<Shelved & Content>(this.#store).catch(() => []);
+    const unstored = storageFault.value ? this.#known : [];
+    this.#known = new Map([...stored.map((item) => [item.id, item] as const), ...unstored]);
+    return [...this.#known.values()].sort((a, b) => b.changedAt - a.changedAt);
   }
 
   async get(id: string): Promise<(Shelved & Content) | undefined> {
-    await this.#recovered;
-    return get(id, this.#store);
+    return (await this.list()).find((item) => item.id === id);
   }
 
   async remove(id: string): Promise<void> {
+    this.#known.delete(id);
     await del(id, this.#store);
-    this.#names.delete(id);
     this.changed.emit();
   }
 
   /** That name, with a number after it if it is taken. */
   freeName(wanted: string): string {
-    const taken = new Set(this.#names.values());
+    const taken = new Set([...this.#known.values()].map(({ name }) => name));
     let name = wanted;
     for (let number = 2; taken.has(name); number++) name = `${wanted} ${number}`;
     return name;
@@ -69,9 +71,22 @@ export class Shelf<Content extends object> {
       isNext = !stored || stored.revision === item.revision - 1;
       return stored && !isNext ? stored : item;
     };
-    await update(item.id, choose, this.#store);
-    if (isNext) this.#names.set(item.id, item.name);
+    try {
+      await update(item.id, choose, this.#store);
+    } finally {
+      if (isNext) this.#known.set(item.id, item);
+    }
     return isNext;
+  }
+
+  /** Takes in what a file holds. The same content a second time only comes to the front. */
+  async receive(name: string, content: Content): Promise<void> {
+    const isSame = (item: Content) =>
+      Object.entries(content).every(([key, value]) => item[key as keyof Content] === value);
+    const keeper = new Keeper(this, (await this.list()).find(isSame) ?? name);
+    await keeper.save(content);
+    this.received.emit(keeper.id);
+    this.changed.emit();
   }
 
   /** A page that is closing cannot wait for IndexedDB, so it leaves its last change where the next will find it. */
@@ -108,10 +123,11 @@ export class Keeper<Content extends object> {
   }
 
   /** Saves at once, or after the save that is under way. */
-  save(content: Content): void {
+  save(content: Content): Promise<void> {
     this.#unsaved = content;
     addEventListener("pagehide", this.#leave);
     this.#saving ??= this.#flush();
+    return this.#saving;
   }
 
   async remove(): Promise<void> {

@@ -1,0 +1,41 @@
+/** The library's long jobs, each in a worker of its own, where it may use threads and leaves the page free. */
+import { proxy, type Remote, wrap } from "comlink";
+import type { Network } from "../engine/networks/api.js";
+import type { BenchOptions, BenchReport, Training, TrainingProgress, TrainOptions } from "../lab/index.js";
+import type { Scenario } from "../scenario/index.js";
+import { carryErrors } from "./errors.js";
+import { retire } from "./retire.js";
+import type { WorkerSide } from "./worker.js";
+import BattleWorker from "./worker.js?worker&inline";
+
+function inWorker<Result>(what: string, job: (side: Remote<WorkerSide>) => Promise<Result>): Promise<Result> {
+  carryErrors();
+  const worker: Worker = new BattleWorker({ name: `enfilade ${what}` });
+  const side = wrap<WorkerSide>(worker);
+  return new Promise<Result>((resolve, reject) => {
+    worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      reject(new Error(`The ${what} has stopped: ${event.message || "its worker could not start"}`));
+    });
+    job(side).then(resolve, reject);
+  }).finally(() => retire(worker, side.stopJob()));
+}
+
+export async function runBench({ onProgress = () => {}, signal, ...options }: BenchOptions = {}): Promise<BenchReport> {
+  signal?.throwIfAborted();
+  const aborted = new Promise<never>((_, reject) => signal?.addEventListener("abort", () => reject(signal.reason)));
+  return inWorker("benchmark", (side) => Promise.race([side.bench(options, proxy(onProgress)), aborted]));
+}
+
+/** As the library's, but for `onCheckpoint`, and for fixed policies that are code: neither can cross to a worker. */
+export function train(source: string | Scenario, options: Omit<TrainOptions, "onCheckpoint"> = {}): Promise<Training> {
+  const { onProgress, signal, ...settings } = options;
+  const report = (progress: Omit<TrainingProgress, "network">, network: Network) =>
+    onProgress?.({ ...progress, network: () => network });
+  return inWorker("training", (side) => {
+    const training = side.train(source, settings, proxy(report));
+    if (signal?.aborted) side.stopJob();
+    signal?.addEventListener("abort", () => side.stopJob());
+    return training;
+  });
+}
