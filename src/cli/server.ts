@@ -56,13 +56,14 @@ async function answer(routes: Routes, request: IncomingMessage, response: Server
   }
 }
 
-/** Resolves to false if the port is taken. */
+/** Resolves to false if the port cannot be had. */
 async function listen(server: Server, port: number): Promise<boolean> {
   try {
     await once(server.listen(port, LOOPBACK), "listening");
     return true;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EADDRINUSE") return false;
+    // Windows refuses a port that it has set aside as if the user lacked the right to it.
+    if (["EADDRINUSE", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "")) return false;
     throw error;
   }
 }
@@ -73,5 +74,5 @@ export async function serve(routes: Routes, ports: number[]): Promise<string> {
   for (const port of ports) {
     if (await listen(server, port)) return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
   }
-  throw new Error(`port ${ports.join(", ")} is in use; choose another with --port, or any free one with --port 0`);
+  throw new Error(`port ${ports.join(", ")} is in use or reserved; choose another with --port, or any free one with --port 0`);
 }
