@@ -1,18 +1,18 @@
 // What each agent has done and suffered in a step, and the reward and flags that follow.
+import { Column } from "../core/table";
 import { Battle, Ending, Environment } from "../generated/layout";
+import { splat } from "../math/lanes";
 import { seatOf } from "./seats";
 
 export function clearTallies(environment: Environment, episode: i32): void {
   const tallies = environment.tallies;
-  for (let row = episode * environment.agents.count, end = row + environment.agents.count; row < end; row++) {
-    tallies.damage[row] = 0;
-    tallies.kills[row] = 0;
-    tallies.buildingDamage[row] = 0;
-    tallies.razed[row] = 0;
-    tallies.friendlyDamage[row] = 0;
-    tallies.hurt[row] = 0;
-    tallies.death[row] = 0;
-    tallies.win[row] = 0;
+  const first = episode * environment.agents.count;
+  const end = first + environment.agents.count;
+  for (let index = 0; index < tallies.movedColumns; index++) {
+    const column = changetype<Column<f32>>(tallies.column(index));
+    let row = first;
+    for (; row + 4 <= end; row += 4) column.setLanes(row, splat(0));
+    for (; row < end; row++) column[row] = 0;
   }
 }
 

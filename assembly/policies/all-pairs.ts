@@ -1,9 +1,23 @@
 // In a small battle it is faster to measure every pair of tanks than to ask a grid. Four observers share the lanes, and
 // each keeps its nearest five so far by a chain of minimums and maximums, with no branch. What is compared is a key: a
 // squared distance whose last bits have given way to the tank's slot. Where keys are too close to tell, nearest.ts decides.
+import { packLanes, sizeOfLanes } from "../core/lists";
 import { Column } from "../core/table";
 import { Battle, BLOCK, Nearest, Neighbours, ObservationBatch, TankState } from "../generated/layout";
-import { and, andNot, atMost, bitsOf, equalInts, firstLanes, mul, or, splatInts, squared, sub } from "../math/lanes";
+import {
+  and,
+  andNot,
+  atMost,
+  bitsOf,
+  counting,
+  equalInts,
+  firstLanes,
+  mul,
+  or,
+  splatInts,
+  squared,
+  sub,
+} from "../math/lanes";
 import { inCone } from "../spatial/cone";
 
 /** The fifth nearest is kept only to show that the fourth is surely nearer. */
@@ -24,13 +38,16 @@ export function suitsAllPairs(battle: Battle, batch: ObservationBatch): bool {
 /** Lists the slots and places of the living friends or enemies of the batch's team. Gives their number. */
 export function listOthers(battle: Battle, batch: ObservationBatch, wantsFriends: bool, query: Nearest): i32 {
   const tanks = battle.tanks;
-  const team = tanks.team[batch.slot[0]];
+  const team = tanks.team.splat(batch.slot[0]);
+  const flip = splatInts(wantsFriends ? 0 : -1);
   let count = 0;
-  for (let slot = 0, end = tanks.active; slot < end; slot++) {
-    query.otherSlot[count] = slot;
-    query.otherX[count] = tanks.x[slot];
-    query.otherY[count] = tanks.y[slot];
-    count += <i32>(tanks.state[slot] !== TankState.dead) & <i32>((tanks.team[slot] === team) === wantsFriends);
+  for (let slot = 0, end = tanks.active; slot < end; slot += 4) {
+    const isLiving = andNot(firstLanes(end - slot), equalInts(tanks.state.lanes(slot), TankState.dead));
+    const bits = bitsOf(and(isLiving, v128.xor(i32x4.eq(tanks.team.lanes(slot), team), flip)));
+    query.otherSlot.setLanes(count, packLanes(counting(slot), bits));
+    query.otherX.setLanes(count, packLanes(tanks.x.lanes(slot), bits));
+    query.otherY.setLanes(count, packLanes(tanks.y.lanes(slot), bits));
+    count += sizeOfLanes(bits);
   }
   return count;
 }

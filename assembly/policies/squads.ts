@@ -4,11 +4,9 @@ import { Column } from "../core/table";
 import { Battle, Behavior, ObservationBatch, TankState } from "../generated/layout";
 import { splatInts } from "../math/lanes";
 
-/** The squad of a tank, or -1. */
-function squadOf(battle: Battle, slot: i32): i32 {
-  const order = battle.tanks.order[slot];
-  const obeys = battle.tanks.state[slot] !== TankState.dead && battle.orders.behavior[order] === Behavior.policy;
-  return obeys ? battle.policies.orders.policy[order] : -1;
+/** The squad of the tanks under an order, or -1. */
+function squadOf(battle: Battle, order: i32): i32 {
+  return battle.orders.behavior[order] === Behavior.policy ? battle.policies.orders.policy[order] : -1;
 }
 
 /** Makes a row of the batch for each of the squad's units, by rising id. */
@@ -25,12 +23,20 @@ function listTanks(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   batch.reserve(battle.tanks.living);
   const ids = batch.id;
   const slots = batch.slot;
+  const slotOfId = battle.roster.slot;
+  // A squad's tanks mostly have one order, so it is looked up only when it changes.
+  let order = -1;
+  let obeys = 0;
   let count = 0;
   for (let id = 0, end = battle.policies.pilots.count; id < end; id++) {
-    const slot = battle.roster.slot[id];
+    const slot = slotOfId[id];
+    if (battle.tanks.order[slot] !== order) {
+      order = battle.tanks.order[slot];
+      obeys = <i32>(squadOf(battle, order) === squad);
+    }
     ids[count] = id;
     slots[count] = slot;
-    count += <i32>(inline.always(squadOf(battle, slot)) === squad);
+    count += obeys & <i32>(battle.tanks.state[slot] !== TankState.dead);
   }
   return count;
 }
@@ -83,8 +89,8 @@ export function countUnits(battle: Battle): void {
   const deciders = battle.policies.deciders;
   deciders.units.fillBytes(0, 0, deciders.count);
   for (let slot = 0; battle.policies.pilots.count > 0 && slot < battle.tanks.active; slot++) {
-    const squad = squadOf(battle, slot);
-    if (squad >= 0) deciders.units[squad] += 1;
+    const squad = squadOf(battle, battle.tanks.order[slot]);
+    if (squad >= 0 && battle.tanks.state[slot] !== TankState.dead) deciders.units[squad] += 1;
   }
   for (let squad = 0; squad < deciders.count; squad++) {
     for (let row = 0; deciders.weapon[squad] >= 0 && row < battle.missiles.count; row++) {

@@ -115,6 +115,9 @@ export function recordsIn(layout: Layout, path = "", offset = 0): { path: string
   return [{ path, layout, offset }, ...inner];
 }
 
+/** Whether a table's rows mean nothing from one job to the next; see scratch.ts. */
+export const isJobScratch = ({ isHot, rows }: Layout): boolean => isHot === true && rows !== undefined;
+
 export const widthOf = (type: Scalar): number => arrayOf[type].BYTES_PER_ELEMENT;
 export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 

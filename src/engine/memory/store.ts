@@ -2,6 +2,7 @@
 import {
   arrayOf,
   columnHeader,
+  isJobScratch,
   type Layout,
   offsetsOf,
   roundUp,
@@ -148,9 +149,8 @@ export class Store {
     const { data } = this.machine;
     const afterColumns = columns.at(-1)?.offset ?? -1;
     for (const { type, offset } of fields) if (offset > afterColumns) data[setters[type]](address + offset, 0);
-    // Tables of a fixed length are scratch, whose rows mean nothing from one job to the next.
-    if (columns.length > 0 && layout.rows === undefined) {
-      words[address / 4] = 0;
+    if (columns.length > 0 && !isJobScratch(layout)) {
+      words[address / 4] = layout.rows ?? 0;
       for (const block of this.#tables.get(address) ?? []) {
         words.fill(0, (block.address + ALIGNMENT) / 4, (block.address + block.size) / 4);
       }
