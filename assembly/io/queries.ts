@@ -1,11 +1,11 @@
 // Questions about the map.
 
 import { enter } from "../core/enter";
-import { Battle, TankState } from "../generated/layout";
+import { Battle, Cell, TankState } from "../generated/layout";
 import { pathLength as cellsBetween } from "../routes/path-length";
 import { labelRegions } from "../setup/regions";
-import { cellAt } from "../spatial/cells";
-import { CLEAR, findBlocker } from "../spatial/rays";
+import { cellAt, stopsTanks } from "../spatial/cells";
+import { CLEAR, entryTime, findBlocker } from "../spatial/rays";
 
 function isOnMap(battle: Battle, x: f64, y: f64): bool {
   const ground = battle.ground;
@@ -21,6 +21,27 @@ export function lineOfSight(battle: Battle, ax: f64, ay: f64, bx: f64, by: f64):
   return (
     isOnMap(battle, ax, ay) && isOnMap(battle, bx, by) && findBlocker(battle.ground, ax, ay, bx, by, false) === CLEAR
   );
+}
+
+/** Off the map is wall. A fallen building is a ruin at once, though routes learn of it later. */
+export function cellUnder(battle: Battle, x: f64, y: f64): u8 {
+  const ground = battle.ground;
+  if (!isOnMap(battle, x, y)) return Cell.wall;
+  const column = indexOf(battle, x, ground.columns);
+  const row = indexOf(battle, y, ground.rows);
+  const cell = ground.cells.at[row * ground.columns + column];
+  return cell === Cell.building && !stopsTanks(ground, column, row) ? Cell.ruin : cell;
+}
+
+/** How far it is along a unit vector to what stops sight, or to the map's edge; at most `range`. */
+export function distanceToWall(battle: Battle, x: f64, y: f64, alongX: f64, alongY: f64, range: f64): f64 {
+  const ground = battle.ground;
+  if (!isOnMap(battle, x, y) || !(range > 0) || isNaN<f64>(alongX + alongY)) return 0;
+  const reach = min<f64>(range, (ground.columns + ground.rows) * ground.cellSize);
+  const toX = x + alongX * reach;
+  const toY = y + alongY * reach;
+  const blocker = findBlocker(ground, x, y, toX, toY, true);
+  return blocker === CLEAR ? reach : reach * entryTime(ground.cellSize, blocker, x, y, toX, toY);
 }
 
 export function pathLength(battle: Battle, ax: f64, ay: f64, bx: f64, by: f64): f64 {

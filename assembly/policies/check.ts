@@ -23,6 +23,8 @@ export function findUnsound(batch: ObservationBatch): usize {
     unsoundIn(orders.aim, batch.count) ||
     unsoundIn(orders.ax, batch.count) ||
     unsoundIn(orders.ay, batch.count) ||
+    unsoundIn(orders.goalX, batch.count) ||
+    unsoundIn(orders.goalY, batch.count) ||
     unsoundIn(batch.messages.at, batch.messages.count) ||
     unsoundIn(batch.memory.at, batch.memory.count)
   );

@@ -1,5 +1,5 @@
 // Each squad's memories as of its last decision. The squads' ids and floats follow one another in two tables.
-import { Table } from "../core/table";
+import { Column, Table } from "../core/table";
 import { Battle, ObservationBatch, Squads } from "../generated/layout";
 
 function membersBefore(squads: Squads, squad: i32): i32 {
@@ -14,14 +14,13 @@ function floatsBefore(squads: Squads, squad: i32): i32 {
   return floats;
 }
 
-/** A newcomer starts at 0, and so does everyone when the width has changed. */
-export function recall(battle: Battle, batch: ObservationBatch): void {
+/** Writes them from row `start` of `floats` on. A newcomer starts at 0, and so does everyone when the width has changed. */
+export function recall(battle: Battle, batch: ObservationBatch, floats: Column<f32>, start: i32): void {
   const policies = battle.policies;
   const squad = batch.squad;
   const width = batch.memory.size;
   if (width === 0) return;
-  const floats = batch.memory.at;
-  floats.fillBytes(0, 0, batch.memory.count);
+  floats.fillBytes(0, start, start + batch.memory.count);
   if (squad >= policies.squads.count || policies.squads.width[squad] !== width) return;
   const ids = policies.members.id;
   const kept = policies.memories.at;
@@ -32,7 +31,7 @@ export function recall(battle: Battle, batch: ObservationBatch): void {
     while (member < end && ids[member] < batch.id[row]) member++;
     if (member === end || ids[member] !== batch.id[row]) continue;
     const from = firstFloat + (member - first) * width;
-    for (let float = 0; float < width; float++) floats[row * width + float] = kept[from + float];
+    for (let float = 0; float < width; float++) floats[start + row * width + float] = kept[from + float];
   }
 }
 

@@ -5,7 +5,7 @@ import { enter } from "../core/enter";
 import { Battle, Decider, fitBatch, ObservationBatch } from "../generated/layout";
 import { takeActions } from "../learning/agents";
 import { decideByNetwork } from "../networks/decide";
-import { findUnsound } from "./check";
+import { showGoals } from "./goals";
 import { instruct } from "./instruct";
 import { recall, remember } from "./memories";
 import { observe } from "./observe";
@@ -27,7 +27,10 @@ export function runPolicies(battle: Battle, isHostAsking: bool): i32 {
     const batch = changetype<ObservationBatch>(<usize>deciders.batch[squad]);
     const units = decider === Decider.agents ? takeActions(battle, batch, squad) : beginDecision(battle, batch, squad);
     if (units === 0) continue;
-    if (decider === Decider.host || (decider === Decider.agents && isHostAsking)) return squad;
+    if (decider === Decider.host || (decider === Decider.agents && isHostAsking)) {
+      showGoals(battle, batch);
+      return squad;
+    }
     if (decider === Decider.network) decideByNetwork(battle, batch);
     // What the kernel has decoded itself is sound.
     giveOrders(battle, batch);
@@ -36,22 +39,27 @@ export function runPolicies(battle: Battle, isHostAsking: bool): i32 {
 }
 
 /** Fills the batch with what the squad observes and remembers, and with fresh orders. Gives its number of units. */
-export function beginDecision(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
-  enter(battle);
+function beginDecision(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   listSquad(battle, batch, squad);
   if (batch.count === 0) return 0;
   fitBatch(batch);
   observe(battle, batch);
-  recall(battle, batch);
+  recall(battle, batch, batch.memory.at, 0);
   return batch.count;
 }
 
-/** Gives the batch's orders to its units. If a number is unsound it changes nothing, and gives that number's address. */
-export function endDecision(battle: Battle, batch: ObservationBatch): usize {
+/** As `beginDecision`, for a decision that the host takes from a recording. */
+export function beginDictation(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   enter(battle);
-  const unsound = findUnsound(batch);
-  if (unsound === 0) giveOrders(battle, batch);
-  return unsound;
+  const units = beginDecision(battle, batch, squad);
+  if (units > 0) showGoals(battle, batch);
+  return units;
+}
+
+/** Gives the batch's orders to its units, once `findUnsound` has passed them. */
+export function endDecision(battle: Battle, batch: ObservationBatch): void {
+  enter(battle);
+  giveOrders(battle, batch);
 }
 
 function giveOrders(battle: Battle, batch: ObservationBatch): void {

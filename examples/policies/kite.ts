@@ -1,5 +1,5 @@
 // Kiting: face the enemy and back away, so that a tank with a longer reach is never reached itself.
-import type { Policy } from "enfilade";
+import { atan2, type Policy, sin } from "enfilade";
 
 export default {
   params: { keepAway: 22 },
@@ -21,8 +21,8 @@ export default {
         x += enemies.dx[place] * weight;
         y += enemies.dy[place] * weight;
       }
-      const offCourse = Math.atan2(y, x) - self.heading[i];
-      orders.turn[i] = 3 * Math.sin(offCourse);
+      const offCourse = atan2(y, x) - self.heading[i];
+      orders.turn[i] = 3 * sin(offCourse);
       orders.throttle[i] = enemies.distance[nearest] - params.keepAway;
     }
   },

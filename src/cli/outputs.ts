@@ -1,14 +1,15 @@
 /** The files that both `run` and `replay` can write. */
 import type { Command } from "commander";
 import type { BattleView } from "../engine/api.js";
-import { type CsvTable, metricsCsv, traceCsv } from "../lab/index.js";
-import { limits } from "../scenario/index.js";
+import { type CsvTable, metricsCsv, policyTraceCsv, traceCsv } from "../lab/index.js";
+import { limits, refuseAt } from "../scenario/index.js";
 import { wholeNumber } from "./options.js";
 import { checkTargets, isPipeOrDevice, openStream, writeWhole } from "./writing.js";
 
 export interface OutputOptions {
   csv?: string;
   trace?: string;
+  traceOrders?: boolean;
   every: number;
   save?: string;
   record?: string;
@@ -22,12 +23,17 @@ export function addOutputOptions(command: Command): Command {
   return command
     .option("--csv <file>", "write a row for each team and sample")
     .option("--trace <file>", "write a row for each tank, missile and sample")
+    .option("--trace-orders", "add each unit's policy, orders and memory to --trace")
     .option("--every <ticks>", "how far apart samples are", wholeNumber(1, limits.ticks), 60)
     .option("--save <file>", "write a snapshot of the last tick")
     .option("--force", "replace files that already exist");
 }
 
-export function checkOutputs({ csv, trace, record, save, force = false }: OutputOptions, inputs: string[]): void {
+export function checkOutputs(
+  { csv, trace, traceOrders, record, save, force = false }: OutputOptions,
+  inputs: string[],
+): void {
+  if (traceOrders && trace === undefined) refuseAt([], "--trace-orders needs --trace FILE");
   const streams = [csv, trace, record].flatMap((path) => (path === undefined ? [] : [{ path, isStream: true }]));
   checkTargets(save === undefined ? streams : [...streams, { path: save, isStream: false }], inputs, force);
 }
@@ -54,8 +60,16 @@ function openTable(path: string, table: CsvTable, force: boolean): (battle: Batt
 }
 
 /** Gives the function that adds a sample to the CSV files, or null if none is asked for. */
-export function openTables({ csv, trace, force = false }: OutputOptions): ((battle: BattleView) => void) | null {
-  const tables = [csv && openTable(csv, metricsCsv, force), trace && openTable(trace, traceCsv, force)];
+export function openTables({
+  csv,
+  trace,
+  traceOrders,
+  force = false,
+}: OutputOptions): ((battle: BattleView) => void) | null {
+  const tables = [
+    csv && openTable(csv, metricsCsv, force),
+    trace && openTable(trace, traceOrders ? policyTraceCsv : traceCsv, force),
+  ];
   if (!csv && !trace) return null;
   return (battle) => {
     for (const addSample of tables) if (addSample) addSample(battle);

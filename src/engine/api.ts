@@ -5,7 +5,7 @@ import type { Point } from "../scenario/setup.js";
 import type { Frame, Scene } from "./frame-types.js";
 import type { MissileInspection, TankInspection } from "./inspect.js";
 import type { Network, NetworkCommand } from "./networks/api.js";
-import type { Policy, PolicyStatus, Transcript } from "./policies/api.js";
+import type { HeldOrders, Policy, PolicyStatus, Transcript } from "./policies/api.js";
 
 export interface BattleOptions {
   /** By default, chosen from the cores and the size of the battle. */
@@ -208,6 +208,8 @@ export interface Battle {
   inspectTank(id: number, enemy?: number): TankInspection;
   /** Null for a missile that is not in flight. */
   inspectMissile(id: number): MissileInspection | null;
+  /** For each living tank and then each missile under a policy, by id: its last orders and its memory. */
+  heldOrders(): HeldOrders[];
   scene(): Scene;
   /** Packs the state for drawing, with the ground that has changed since `sinceTick`. */
   frame(sinceTick: number): Frame;

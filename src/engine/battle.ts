@@ -13,6 +13,7 @@ import { networkFilesOf, swapByCommand, swapPolicy } from "./networks/swap.js";
 import { countTanks } from "./placement.js";
 import type { Policy, Transcript } from "./policies/api.js";
 import { PolicyError } from "./policies/error.js";
+import { readHeldOrders } from "./policies/held.js";
 import { PolicyRunner } from "./policies/runner.js";
 import { readProfile } from "./profile.js";
 import { Readings, readSeparatedTeams, readTeams } from "./reading.js";
@@ -296,6 +297,10 @@ class KernelBattle implements Battle {
     return inspectTank(this.#live.world, id, enemy);
   }
 
+  heldOrders() {
+    return readHeldOrders(this.#live.world);
+  }
+
   inspectMissile(id: number) {
     return inspectMissile(this.#live.world, id);
   }
@@ -305,7 +310,7 @@ class KernelBattle implements Battle {
   }
 
   frame(sinceTick: number) {
-    return takeFrame(this.#live.world, sinceTick);
+    return { ...takeFrame(this.#live.world, sinceTick), debug: this.#live.commander.runner.shapes };
   }
 
   dispose(): void {

@@ -63,6 +63,7 @@ export class Commander {
     readonly runner: PolicyRunner,
   ) {
     this.#orders = new OrderBook(world);
+    runner.orderBook = this.#orders;
   }
 
   /** Places the scenario's own groups. */

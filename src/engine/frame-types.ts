@@ -57,6 +57,13 @@ export interface GroundPatch {
   heights: Float32Array | null;
 }
 
+/** Something that a policy has drawn, in world units. `color` is whatever it gave, meant as a CSS colour. */
+export type DebugShape = { x: number; y: number; color?: string } & (
+  | { kind: "line"; toX: number; toY: number }
+  | { kind: "ring"; radius: number }
+  | { kind: "label"; text: string }
+);
+
 export interface Frame {
   tick: number;
   /** Square tiles of `size` world units, from the map's origin. */
@@ -71,4 +78,6 @@ export interface Frame {
   buildingStrike: Uint8Array;
   /** The ground that has changed since the tick that the frame was asked for with. */
   patches: GroundPatch[];
+  /** From the latest decision of each policy. */
+  debug: DebugShape[];
 }

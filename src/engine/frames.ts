@@ -30,7 +30,7 @@ export function takeScene({ setup, state }: World): Scene {
   };
 }
 
-export function takeFrame(world: World, sinceTick: number): Frame {
+export function takeFrame(world: World, sinceTick: number): Omit<Frame, "debug"> {
   const { setup, state, kernel } = world;
   const { sprites } = state;
   const { columns, rows, cellSize } = setup.ground;

@@ -9,7 +9,7 @@ export type { Agent, Bounds, EnvironmentOptions, Rewards, Tallies, Transition } 
 export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "./link.js";
 export { sortEvents } from "./metrics/events.js";
 export { Sampler, sampleBattle } from "./metrics/sampler.js";
-export { type CsvTable, metricsCsv, traceCsv } from "./metrics/tables.js";
+export { type CsvTable, metricsCsv, policyTraceCsv, traceCsv } from "./metrics/tables.js";
 export { networkSource } from "./networks.js";
 export { compilePolicy, loadPolicy } from "./policies/compile.js";
 export { diffRecordings, type RecordingDifference } from "./recording/diff.js";

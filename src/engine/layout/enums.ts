@@ -90,6 +90,9 @@ export const constants = {
   RADIO_WIDTH: 8,
   /** The tanks of a policy drive at one of this many throttles and turns each, when its actions are discrete. */
   LEVER_STEPS: 3,
+  /** A packed decision has so many words for each unit's orders, and its words come in groups of so many. */
+  DECISION_WORDS: 7,
+  WORD_GROUP: 32,
   /** Numbers of four bytes in a cache line. */
   LINE_WORDS: 16,
   /** A helper thread that finishes no block for this long is taken for dead. */

@@ -105,6 +105,9 @@ const Orders = {
     target: "i32",
     ax: "f32",
     ay: "f32",
+    hasGoal: "u8",
+    goalX: "f32",
+    goalY: "f32",
   },
 } as const satisfies Layout;
 
@@ -122,6 +125,11 @@ export const ObservationBatch = {
     orders: Orders,
     messages: valuesOf("f32"),
     memory: valuesOf("f32"),
+    /** The rows whose goal a decision has changed. */
+    newGoals: listOf("i32"),
+    /** A decision on its way to or from a recording; see assembly/policies/transcript.ts. */
+    words: { name: "DecisionWords", columns: { actual: "i32", expected: "i32" } },
+    packed: listOf("u8"),
     /** For the sort of missiles by id: where each digit's go. */
     digits: listOf("i32"),
     /** The missiles, row for row, as a grid wants them. */

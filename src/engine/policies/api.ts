@@ -112,8 +112,66 @@ export interface Orders {
   /** A missile's acceleration in units/s², cut down to its `steer`. */
   readonly ax: Float32Array;
   readonly ay: Float32Array;
+  /**
+   * The point that `autoDrive` and `obs.route` lead a tank to, if `hasGoal` is 1. These three start as they are, so a goal
+   * holds until it is changed. A tank that is given one does not stop to fight on its way.
+   */
+  readonly hasGoal: Uint8Array;
+  readonly goalX: Float32Array;
+  readonly goalY: Float32Array;
   /** `observe.radio` numbers for each tank. */
   readonly radio: Float32Array;
+}
+
+/** Durations are in seconds, and angles in radians. What a weapon's kind does not use is 0. */
+export interface WeaponFigures {
+  readonly name: string;
+  readonly kind: string;
+  readonly speed: number;
+  /** `Infinity` for "lethal". */
+  readonly damage: number;
+  readonly reload: number;
+  readonly fuel: number;
+  readonly spread: number;
+  /** `Infinity` when unlimited. */
+  readonly ammo: number;
+  readonly lockRange: number;
+  readonly steer: number;
+  readonly blast: number;
+}
+
+/** Angles are in radians. */
+export interface TypeFigures {
+  readonly name: string;
+  readonly health: number;
+  readonly radius: number;
+  readonly speed: number;
+  readonly turnRate: number;
+  readonly attackRange: number;
+  readonly sight: { readonly range: number; readonly angle: number };
+  readonly radio: { readonly range: number };
+  readonly armor: { readonly front: number; readonly side: number; readonly rear: number };
+  readonly weapons: readonly WeaponFigures[];
+}
+
+/** The map as it is now, in world units. */
+export interface GroundQueries {
+  readonly columns: number;
+  readonly rows: number;
+  readonly cellSize: number;
+  /** A `Cell`. Off the map is wall. */
+  cellAt(x: number, y: number): number;
+  /** Whether no wall or building is between two points. */
+  lineOfSight(ax: number, ay: number, bx: number, by: number): boolean;
+  /** The distance along a world angle to a wall, a building or the map's edge, but not to water; at most `range`. */
+  ray(x: number, y: number, angle: number, range?: number): number;
+}
+
+/** Draws on the page until the policy's next decision, and changes nothing in the battle. A colour is a CSS colour. */
+export interface Debug {
+  line(x: number, y: number, toX: number, toY: number, color?: string): void;
+  ring(x: number, y: number, radius: number, color?: string): void;
+  label(x: number, y: number, text: string | number, color?: string): void;
 }
 
 export interface Decision<Params = Record<string, number>> {
@@ -121,6 +179,12 @@ export interface Decision<Params = Record<string, number>> {
   /** The living units under this policy, by rising id. */
   readonly ids: Int32Array;
   readonly tick: number;
+  readonly tickRate: number;
+  readonly ground: GroundQueries;
+  /** By the numbers that `type` has in the observations: those of tanks, and those of missiles. */
+  readonly types: readonly TypeFigures[];
+  readonly weapons: readonly WeaponFigures[];
+  readonly debug: Debug;
   readonly obs: Observations;
   /** `memory` floats for each unit, 0 at its start. */
   readonly memory: Float32Array;
@@ -141,6 +205,24 @@ export interface Policy<Params = Record<string, number>> {
   decide(decision: Decision<Params>): void;
 }
 
+/** The orders that a unit has from its policy. Those that have no effect on it are left out. */
+export interface HeldOrders {
+  unit: "tank" | "missile";
+  id: number;
+  policy: string;
+  throttle?: number;
+  turn?: number;
+  aim?: number;
+  fire?: number;
+  autoGun?: boolean;
+  autoDrive: boolean;
+  goalX?: number;
+  goalY?: number;
+  ax?: number;
+  ay?: number;
+  memory: number[];
+}
+
 /** A name that `setPolicy` takes. */
 export interface PolicyStatus {
   name: string;
@@ -157,6 +239,8 @@ export interface Transcript {
   /** Floats a unit. */
   memory: number;
   radio: number;
-  /** The orders and the memory, each packed and then in base 64. */
-  columns: Record<string, string>;
+  /** The orders and the memory, in base 64. */
+  readonly packed?: string;
+  /** The same, as recordings of rules 1 have it. */
+  columns?: Record<string, string>;
 }

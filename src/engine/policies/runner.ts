@@ -1,5 +1,6 @@
 /** The host's side of assembly/policies/phase.ts: it names each squad's decider, and decides where that is JavaScript. */
 import { limits, parseWith, refuseAt, unknownName } from "../../scenario/index.js";
+import type { DebugShape } from "../frame-types.js";
 import { enums } from "../layout/enums.js";
 import { DenseNetwork } from "../layout/networks.js";
 import { ObservationBatch } from "../layout/policies.js";
@@ -7,13 +8,15 @@ import { isNetwork, type Network } from "../networks/api.js";
 import { checkNetwork } from "../networks/check.js";
 import { type Dense, installLayers } from "../networks/dense.js";
 import { readNetworkAt } from "../networks/file.js";
+import type { OrderBook } from "../orders.js";
 import type { World } from "../world.js";
 import type { Policy, PolicyStatus, Transcript } from "./api.js";
 import { type Batch, declare, declareSpec } from "./batch.js";
-import { type CheckedPolicy, observeSchema, policySchema } from "./check.js";
+import { observeSchema, policySchema } from "./check.js";
 import { PolicyError } from "./error.js";
-import { type Arrays, Mirror, outputsOf } from "./mirror.js";
-import { randomFor } from "./random.js";
+import { changeGoals } from "./goals.js";
+import { outputsOf } from "./mirror.js";
+import { Script } from "./script.js";
 import { isInUse, type Squad, squadsOf } from "./squads.js";
 import { type Dictation, dictate, readTranscript, transcribe } from "./transcript.js";
 
@@ -26,7 +29,7 @@ interface Decider {
   every: number;
   batch: Batch;
   /** For JavaScript. */
-  script?: { policy: CheckedPolicy; mirror: Mirror };
+  script?: Script;
   network?: { data: Network; dense: Dense };
 }
 
@@ -39,7 +42,8 @@ export class PolicyRunner {
   /** By squad: room that outlasts its deciders. */
   readonly #rooms = new Map<number, { batch: Batch; dense?: Dense }>();
   #dictatedBatch: Batch | undefined;
-  #isAsking = false;
+  /** The commander's, for the goals that policies give. */
+  orderBook: OrderBook | undefined;
 
   constructor(
     private world: World,
@@ -71,6 +75,14 @@ export class PolicyRunner {
     }));
   }
 
+  /** What the policies have drawn in their latest decisions. */
+  get shapes(): DebugShape[] {
+    const { tick } = this.world.state;
+    return [...this.#deciders.values()].flatMap(({ script }) =>
+      script && tick <= script.sketch.until ? script.sketch.shapes : [],
+    );
+  }
+
   /** The first tick from `tick` on at which a decision comes from outside the battle. */
   dueFrom(tick: number): number {
     let due = Number.POSITIVE_INFINITY;
@@ -83,11 +95,14 @@ export class PolicyRunner {
 
   /** A policy's only way to act is its orders: nothing else would be recorded, or happen at a fixed tick. */
   refuseFromPolicy(what: string): void {
-    if (this.#isAsking) throw new Error(`A policy cannot ${what} the battle that it is deciding for`);
+    for (const { script } of this.#deciders.values()) {
+      if (script?.isDeciding) throw new Error(`A policy cannot ${what} the battle that it is deciding for`);
+    }
   }
 
   set(name: string, given: Policy | Network): void {
-    const { number } = this.#squadNamed(name);
+    const squad = this.#squadNamed(name);
+    const { number } = squad;
     if (isNetwork(given)) {
       this.#setNetwork(number, checkNetwork(given, ["policies", name]));
       return;
@@ -95,10 +110,7 @@ export class PolicyRunner {
     const checked = parseWith(policySchema, given, ["policies", name]);
     const { batch } = this.#roomOf(number);
     declare(batch, checked.observe, checked.memory);
-    const script = {
-      policy: { ...checked, decide: checked.decide.bind(given) },
-      mirror: new Mirror(batch, checked.observe),
-    };
+    const script = new Script(squad, checked, given, batch);
     this.#appoint(number, { kind: enums.Decider.host, every: checked.every, batch, script });
   }
 
@@ -212,39 +224,25 @@ export class PolicyRunner {
     this.#dictatedBatch ??= store.create(ObservationBatch);
     const batch = this.#dictatedBatch;
     declare(batch, BLIND, dictation.memory, dictation.radio);
-    if (kernel.beginDecision(state.address, batch.address, dictation.squad) === dictation.count) {
-      dictate(dictation, batch);
-      kernel.endDecision(state.address, batch.address);
+    if (kernel.beginDictation(state.address, batch.address, dictation.squad) === dictation.count) {
+      dictate(this.world, dictation, batch);
+      if (kernel.findUnsound(batch.address) === 0) this.#giveOrders(batch);
     }
     kernel.skipDecision(state.address, dictation.squad);
   }
 
-  #decideFor(squad: Squad, { batch, script }: Decider, note?: (transcript: Transcript) => void): void {
+  #decideFor({ name }: Squad, { batch, script }: Decider, note?: (transcript: Transcript) => void): void {
     const { kernel, state } = this.world;
-    if (script) {
-      this.#ask(squad, script.policy, script.mirror.read());
-      script.mirror.write();
-    }
-    const unsound = kernel.endDecision(state.address, batch.address) >>> 0;
-    if (unsound !== 0) throw new PolicyError(squad.name, state.tick, faultAt(batch, unsound));
-    note?.(transcribe(batch));
+    script?.ask(this.world);
+    const unsound = kernel.findUnsound(batch.address) >>> 0;
+    if (unsound !== 0) throw new PolicyError(name, state.tick, faultAt(batch, unsound));
+    note?.(transcribe(this.world, batch));
+    this.#giveOrders(batch);
   }
 
-  #ask({ name, number }: Squad, { decide, params }: CheckedPolicy, arrays: Arrays): void {
-    const { tick, seed } = this.world.state;
-    const { count, ids, obs, orders, memory } = arrays;
-    let result: unknown;
-    this.#isAsking = true;
-    try {
-      result = decide({ count, ids, tick, obs, memory, orders, params, random: randomFor(seed, number, tick, ids) });
-    } catch (cause) {
-      throw new PolicyError(name, tick, `it threw ${String(cause)}`, { cause });
-    } finally {
-      this.#isAsking = false;
-    }
-    if (!(result instanceof Promise)) return;
-    result.catch(() => undefined);
-    throw new PolicyError(name, tick, "decide gave a promise, but the tick cannot wait for one");
+  #giveOrders(batch: Batch): void {
+    changeGoals(this.world, this.orderBook as OrderBook, batch, this.#squads[batch.squad]?.name as string);
+    this.world.kernel.endDecision(this.world.state.address, batch.address);
   }
 }
 

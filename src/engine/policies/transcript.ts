@@ -4,10 +4,12 @@ import { strFromU8, strToU8 } from "fflate";
 import * as z from "zod";
 import { InputError, refuseAt } from "../../scenario/index.js";
 import { byName } from "../../scenario/schema/fields.js";
+import { constants } from "../layout/enums.js";
 import { ObservationBatch } from "../layout/policies.js";
 import { arrayOf, type Scalar, widthOf } from "../layout/record.js";
 import type { Columns } from "../snapshot/image.js";
-import { packColumn, unpackColumn } from "../snapshot/packing.js";
+import { unpackColumn } from "../snapshot/packing.js";
+import type { World } from "../world.js";
 import type { Transcript } from "./api.js";
 import type { Batch } from "./batch.js";
 import { policyLimits } from "./check.js";
@@ -22,58 +24,106 @@ export const transcriptSchema = z.strictObject({
   count: z.int().min(1),
   memory: z.int().min(0).max(policyLimits.memory),
   radio: z.int().min(0).max(policyLimits.radio),
-  columns: byName(z.base64()),
+  packed: z.string().optional(),
+  columns: byName(z.string()).optional(),
 });
 
-/** A transcript that has been unpacked and found sound. */
-export interface Dictation extends Omit<Transcript, "columns"> {
+export type Header = Pick<Transcript, "squad" | "count" | "memory" | "radio">;
+
+/** A transcript that has been found sound. */
+export interface Dictation extends Header {
+  packed?: Uint8Array;
   columns: Columns;
 }
 
-export function transcribe(batch: Batch): Transcript {
-  const outputs = Object.entries(outputsOf(batch)).filter(([name]) => !(name === "radio" && batch.ofMissiles));
-  const columns = outputs.map(([name, column]) => [
-    name,
-    btoa(strFromU8(packColumn(column, column.BYTES_PER_ELEMENT), true)),
-  ]);
-  const { squad, count, memory, messages } = batch;
-  return {
+const bytesBehind = new WeakMap<Transcript, Uint8Array>();
+
+/** Its base 64 is made only if someone reads it, which a recorder does not. */
+export function transcriptOf(header: Header, bytes: Uint8Array): Transcript {
+  const transcript: Transcript = {
     type: "decision",
-    squad,
-    count,
-    memory: memory.size,
-    radio: messages.size,
-    columns: Object.fromEntries(columns),
+    ...header,
+    get packed() {
+      return btoa(strFromU8(bytes, true));
+    },
   };
+  bytesBehind.set(transcript, bytes);
+  return transcript;
 }
 
-function unpack(name: string, text: string, type: Scalar, rows: number) {
+/** Undefined for a transcript of the older form, in columns. */
+export function packedBytesOf(transcript: Transcript): Uint8Array | undefined {
+  return (
+    bytesBehind.get(transcript) ??
+    (transcript.packed === undefined ? undefined : fromBase64(transcript.packed, ["packed"]))
+  );
+}
+
+/** Before the batch's orders are given. */
+export function transcribe({ kernel, state }: World, batch: Batch): Transcript {
+  kernel.packDecision(state.address, batch.address);
+  const { squad, count, memory, messages, packed } = batch;
+  return transcriptOf({ squad, count, memory: memory.size, radio: messages.size }, packed.at.slice());
+}
+
+function fromBase64(text: string, path: string[]): Uint8Array {
   try {
-    return new arrayOf[type](unpackColumn(strToU8(atob(text), true), rows, widthOf(type)));
+    return strToU8(atob(text), true);
+  } catch {
+    refuseAt(path, "it is not base 64");
+  }
+}
+
+/** Walks the codes that assembly/policies/transcript.ts reads, as the kernel checks no index. */
+function checkLength({ count, memory, radio }: Header, bytes: Uint8Array): void {
+  let at = 0;
+  let words = count * (constants.DECISION_WORDS + radio + memory);
+  for (; words > 0 && at < bytes.length; words -= constants.WORD_GROUP) {
+    for (let changed = bytes[at++] as number; changed !== 0; changed &= changed - 1) {
+      for (let codes = bytes[at++] ?? 0; codes !== 0; codes >>= 2) at += (codes & 3) + Math.sign(codes & 3);
+    }
+  }
+  if (words > 0 || at !== bytes.length) refuseAt(["packed"], `it does not unpack to the orders of ${count} units`);
+}
+
+function readColumn(name: string, text: string, type: Scalar, rows: number) {
+  try {
+    return new arrayOf[type](unpackColumn(fromBase64(text, []), rows, widthOf(type)));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     refuseAt(["columns", name], `it does not unpack to ${rows} numbers`);
   }
 }
 
-/** Columns that this release does not know are passed over. Throws an `InputError` for any that is unsound. */
-export function readTranscript(transcript: Transcript, ofMissiles: boolean): Dictation {
-  const { count, memory } = transcript;
-  const radio = ofMissiles ? 0 : transcript.radio;
+/** The form that recordings of rules 1 have. Columns that this release does not know are passed over. */
+function readColumns({ count, memory, radio, columns: texts = {} }: Transcript, ofMissiles: boolean): Columns {
   const types: Record<string, Scalar> = { ...ObservationBatch.parts.orders.columns, radio: "f32", memory: "f32" };
   const columns: Columns = {};
   for (const [name, type] of Object.entries(types)) {
-    const text = transcript.columns[name];
-    if (text === undefined) continue;
-    const values = unpack(name, text, type, count * ({ radio, memory }[name] ?? 1));
+    const text = texts[name];
+    if (text === undefined || (name === "radio" && ofMissiles)) continue;
+    const values = readColumn(name, text, type, count * ({ radio, memory }[name] ?? 1));
     const unsound = values.find((value) => !(Math.abs(value) <= LARGEST));
     if (unsound !== undefined) refuseAt(["columns", name], `it holds ${unsound}`);
     columns[name] = values;
   }
-  return { ...transcript, radio, columns };
+  return columns;
 }
 
-/** A column that the transcript lacks stays as it is. */
-export function dictate({ columns }: Dictation, batch: Batch): void {
-  for (const [name, column] of Object.entries(outputsOf(batch))) column.set(columns[name] ?? []);
+/** Throws an `InputError` for one that is unsound. */
+export function readTranscript(transcript: Transcript, ofMissiles: boolean): Dictation {
+  const { squad, count, memory, radio } = transcript;
+  const packed = packedBytesOf(transcript);
+  if (!packed === !transcript.columns) refuseAt([], 'a decision has either "packed" or "columns"');
+  if (packed) checkLength(transcript, packed);
+  return { squad, count, memory, radio, packed, columns: readColumns(transcript, ofMissiles) };
+}
+
+/** Into a batch whose decision has begun. A column that the transcript lacks stays as it is. */
+export function dictate({ kernel, state }: World, { packed, columns }: Dictation, batch: Batch): void {
+  if (packed) {
+    batch.packed.resize(packed.length);
+    batch.packed.at.set(packed);
+    kernel.unpackDecision(state.address, batch.address);
+  } else for (const [name, column] of Object.entries(outputsOf(batch))) column.set(columns[name] ?? []);
 }

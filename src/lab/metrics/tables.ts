@@ -1,6 +1,7 @@
 /** The two tidy tables that a run can stream: a row a team, and a row a unit. */
 import type { BattleView } from "../../engine/api.js";
 import { TankState } from "../../engine/layout/enums.js";
+import type { HeldOrders } from "../../engine/policies/api.js";
 import { floatCell, textCell } from "./csv.js";
 
 export interface CsvTable {
@@ -52,5 +53,26 @@ export const traceCsv: CsvTable = {
     const teams = battle.teams.map(({ name }) => textCell(name));
     yield* tankRows(battle, teams);
     yield* missileRows(battle, teams);
+  },
+};
+
+const orderNames = ["throttle", "turn", "aim", "fire", "autoGun", "autoDrive", "goalX", "goalY", "ax", "ay"] as const;
+
+function orderCells(held: HeldOrders | undefined): string {
+  const numbers = orderNames.map((name) => (held?.[name] === undefined ? "" : floatCell(Number(held[name]))));
+  // In brackets, so that a spreadsheet takes no minus sign for the start of a formula.
+  const memory = held?.memory.length ? `[${held.memory.map(floatCell).join(" ")}]` : "";
+  return `${textCell(held?.policy ?? "")},${numbers},${memory}`;
+}
+
+/** `traceCsv`, with each unit's policy, its last orders and its memory. */
+export const policyTraceCsv: CsvTable = {
+  header: `${traceCsv.header.trimEnd()},policy,${orderNames},memory\n`,
+  *rows(battle) {
+    const byUnit = new Map(battle.heldOrders().map((held) => [`${held.unit},${held.id}`, held]));
+    for (const row of traceCsv.rows(battle)) {
+      const [, unit, id] = row.split(",", 3);
+      yield `${row.slice(0, -1)},${orderCells(byUnit.get(`${unit},${id}`))}\n`;
+    }
   },
 };

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { type ByteSource, type Part, readParts, refuse, sourceOf } from "../../engine/snapshot/container.js";
 import { unpackJson } from "../../engine/snapshot/packing.js";
 import { parseWith } from "../../scenario/index.js";
+import { unpackDecision } from "./decisions.js";
 import { Tag } from "./tags.js";
 
 /** All that playback needs. A timeline that keeps its own keyframes can be played by having this shape. */
@@ -28,8 +29,8 @@ export interface Recording {
 
 const headerSchema = z.object({ rules: z.int().min(0) });
 
-/** Where the bodies of one kind of part are, by tick. */
-type Index = Map<number, [offset: number, length: number]>;
+/** Where a part's body is. */
+type Place = [offset: number, length: number];
 
 function damaged({ offset }: Part, reason: string): never {
   refuse(`the recording is damaged at byte ${offset}: ${reason}`);
@@ -43,8 +44,8 @@ function hashIn(part: Part): string {
 /** Throws an `InputError` for a file that is damaged, foreign or newer. One that is only cut short opens. */
 export function openRecording(input: Uint8Array | ArrayBuffer | ByteSource): Recording {
   const source = sourceOf(input);
-  const keyframes: Index = new Map();
-  const commands: Index = new Map();
+  const keyframes = new Map<number, Place>();
+  const commands = new Map<number, { tag: string; place: Place }[]>();
   const hashes = new Map<number, string>();
   let rules: number | undefined;
   let lastTick = 0;
@@ -59,8 +60,11 @@ export function openRecording(input: Uint8Array | ArrayBuffer | ByteSource): Rec
     if (tag === Tag.header) rules = parseWith(headerSchema, unpackJson(body)).rules;
     else if (tag === Tag.hash) hashes.set(tick, hashIn(part));
     else if (tag === Tag.keyframe) keyframes.set(tick, [offset, body.length]);
-    else if (tag === Tag.commands) commands.set(tick, [offset, body.length]);
     else if (tag === Tag.end) isCutShort = false;
+    else if (tag === Tag.commands || tag === Tag.decision) {
+      if (!commands.has(tick)) commands.set(tick, []);
+      commands.get(tick)?.push({ tag, place: [offset, body.length] });
+    }
   }
 
   const keyframeTicks = [...keyframes.keys()];
@@ -82,8 +86,12 @@ export function openRecording(input: Uint8Array | ArrayBuffer | ByteSource): Rec
       return source.read(...place);
     },
     commandsAt(tick) {
-      const place = commands.get(tick);
-      return place ? parseWith(z.array(z.unknown()), unpackJson(source.read(...place)), ["commands"]) : [];
+      return (commands.get(tick) ?? []).flatMap(({ tag, place }) => {
+        const body = source.read(...place);
+        return tag === Tag.decision
+          ? [unpackDecision(body)]
+          : parseWith(z.array(z.unknown()), unpackJson(body), ["commands"]);
+      });
     },
   };
 }

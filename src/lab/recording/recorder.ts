@@ -3,11 +3,14 @@ import { strToU8 } from "fflate";
 import * as z from "zod";
 import type { Battle, Command } from "../../engine/api.js";
 import { hasBegunTick } from "../../engine/battle.js";
+import type { Transcript } from "../../engine/policies/api.js";
+import { packedBytesOf } from "../../engine/policies/transcript.js";
 import { RULES_VERSION } from "../../engine/rules-version.js";
 import { framePart, preamble } from "../../engine/snapshot/container.js";
 import { packJson } from "../../engine/snapshot/packing.js";
 import type { Listener } from "../../engine/watchers.js";
 import { parseWith } from "../../scenario/index.js";
+import { packDecision } from "./decisions.js";
 import { Tag } from "./tags.js";
 
 export interface RecorderOptions {
@@ -81,7 +84,12 @@ class BattleRecorder implements Recorder, Listener {
   }
 
   hear(commands: readonly Command[]): void {
-    this.#part(Tag.commands, packJson(commands));
+    const packed = commands.map((command) => (command.type === "decision" ? packedBytesOf(command) : undefined));
+    const others = commands.filter((_, index) => !packed[index]);
+    if (others.length > 0) this.#part(Tag.commands, packJson(others));
+    for (const [index, bytes] of packed.entries()) {
+      if (bytes) this.#part(Tag.decision, packDecision(commands[index] as Transcript, bytes));
+    }
   }
 
   finish(): void {

@@ -1,2 +1,9 @@
 /** The parts of a recording; see docs/formats.md. */
-export const Tag = { header: "HEAD", hash: "HASH", keyframe: "KEYF", commands: "CMDS", end: "DONE" } as const;
+export const Tag = {
+  header: "HEAD",
+  hash: "HASH",
+  keyframe: "KEYF",
+  commands: "CMDS",
+  decision: "DECS",
+  end: "DONE",
+} as const;
