@@ -1,15 +1,17 @@
 // Turns the actions of an agent or a network into the orders of one row of a batch. Of the observations it reads only
 // `enemies.id`. The actions' names and numbering are in src/engine/policies/spec.ts.
 import { Battle, LEVER_STEPS, ObservationBatch, WEAPON_MOUNTS } from "../generated/layout";
-import { bearings, HALF_TURN } from "../math/angles";
+import { bearings, HALF_TURN, wrap } from "../math/angles";
 import { lengthOf } from "../math/geometry";
-import { first, splat } from "../math/lanes";
+import { first, splat, sub } from "../math/lanes";
 
 const FLOAT: usize = sizeof<f32>();
 const ALL_WEAPONS: u8 = ((<u8>1) << (<u8>WEAPON_MOUNTS)) - 1;
 
-/** The choices of the unit's own gun that come before "fire at the first enemy". */
-const HOLD_FIRE = 0;
+/** In radians. */
+const NEARLY_AIMED: f32 = 0.2;
+
+/** The choices of the unit's own gun: to hold fire, to fire ahead, and to fire at each enemy. */
 const FIRE_AHEAD = 1;
 const FIRE_AT = 2;
 
@@ -126,12 +128,17 @@ export function decodeChoice(battle: Battle, batch: ObservationBatch, row: i32, 
   const enemy = index >= 0 ? enemyAt(batch, row, index) : -1;
   batch.orders.target[row] = enemy;
   if (gunning >= ownGunChoices(batch) || batch.ofMissiles) return;
-  shoot(battle, batch, row, 0, gunning !== HOLD_FIRE && (gunning === FIRE_AHEAD || enemy >= 0));
-  if (enemy < 0) return;
+  if (enemy >= 0) shootAt(battle, batch, row, battle.roster.slot[enemy]);
+  else shoot(battle, batch, row, 0, gunning === FIRE_AHEAD);
+}
+
+/** It holds its fire until the barrel is nearly there. */
+function shootAt(battle: Battle, batch: ObservationBatch, row: i32, enemy: i32): void {
   const tanks = battle.tanks;
   const slot = batch.slot[row];
-  const other = battle.roster.slot[enemy];
-  batch.orders.aim[row] = first(bearings(splat(tanks.x[other] - tanks.x[slot]), splat(tanks.y[other] - tanks.y[slot])));
+  const bearing = bearings(splat(tanks.x[enemy] - tanks.x[slot]), splat(tanks.y[enemy] - tanks.y[slot]));
+  shoot(battle, batch, row, 0, abs<f32>(first(wrap(sub(bearing, tanks.barrel.splat(slot))))) < NEARLY_AIMED);
+  batch.orders.aim[row] = first(bearing);
 }
 
 /** Writes a byte for each discrete action from the address `to` on: 0 if it is about an enemy that is not there, or 1. */

@@ -340,6 +340,7 @@ describe("faults", () => {
 test.each([
   ["kite", "red"],
   ["focus", "red"],
+  ["cover", "red"],
   ["share", "swarm"],
 ])("the example %s beats the built-in rule", async (example, name) => {
   const scenario = await loadScenario(`examples/policies/${example}.json`);
