@@ -2,18 +2,13 @@
 // written in JavaScript, timed beside each row. It fails if a row is over its limit.
 //   node bench/networks.mjs [--tanks 1000,1000000] [--task kite-v0] [--steps 1000000]
 import { parseArgs } from "node:util";
-import { benchWorkloads, createBattle, runBench, train } from "enfilade";
-import { median, time } from "./timing.mjs";
+import { benchWorkloads, createBattle, train } from "enfilade";
+import { baseline, median, time } from "./timing.mjs";
 
 const text = (value) => ({ type: "string", default: value });
 const { values } = parseArgs({
   options: { tanks: text("1000,1000000"), task: text("kite-v0"), steps: text("1000000") },
 });
-
-async function baseline() {
-  const { results } = await runBench({ workloads: ["melee"], tanks: [20_000], threads: [1], rounds: 1, limit: false });
-  return results.find(({ implementation }) => implementation === "script").nanosPerTank;
-}
 
 async function report(what, nanos, limit) {
   const baselines = nanos / (await baseline());

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { observeKeys, type Shape } from "../layout/observations.js";
-import type { Policy } from "./api.js";
+import { type ObservationName, observeKeys, type Shape } from "../layout/observations.js";
+import type { Observations, Observe, Policy } from "./api.js";
 
 export const policyLimits = { radio: observeKeys.radio, memory: 256 } as const;
 
@@ -40,3 +40,8 @@ export const policySchema = z.strictObject({
 
 /** A policy with every default filled in. */
 export type CheckedPolicy = z.output<typeof policySchema>;
+
+type Same<A, B> = [A, B] extends [B, A] ? true : false;
+
+// The public types are written out, for their comments. This holds them to the table of observations.
+true satisfies Same<keyof Observe, keyof Shape> & Same<keyof Observations, ObservationName>;
