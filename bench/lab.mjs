@@ -46,7 +46,8 @@ compare(`${tanks} kiting tanks, against melee`, 1.6, [kiting], [await open(plain
 
 const twins = [];
 const fewer = melee(2000);
-for (let twin = 0; twin < 2; twin++) twins.push(await open({ ...fewer, teams: fewer.teams.map(obeying) }, { red: kite, blue: kite }));
+for (let twin = 0; twin < 2; twin++)
+  twins.push(await open({ ...fewer, teams: fewer.teams.map(obeying) }, { red: kite, blue: kite }));
 let bytes = 0;
 recordBattle(twins[0], (piece) => {
   bytes += piece.length;

@@ -15,14 +15,24 @@ const STEPS = 300;
 
 /** Self-play with the default observations and actions, at one tick a step. */
 function duelOf(count) {
-  const team = (name, left, heading) => ({ name, groups: [{ count, area: [left, 15, 30, 50], heading, behavior: "policy" }] });
+  const team = (name, left, heading) => ({
+    name,
+    groups: [{ count, area: [left, 15, 30, 50], heading, behavior: "policy" }],
+  });
   const teams = [team("red", 10, 0), team("blue", 60, 180)];
-  return [{ tickRate: 10, map: { size: [100, 80] }, types: { default: { health: 100 } }, teams, end: { ticks: STEPS } }, { every: 1 }];
+  return [
+    { tickRate: 10, map: { size: [100, 80] }, types: { default: { health: 100 } }, teams, end: { ticks: STEPS } },
+    { every: 1 },
+  ];
 }
 
 async function nanosPerStep([source, options], threads) {
   const { agents } = await createEnvironment(source, options);
-  const environment = await createEnvironment(source, { ...options, threads, battles: Math.ceil(ROWS / agents.length) });
+  const environment = await createEnvironment(source, {
+    ...options,
+    threads,
+    battles: Math.ceil(ROWS / agents.length),
+  });
   const length = environment.battles * agents.length * environment.actionNames.length;
   const actions = Float32Array.from({ length }, (_, index) => Math.sin(index * index));
   let step = await environment.reset(1);

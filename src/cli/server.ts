@@ -74,5 +74,7 @@ export async function serve(routes: Routes, ports: number[]): Promise<string> {
   for (const port of ports) {
     if (await listen(server, port)) return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
   }
-  throw new Error(`port ${ports.join(", ")} is in use or reserved; choose another with --port, or any free one with --port 0`);
+  throw new Error(
+    `port ${ports.join(", ")} is in use or reserved; choose another with --port, or any free one with --port 0`,
+  );
 }
