@@ -40,28 +40,6 @@ async function worstTick(scenario, ticks) {
 /** Armies that advance through a city, so that routes are part of the work. */
 const streets = (tanks) => ({ ...clash(tanks), map: { generate: "city", size: clash(tanks).map.size } });
 
-const AWKWARD_TANKS = 40_000;
-const awkward = {
-  "400 different goals in a city"(tanks) {
-    const goalOf = (index) => [30 + 60 * (index % 20), 30 + 60 * Math.floor(index / 20)];
-    const groupOf = (_, index) => ({ count: tanks / 400, behavior: "goal", goal: goalOf(index) });
-    return { map: { generate: "city", size: [1200, 1200] }, teams: [{ groups: Array.from({ length: 400 }, groupOf) }] };
-  },
-  "two melees in far corners of the largest map"(tanks) {
-    const side = Math.sqrt(20 * tanks);
-    const inCorners = (group) =>
-      [0, 8192 - side].map((corner) => ({ ...group, count: group.count / 2, area: [corner, corner, side, side] }));
-    const { teams, ...rest } = melee(tanks);
-    const apart = teams.map((team) => ({ ...team, groups: team.groups.flatMap(inCorners) }));
-    return { ...rest, map: { size: [8192, 8192] }, teams: apart };
-  },
-  "a sight range of 512 among walls"(tanks) {
-    const { types, ...rest } = melee(tanks);
-    const farSighted = Object.entries(types).map(([name, type]) => [name, { ...type, sight: { range: 512 } }]);
-    return { ...rest, types: Object.fromEntries(farSighted) };
-  },
-};
-
 const measures = {
   async size() {
     report(
@@ -97,13 +75,14 @@ const measures = {
   async serial() {
     for (const [name, scenario] of Object.entries({ melee, clash, "`clash` in a city": streets })) {
       const [alone, shared] = [await warm(scenario(MILLION), 70), await warm(scenario(MILLION), 70, 2)];
-      const before = shared.profile.sharedMs;
-      const serialMs = time(() => shared.step(64)) - (shared.profile.sharedMs - before);
-      report(
-        `Share of a tick on one thread only, at a million: ${name}`,
-        `${((100 * serialMs) / time(() => alone.step(64))).toFixed(1)}%`,
-        "3%",
-      );
+      const before = shared.profile;
+      const serialMs = time(() => shared.step(64)) - (shared.profile.sharedMs - before.sharedMs);
+      const gained = (figure) => shared.profile[figure] - before[figure];
+      const aloneMs = time(() => alone.step(64));
+      const share = (ms) => `${((100 * ms) / aloneMs).toFixed(1)}%`;
+      report(`Share of a tick on one thread only, at a million: ${name}`, share(serialMs), "3%");
+      report(`Share in the longest block of each job: ${name}`, share(gained("indivisibleMs")), "");
+      report(`Barriers a tick: ${name}`, (gained("barriers") / 64).toFixed(0), "");
       for (const battle of [alone, shared]) battle.dispose();
     }
   },
@@ -154,16 +133,10 @@ const measures = {
       fullest = Math.max(fullest, battle.profile.counters.missiles - flown);
     }
     const { bytes } = battle.profile;
-    report("Bytes a tank, at a million", (bytes.tanks / MILLION).toFixed(1), "200");
+    report("Bytes a tank, at a million", (bytes.tanks / MILLION).toFixed(1), "208");
     // WebAssembly memory cannot shrink, so the pool is held to the most missiles that were ever in flight.
     report("Bytes a missile, when most are in flight", (bytes.missiles / fullest).toFixed(1), "64");
     battle.dispose();
-  },
-  async cliffs() {
-    for (const [what, scenario] of Object.entries(awkward)) {
-      const ratio = against(await warm(scenario(AWKWARD_TANKS)), await warm(melee(AWKWARD_TANKS)));
-      report(`Cost against the melee: ${what}`, ratio, "");
-    }
   },
   async flatness() {
     const battle = await warm(melee(2000, { damage: 0 }), 1000);

@@ -116,14 +116,14 @@ export function inspectRoute(battle: Battle, tank: i32): void {
   const scratch = scratchOf(battle, 0);
   let column = columnAt(ground, tanks.steerX[slot]);
   let row = rowAt(ground, tanks.steerY[slot]);
-  if (trace(battle, slot, route, column, row, scratch) === 0) serveRoutes(battle);
   let traced = 0;
   do {
     traced = trace(battle, slot, route, column, row, scratch);
+    if (traced === 0) serveRoutes(battle);
     for (let index = 1; index < abs(traced); index++) {
       column = packedColumn(scratch.routes.path[index]);
       row = packedRow(scratch.routes.path[index]);
       put(battle, middleOf(ground, column), middleOf(ground, row));
     }
-  } while (traced > 1 && battle.input.count < 2 * ROUTE_CELLS);
+  } while (traced >= 0 && traced !== 1 && battle.input.count < 2 * ROUTE_CELLS);
 }

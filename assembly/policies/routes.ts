@@ -15,9 +15,10 @@ export function findRoutes(battle: Battle, batch: ObservationBatch): void {
   if (battle.routes.beacons.count === 0 && battle.orders.behaviors & BehaviorTraits.seeksEnemyBits)
     refreshWhenDue(battle);
   planAll(battle, batch);
-  if (!battle.routes.anyWanted) return;
-  serveRoutes(battle);
-  planAll(battle, batch);
+  while (battle.routes.anyWanted) {
+    serveRoutes(battle);
+    planAll(battle, batch);
+  }
 }
 
 function planAll(battle: Battle, batch: ObservationBatch): void {

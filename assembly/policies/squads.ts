@@ -1,7 +1,8 @@
 // A squad is the living tanks under one policy, or the missiles of one weapon that a policy guides.
 import { enter } from "../core/enter";
+import { addId, makeRoomForIds, takeLowestId } from "../core/id-set";
 import { Column } from "../core/table";
-import { Battle, Behavior, ObservationBatch, TankState } from "../generated/layout";
+import { Battle, Behavior, BLOCK, ObservationBatch, TankState } from "../generated/layout";
 import { splatInts } from "../math/lanes";
 
 /** The squad of the tanks under an order, or -1. */
@@ -21,6 +22,7 @@ export function listSquad(battle: Battle, batch: ObservationBatch, squad: i32): 
 
 function listTanks(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   batch.reserve(battle.tanks.living);
+  if (battle.policies.pilots.count > 4 * battle.tanks.active + BLOCK) return listSurvivors(battle, batch, squad);
   const ids = batch.id;
   const slots = batch.slot;
   const slotOfId = battle.roster.slot;
@@ -37,6 +39,21 @@ function listTanks(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
     ids[count] = id;
     slots[count] = slot;
     count += obeys & <i32>(battle.tanks.state[slot] !== TankState.dead);
+  }
+  return count;
+}
+
+/** The same, without a visit to the dead. No tank is firing between ticks, so that set is free. */
+function listSurvivors(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
+  const members = battle.firing;
+  makeRoomForIds(members, battle.tanks.count);
+  for (let slot = 0; slot < battle.tanks.active; slot++) {
+    if (squadOf(battle, slot) === squad) addId(members, battle.tanks.id[slot]);
+  }
+  let count = 0;
+  for (let id = takeLowestId(members, 0); id >= 0; id = takeLowestId(members, id)) {
+    batch.id[count] = id;
+    batch.slot[count++] = battle.roster.slot[id];
   }
   return count;
 }

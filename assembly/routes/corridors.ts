@@ -22,7 +22,7 @@ const PAGE = 512;
 const END = u32.MAX_VALUE;
 
 /** Ways that are this much longer than the best are settled too, as a tank does not keep to the very cells of its route. */
-const LEEWAY: u32 = 12 * STRAIGHT;
+const LEEWAY: u32 = 6 * STRAIGHT;
 
 /** A corridor that has not been used for this many seconds may be given to another tank. */
 const KEEP_SECONDS: f32 = 30;

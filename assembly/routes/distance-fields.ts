@@ -5,9 +5,10 @@ import { parallel } from "../core/parallel";
 import { Battle, RouteSearch, ThreadScratch } from "../generated/layout";
 import { supplyCorridors } from "./corridors";
 import { CUT_OFF } from "./ends";
+import { listBearings } from "./estimate";
 import { measureJam, offerFront } from "./fronts";
 import { nodeCount, updateGraph } from "./graph";
-import { offer } from "./heap";
+import { empty, offer } from "./heap";
 import { UNREACHED } from "./levels";
 import { forgetField, LANDMARKS, landmarkRoute, nextStamp } from "./numbering";
 import { beginSearch, equipSearch, hasPortalAsFar, offerEnds, queueSector, visitNext } from "./search";
@@ -16,8 +17,11 @@ import { CELLS, sectorCount, sectorOf } from "./sectors";
 /** A field that no tank has used for this many seconds may be given to another route. */
 const KEEP_SECONDS: f32 = 10;
 
+/** When a field proves too short for some tank, its route gets whole ones for this many seconds. */
+const WHOLE_SECONDS: f32 = 30;
+
 /** With this many corridors, landmarks save more than they cost. */
-const CORRIDORS_FOR_LANDMARKS = 32;
+const CORRIDORS_FOR_LANDMARKS = 64;
 
 /** A flood costs about as much as visiting this many nodes. */
 export const FLOOD_COST = 10;
@@ -35,19 +39,25 @@ export function serveRoutes(battle: Battle): void {
   const routes = battle.routes;
   updateGraph(battle);
   supplyCorridors(battle);
-  for (let landmark = 0; routes.corridors.count >= CORRIDORS_FOR_LANDMARKS && landmark < LANDMARKS; landmark++) {
-    const route = landmarkRoute(battle, landmark);
-    routes.usedAt[route] = i32.MAX_VALUE;
-    if (routes.stamp[route] === 0) wantField(battle, route);
+  const wantsLandmarks =
+    routes.corridors.count >= CORRIDORS_FOR_LANDMARKS && routes.stamp[landmarkRoute(battle, 0)] === 0;
+  for (let landmark = 0; wantsLandmarks && landmark < LANDMARKS; landmark++) {
+    routes.usedAt[landmarkRoute(battle, landmark)] = i32.MAX_VALUE;
+    wantField(battle, landmarkRoute(battle, landmark));
   }
   for (let index = 0, searchFrom = 0; index < routes.wantedCount; index++) {
     const route = routes.wanted[index];
     if (routes.field[route] < 0) searchFrom = claimField(battle, route, searchFrom);
+    if (routes.stamp[route] !== 0) {
+      forgetField(battle, route);
+      routes.wholeUntil[route] = battle.tick + <i32>(WHOLE_SECONDS * battle.tickRate);
+    }
     routes.isWanted[route] = 0;
     routes.stamp[route] = nextStamp(battle);
   }
   makeRoomForFields(battle);
   parallel(battle, routes.wantedCount, updateField);
+  if (wantsLandmarks) listBearings(battle);
   routes.wantedCount = 0;
   routes.anyWanted = 0;
 }
@@ -107,13 +117,15 @@ function clearField(battle: Battle, start: i32): void {
 function updateField(battle: Battle, index: i32, scratch: ThreadScratch): void {
   const route = battle.routes.wanted[index];
   const search = scratch.routes.search;
-  if (battle.routes.changesSeen[route] < 0) beginField(battle, search, route);
+  if (battle.routes.changesSeen[route] < 0) beginField(battle, search, route, UNREACHED);
   else beginMending(battle, search, route, scratch);
   workOnField(battle, search, i32.MAX_VALUE, scratch);
 }
 
-export function beginField(battle: Battle, search: RouteSearch, route: i32): void {
+/** It will be true up to the distance `limit`. */
+export function beginField(battle: Battle, search: RouteSearch, route: i32, limit: u32): void {
   const routes = battle.routes;
+  routes.limit[route] = limit;
   beginSearch(search, route, fieldStart(battle, route), -1);
   clearField(battle, search.start);
   routes.changesSeen[route] = routes.graph.changesSeen;
@@ -143,16 +155,18 @@ function beginMending(battle: Battle, search: RouteSearch, route: i32, scratch: 
   routes.changesSeen[route] = graph.changesSeen;
 }
 
-/** Goes on for about as long as it takes to visit that many nodes, or until the field is whole. */
+/** Goes on for about as long as it takes to visit that many nodes, or until the field is done. */
 export function workOnField(battle: Battle, search: RouteSearch, budget: i32, scratch: ThreadScratch): void {
   const sectors = sectorCount(battle);
   for (; budget > 0 && search.seeded < sectors; search.seeded++) {
     measureJam(battle, search.route, search.seeded, scratch);
     if (offerFront(battle, search, search.seeded, scratch)) budget -= FLOOD_COST;
   }
+  const limit = battle.routes.limit[search.route];
   for (; budget > 0; budget--) {
+    if (search.heap.count > 0 && search.heap.key[0] > <f64>limit) empty(search.heap);
     if (search.heap.count > 0) visitNext(battle, search, scratch);
-    else if (search.hasCutOff) return;
+    else if (search.hasCutOff || limit < CUT_OFF) return;
     else queueCutOff(battle, search);
   }
 }

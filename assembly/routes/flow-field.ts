@@ -6,7 +6,7 @@ import { andNot, choose, equalInts, or, splatInts } from "../math/lanes";
 import { packCell, sideX, sideY } from "../spatial/cells";
 import { BEYOND, corridorOf, finishCorridor, prefersCorridors, readCorridor, searchCorridor } from "./corridors";
 import { fieldStart, wantField } from "./distance-fields";
-import { seedSector } from "./ends";
+import { CUT_OFF, seedSector } from "./ends";
 import { isGraphCurrent, portalCount } from "./graph";
 import { clearLevels, floodLevels, STRIDE, spotOf, UNREACHED } from "./levels";
 import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, STRAIGHT } from "./sectors";
@@ -16,7 +16,7 @@ import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, STRAIGHT } from "./sectors
 const EXIT: u8 = 8;
 const END: u8 = 9;
 const CLOSED: u8 = 10;
-/** The cell is off the corridor. */
+/** The cell is off the corridor, or beyond the field's limit. */
 const UNKNOWN: u8 = 11;
 
 /** How many cells of its route a tank looks along. */
@@ -36,9 +36,9 @@ export function trace(battle: Battle, slot: i32, route: i32, column: i32, row: i
   }
   // Threads that write this at once all write the same. They look first, as writing takes the cache line from the others.
   if (routes.usedAt[route] !== battle.tick) routes.usedAt[route] = battle.tick;
-  if (routes.stamp[route] !== 0) return follow(battle, route, -1, column, row, scratch);
-  wantField(battle, route);
-  return 0;
+  const traced = routes.stamp[route] === 0 ? 0 : follow(battle, route, -1, column, row, scratch);
+  if (traced === 0) wantField(battle, route);
+  return traced;
 }
 
 function traceCorridor(battle: Battle, route: i32, corridor: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
@@ -51,7 +51,7 @@ function traceCorridor(battle: Battle, route: i32, corridor: i32, column: i32, r
   return traced;
 }
 
-/** As `trace`, by a corridor or, with -1, by the route's field. It gives 0 on leaving the corridor. */
+/** As `trace`, by a corridor or, with -1, by the route's field. It gives 0 where that does not reach. */
 function follow(battle: Battle, route: i32, corridor: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
   const columns = battle.routes.graph.columns;
   let directions = flowOf(battle, route, corridor, homeSector(battle, column, row), scratch);
@@ -91,7 +91,7 @@ function flowOf(battle: Battle, route: i32, corridor: i32, sector: i32, scratch:
     keys.stamp[row] = stamp;
     keys.sector[row] = sector;
     fillFlow(battle, route, sector, row * CELLS, scratch);
-    if (corridor >= 0) markUnknown(battle, sector, row * CELLS, scratch);
+    if (hasUnsettled(battle, sector, scratch)) markUnknown(battle, sector, row * CELLS, scratch);
   }
   return row * CELLS;
 }
@@ -100,9 +100,22 @@ function readField(battle: Battle, route: i32, sector: i32, scratch: ThreadScrat
   const graph = battle.routes.graph;
   const start = fieldStart(battle, route);
   const firstPortal = graph.sectors.firstPortal[sector];
+  const limit = battle.routes.limit[route];
+  let farthest: u32 = 0;
   for (let index = 0, count = portalCount(battle, sector); index < count; index++) {
-    scratch.routes.portals[index] = battle.routes.distances.at[start + graph.portals.node[firstPortal + index]];
+    const distance = battle.routes.distances.at[start + graph.portals.node[firstPortal + index]];
+    scratch.routes.portals[index] = distance <= limit ? distance : BEYOND | limit;
+    if (distance < CUT_OFF) farthest = max(farthest, distance + 1);
   }
+  // Threads may overwrite each other's figure. It is only a guide to the next field's limit.
+  if (farthest === 0) farthest = UNREACHED;
+  if (farthest > battle.routes.needed[route]) battle.routes.needed[route] = farthest;
+}
+
+function hasUnsettled(battle: Battle, sector: i32, scratch: ThreadScratch): bool {
+  let all: u32 = 0;
+  for (let index = 0, count = portalCount(battle, sector); index < count; index++) all |= scratch.routes.portals[index];
+  return (all & BEYOND) !== 0;
 }
 
 /** Lowers the portals' cells to the thread's `portals`: the true distances, or with BEYOND the bounds. It floods from there. */

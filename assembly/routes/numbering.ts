@@ -3,7 +3,7 @@
 import { enter } from "../core/enter";
 import { Battle, Beacons } from "../generated/layout";
 
-export const LANDMARKS = 8;
+export const LANDMARKS = 16;
 
 export function nextRouteOf(battle: Battle, team: i32): i32 {
   return battle.teams.count + team;

@@ -44,7 +44,7 @@ export function planRoutes(battle: Battle): void {
   const routes = battle.routes;
   refreshWhenDue(battle);
   if (!(battle.orders.behaviors & BehaviorTraits.routedBits)) return;
-  routes.arrived.fillBytes(0, 0, routes.count);
+  while (routes.reachedCount > 0) routes.arrived[routes.reached[--routes.reachedCount]] = 0;
   // The next fields are the longest jobs, so they go first.
   routes.fieldJobs = beginNextFields(battle);
   parallel(
@@ -56,9 +56,10 @@ export function planRoutes(battle: Battle): void {
       else planDue(battle, block, scratch);
     },
   );
-  if (!routes.anyWanted) return;
-  serveRoutes(battle);
-  parallel(battle, blocksOf(battle.tanks.active), planWaiting);
+  while (routes.anyWanted) {
+    serveRoutes(battle);
+    parallel(battle, blocksOf(battle.tanks.active), planWaiting);
+  }
 }
 
 /** The only moment at which what routes are made from changes: once a second, or less often for a few tanks on a huge map. */
@@ -142,9 +143,12 @@ function planDue(battle: Battle, block: i32, scratch: ThreadScratch): void {
 }
 
 function countArrivals(battle: Battle, first: i32): void {
+  const routes = battle.routes;
   for (let slot = first; slot < first + 4; slot++) {
-    if (battle.tanks.state[slot] === TankState.arrived)
-      atomic.add<i32>(battle.routes.arrived.address(routeOf(battle, slot)), 1);
+    if (battle.tanks.state[slot] !== TankState.arrived) continue;
+    const route = routeOf(battle, slot);
+    if (atomic.add<i32>(routes.arrived.address(route), 1) > 0) continue;
+    routes.reached[atomic.add<i32>(routes.reachedCountAddress, 1)] = route;
   }
 }
 

@@ -4,17 +4,21 @@
 import { parallel } from "../core/parallel";
 import { Battle, RouteSearch, ThreadScratch } from "../generated/layout";
 import { dropBeacons } from "./beacons";
-import { beginField, claimField, FLOOD_COST, makeRoomForFields, workOnField } from "./distance-fields";
-import { nodeCount, updateGraph } from "./graph";
+import { beginField, claimField, FLOOD_COST, makeRoomForFields, serveRoutes, workOnField } from "./distance-fields";
+import { CUT_OFF } from "./ends";
+import { isGraphCurrent, nodeCount } from "./graph";
+import { UNREACHED } from "./levels";
 import { forgetField, nextRouteOf, nextStamp } from "./numbering";
 import { equipSearch } from "./search";
-import { sectorCount } from "./sectors";
+import { STRAIGHT, sectorCount } from "./sectors";
 
 /** The delay is two ticks for each so many sectors, and at most half of the time between refreshes. */
 const SECTORS_AT_ONCE = 256;
 
 /** A team whose field has been idle for longer gets none in advance. */
 const IDLE_SECONDS: f32 = 2;
+
+const SPARE_CELLS: u32 = 60;
 
 export function renewBeacons(battle: Battle): void {
   const routes = battle.routes;
@@ -60,14 +64,23 @@ export function beginNextFields(battle: Battle): i32 {
     const route = nextRouteOf(battle, team);
     routes.usedAt[route] = i32.MAX_VALUE;
     if (routes.field[route] < 0) claimField(battle, route, 0);
-    updateGraph(battle);
+    if (!isGraphCurrent(battle)) serveRoutes(battle);
     makeRoomForFields(battle);
     const search = searchOf(battle, team);
     equipSearch(battle, search);
-    beginField(battle, search, route);
+    beginField(battle, search, route, nextLimit(battle, team));
     search.budget = (nodeCount(battle) + FLOOD_COST * sectorCount(battle)) / (routes.switchAt - battle.tick) + 1;
   }
   return battle.teams.count;
+}
+
+/** A field need reach only a little farther than the last was used, so that its cost follows the armies and not the map. */
+function nextLimit(battle: Battle, team: i32): u32 {
+  const routes = battle.routes;
+  const needed = routes.needed[team];
+  routes.needed[team] = 0;
+  const isKnown = needed > 0 && needed < CUT_OFF / 2 && battle.tick >= routes.wholeUntil[team];
+  return isKnown ? needed + needed / 2 + SPARE_CELLS * STRAIGHT : UNREACHED;
 }
 
 export function workOnNextField(battle: Battle, team: i32, scratch: ThreadScratch): void {
@@ -101,6 +114,7 @@ function takeNextField(battle: Battle, team: i32): void {
   routes.holders.at[routes.field[team]] = team;
   routes.field[next] = old;
   if (old >= 0) routes.holders.at[old] = next;
+  routes.limit[team] = routes.limit[next];
   routes.changesSeen[team] = routes.changesSeen[next];
   if (routes.changesSeen[team] === routes.graph.changes.count) routes.stamp[team] = nextStamp(battle);
   forgetField(battle, next);

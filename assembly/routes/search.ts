@@ -15,7 +15,7 @@ import { firstColumnOf, firstRowOf, sectorCount } from "./sectors";
 export function equipSearch(battle: Battle, search: RouteSearch): void {
   search.reserve(nodeCount(battle));
   search.heap.reserve(nodeCount(battle) + sectorCount(battle));
-  search.landmarks.resize(LANDMARKS);
+  search.bearings.resize(LANDMARKS);
 }
 
 /** Its field starts at `start`. With an `aim` of -1 it covers the map. */

@@ -56,6 +56,26 @@ test("waves that take the places of the dead fight as in a restored battle", asy
   expect(battle.tanks.state.filter((state) => state === TankState.dead).length).toBeGreaterThan(200);
 });
 
+test("a policy is given the living by rising id, among any number of dead", async () => {
+  let ids;
+  const decide = (batch) => {
+    ids = [...batch.ids];
+    batch.orders.autoGun.fill(1);
+  };
+  const red = { name: "red", groups: [{ count: 1500, behavior: "policy" }] };
+  const blue = { name: "blue", groups: [{ at: [[50, 50]], type: "gunner", behavior: "manual" }] };
+  const types = { default: { weapons: [] }, gunner: { weapons: ["salvo"] } };
+  const scenario = { map: { size: [100, 100] }, types, weapons: { salvo: { lockRange: 62 } }, teams: [red, blue] };
+  const battle = await start(scenario, { threads: 1, policies: { red: { every: 1, decide } } });
+  battle.command({ type: "fire", tank: 1500, weapon: "salvo" });
+  battle.step(300);
+  battle.command({ type: "spawn", team: "red", group: { count: 3, behavior: "policy" } });
+  battle.step();
+  const { team, state } = battle.tanks;
+  expect(ids).toEqual([...team.keys()].filter((id) => team[id] === 0 && state[id] !== TankState.dead));
+  expect(ids.length).toBeLessThan(100);
+});
+
 test.each([
   { type: "drive", tank: 0, throttle: 1.5, turn: 0 },
   { type: "drive", tank: 0, throttle: "1", turn: 0 },

@@ -108,7 +108,7 @@ function push(battle: Battle, count: i32, scratch: ThreadScratch): void {
     const y = tanks.y.splat(slot);
     const headX = headXs.splat(slot);
     const headY = headYs.splat(slot);
-    const radius = tanks.radius[slot];
+    const radius = mixedRadii ? tanks.radius[slot] : maxRadius;
     const farthest = splat(radius + maxRadius);
     const box = inline.always(binsOfBox(grid, tanks.x[slot], tanks.y[slot], splat(radius + maxRadius + MARGIN)));
     const left = i32x4.extract_lane(box, 0);
@@ -145,7 +145,12 @@ function push(battle: Battle, count: i32, scratch: ThreadScratch): void {
         let givesWay = or(yieldsInQueue(tanks.berth.splat(slot), berths, radii, isBehind), v128.not(isFriend));
 
         const alignment = dot(headX, headY, otherHeadX, otherHeadY);
-        const isStranger = inline.always(strangerLanes(battle, slot, others, isFriend, alignment));
+        // Where nobody is held up, a stranger differs only in being given way to.
+        const isHeldUp = below(splat(0), max(berths, tanks.berth.splat(slot)));
+        const mayDiffer = and(isFriend, or(isHeldUp, andNot(below(splat(0), ahead), givesWay)));
+        const isStranger = any(mayDiffer)
+          ? inline.always(strangerLanes(battle, slot, others, isFriend, alignment))
+          : mayDiffer;
         if (any(isStranger)) {
           const passes = and(isStranger, impatientLanes(tanks.berth.splat(slot), berths, radii));
           const isInTheWay = or(passes, and(isStranger, below(splat(0), ahead)));

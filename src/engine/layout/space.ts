@@ -151,8 +151,8 @@ export const RouteSearch = {
   },
   parts: {
     heap: Heap,
-    /** Where each landmark's field starts, and its distance at `aim`. */
-    landmarks: { name: "Landmarks", columns: { start: "i32", distance: "u32" } },
+    /** Each landmark's distance at `aim`. */
+    bearings: listOf("u32"),
   },
 } as const satisfies Layout;
 
@@ -166,6 +166,8 @@ export const Routes = {
     isCounted: "u8",
     /** Tanks that had arrived here when this tick began. */
     arrived: "i32",
+    /** A list of the routes with any such. */
+    reached: "i32",
     isWanted: "u8",
     /** A list of the routes that wait for their field. */
     wanted: "i32",
@@ -174,6 +176,11 @@ export const Routes = {
     field: "i32",
     /** How many of the graph's changes the field knows of, or -1 when it must be made afresh. */
     changesSeen: "i32",
+    /** The field is true up to this distance; and the farthest that a tank has lately needed. See routes/refresh.ts. */
+    limit: "u32",
+    needed: "u32",
+    /** Until this tick it gets whole fields, as one has proved too short. */
+    wholeUntil: "i32",
     usedAt: "i32",
   },
   stateFields: {
@@ -183,7 +190,7 @@ export const Routes = {
     /** Until this tick tanks drop their plans in turn, as a building has fallen. */
     replanUntil: count,
   },
-  fields: { anyWanted: "u8", wantedCount: "i32", lastStamp: "i32", fieldJobs: "i32" },
+  fields: { anyWanted: "u8", wantedCount: "i32", reachedCount: "i32", lastStamp: "i32", fieldJobs: "i32" },
   parts: {
     graph: Graph,
     beacons: Beacons,
@@ -191,6 +198,8 @@ export const Routes = {
     /** Fields, each a distance for every node, and the route that holds each. */
     distances: listOf("u32"),
     holders: listOf("i32"),
+    /** For each node, its distance from each landmark; see routes/estimate.ts. */
+    bearings: listOf("u32"),
     /** The address of each team's `RouteSearch`, which works on its next field. */
     searches: listOf("u32"),
     /** See routes/corridors.ts. `hand` is the next to be looked at when one is needed. */

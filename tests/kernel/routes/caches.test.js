@@ -31,10 +31,10 @@ async function drive(generate, drivers, isShared) {
 
 test.each([
   ["city", 12],
-  ["city", 80],
-  ["maze", 80],
-  ["islands", 80],
-  ["scatter", 80],
+  ["city", 100],
+  ["maze", 100],
+  ["islands", 100],
+  ["scatter", 100],
 ])("in a %s map, %d tanks drive by corridors just as by whole fields", async (generate, drivers) => {
   const [alone, shared] = [await drive(generate, drivers, false), await drive(generate, drivers, true)];
   const startX = alone.tanks.x.slice(0, drivers);
@@ -71,7 +71,7 @@ test("a battle restored at any tick goes on alike, while buildings fall and the 
   const groups = [
     { count: 150, area: near },
     { count: 20, area: near, behavior: "goal", goal: [700, 500] },
-    ...Array.from({ length: 40 }, (_, index) => ({ count: 1, area: near, behavior: "goal", goal: [600, 13 * index] })),
+    ...Array.from({ length: 80 }, (_, index) => ({ count: 1, area: near, behavior: "goal", goal: [600, 6 * index] })),
   ];
   const types = { default: { speed: 20, sight: { angle: 360 } } };
   const teams = [{ groups }, { buildings, groups: [{ count: 100, area: [500, 0, 200, 540] }] }];
@@ -82,4 +82,21 @@ test("a battle restored at any tick goes on alike, while buildings fall and the 
     expect(copy.hash(), `round ${round}`).toBe(battle.hash());
   }
   expect(battle.teams[1].buildings).toBeLessThan(3);
+});
+
+test("fields that reach only as far as the armies do steer them as whole ones would", async () => {
+  const team = (name, x) => ({ name, groups: [{ count: 30, area: [x, 20, 60, 100] }] });
+  const battle = await start({
+    map: { generate: "maze", size: [900, 900] },
+    teams: [team("red", 0), team("blue", 130)],
+  });
+  battle.step(190);
+  // A restored battle starts with whole fields, and a tank that comes in far away needs one.
+  const copy = await restored(battle);
+  for (const each of [battle, copy]) {
+    each.step(30);
+    each.command({ type: "spawn", team: "red", group: { count: 2, area: [800, 800, 100, 100] } });
+    each.step(100);
+  }
+  expect(copy.hash()).toBe(battle.hash());
 });
