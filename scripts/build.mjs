@@ -1,7 +1,7 @@
 // Builds every part, or only those named: node scripts/build.mjs kernel library
 
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import asc from "assemblyscript/asc";
 import { build, runnerImport } from "vite";
@@ -37,7 +37,7 @@ async function kernel() {
 }
 
 /** Each entry is one self-contained module, which a browser can import with no bundler. */
-function bundle(name, entry, external = []) {
+function bundle(name, entry, external = [], options = {}) {
   return build({
     ...quiet,
     // A worker is embedded as a string, which no later bundler can shrink.
@@ -48,8 +48,20 @@ function bundle(name, entry, external = []) {
       minify: false,
       license: { fileName: `licenses/${name}.md` },
       rolldownOptions: { external, output: { codeSplitting: false } },
+      ...options,
     },
   });
+}
+
+/** The engine as the Python package carries it. */
+async function bridge() {
+  const outDir = "python/src/enfilade/engine";
+  rmSync(outDir, { recursive: true, force: true });
+  // hatch_build.py goes by the time of the last.
+  for (const [name, entry] of Object.entries({ guard: "src/bridge/guard.ts", bridge: "src/bridge/main.ts" })) {
+    await bundle(name, entry, [/^node:/], { outDir, lib: { entry, formats: ["es"], fileName: () => `${name}.mjs` } });
+  }
+  copyFileSync("LICENSE", `${outDir}/licenses/LICENSE`);
 }
 
 const parts = {
@@ -61,6 +73,7 @@ const parts = {
     await bundle("sweep-worker", "src/cli/sweep-worker.ts", [/^node:/]);
     chmodSync("dist/cli.js", 0o755);
   },
+  bridge,
   score: () =>
     build({
       ...quiet,
@@ -88,7 +101,7 @@ const parts = {
     execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags, "--outDir", "dist/types"], {
       stdio: "inherit",
     });
-    for (const program of ["app", "cli", "shell"]) rmSync(`dist/types/${program}`, { recursive: true });
+    for (const program of ["app", "bridge", "cli", "shell"]) rmSync(`dist/types/${program}`, { recursive: true });
   },
 };
 

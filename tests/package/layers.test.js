@@ -21,6 +21,7 @@ const mayImport = {
   browser: ["scenario", "engine", "lab", "render"],
   "index.ts": ["scenario", "engine", "lab"],
   cli: ["scenario", "engine", "lab", "index.js"],
+  bridge: ["scenario", "engine", "lab", "render", "cli"],
   shell: ["scenario", "lab"],
   // The page is built on `enfilade/browser` alone.
   app: [],

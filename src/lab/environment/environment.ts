@@ -23,6 +23,8 @@ export class Environment {
   readonly threads: number;
   /** Of one battle. */
   readonly agents: readonly Agent[];
+  /** The names of the teams, by an agent's `team`. */
+  readonly teams: readonly string[];
   /** What an agent observes, how it acts and how often: all that a network must know of this environment. */
   readonly spec: Spec;
   /** With the defaults filled in. */
@@ -50,6 +52,7 @@ export class Environment {
     this.battles = plan.battles;
     this.threads = plan.threads;
     this.agents = plan.agents;
+    this.teams = plan.setup.teams.map(({ name }) => name);
     this.spec = structuredClone(plan.spec);
     this.rewards = { ...plan.rewards };
     this.observationNames = features.map(([name]) => name);

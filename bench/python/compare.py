@@ -1,0 +1,119 @@
+"""Times vector_env beside the library, MAgent2 and VMAS, on the same cores, in living agents' steps a second.
+
+After `npm run build` and `pip install ./python magent2 vmas`: python bench/python/compare.py
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import peers
+
+import enfilade
+
+TASKS = [("kite-v0", 16), ("kite-v0", 256), ("swarm-v0", 64), ("army-v0", 16)]
+STEPS = 250
+ROUNDS = 5
+PEER_SECONDS = 1.5
+
+
+def beside_library(task, battles, threads):
+    """Both play the very same steps, in turns. The ratio is the median of the rounds' ratios."""
+    options = {"battles": battles, "threads": threads}
+    with enfilade.vector_env(task, **options) as env, tempfile.TemporaryDirectory() as folder:
+        actions = np.random.default_rng(1).uniform(-1, 1, (STEPS, *env.action_space.shape)).astype(np.float32)
+        file = os.path.join(folder, "actions")
+        actions.tofile(file)
+        settings = json.dumps({"task": task, "options": options, "steps": STEPS, "file": file})
+        command = ["node", Path(__file__).with_name("library.mjs"), settings]
+
+        def time_python():
+            env.reset(seed=1)
+            start = time.perf_counter()
+            for rows in actions:
+                env.step(rows)
+            return time.perf_counter() - start
+
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as library:
+
+            def time_library():
+                print(file=library.stdin, flush=True)
+                return float(library.stdout.readline())
+
+            # These two passes also warm both up.
+            time_library()
+            living = env.reset(seed=1)[1]["active"].sum()
+            living += sum(env.step(rows)[4]["active"].sum() for rows in actions[:-1])
+            rounds = [(time_library(), time_python()) for _ in range(ROUNDS)]
+    library_rate, python_rate = (living / statistics.median(times) for times in zip(*rounds, strict=True))
+    return library_rate, python_rate, statistics.median(ours / theirs for ours, theirs in rounds)
+
+
+def keep_barrier(given):
+    global barrier
+    barrier = given
+
+
+def time_peer(make, arguments):
+    step = make(*arguments)
+    step(0)
+    barrier.wait(300)
+    start, count, turn = time.perf_counter(), 0, 1
+    while (seconds := time.perf_counter() - start) < PEER_SECONDS:
+        count += step(turn)
+        turn += 1
+    return count / seconds
+
+
+def time_peers(processes, settings):
+    """Each setting runs in all the processes at once, and their rates are summed."""
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(processes, context, keep_barrier, (context.Barrier(processes),)) as pool:
+        for name, make, *arguments in settings:
+            rate = sum(pool.map(time_peer, [make] * processes, [arguments] * processes))
+            print(f"{name:<62}{rate:>12,.0f}", flush=True)
+            yield rate
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cores", type=int, default=os.cpu_count())
+    parser.add_argument("--vmas", default="navigation", help="the scenario (default: navigation)")
+    parser.add_argument("--no-peers", action="store_true")
+    args = parser.parse_args()
+    cores = args.cores
+
+    print(f"{f'On {cores} cores':<38}{'library':>12}{'vector_env':>12}{'kept':>12}")
+    ours = {}
+    for task, battles in TASKS:
+        name = f"{task}, {battles} battles"
+        library, ours[name], kept = beside_library(task, battles, cores)
+        print(f"{name:<38}{library:>12,.0f}{ours[name]:>12,.0f}{kept:>12.0%}", flush=True)
+    if args.no_peers:
+        return
+
+    def vmas(worlds, threads, how):
+        return (f"VMAS {args.vmas}, {worlds:,} worlds, {how}", peers.vmas_batch, args.vmas, worlds, threads)
+
+    apart = [
+        ("MAgent2 battle_v4, parallel_env, a process a core", peers.magent_parallel),
+        ("MAgent2 battle_v4, GridWorld's arrays, a process a core", peers.magent_arrays),
+        *(vmas(worlds, 1, "a process a core") for worlds in (2_000, 8_000, 30_000)),
+    ]
+    print()
+    best = max(*time_peers(cores, apart), *time_peers(1, [vmas(30_000, cores, "a thread a core")]))
+    print()
+    for name, rate in ours.items():
+        print(f"{name}: {rate / best:.2f} times the fastest of those")
+
+
+if __name__ == "__main__":
+    main()

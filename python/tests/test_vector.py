@@ -1,0 +1,111 @@
+import hashlib
+
+import numpy as np
+import pytest
+from gymnasium.vector import AutoresetMode
+from gymnasium.wrappers.vector import DictInfoToList, NormalizeObservation, NormalizeReward, RecordEpisodeStatistics
+
+import enfilade
+from conftest import command, duel, node
+
+
+def test_it_gives_the_library_s_very_numbers():
+    # The replies are larger than a pipe.
+    expected = node("""
+        import { createHash } from "node:crypto";
+        const environment = await enfilade.createEnvironment("swarm-v0", { battles: 70, actions: "discrete" });
+        const hash = createHash("sha256");
+        await environment.reset(5);
+        for (let turn = 0; turn < 30; turn++) {
+          const step = await environment.step(Array(70 * environment.agents.length).fill(turn % 3));
+          for (const name of ["observations", "rewards", "active", "masks"]) hash.update(step[name]);
+        }
+        console.log(JSON.stringify(hash.digest("hex")));""")
+    with enfilade.vector_env("swarm-v0", battles=70, actions="discrete", threads=2) as env:
+        env.reset(seed=5)
+        # Hashed at the end, so that an array that was overwritten would show.
+        steps = [env.step(np.full(env.num_envs, turn % 3)) for turn in range(30)]
+    digest = hashlib.sha256()
+    for observations, rewards, _, _, infos in steps:
+        for array in (observations, rewards, infos["active"], infos["action_mask"]):
+            digest.update(array.tobytes())
+    assert digest.hexdigest() == expected
+
+
+def test_a_dead_row_is_masked_and_ends_with_its_battle():
+    with enfilade.vector_env(duel(), battles=2, control="driving", state=True) as inner:
+        env = RecordEpisodeStatistics(inner)
+        assert env.metadata["autoreset_mode"] is AutoresetMode.NEXT_STEP
+        env.reset(seed=1)
+        assert inner.state().shape == (2, *inner.single_state_space.shape)
+        for _ in range(2):
+            steps = [env.step(np.zeros((4, 2))) for _ in range(20)]
+            observations, rewards, terminated, truncated, infos = zip(*steps, strict=True)
+            (death,) = [turn for turn, info in enumerate(infos) if info["agent_terminated"][0]]
+            assert death < 15
+            assert [info["active"][0] for info in infos] == [turn < death for turn in range(20)]
+            assert not np.array(observations)[death:, 0].any()
+            assert not np.array(rewards)[death + 1 :, 0].any()
+            assert not np.any(terminated[:-1] + truncated[:-1])
+            assert terminated[-1].tolist() == [True, False] * 2
+            assert truncated[-1].tolist() == [False, True] * 2
+            assert infos[-1]["episode"]["l"].tolist() == [20] * 4
+            assert infos[-1]["episode"]["r"] == pytest.approx(np.sum(rewards, axis=0))
+            assert [outcome.reason for outcome in inner.outcomes.values()] == ["time"] * 2
+
+            _, rewards, terminated, truncated, infos = env.step(np.full((4, 2), np.nan))
+            assert infos["active"].all()
+            assert not (rewards.any() or terminated.any() or truncated.any() or inner.outcomes)
+
+
+def test_gymnasium_s_wrappers_work_on_it():
+    with enfilade.vector_env("kite-v0", battles=3, actions="discrete") as inner:
+        assert inner.reset(seed=[3, 1, 2])[0] in inner.observation_space
+        env = DictInfoToList(NormalizeReward(NormalizeObservation(RecordEpisodeStatistics(inner))))
+        env.reset(seed=1)
+        env.action_space.seed(1)
+        episodes = 0
+        for _ in range(230):
+            observations, rewards, _, _, infos = env.step(env.action_space.sample())
+            assert observations.shape == env.observation_space.shape
+            assert np.isfinite(observations).all()
+            assert np.isfinite(rewards).all()
+            episodes += sum("episode" in info for info in infos)
+        assert episodes >= env.num_envs
+        assert [picture.shape for picture in env.render()] == [(512, 512, 3)] * 3
+
+
+def test_bad_calls_are_refused_and_it_goes_on():
+    with enfilade.vector_env("kite-v0", battles=2) as env:
+        with pytest.raises(enfilade.EngineError, match="Call reset before step"):
+            env.step(np.zeros((8, 2)))
+        first, _ = env.reset(seed=1)
+        for call, message in [
+            (lambda: env.step(np.zeros((2, 8))), r"expected the shape \(8, 2\), found \(2, 8\)"),
+            (lambda: env.reset(seed=[1, 2, 3]), "one for each of the 2 battles"),
+            (lambda: env.reset(seed=1.5), "seed"),
+            (lambda: env.render_battle(2), "there is no battle 2"),
+            (lambda: env.record("no/such/folder/a.recording"), "no such file or folder"),
+            (env.state, "state=True"),
+        ]:
+            with pytest.raises(enfilade.InputError, match=message):
+                call()
+        assert not np.array_equal(env.step(np.ones((2, 4, 2)))[0], first)
+    with pytest.raises(enfilade.EngineError, match="closed"):
+        env.reset()
+
+
+def test_a_recording_plays_back_to_the_episode_s_end(tmp_path):
+    whole, cut = tmp_path / "whole.recording", tmp_path / "cut.recording"
+    with enfilade.vector_env(duel(), battles=2) as env:
+        env.reset(seed=1)
+        env.action_space.seed(1)
+        env.record(whole, battle=1)
+        while 1 not in env.outcomes:
+            env.step(env.action_space.sample())
+        outcome = env.outcomes[1]
+        env.reset()
+        env.record(cut)
+        env.step(env.action_space.sample())
+    assert command("replay", whole)["outcome"] == outcome._asdict()
+    assert command("replay", cut)["tick"] == 6

@@ -1,0 +1,143 @@
+/** One learning environment, as the Python client sees it. */
+import { writeFileSync } from "node:fs";
+import { Worker } from "node:worker_threads";
+import * as z from "zod";
+import { resourceLimits } from "../engine/threads/platform.js";
+import { createEnvironment, type Environment } from "../lab/environment/environment.js";
+import type { EnvironmentOptions, Transition } from "../lab/environment/types.js";
+import { compilePolicy } from "../lab/policies/compile.js";
+import { bundleModule } from "../lab/user-code/bundle.js";
+import { heartbeatMemory, sharedHeartbeat, watchedPolicy } from "../lab/watchdog.js";
+import { taskScenarios } from "../scenario/built-in.js";
+import { loadScenario, parseWith, reasonOf, refuseAt, refuseIn, type Scenario } from "../scenario/index.js";
+import type { Frame } from "./frames.js";
+import type { Guarded } from "./guard.js";
+import { drawBattle } from "./picture.js";
+
+export interface Opening {
+  /** The client's process id. */
+  client: number;
+  source: Scenario | string;
+  options: unknown;
+  /** Rows end with their battle, as a vector environment's must, and not with their agent. */
+  isVector: boolean;
+}
+
+/** The options that differ from `createEnvironment`'s, which checks the rest. */
+const optionsSchema = z.looseObject({
+  policies: z.record(z.string(), z.string()).default({}),
+  timeout: z.number().positive().default(10),
+  tallies: z.boolean().default(false),
+});
+
+const sizeSchema = z.int().min(16).max(4096);
+
+async function loadGuarded(files: Record<string, string>, seconds: number, client: number) {
+  const workerData: Guarded = { client, heartbeat: heartbeatMemory(), policies: Object.keys(files), seconds };
+  const guard = new URL(/* @vite-ignore */ "guard.mjs", import.meta.url);
+  new Worker(guard, { workerData, resourceLimits }).unref();
+  const { announce } = sharedHeartbeat(workerData.heartbeat, workerData.policies);
+  const policies: NonNullable<EnvironmentOptions["policies"]> = {};
+  for (const [name, file] of Object.entries(files)) {
+    // Reading a file is not the policy's own time, but running its top level is.
+    const { source } = await bundleModule(file);
+    policies[name] = await watchedPolicy(name, () => compilePolicy(source, file), announce);
+  }
+  return policies;
+}
+
+/** The rows of flags that a step sends, as one array. */
+const [TERMINATED, TRUNCATED, ACTIVE, AGENT_TERMINATED, WON, FLAGS] = [0, 1, 2, 3, 4, 5];
+
+export class Session {
+  readonly #flags: Uint8Array;
+  #results: Transition | undefined;
+
+  private constructor(
+    readonly environment: Environment,
+    private readonly isVector: boolean,
+    private readonly sendsTallies: boolean,
+  ) {
+    this.#flags = new Uint8Array(FLAGS * environment.battles * environment.agents.length);
+  }
+
+  static async open({ client, source, options: given, isVector }: Opening): Promise<Session> {
+    const { policies: files, timeout, tallies, ...options } = parseWith(optionsSchema, given);
+    const policies = await loadGuarded(files, timeout, client);
+    const isFile = typeof source === "string" && !Object.hasOwn(taskScenarios, source);
+    const environment = await createEnvironment(isFile ? await loadScenario(source) : source, { ...options, policies });
+    return new Session(environment, isVector, tallies);
+  }
+
+  describe(): Frame {
+    const { battles, teams, spec, observationNames, actionNames, choiceNames, observationBounds, stateBounds } =
+      this.environment;
+    const agents = this.environment.agents.map((agent) => ({ ...agent, team: teams[agent.team] }));
+    return {
+      message: { battles, agents, spec, observationNames, actionNames, choiceNames },
+      arrays: [observationBounds.low, observationBounds.high, stateBounds.low, stateBounds.high],
+    };
+  }
+
+  async reset(seed: number | number[] | undefined): Promise<Frame> {
+    return this.#report(await this.environment.reset(seed));
+  }
+
+  async step(actions: Float32Array): Promise<Frame> {
+    return this.#report(await this.environment.step(actions));
+  }
+
+  state(): Frame {
+    if (this.environment.stateNames.length === 0) refuseAt(["state"], "make the environment with state=True");
+    return { message: {}, arrays: [(this.#results as Transition).state] };
+  }
+
+  render(battle: number, size: number): Frame {
+    const longest = parseWith(sizeSchema, size, ["render_size"]);
+    const { width, height, pixels } = drawBattle(this.environment.battle(battle), longest);
+    return { message: { shape: [height, width, 3] }, arrays: [pixels] };
+  }
+
+  /** Each piece is written as it comes, so a recording that is cut short still opens. */
+  record(battle: number, path: string): Frame {
+    let flag = "w";
+    this.environment.record(battle, (bytes) => {
+      try {
+        writeFileSync(path, bytes, { flag });
+        flag = "a";
+      } catch (error) {
+        refuseIn(path, `can't write it: ${reasonOf(error)}`);
+      }
+    });
+    return { message: {} };
+  }
+
+  #report(results: Transition): Frame {
+    this.#results = results;
+    const { observations, rewards, masks, outcomes, tallies } = results;
+    const ended = [...outcomes.entries()].filter(([, outcome]) => outcome !== null);
+    const extras = this.sendsTallies ? { ...tallies } : {};
+    return {
+      message: { outcomes: ended, tallies: Object.keys(extras) },
+      arrays: [observations, rewards, this.#flagsOf(results), masks, ...Object.values<Float32Array>(extras)],
+    };
+  }
+
+  #flagsOf({ terminated, truncated, active, done, outcomes }: Transition): Uint8Array {
+    const { agents, teams } = this.environment;
+    const flags = this.#flags.fill(0);
+    const rows = active.length;
+    flags.set(truncated, TRUNCATED * rows);
+    flags.set(active, ACTIVE * rows);
+    flags.set(terminated, AGENT_TERMINATED * rows);
+    if (!this.isVector) flags.set(terminated, TERMINATED * rows);
+    for (let battle = done.indexOf(1); battle >= 0; battle = done.indexOf(1, battle + 1)) {
+      for (const [agent, { team }] of agents.entries()) {
+        const row = battle * agents.length + agent;
+        if (this.isVector) flags[TERMINATED * rows + row] = Number(!truncated[row]);
+        flags[WON * rows + row] = Number(outcomes[battle]?.winner === teams[team]);
+      }
+    }
+    return flags;
+  }
+}
