@@ -1,5 +1,6 @@
 // The page's script time on the main thread, uploads aside, at a million tanks against ten thousand. It fails if the
-// larger battle takes over twice as long a frame. After a build: node bench/page.mjs [SECONDS] [TANKS]
+// larger battle takes over twice as long a frame, or does with half of its tanks selected.
+// After a build: node bench/page.mjs [SECONDS] [TANKS]
 import { launchChromium, serve } from "../tests/support/chromium.js";
 
 const MOST_RATIO = 2;
@@ -32,7 +33,7 @@ function instrument() {
   });
 }
 
-async function measure(browser, origin, tanks) {
+async function measure(browser, origin, tanks, selects = false) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   await page.addInitScript(instrument);
   const devTools = await page.context().newCDPSession(page);
@@ -40,6 +41,10 @@ async function measure(browser, origin, tanks) {
   await page.goto(`${origin}/?scenario=clash&tanks=${tanks}`);
   const tick = 'Number(document.querySelector("[data-stat=tick]").dataset.value)';
   await page.waitForFunction(`${tick} >= ${WARM_TICKS}`, null, { timeout: 120_000, polling: 250 });
+  if (selects) {
+    await page.getByRole("tab", { name: "Command" }).click();
+    await page.getByRole("button", { name: "Select all" }).click();
+  }
 
   const read = async () => {
     const { metrics } = await devTools.send("Performance.getMetrics");
@@ -49,7 +54,7 @@ async function measure(browser, origin, tanks) {
   const before = await read();
   // Dragging keeps every frame a new picture, however slow the ticks are.
   await page.mouse.move(500, 350);
-  await page.mouse.down();
+  await page.mouse.down({ button: "middle" });
   for (let move = 0, end = Date.now() + 1000 * seconds; Date.now() < end; move++) {
     await page.mouse.move(500 + 20 * Math.sin(move / 10), 350);
   }
@@ -60,7 +65,7 @@ async function measure(browser, origin, tanks) {
     (name) => after[name] - before[name],
   );
   const perFrame = (milliseconds) => Number((milliseconds / frames).toFixed(3));
-  return { tanks, frames, ticks, scriptMs: perFrame(scriptMs - uploadMs), uploadMs: perFrame(uploadMs) };
+  return { tanks, selects, frames, ticks, scriptMs: perFrame(scriptMs - uploadMs), uploadMs: perFrame(uploadMs) };
 }
 
 const browser = await launchChromium();
@@ -68,9 +73,10 @@ const host = await serve("dist/page", { isolated: true });
 try {
   const small = await measure(browser, host.origin, 10_000);
   const large = await measure(browser, host.origin, largest);
-  const ratio = large.scriptMs / small.scriptMs;
+  const selected = await measure(browser, host.origin, largest, true);
+  const ratio = Math.max(large.scriptMs, selected.scriptMs) / small.scriptMs;
   console.log(`Milliseconds a frame in Chromium ${browser.version()}, while panning over the whole of clash`);
-  console.table([small, large]);
+  console.table([small, large, selected]);
   console.log(`Script time is ${ratio.toFixed(2)} times as long; the limit is ${MOST_RATIO}.`);
   process.exitCode = ratio <= MOST_RATIO ? 0 : 1;
 } finally {

@@ -21,6 +21,7 @@ import { statusBar } from "./panels/status-bar.js";
 import { strength } from "./panels/strength.js";
 import { timeline } from "./panels/timeline.js";
 import { transport } from "./panels/transport.js";
+import { policyDrawings } from "./script/drawings.js";
 import { policyNotices } from "./script/notices.js";
 import { servedPolicies } from "./script/served.js";
 import { Viewer } from "./viewer.js";
@@ -49,6 +50,7 @@ const features: ((viewer: Viewer) => void)[] = [
   outcome,
   linkCheck,
   policyNotices,
+  policyDrawings,
   servedPolicies,
   loading,
   onDemand("build", async () => (await import("./build/build.js")).build),

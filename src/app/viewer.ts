@@ -1,16 +1,6 @@
-import {
-  type BattleStatus,
-  type Command,
-  type LiveBattle,
-  type LivePicture,
-  type Point,
-  type Renderer,
-  type Scenario,
-  startBattle,
-  teamColors,
-  type UnitRef,
-} from "enfilade/browser";
+import type { BattleStatus, Command, LiveBattle, LivePicture, Point, Renderer, UnitRef } from "enfilade/browser";
 import type { Gesture } from "./input/gestures.js";
+import { type Session, startSession } from "./session.js";
 import { Signal, Watched } from "./signal.js";
 import type { Choice, PolicyChoice } from "./work/choice.js";
 import type { Draft } from "./work/draft.js";
@@ -19,18 +9,6 @@ import { asPlayed } from "./work/played.js";
 /** The far edges of the map belong to the wall outside it, so points stay this far in. */
 const EDGE = 0.01;
 const MOST_PLAYED = 5;
-
-/** A battle that is open. */
-export interface Session {
-  choice: Choice;
-  /** Null for a snapshot or recording. */
-  scenario: Scenario | null;
-  battle: LiveBattle;
-  /** A CSS colour for each team. */
-  colors: string[];
-  /** Those that the user has swapped in. They are there again after a restart. */
-  policies: Record<string, PolicyChoice>;
-}
 
 /** What the user has come to do. Each has a tab, and its panels. */
 export type Mode = "watch" | "build" | "command" | "script" | "train" | "stress";
@@ -209,38 +187,18 @@ export class Viewer {
   }
 
   async #start(choice: Choice, signal: AbortSignal): Promise<Session> {
-    const { source, script, threads, until, paused = false } = choice;
     const policies = { ...(await this.standingPolicies(choice)), ...choice.policies };
-    const session = { choice, scenario: source instanceof File ? null : source, policies };
-    const battle = await startBattle(source, {
-      script,
-      threads,
-      until,
+    return startSession(choice, policies, {
       signal,
-      profile: true,
-      paused: paused || Object.keys(session.policies).length > 0,
-      speed: until === undefined ? this.speed.value : Infinity,
+      speed: this.speed.value,
       onStatus: (status) => status === this.session?.battle.status && this.#show(status),
       onProgress: (share, what) => signal.aborted || this.progressed.emit({ share, what }),
-      onError: (error) => {
-        // One of them may be why.
-        session.policies = {};
+      onRefusedPolicy: (error) => this.failed.emit(error),
+      onDeath: (error) => {
         this.putDownTool();
         this.failed.emit(error);
       },
     });
-    for (const [name, policy] of Object.entries(session.policies)) {
-      const options = { takesTeam: policy.takesTeam && !script, file: policy.file, forks: false };
-      await battle.setPolicy(name, policy.source, options).catch((error) => {
-        // An edit may have taken its name away.
-        if (error.name !== "InputError") throw error;
-        delete session.policies[name];
-        this.failed.emit(error);
-      });
-    }
-    const { status } = battle;
-    if (status.paused && !paused && status.tick !== until && !status.outcome) await battle.resume();
-    return Object.assign(session, { battle, colors: teamColors(battle.scene.teams) });
   }
 
   async #remember(session: Session): Promise<void> {

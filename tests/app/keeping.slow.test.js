@@ -168,6 +168,8 @@ describeInChromium("the user's work", () => {
     const text =
       '\uFEFF{ // on the lake\r\n"map": { "file": "maps/lake.map" }, "teams": [{ "groups": [{ "count": 2 }] }] }';
     await open(EMPTY, FRESH);
+    await openFiles(file("latin.json", Buffer.from('{ "teams": [{ "name": "röd" }] }', "latin1")));
+    await expect.poll(alertText, patiently).toContain("latin.json is not UTF-8");
     await openFiles(file("lake.json", text), file("lake.map", rows("?")));
     await expect.poll(alertText, patiently).toMatch(/^maps\/lake\.map:5:5: [^;]*$/);
     await openFiles(file("lake.json", text), file("lake.map", rows("W")));

@@ -12,6 +12,7 @@ import {
   countOf,
   disposed,
   EMPTY,
+  field,
   file,
   open,
   openFiles,
@@ -132,6 +133,26 @@ describeInChromium("a policy on the page", () => {
     await pausedAt(0);
     await seek(end);
     expect(await pausedAt(end)).toBe(mended);
+  });
+
+  test("shows its lines, rings and labels, which leave the hash alone", async () => {
+    await openPaused(standoff("policy"));
+    await swapIn("export default { decide() {} }");
+    await textOf(".swap-result").toContain("Swapped in");
+    const drawings = [
+      'debug.line(5, 5, 75, 5, "#f00")',
+      'debug.ring(40, 20, 10, "#f00")',
+      'debug.label(40, 30, "<b>here</b>", "#f00")',
+    ];
+    const battle = disposed(await createBattle(standoff("policy"), { policies: { red: { decide() {} } } }));
+    const plain = (await field()).red;
+    for (const drawing of [...drawings, ""]) {
+      await swapIn(`export default { decide({ debug }) { ${drawing} } }`);
+      await press("Step");
+      battle.step();
+      expect(await pausedAt(battle.tick)).toBe(battle.hash());
+      await expect.poll(async () => (await field()).red > plain + 30, patiently).toBe(drawing !== "");
+    }
   });
 
   test("is said to be missing, or to be obeyed by nobody", async () => {

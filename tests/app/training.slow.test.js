@@ -72,7 +72,8 @@ describeInChromium("networks on the page", () => {
   useBrowser();
 
   test("are trained as by the library while one fights on screen, and are kept, saved and linked", async () => {
-    await open(`${SMALL}&until=0`, { serviceWorkers: "block" });
+    const withThreeCores = () => Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 });
+    await open(`${SMALL}&until=0`, { before: withThreeCores });
     const hash = await pausedAt(0);
     await tab("Train");
     await control("Steps").selectOption("100000");

@@ -1,5 +1,6 @@
 import { type Command, findUnit, nearestTank, type Picture, type TankInspection } from "enfilade/browser";
-import type { Session, Viewer } from "../viewer.js";
+import type { Session } from "../session.js";
+import type { Viewer } from "../viewer.js";
 import { type Arsenal, arsenalOf, type Weapon } from "./arsenal.js";
 import { hud } from "./hud.js";
 import { Intent } from "./intent.js";

@@ -1,7 +1,8 @@
 import type { Camera, Scene, TankInspection } from "enfilade/browser";
 import { leaveFocus } from "../dom.js";
 import { firstManualTank } from "../roster.js";
-import type { Session, Viewer } from "../viewer.js";
+import type { Session } from "../session.js";
+import type { Viewer } from "../viewer.js";
 import { Driver, type Work } from "./driver.js";
 
 /** CSS pixels a unit. Taking over a tank from farther out comes in to this. */

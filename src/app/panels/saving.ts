@@ -1,7 +1,8 @@
 import type { SavedKind } from "enfilade/browser";
 import { button, element, required } from "../dom.js";
 import { download } from "../download.js";
-import type { Session, Viewer } from "../viewer.js";
+import type { Session } from "../session.js";
+import type { Viewer } from "../viewer.js";
 import { fileStemOf } from "../work/choice.js";
 
 type Kind = SavedKind | "scenario" | "video";

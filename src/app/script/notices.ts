@@ -1,7 +1,8 @@
 import type { BattleStatus } from "enfilade/browser";
 import { addCard } from "../cards.js";
 import { button, element } from "../dom.js";
-import type { Session, Viewer } from "../viewer.js";
+import type { Session } from "../session.js";
+import type { Viewer } from "../viewer.js";
 
 function faultText({ fault }: BattleStatus, { policies }: Session): string {
   if (!fault) return "";

@@ -1,3 +1,4 @@
+import { textOf } from "../work/attachments.js";
 import { stemOf } from "../work/choice.js";
 import { Shelf } from "../work/shelf.js";
 
@@ -7,5 +8,5 @@ export const policyShelf = new Shelf<{ text: string }>("policies");
 export const isPolicyFile = ({ name }: File) => /\.m?[jt]s$/i.test(name);
 
 export async function openPolicyFile(file: File): Promise<void> {
-  await policyShelf.receive(stemOf(file.name), { text: (await file.text()).replace(/\r\n?/g, "\n") });
+  await policyShelf.receive(stemOf(file.name), { text: await textOf(file) });
 }

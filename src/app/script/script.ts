@@ -12,6 +12,8 @@ import { Keeper, type Shelved } from "../work/shelf.js";
 import { policyShelf } from "./policy-shelf.js";
 
 const STARTER = `// Face the nearest enemy, and keep a distance from it.
+import { atan2, sin } from "enfilade";
+
 export default {
   params: { keepAway: 22 },
   observe: { enemies: 1 },
@@ -20,8 +22,8 @@ export default {
     for (let i = 0; i < count; i++) {
       orders.autoGun[i] = 1;
       orders.autoDrive[i] = enemies.present[i] ? 0 : 1;
-      const bearing = Math.atan2(enemies.dy[i], enemies.dx[i]);
-      orders.turn[i] = 3 * Math.sin(bearing - self.heading[i]);
+      const bearing = atan2(enemies.dy[i], enemies.dx[i]);
+      orders.turn[i] = 3 * sin(bearing - self.heading[i]);
       orders.throttle[i] = enemies.distance[i] - params.keepAway;
     }
   },

@@ -1,5 +1,6 @@
 import type { Scenario } from "enfilade/browser";
-import type { Session, Viewer } from "../viewer.js";
+import type { Session } from "../session.js";
+import type { Viewer } from "../viewer.js";
 
 const REST_MILLISECONDS = 1200;
 

@@ -25,6 +25,16 @@ export function freeName(attachments: Attachments, wanted: string, contents: str
 
 export const baseName = (path: string) => path.split(/[/\\]/).at(-1) ?? path;
 
+/** Text in another encoding is refused, as its names would come out wrong. */
+export async function textOf(file: File): Promise<string> {
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    throw new Error(`${file.name} is not UTF-8 text; save it as UTF-8.`);
+  }
+}
+
 export function contentsOf(file: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();

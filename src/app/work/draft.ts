@@ -1,4 +1,4 @@
-import { parseScenario, type Scenario } from "enfilade/browser";
+import { InputError, parseScenario, type Scenario } from "enfilade/browser";
 import { createStore, del, get, set } from "idb-keyval";
 import { Watched } from "../signal.js";
 import { type Attachments, embed, freeName } from "./attachments.js";
@@ -96,7 +96,13 @@ export class Draft {
   /** The text with its files inside it, so that it opens anywhere. */
   whole(): string {
     const text = this.text.value;
-    return Object.keys(this.#attachments).length > 0 ? rewrite(text, embed(this.read(), this.#attachments)) : text;
+    try {
+      return rewrite(text, embed(this.read(), this.#attachments));
+    } catch (error) {
+      // Half-written text is worth saving too.
+      if (error instanceof InputError) return text;
+      throw error;
+    }
   }
 
   write(text: string, { isTyped = false } = {}): void {

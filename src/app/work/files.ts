@@ -1,6 +1,6 @@
 /** Makes a battle of files from the user's device. They are read in the page and sent nowhere. */
 import { type Area, Cell, fileKindOf, parseScenario, resolveScenario } from "enfilade/browser";
-import { baseName, contentsOf, extract, namedFiles } from "./attachments.js";
+import { baseName, contentsOf, extract, namedFiles, textOf } from "./attachments.js";
 import { type Choice, draftOf, stemOf } from "./choice.js";
 import { battleShelf, Draft } from "./draft.js";
 import { rewrite } from "./rewrite.js";
@@ -43,7 +43,7 @@ async function battleOn(file: File): Promise<Draft> {
 }
 
 async function scenarioIn(file: File, others: File[]): Promise<Draft> {
-  const text = await file.text();
+  const text = await textOf(file);
   const scenario = parseScenario(text, file.name);
   const attachments = { ...extract(scenario) };
   for (const { holder } of namedFiles(scenario)) {

@@ -35,9 +35,9 @@ export function navigation(viewer: Viewer): void {
   async function follow(): Promise<void> {
     const { href } = location;
     const file = files.get(history.state?.entry);
-    const choice = file ? { source: file } : await readAddress();
+    const choice: Choice = file ? { source: file } : await readAddress();
     if (location.href !== href) return;
-    followed = { ...choice, paused: viewer.mode.value === "build" };
+    followed = { ...choice, paused: viewer.mode.value === "build" && choice.until === undefined };
     // One of the user's battles that no longer runs must still be there to mend.
     if (choice.draft && !viewer.session) viewer.draft.value = choice.draft;
     await viewer.open(followed);

@@ -1,5 +1,5 @@
 import type { Command } from "enfilade/browser";
-import type { Session } from "../viewer.js";
+import type { Session } from "../session.js";
 import type { Choice } from "./choice.js";
 
 /** Taking the controls of a tank, and pointing, are not yet play. */

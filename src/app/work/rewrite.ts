@@ -1,6 +1,6 @@
 /** Makes a text of JSON with comments say something else, and touches only what differs. */
 import stringify from "json-stringify-pretty-compact";
-import { applyEdits, createScanner, type Edit, getNodeValue, type Node, parseTree } from "jsonc-parser";
+import { createScanner, type Edit, getNodeValue, type Node, parse, parseTree } from "jsonc-parser";
 
 const WIDTH = 76;
 const INDENT = "  ";
@@ -113,9 +113,24 @@ function editsFor(text: string, node: Node, value: unknown, pass: "take" | "put"
   return added.length > 0 ? [...inner, ...additions(text, node, added)] : inner;
 }
 
+/** The library's own copies the whole text for each edit. */
+function applyEdits(text: string, edits: Edit[]): string {
+  let done = 0;
+  const pieces = edits
+    .sort((a, b) => a.offset - b.offset || a.length - b.length)
+    .map(({ offset, length, content }) => {
+      const kept = text.slice(done, offset);
+      done = offset + length;
+      return kept + content;
+    });
+  return pieces.join("") + text.slice(done);
+}
+
 /** `text` must be sound. Comments stay, but for those inside what is taken out. */
 export function rewrite(text: string, value: unknown): string {
-  const plain = JSON.parse(JSON.stringify(value));
+  const json = JSON.stringify(value);
+  if (json === JSON.stringify(parse(text))) return text;
+  const plain = JSON.parse(json);
   const apply = (before: string, pass: "take" | "put") =>
     applyEdits(before, editsFor(before, treeOf(before), plain, pass));
   return apply(apply(text, "take"), "put");
