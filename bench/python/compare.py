@@ -19,20 +19,35 @@ import peers
 
 import enfilade
 
-TASKS = [("kite-v0", 16), ("kite-v0", 256), ("swarm-v0", 64), ("army-v0", 16)]
+# As battle_v4: two blocks of 81 agents, a step for each tick, and discrete actions.
+BLOCKS = {
+    "map": {"size": [135, 135]},
+    "teams": [
+        {"name": name, "groups": [{"count": 81, "area": [x, 40, 54, 54], "behavior": "policy"}]}
+        for name, x in [("red", 4), ("blue", 77)]
+    ],
+    "end": {"ticks": 1000},
+}
+WORKLOADS = {
+    "81 against 81, 16 battles": (BLOCKS, {"battles": 16, "every": 1, "actions": "discrete"}),
+    "kite-v0, 16 battles": ("kite-v0", {"battles": 16}),
+    "kite-v0, 256 battles": ("kite-v0", {"battles": 256}),
+    "swarm-v0, 64 battles": ("swarm-v0", {"battles": 64}),
+    "army-v0, 4 battles": ("army-v0", {"battles": 4}),
+}
 STEPS = 250
 ROUNDS = 5
 PEER_SECONDS = 1.5
 
 
-def beside_library(task, battles, threads):
+def beside_library(source, options):
     """Both play the very same steps, in turns. The ratio is the median of the rounds' ratios."""
-    options = {"battles": battles, "threads": threads}
-    with enfilade.vector_env(task, **options) as env, tempfile.TemporaryDirectory() as folder:
-        actions = np.random.default_rng(1).uniform(-1, 1, (STEPS, *env.action_space.shape)).astype(np.float32)
+    with enfilade.vector_env(source, **options) as env, tempfile.TemporaryDirectory() as folder:
+        env.action_space.seed(1)
+        actions = np.array([env.action_space.sample() for _ in range(STEPS)])
         file = os.path.join(folder, "actions")
-        actions.tofile(file)
-        settings = json.dumps({"task": task, "options": options, "steps": STEPS, "file": file})
+        actions.astype(np.float32).tofile(file)
+        settings = json.dumps({"source": source, "options": options, "steps": STEPS, "file": file})
         command = ["node", Path(__file__).with_name("library.mjs"), settings]
 
         def time_python():
@@ -86,33 +101,35 @@ def time_peers(processes, settings):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cores", type=int, default=os.cpu_count())
-    parser.add_argument("--vmas", default="navigation", help="the scenario (default: navigation)")
     parser.add_argument("--no-peers", action="store_true")
     args = parser.parse_args()
     cores = args.cores
 
     print(f"{f'On {cores} cores':<38}{'library':>12}{'vector_env':>12}{'kept':>12}")
     ours = {}
-    for task, battles in TASKS:
-        name = f"{task}, {battles} battles"
-        library, ours[name], kept = beside_library(task, battles, cores)
+    for name, (source, options) in WORKLOADS.items():
+        library, ours[name], kept = beside_library(source, {**options, "threads": cores})
         print(f"{name:<38}{library:>12,.0f}{ours[name]:>12,.0f}{kept:>12.0%}", flush=True)
     if args.no_peers:
         return
 
-    def vmas(worlds, threads, how):
-        return (f"VMAS {args.vmas}, {worlds:,} worlds, {how}", peers.vmas_batch, args.vmas, worlds, threads)
+    def vmas(scenario, worlds, threads=1):
+        how = "a process a core" if threads == 1 else "a thread a core"
+        return (f"VMAS {scenario}, {worlds:,} worlds, {how}", peers.vmas_batch, scenario, worlds, threads)
 
     apart = [
         ("MAgent2 battle_v4, parallel_env, a process a core", peers.magent_parallel),
         ("MAgent2 battle_v4, GridWorld's arrays, a process a core", peers.magent_arrays),
-        *(vmas(worlds, 1, "a process a core") for worlds in (2_000, 8_000, 30_000)),
+        vmas("navigation", 2_000),
+        vmas("navigation", 8_000),
+        vmas("balance", 8_000),
     ]
+    together = [vmas("navigation", 30_000, cores), vmas("balance", 30_000, cores)]
     print()
-    best = max(*time_peers(cores, apart), *time_peers(1, [vmas(30_000, cores, "a thread a core")]))
-    print()
+    parallel, arrays, *batches = *time_peers(cores, apart), *time_peers(1, together)
+    print(f"\n{'vector_env, as a multiple of':<38}{'battle_v4':>12}{'GridWorld':>12}{'best VMAS':>12}")
     for name, rate in ours.items():
-        print(f"{name}: {rate / best:.2f} times the fastest of those")
+        print(f"{name:<38}" + "".join(f"{rate / theirs:>12.2f}" for theirs in (parallel, arrays, max(batches))))
 
 
 if __name__ == "__main__":

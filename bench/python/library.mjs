@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { createEnvironment } from "../../dist/index.js";
 
-const { task, options, steps, file } = JSON.parse(process.argv[2]);
-const environment = await createEnvironment(task, options);
+const { source, options, steps, file } = JSON.parse(process.argv[2]);
+const environment = await createEnvironment(source, options);
 const all = new Float32Array(new Uint8Array(readFileSync(file)).buffer);
 const size = all.length / steps;
 

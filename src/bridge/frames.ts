@@ -1,56 +1,68 @@
 /**
- * The frames that pass between the Python client and this process, on its standard input and output. A frame is a mark,
- * a count of parts and each part's length in bytes, as little-endian 32-bit words, and then the parts. The first part is
- * JSON, and the others are arrays. python/src/enfilade/_engine.py is the other end.
+ * The frames that pass between the Python client and this process, on its standard input and output, strictly in turns.
+ * python/src/enfilade/_engine.py is the other end. A frame has four little-endian 32-bit words, a mark and the lengths of
+ * three parts, and then those parts: its first array, its other arrays end to end, and a message in JSON. Most steps
+ * have no message either way.
  */
 import { readSync, writevSync } from "node:fs";
 
 const [INPUT, OUTPUT] = [0, 1];
 /** "ENFL". */
 const MARK = 0x4c_46_4e_45;
+const HEADER_BYTES = 16;
 
-export interface Frame<Message = unknown> {
-  message: Message;
-  arrays?: ArrayBufferView[];
+export interface Frame {
+  message?: object | undefined;
+  arrays?: NodeJS.ArrayBufferView[];
 }
 
-class Ended extends Error {}
+let inbox = Buffer.alloc(2 ** 16);
 
-function read(length: number): Buffer<ArrayBuffer> {
-  // A buffer of its own is aligned for any type of number.
-  const bytes = Buffer.allocUnsafeSlow(length);
-  for (let filled = 0; filled < length; ) {
-    const count = readSync(INPUT, bytes, filled, length - filled, null);
-    if (count === 0) throw new Ended();
-    filled += count;
+/** Gives the new count of bytes in the inbox, which is too few if the input has ended. */
+function fill(filled: number, wanted: number): number {
+  if (wanted > inbox.length) inbox = Buffer.concat([inbox], Math.max(wanted, 2 * inbox.length));
+  let total = filled;
+  for (let count = 1; total < wanted && count > 0; total += count) {
+    count = readSync(INPUT, inbox, total, inbox.length - total, null);
   }
-  return bytes;
+  return total;
 }
 
-/** Waits for the client's next frame. Gives nothing once the client has gone. */
-export function readFrame(): { message: unknown; parts: ArrayBuffer[] } | undefined {
-  try {
-    const lengths = new Uint32Array(read(4 * read(8).readUInt32LE(4)).buffer);
-    const [json, ...parts] = Array.from(lengths, read);
-    return { message: JSON.parse(String(json)), parts: parts.map(({ buffer }) => buffer) };
-  } catch (error) {
-    // Windows reports the end of a pipe as an error.
-    if (error instanceof Ended || (error as NodeJS.ErrnoException).code === "EOF") return undefined;
-    throw error;
-  }
+/** Waits for the client's next frame, whose one array lasts until the next. Gives nothing once the client has gone. */
+export function readFrame(): { message: unknown; floats: Float32Array } | undefined {
+  const filled = fill(0, HEADER_BYTES);
+  if (filled < HEADER_BYTES) return undefined;
+  const floatBytes = inbox.readUInt32LE(4);
+  const messageAt = HEADER_BYTES + floatBytes;
+  const end = messageAt + inbox.readUInt32LE(12);
+  if (fill(filled, end) < end) return undefined;
+  return {
+    message: end > messageAt ? JSON.parse(inbox.toString("utf8", messageAt, end)) : undefined,
+    floats: new Float32Array(inbox.buffer, inbox.byteOffset + HEADER_BYTES, floatBytes / 4),
+  };
 }
+
+const header = Uint32Array.of(MARK, 0, 0, 0);
 
 /** The arrays go straight from where they are, which for a step is the kernel's memory. */
 export function writeFrame({ message, arrays = [] }: Frame): void {
-  const parts = [Buffer.from(JSON.stringify(message)), ...arrays];
-  const header = Uint32Array.of(MARK, parts.length, ...parts.map(({ byteLength }) => byteLength));
-  let left = [header, ...parts].map((view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
-  while (left.length > 0) {
-    let written = writevSync(OUTPUT, left);
-    left = left.flatMap((bytes) => {
-      const rest = bytes.subarray(written);
-      written -= bytes.length - rest.length;
-      return rest.length > 0 ? [rest] : [];
-    });
+  const json = message ? [Buffer.from(JSON.stringify(message))] : [];
+  header[1] = arrays[0]?.byteLength ?? 0;
+  header[2] = arrays.reduce((sum, { byteLength }) => sum + byteLength, -header[1]);
+  header[3] = json[0]?.length ?? 0;
+  let parts = [header, ...arrays, ...json];
+  for (let left = HEADER_BYTES + header[1] + header[2] + header[3]; left > 0; ) {
+    const written = writevSync(OUTPUT, parts);
+    left -= written;
+    if (left > 0) parts = after(parts, written);
   }
+}
+
+function after(parts: NodeJS.ArrayBufferView[], bytes: number): Uint8Array[] {
+  let skipped = bytes;
+  return parts.map(({ buffer, byteOffset, byteLength }) => {
+    const skip = Math.min(skipped, byteLength);
+    skipped -= skip;
+    return new Uint8Array(buffer, byteOffset + skip, byteLength - skip);
+  });
 }

@@ -3,10 +3,12 @@ import { writeSync } from "node:fs";
 import { Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { shareAddressSpace } from "../cli/address-space.js";
-import { type Network, writeNetwork } from "../engine/index.js";
+import { type Layer, type Network, writeNetwork } from "../engine/index.js";
 import { messageOf } from "../scenario/index.js";
 import { type Frame, readFrame, writeFrame } from "./frames.js";
 import { type Opening, Session } from "./session.js";
+
+type Shape = [outputs: number, inputs: number];
 
 type Request =
   | ({ call: "open" } & Opening)
@@ -14,7 +16,7 @@ type Request =
   | { call: "step" | "state" | "stateNames" }
   | { call: "render"; battle: number; size: number }
   | { call: "record"; battle: number; path: string }
-  | { call: "network"; network: Omit<Network, "layers">; shapes: [outputs: number, inputs: number][] };
+  | { call: "network"; network: Omit<Network, "layers">; shapes: Shape[] };
 
 /**
  * Standard output is for frames, so all that a policy prints goes to standard error. Node's own streams would also make
@@ -36,16 +38,24 @@ function divertPrinting(): void {
 
 let session: Session | undefined;
 
-async function answer(request: Request, parts: ArrayBuffer[]): Promise<Frame> {
-  const floats = (index: number) => new Float32Array(parts[index] as ArrayBuffer);
+/** `floats` has each layer's weights and then its biases. */
+function layersOf(shapes: Shape[], floats: Float32Array): Layer[] {
+  let taken = 0;
+  const take = (count: number) => {
+    taken += count;
+    return floats.subarray(taken - count, taken);
+  };
+  return shapes.map(([outputs, inputs]) => ({
+    inputs,
+    outputs,
+    weights: take(outputs * inputs),
+    biases: take(outputs),
+  }));
+}
+
+async function answer(floats: Float32Array, request: Request = { call: "step" }): Promise<Frame> {
   if (request.call === "network") {
-    const layers = request.shapes.map(([outputs, inputs], index) => ({
-      inputs,
-      outputs,
-      weights: floats(2 * index),
-      biases: floats(2 * index + 1),
-    }));
-    return { message: {}, arrays: [writeNetwork({ ...request.network, layers })] };
+    return { arrays: [writeNetwork({ ...request.network, layers: layersOf(request.shapes, floats) })] };
   }
   if (request.call === "open") {
     session = await Session.open(request);
@@ -54,7 +64,7 @@ async function answer(request: Request, parts: ArrayBuffer[]): Promise<Frame> {
   if (!session) throw new Error("No environment is open");
   switch (request.call) {
     case "step":
-      return session.step(floats(0));
+      return session.step(floats);
     case "reset":
       return session.reset(request.seed ?? undefined);
     case "state":
@@ -73,12 +83,13 @@ const failure = (error: unknown): Frame => ({ message: { error: (error as Error)
 divertPrinting();
 shareAddressSpace(1);
 try {
-  for (let frame = readFrame(); frame; frame = readFrame()) {
-    writeFrame(await answer(frame.message as Request, frame.parts).catch(failure));
-    // Reading blocks the event loop, so it gets its turn here, while the client is busy.
-    await setImmediate();
+  for (let frame = readFrame(), count = 0; frame; frame = readFrame()) {
+    writeFrame(await answer(frame.floats, frame.message as Request | undefined).catch(failure));
+    // Reading blocks the event loop, so it is given a turn now and then, while the client is busy.
+    if (count++ % 64 === 0) await setImmediate();
   }
 } catch (error) {
+  // The client has gone. Windows reports the end of a pipe as an error.
   if (!["EPIPE", "EOF"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
 } finally {
   session?.environment.dispose();

@@ -80,7 +80,9 @@ export class Session {
   }
 
   async reset(seed: number | number[] | undefined): Promise<Frame> {
-    return this.#report(await this.environment.reset(seed));
+    const results = await this.environment.reset(seed);
+    const { message, arrays } = this.#report(results);
+    return { message: { ...message, tallies: this.sendsTallies ? Object.keys(results.tallies) : [] }, arrays };
   }
 
   async step(actions: Float32Array): Promise<Frame> {
@@ -89,7 +91,7 @@ export class Session {
 
   state(): Frame {
     if (this.environment.stateNames.length === 0) refuseAt(["state"], "make the environment with state=True");
-    return { message: {}, arrays: [(this.#results as Transition).state] };
+    return { arrays: [(this.#results as Transition).state] };
   }
 
   render(battle: number, size: number): Frame {
@@ -109,17 +111,17 @@ export class Session {
         refuseIn(path, `can't write it: ${reasonOf(error)}`);
       }
     });
-    return { message: {} };
+    return {};
   }
 
   #report(results: Transition): Frame {
     this.#results = results;
-    const { observations, rewards, masks, outcomes, tallies } = results;
-    const ended = [...outcomes.entries()].filter(([, outcome]) => outcome !== null);
-    const extras = this.sendsTallies ? { ...tallies } : {};
+    const { observations, rewards, masks, done, outcomes, tallies } = results;
+    const ended = done.includes(1) ? outcomes.flatMap((outcome, battle) => (outcome ? [[battle, outcome]] : [])) : [];
+    const extras: Float32Array[] = this.sendsTallies ? Object.values(tallies) : [];
     return {
-      message: { outcomes: ended, tallies: Object.keys(extras) },
-      arrays: [observations, rewards, this.#flagsOf(results), masks, ...Object.values<Float32Array>(extras)],
+      message: ended.length > 0 ? { outcomes: ended } : undefined,
+      arrays: [observations, rewards, ...extras, this.#flagsOf(results), masks],
     };
   }
 

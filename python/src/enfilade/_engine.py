@@ -10,7 +10,6 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -21,9 +20,11 @@ from enfilade._errors import EngineError, InputError, PolicyError
 
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
-Reply = tuple[dict[str, Any], list[Bytes]]
+Reply = tuple[dict[str, Any], Bytes, Bytes]
+"""The message, the first array, and the others end to end. The last two each have new memory of their own."""
 
 MARK = b"ENFL"
+HEADER = struct.Struct("<4s3I")
 ERRORS = {"InputError": InputError, "PolicyError": PolicyError}
 SECONDS_TO_END = 5
 LARGEST_PIPE = 2**20
@@ -40,9 +41,9 @@ def _plain(value: object) -> object:
 _encoder = json.JSONEncoder(default=_plain, allow_nan=False)
 
 
-def to_json(value: object) -> str:
+def to_json(value: object) -> bytes:
     try:
-        return _encoder.encode(value)
+        return _encoder.encode(value).encode()
     except (TypeError, ValueError) as error:
         raise InputError(f"expected only finite numbers, text, paths, lists and dicts: {error}") from None
 
@@ -68,6 +69,7 @@ class Engine:
         """Why it takes no more calls."""
         self._requests = cast(io.FileIO, self.process.stdin)
         self._replies = cast(io.FileIO, self.process.stdout)
+        self._header = memoryview(bytearray(HEADER.size))
         self._lock = threading.Lock()
         self._finalize = weakref.finalize(self, _end, self.process)
         _engines.add(self)
@@ -79,16 +81,16 @@ class Engine:
 
             # A user's pipes have a quota.
             with contextlib.suppress(OSError):
-                fcntl.fcntl(self._replies, fcntl.F_SETPIPE_SZ, min(size, LARGEST_PIPE))
+                fcntl.fcntl(self._replies, fcntl.F_SETPIPE_SZ, min(size + 2**12, LARGEST_PIPE))
 
-    def call(self, message: str, arrays: Sequence[Floats] = ()) -> Reply:
-        """`message` is JSON. Each array of the reply has memory of its own."""
+    def call(self, message: bytes, floats: bytes = b"") -> Reply:
+        """`message` is JSON, or empty for a step."""
         if self.lost is not None:
             raise EngineError(self.lost)
         with self._lock:
             try:
-                self._send([message.encode(), *(array.tobytes() for array in arrays)])
-                reply, parts = self._receive()
+                self._send(HEADER.pack(MARK, len(floats), 0, len(message)) + floats + message)
+                reply, first, others = self._receive()
             except EOFError:
                 self._finalize()
                 self.lost = self.lost or f"The engine has ended, with status {self.process.returncode}"
@@ -101,7 +103,7 @@ class Engine:
             if reply.get("isFatal"):
                 self._abandon("The engine was stopped, as a policy hung")
             raise ERRORS.get(reply["error"], EngineError)(reply["text"])
-        return reply, parts
+        return reply, first, others
 
     def close(self) -> None:
         self.lost = "The environment is closed"
@@ -120,9 +122,8 @@ class Engine:
         self.process.kill()
         self._finalize()
 
-    def _send(self, parts: list[bytes]) -> None:
-        header = struct.pack(f"<4s{len(parts) + 1}I", MARK, len(parts), *map(len, parts))
-        left = memoryview(b"".join([header, *parts]))
+    def _send(self, frame: bytes) -> None:
+        left = memoryview(frame)
         try:
             while left:
                 left = left[self._requests.write(left) :]
@@ -132,23 +133,25 @@ class Engine:
                 raise EOFError from error
             raise
 
-    def _receive(self) -> tuple[dict[str, Any], list[Bytes]]:
-        mark, count = struct.unpack("<4sI", self._read(8).data)
+    def _receive(self) -> Reply:
+        self._fill(self._header)
+        mark, first_size, others_size, message_size = HEADER.unpack(self._header)
         if mark != MARK:
             self._abandon("Something in Node printed among the engine's replies; see what NODE_OPTIONS loads")
             raise EOFError
-        message, *parts = map(self._read, struct.unpack(f"<{count}I", self._read(4 * count).data))
-        return json.loads(message.tobytes().decode()), parts
+        first, rest = np.empty(first_size, np.uint8), np.empty(others_size + message_size, np.uint8)
+        self._fill(first.data)
+        self._fill(rest.data)
+        if message_size == 0:
+            return {}, first, rest
+        return json.loads(rest[others_size:].tobytes()), first, rest[:others_size]
 
-    def _read(self, size: int) -> Bytes:
-        array = np.empty(size, np.uint8)
-        left = array.data
+    def _fill(self, left: memoryview) -> None:
         while left:
             count = self._replies.readinto(left)
             if not count:
                 raise EOFError
             left = left[count:]
-        return array
 
 
 _engines: "weakref.WeakSet[Engine]" = weakref.WeakSet()

@@ -95,5 +95,5 @@ def save_network(path: FilePath, layers: Any, env: Any, *, activation: str | Non
     network = {**inner._session.spec, "activation": activation}
     request = to_json({"call": "network", "network": network, "shapes": [weights.shape for weights, _ in dense]})
     with contextlib.closing(Engine()) as engine:
-        _, (file,) = engine.call(request, [array for layer in dense for array in layer])
+        _, file, _ = engine.call(request, b"".join(array.tobytes() for layer in dense for array in layer))
     Path(path).write_bytes(file.data)

@@ -19,7 +19,7 @@ FilePath = str | os.PathLike[str]
 Source = FilePath | dict[str, Any]
 Flags = NDArray[np.bool_]
 
-STEP = to_json({"call": "step"})
+FLAG_COUNT = 5
 
 
 class Agent(NamedTuple):
@@ -101,8 +101,10 @@ class Session:
         self._engine: Engine | None = None
         self._is_running = False
         self._is_closed = False
-        description, bounds = self._open()
-        self._bounds = [part.view(np.float32) for part in bounds]
+        self._tallies: list[str] = []
+        description, low, others = self._open()
+        self._bounds = [low.view(np.float32), others[: low.size].view(np.float32)]
+        self._bounds += np.split(others[low.size :].view(np.float32), 2)
         self.battles: int = description["battles"]
         self.agents = _named(description["agents"])
         self.rows = self.battles * len(self.agents)
@@ -135,20 +137,21 @@ class Session:
         if seed is None and not self._is_running:
             # As Gymnasium asks, so that unseeded copies do not all play the same episodes.
             seed = secrets.randbits(31)
-        step = self._step_of(engine.call(to_json({"call": "reset", "seed": seed})))
+        reply = engine.call(to_json({"call": "reset", "seed": seed}))
+        self._tallies = [_snake_case(name) for name in reply[0]["tallies"]]
         self._is_running = True
-        engine.expect(step.observations.nbytes + step.masks.nbytes + 64 * self.rows)
-        return step
+        engine.expect(reply[1].size + reply[2].size)
+        return self._step_of(reply)
 
     def step(self, actions: Floats) -> Step:
-        return self._step_of(self._running("step").call(STEP, [actions]))
+        return self._step_of(self._running("step").call(b"", actions.tobytes()))
 
     def state(self) -> Floats:
-        _, (state,) = self._running("state").call(to_json({"call": "state"}))
+        _, state, _ = self._running("state").call(to_json({"call": "state"}))
         return state.view(np.float32).reshape(self.battles, -1)
 
     def render(self, battle: int, size: int) -> Bytes:
-        reply, (pixels,) = self._running("render").call(to_json({"call": "render", "battle": battle, "size": size}))
+        reply, pixels, _ = self._running("render").call(to_json({"call": "render", "battle": battle, "size": size}))
         return pixels.reshape(reply["shape"])
 
     def record(self, path: FilePath, battle: int) -> None:
@@ -187,19 +190,22 @@ class Session:
         return self._engine
 
     def _step_of(self, reply: Reply) -> Step:
-        message, (observations, rewards, flags, masks, *tallies) = reply
-        terminated, truncated, active, agent_terminated, won = flags.view(np.bool_).reshape(-1, self.rows)
+        """In the order in which src/bridge/session.ts sends them."""
+        message, observations, others = reply
+        rows = self.rows
+        floats: Floats = np.ndarray((1 + len(self._tallies), rows), np.float32, others)
+        flags: Flags = np.ndarray((FLAG_COUNT, rows), np.bool_, others, floats.nbytes)
         return Step(
-            observations.view(np.float32).reshape(self.rows, -1),
-            rewards.view(np.float32),
-            terminated,
-            truncated,
-            active,
-            agent_terminated,
-            won,
-            masks.view(np.int8).reshape(self.rows, len(self.choice_names)),
-            {_snake_case(name): part.view(np.float32) for name, part in zip(message["tallies"], tallies, strict=True)},
-            {battle: Outcome(**outcome) for battle, outcome in message["outcomes"]},
+            np.ndarray((rows, len(self.observation_names)), np.float32, observations),
+            floats[0],
+            flags[0],
+            flags[1],
+            flags[2],
+            flags[3],
+            flags[4],
+            np.ndarray((rows, len(self.choice_names)), np.int8, others, floats.nbytes + flags.nbytes),
+            dict(zip(self._tallies, floats[1:], strict=True)) if self._tallies else {},
+            {battle: Outcome(**outcome) for battle, outcome in message["outcomes"]} if "outcomes" in message else {},
         )
 
 
