@@ -98,6 +98,8 @@ export async function loadWatched(
       unused.delete(name);
       return policy.decide(decision);
     };
+    // A checkpoint of training knows a policy by its text.
+    decide.toString = () => source;
     policies.push([name, { ...policy, params: values, decide }]);
   }
   return { policies: Object.fromEntries(policies), unused, inputs };

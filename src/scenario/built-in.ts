@@ -26,7 +26,7 @@ export const builtInSources: ReadonlyMap<string, SourceText> = new Map(
 export const NETWORK_SCHEME = "enfilade:";
 
 const networks = import.meta.glob<string>("../../networks/army-v0.safetensors", {
-  query: "?inline",
+  query: "?url&inline",
   import: "default",
   eager: true,
 });

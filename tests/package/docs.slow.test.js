@@ -38,7 +38,7 @@ const GIVEN = `import * as enfilade from "enfilade";
 
 const programs = [
   "README.md",
-  ...["library", "recording", "policies", "environment"].map((name) => `docs/${name}.md`),
+  ...["library", "recording", "policies", "environment", "networks", "training"].map((name) => `docs/${name}.md`),
 ].flatMap((page) => blocksOf(page, "js").map((code, index) => [page, index + 1, code]));
 
 test.each(programs)("%s: program %d runs", (page, _index, code) => {
@@ -50,13 +50,14 @@ test.each(programs)("%s: program %d runs", (page, _index, code) => {
 
 /** Fewer tanks and seeds, to be quick. So the figures that the pages show are not compared. */
 function quicker(line) {
+  if (/^enfilade train/.test(line)) return ["--steps", "1000", "--score-episodes", "0"];
   if (/^enfilade (sweep|tournament)/.test(line)) return ["--seeds", "1", "--ticks", "600"];
   return /^enfilade run (siege|clash) /.test(line) ? ["--tanks", "300"] : [];
 }
 
 const isForSlurm = (block) => block.includes("sbatch");
 
-test.each(["command-line", "policies", "experiments", "tournaments"])(
+test.each(["command-line", "policies", "experiments", "tournaments", "training"])(
   "the commands in docs/%s.md work, in turn",
   async (name) => {
     const page = `docs/${name}.md`;
@@ -74,11 +75,6 @@ test.each(["command-line", "policies", "experiments", "tournaments"])(
     }
   },
 );
-
-test("the learning example runs, for one generation", () => {
-  const [, script] = /`node (\S+) \[generations\]`/.exec(readFileSync("docs/environment.md", "utf8"));
-  expect(runNode(".", [script, "1"]).stdout).toMatch(/untrained: reward .*\n +trained: reward /);
-});
 
 test("check prints what the manual shows", () => {
   const page = "docs/command-line.md";

@@ -42,8 +42,19 @@ test("scaling that makes no sense is refused", async () => {
 });
 
 describe("built-in scenarios", () => {
-  test("there are eight, each with one line of description", () => {
-    const names = ["cat-and-mouse", "clash", "flocks", "island-war", "melee", "missile-storm", "siege", "skirmish"];
+  test("there are ten, each with one line of description", () => {
+    const names = [
+      "cat-and-mouse",
+      "clash",
+      "flank",
+      "flocks",
+      "island-war",
+      "melee",
+      "missile-storm",
+      "siege",
+      "skirmish",
+      "trained-army",
+    ];
     expect(Object.keys(builtInScenarios).sort()).toEqual(names);
     for (const description of Object.values(builtInScenarios)) expect(description).toMatch(/^.{10,100}$/);
   });

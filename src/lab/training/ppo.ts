@@ -4,6 +4,7 @@
  * Training goes in rounds, and each round starts its battles afresh. So between rounds there is no battle to save, and
  * a checkpoint of the learner alone leads to the same result. Nothing here depends on the clock or the threads.
  */
+import { refuseAt } from "../../scenario/index.js";
 import { draw, foldSeed } from "../../scenario/random.js";
 import type { Transition } from "../environment/types.js";
 import { writeCheckpoint } from "./checkpoint.js";
@@ -19,6 +20,9 @@ const [FOR_BATTLES, FOR_RIVAL, FOR_ACTIONS, FOR_SHUFFLING] = [1, 2, 3, 4];
 
 /** Training's battles have seeds from here up, which leaves the lower ones for scores and tournaments. */
 const FIRST_TRAINING_SEED = 2 ** 30;
+
+/** Episodes can end before any missile that is an agent has been launched. */
+const MOST_IDLE_TURNS = 100;
 
 const randomFor = ({ seed }: Settings, purpose: number, moment: number) =>
   draw(draw(foldSeed(seed), purpose), foldSeed(moment));
@@ -49,15 +53,15 @@ async function trainRound(run: Run): Promise<boolean> {
 
   // However long the episodes are, a round sees the end of some.
   while (history.steps < settings.steps && (history.steps < end || episodes.ended < environment.battles)) {
-    if (run.isStopped) return false;
     const endedBefore = episodes.ended;
     step = await playBatch(run, match, step, episodes);
+    if (run.isStopped) return false;
     const learningRate = settings.learningRate * (1 - history.steps / settings.steps);
     const losses = learn(learner, settings, learningRate, randomFor(settings, FOR_SHUFFLING, history.steps));
 
     history.steps += learner.steps;
     history.episodes += episodes.ended - endedBefore;
-    await run.report({ steps: history.steps, episodes: history.episodes, ...episodes.means, ...losses });
+    run.report({ steps: history.steps, episodes: history.episodes, ...episodes.means, ...losses });
   }
   history.rounds++;
   run.matchmaker.remember(history.rivals, learner.network);
@@ -72,9 +76,12 @@ async function playBatch(run: Run, match: Match, first: Transition, episodes: Ep
   const random = randomFor(settings, FOR_ACTIONS, history.steps);
   let step = first;
   learner.beginBatch(match, wanted);
-  while (learner.steps < wanted) {
+  for (let turn = 0; learner.steps < wanted && !run.isStopped; turn++) {
+    if (turn === MOST_IDLE_TURNS && learner.steps === 0)
+      refuseAt([], "no agent ever gets to act: its missiles are never fired");
     step = await environment.step(learner.explore(step, random));
     episodes.note(step);
+    await run.giveWay();
   }
   learner.endBatch(step);
   return step;

@@ -14,7 +14,7 @@ import { type History, type Identity, readCheckpoint } from "./checkpoint.js";
 import { inputMaskOf, masked, randomNetwork } from "./first-network.js";
 import { Learner } from "./learner.js";
 import { Matchmaker, type Source } from "./matchmaker.js";
-import { type CurvePoint, optionsSchema, type Settings, type TrainOptions } from "./settings.js";
+import { type CurvePoint, MOST_BATCH, optionsSchema, type Settings, type TrainOptions } from "./settings.js";
 
 /** The default minibatch has no more shards than this, so more threads would only wait. */
 const MOST_USEFUL_THREADS = 8;
@@ -53,10 +53,10 @@ export class Run {
   }
 
   batchFor({ battles, agents }: Environment): number {
-    return this.settings.batch ?? Math.max(LEAST_BATCH, LEAST_HORIZON * battles * agents.length);
+    return this.settings.batch ?? Math.min(Math.max(LEAST_BATCH, LEAST_HORIZON * battles * agents.length), MOST_BATCH);
   }
 
-  async report(point: CurvePoint): Promise<void> {
+  report(point: CurvePoint): void {
     this.history.curve.push(point);
     const stepsPerSecond = (1000 * (point.steps - this.#stepsAtStart)) / (performance.now() - this.#started);
     this.caller.onProgress?.({
@@ -65,7 +65,6 @@ export class Run {
       stepsPerSecond,
       network: () => this.network,
     });
-    await this.giveWay();
   }
 
   /** Lets the event loop turn now and then, so that messages and signals are heard. */

@@ -7,6 +7,9 @@ import { MOST_THREADS } from "../../engine/world.js";
 import { list } from "../../scenario/schema/fields.js";
 import type { EnvironmentOptions } from "../environment/types.js";
 
+/** A batch keeps all its observations. */
+export const MOST_BATCH = 1_000_000;
+
 /** All that decides the result, beside the source, the environment's options and the network to start from. */
 export const settingsSchema = z.strictObject({
   steps: z.int().min(1).default(10_000_000),
@@ -14,7 +17,7 @@ export const settingsSchema = z.strictObject({
   hidden: list(z.int().min(1).max(networkLimits.width), { most: networkLimits.layers - 1 }).default([64, 64]),
   activation: z.enum(activations).default("tanh"),
   ignore: list(z.string()).default([]),
-  batch: z.int().min(16).max(1_048_576).optional(),
+  batch: z.int().min(16).max(MOST_BATCH).optional(),
   minibatch: z.int().min(16).default(1024),
   epochs: z.int().min(1).max(100).default(2),
   learningRate: z.number().positive().max(1).default(0.0015),

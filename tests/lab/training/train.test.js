@@ -1,6 +1,6 @@
 import { createBattle, curveCsv, curvePage, readNetwork, train, writeNetwork } from "enfilade";
 import { describe, expect, test } from "vitest";
-import { versus } from "../../support/battles.js";
+import { tank, versus } from "../../support/battles.js";
 
 /** Unarmed tanks that must find out how to drive to a flag that stands in a random direction. */
 const race = versus(
@@ -138,6 +138,16 @@ test("bad settings are refused by name", async () => {
   await expect(train(fight, { ignore: ["self.z"] })).rejects.toThrow('ignore[0]: unknown observation "self.z"');
   await expect(train(fight, { hidden: [1024, 1024] })).rejects.toThrow("over the limit of 1,000,000");
   await expect(train(versus(army(5), army(25)))).rejects.toThrow("there are no agents");
+});
+
+test("a battle whose agents are missiles that are never fired is refused", async () => {
+  const weapons = { dart: { base: "seeker", guidance: "policy" } };
+  const apart = versus([tank([5, 5], { type: "archer" })], [tank([300, 300])], {
+    weapons,
+    types: { archer: { weapons: ["dart"] } },
+    end: { ticks: 3 },
+  });
+  await expect(train(apart, brief)).rejects.toThrow("no agent ever gets to act");
 });
 
 test("the curve has a row for each batch, and its page shows a source's name as text", async () => {
