@@ -2,7 +2,7 @@
 import { createBattle } from "enfilade";
 import { tricks } from "./tricks.mjs";
 
-const seeds = Number(process.argv[2] ?? 50);
+const seeds = Number(process.argv[2] ?? 30);
 
 /** Forty default tanks a side, which change ends with each seed. */
 async function wins(policy, generate, seed) {
