@@ -96,32 +96,7 @@ function maySeatMore(environment: Environment, battle: Battle): bool {
   return false;
 }
 
-/**
- * A small battle has left the cache since its last step, and its tick would wait for one line after another. WebAssembly
- * has no prefetch, but loads that do not depend on each other overlap just as well.
- */
-function prefetch(environment: Environment, battle: Battle): i32 {
-  const LINE: usize = 4 * LINE_WORDS;
-  const busy = environment.busyColumns;
-  const tables = busy.table;
-  const columns = busy.pointer;
-  const widths = busy.width;
-  const hasRules = busy.hasRules;
-  const start = changetype<usize>(battle);
-  let sum = 0;
-  for (let index = 0, count = busy.count; index < count; index++) {
-    const rows = <usize>load<u32>(start + columns[index]);
-    const last = min<usize>(<usize>(load<u32>(start + tables[index]) * widths[index]), 4 * LINE - 1);
-    // A column of rules is asked whether it is uniform, which is noted before its rows.
-    sum += load<u8>(rows - hasRules[index]) + load<u8>(rows) + load<u8>(rows + min(last, LINE));
-    sum += load<u8>(rows + min(last, 2 * LINE)) + load<u8>(rows + last);
-  }
-  return sum;
-}
-
 function stepEpisode(environment: Environment, episode: i32, thread: i32): void {
-  // The sum is kept only so that the loads are.
-  batchOf(environment, thread).episode = prefetch(environment, battleOf(environment, episode));
   beginStep(environment, episode, thread);
   do step(battleOf(environment, episode), environment.every, true);
   while (!report(environment, episode, thread));

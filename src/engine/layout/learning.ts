@@ -100,8 +100,6 @@ export const Environment = {
     scratches: listOf("u32"),
     /** Where in a `ThreadScratch` the addresses of the columns are that a thread lends to the battle at hand. */
     lentColumns: listOf("u32"),
-    /** The columns that every tick reads: where in a `Battle` their table and their address are. */
-    busyColumns: { name: "BusyColumns", installed: { table: "u32", pointer: "u32", width: "u32", hasRules: "u32" } },
     /** For each thread, a cache line apart: the next of its share of the battles. */
     claims: listOf("i32"),
 

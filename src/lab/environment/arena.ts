@@ -2,10 +2,8 @@
 import { readOutcome } from "../../engine/battle.js";
 import { fill, set } from "../../engine/install.js";
 import { constants } from "../../engine/layout/enums.js";
-import { Battle } from "../../engine/layout/index.js";
 import { Environment } from "../../engine/layout/learning.js";
 import { ObservationBatch } from "../../engine/layout/policies.js";
-import { isJobScratch, offsetsOf, recordsIn, widthOf } from "../../engine/layout/record.js";
 import { ThreadScratch } from "../../engine/layout/scratch.js";
 import { Machine } from "../../engine/memory/machine.js";
 import { Store, type TableView, type View } from "../../engine/memory/store.js";
@@ -20,6 +18,7 @@ import { foldSeed } from "../../scenario/random.js";
 import type { Setup } from "../../scenario/setup.js";
 import { Episode } from "./episode.js";
 import type { Bench, Plan } from "./plan.js";
+import { createRules, scratchColumns } from "./sharing.js";
 import type { Agent, Tallies, Transition } from "./types.js";
 
 type Tables = View<typeof Environment>;
@@ -27,25 +26,6 @@ type Parts = typeof Environment.parts;
 
 /** Far more than fits the kernel's memory beside the battles. */
 const MOST_NUMBERS = 2 ** 29;
-
-const lentColumns = recordsIn(ThreadScratch)
-  .filter(({ layout }) => isJobScratch(layout))
-  .flatMap(({ layout, offset: start }) => offsetsOf(layout).columns.map(({ offset }) => start + offset));
-
-/** The columns that every tick reads: those of the hot tables, and of a few more that have a row for each tank or team. */
-const busyColumns = recordsIn(Battle)
-  .filter(
-    ({ path, layout }) =>
-      layout.isHot || /^(roster|teams|orders|blocks|tankGrid|policies\.(pilots|orders|deciders))\b/.test(path),
-  )
-  .flatMap(({ layout, offset: table }) =>
-    offsetsOf(layout).columns.map(({ offset, type }) => ({
-      table,
-      pointer: table + offset,
-      width: widthOf(type),
-      hasRules: "installed" in layout,
-    })),
-  );
 
 function setList(list: TableView & { at: Column }, values: number[]): void {
   list.resize(values.length);
@@ -143,14 +123,9 @@ export class Arena {
       tables.scratches,
       batches.map(() => store.create(ThreadScratch).address),
     );
-    setList(tables.lentColumns, lentColumns);
-    fill<Parts["busyColumns"], (typeof busyColumns)[number]>(tables.busyColumns, busyColumns, {
-      table: ({ table }) => table,
-      pointer: ({ pointer }) => pointer,
-      width: ({ width }) => width,
-      hasRules: ({ hasRules }) => hasRules,
-    });
-    this.episodes = Array.from({ length: plan.battles }, () => new Episode(machine, plan, batches[0] as Batch));
+    setList(tables.lentColumns, scratchColumns);
+    const rules = createRules(machine, plan.setup);
+    this.episodes = Array.from({ length: plan.battles }, () => new Episode(machine, plan, batches[0] as Batch, rules));
     tables.episodes.battle.set(this.episodes.map(({ world }) => world.state.address));
     this.pool = new EpisodePool(machine, tables);
 

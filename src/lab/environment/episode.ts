@@ -10,17 +10,24 @@ import { createWorldIn, emptyWorld, type World } from "../../engine/world.js";
 import type { Setup } from "../../scenario/setup.js";
 import { type Recorder, type RecorderOptions, recordBattle } from "../recording/recorder.js";
 import type { Plan } from "./plan.js";
+import { type Rules, rulesOf, useRules } from "./sharing.js";
 
 export class Episode {
   world: World;
   readonly #runner: PolicyRunner;
   readonly #hasScripts: boolean;
+  #ownRules: Rules | undefined;
   #commander: Commander | undefined;
   #battle: Battle | undefined;
   #recorder: Recorder | undefined;
 
   /** `batch` is the leading thread's. */
-  constructor(machine: Machine, { setup, policies, squads, spec }: Plan, batch: Batch) {
+  constructor(
+    machine: Machine,
+    { setup, policies, squads, spec }: Plan,
+    batch: Batch,
+    private readonly sharedRules: Rules,
+  ) {
     this.world = createWorldIn(machine, setup, 1);
     this.#runner = new PolicyRunner(this.world, false);
     for (const [name, policy] of Object.entries(policies)) this.#runner.set(name, policy);
@@ -42,7 +49,11 @@ export class Episode {
   begin(setup: Setup): void {
     this.end();
     this.world = emptyWorld(this.world, setup);
+    // Other threads are reading the shared rules, so they are installed in this battle's own columns.
+    if (this.#ownRules) useRules(this.world, this.#ownRules);
     install(this.world);
+    this.#ownRules = rulesOf(this.world);
+    useRules(this.world, this.sharedRules);
     this.#runner.install(this.world);
     this.#commander = new Commander(this.world, this.#runner);
     this.#commander.deployFirst(setup.groups);
