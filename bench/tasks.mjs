@@ -1,4 +1,4 @@
-// The table of win rates in docs/tasks.md. It takes about a minute, and gives the same table on any machine.
+// The table of win rates in docs/tasks.md. It takes a few minutes, and gives the same table on any machine.
 //   node bench/tasks.mjs [--seeds 200] [--opponent NAME] [WORD]
 import { parseArgs } from "node:util";
 import { atan2, cos, createBattle, createEnvironment, loadTask, sin, tasks } from "enfilade";
@@ -46,7 +46,7 @@ function blindPlayers({ control }) {
 async function playBlind(task, seeds) {
   let best = { wins: -1 };
   for (const act of blindPlayers(task.options)) {
-    const wins = await playAsAgents(task, Math.ceil(seeds / 10), TRIAL_SEED, act);
+    const wins = await playAsAgents(task, Math.ceil(seeds / 4), TRIAL_SEED, act);
     if (wins > best.wins) best = { wins, act };
   }
   return playAsAgents(task, seeds, FIRST_SEED, best.act);

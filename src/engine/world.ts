@@ -3,6 +3,7 @@ import type { Setup } from "../scenario/setup.js";
 import type { Kernel } from "./kernel.js";
 import { phases } from "./layout/enums.js";
 import { Battle } from "./layout/index.js";
+import type { Layout } from "./layout/record.js";
 import { ThreadScratch } from "./layout/scratch.js";
 import { Machine } from "./memory/machine.js";
 import { Store, type View } from "./memory/store.js";
@@ -59,6 +60,17 @@ export function emptyWorld(world: World, setup: Setup): World {
   world.store.empty(Battle, world.state.address);
   for (const { address } of world.threads) world.store.empty(ThreadScratch, address);
   return wireUp({ ...world, setup });
+}
+
+/** Gives a function that makes the world again what it is now; see `Store.mark`. */
+export function markWorld({ store, state, threads }: World, isShared: (table: Layout) => boolean): () => void {
+  const marks = [
+    store.mark(Battle, state.address, isShared),
+    ...threads.map(({ address }) => store.mark(ThreadScratch, address, isShared)),
+  ];
+  return () => {
+    for (const revert of marks) revert();
+  };
 }
 
 function wireUp<Wired extends EmptyBattle>(world: Wired): Wired {

@@ -5,6 +5,7 @@ import {
   isJobScratch,
   type Layout,
   offsetsOf,
+  recordsIn,
   roundUp,
   type Scalar,
   type Scalars,
@@ -55,9 +56,28 @@ const accessors = {
   slot: "Int32",
 } as const;
 
-const setters = Object.fromEntries(Object.entries(accessors).map(([type, name]) => [type, `set${name}`])) as {
-  [Type in Scalar]: `set${(typeof accessors)[Type]}`;
-};
+/** What a record holds that can last from one job to the next: the words with its single values, and its tables. */
+interface Contents {
+  fieldWords: number[];
+  tables: { layout: Layout; offset: number }[];
+}
+
+const knownContents = new Map<Layout, Contents>();
+
+function contentsOf(root: Layout): Contents {
+  const known = knownContents.get(root);
+  if (known) return known;
+  const records = recordsIn(root);
+  const fieldWords = records.flatMap(({ layout, offset: start }) => {
+    const { fields, columns } = offsetsOf(layout);
+    const own = fields.filter(({ offset }) => offset > (columns.at(-1)?.offset ?? -1));
+    return own.flatMap(({ offset, type }) => [offset, offset + widthOf(type) - 1].map((byte) => (start + byte) >> 2));
+  });
+  const tables = records.filter(({ layout }) => offsetsOf(layout).columns.length > 0 && !isJobScratch(layout));
+  const contents = { fieldWords: [...new Set(fieldWords)], tables };
+  knownContents.set(root, contents);
+  return contents;
+}
 
 /** A table grows by at least this share, so that growing costs a constant for each row and little room stands idle. */
 const GROWTH = 1 / 16;
@@ -141,21 +161,43 @@ export class Store {
   /** Makes a record, and all inside it, what `create` gave, but for the room that its tables have. */
   empty(layout: Layout, address: number): void {
     const words = new Int32Array(this.machine.data.buffer);
-    this.#empty(layout, address, words);
-  }
-
-  #empty(layout: Layout, address: number, words: Int32Array): void {
-    const { fields, columns, parts } = offsetsOf(layout);
-    const { data } = this.machine;
-    const afterColumns = columns.at(-1)?.offset ?? -1;
-    for (const { type, offset } of fields) if (offset > afterColumns) data[setters[type]](address + offset, 0);
-    if (columns.length > 0 && !isJobScratch(layout)) {
-      words[address / 4] = layout.rows ?? 0;
-      for (const block of this.#tables.get(address) ?? []) {
+    const { fieldWords, tables } = contentsOf(layout);
+    for (const word of fieldWords) words[address / 4 + word] = 0;
+    for (const { offset, layout: table } of tables) {
+      const start = (address + offset) / 4;
+      words[start] = table.rows ?? 0;
+      // A table that has never had room has nothing in it.
+      if (words[start + 1] === 0) continue;
+      for (const block of this.#tables.get(address + offset) ?? []) {
         words.fill(0, (block.address + ALIGNMENT) / 4, (block.address + block.size) / 4);
       }
     }
-    for (const part of parts) this.#empty(part.layout, address + part.offset, words);
+  }
+
+  /**
+   * Gives a function that makes the record again what it is now. Its tables may grow meanwhile, but not shrink. The rows of
+   * those that `isShared` are left out.
+   */
+  mark(layout: Layout, address: number, isShared: (table: Layout) => boolean): () => void {
+    const now = new Int32Array(this.machine.data.buffer);
+    const { fieldWords, tables } = contentsOf(layout);
+    const fields = [...fieldWords, ...tables.map(({ offset }) => offset / 4)].map((word) => address / 4 + word);
+    const values = fields.flatMap((word) => (now[word] === 0 ? [] : [[word, now[word] as number] as const]));
+    const columns = tables.flatMap(({ offset, layout: table }) => {
+      const blocks = isShared(table) ? [] : (this.#tables.get(address + offset) ?? []);
+      return blocks.flatMap((block, index) => {
+        const rows = now.slice((block.address + ALIGNMENT) / 4, (block.address + block.size) / 4);
+        const used = rows.findLastIndex((word) => word !== 0) + 1;
+        return used > 0 ? [{ blocks, index, rows: rows.slice(0, used) }] : [];
+      });
+    });
+    return () => {
+      const words = new Int32Array(this.machine.data.buffer);
+      this.empty(layout, address);
+      for (const [word, value] of values) words[word] = value;
+      for (const { blocks, index, rows } of columns)
+        words.set(rows, ((blocks[index] as Block).address + ALIGNMENT) / 4);
+    };
   }
 
   dispose(): void {

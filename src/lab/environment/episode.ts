@@ -6,17 +6,19 @@ import { install } from "../../engine/install.js";
 import type { Machine } from "../../engine/memory/machine.js";
 import type { Batch } from "../../engine/policies/batch.js";
 import { PolicyRunner } from "../../engine/policies/runner.js";
-import { createWorldIn, emptyWorld, type World } from "../../engine/world.js";
+import { createWorldIn, emptyWorld, markWorld, type World } from "../../engine/world.js";
 import type { Setup } from "../../scenario/setup.js";
 import { type Recorder, type RecorderOptions, recordBattle } from "../recording/recorder.js";
 import type { Plan } from "./plan.js";
-import { type Rules, rulesOf, useRules } from "./sharing.js";
+import { holdsRules, type Rules, rulesOf, useRules } from "./sharing.js";
 
 export class Episode {
   world: World;
   readonly #runner: PolicyRunner;
   readonly #hasScripts: boolean;
   #ownRules: Rules | undefined;
+  /** Brings the world back to its rules, ground and buildings, which is quicker than installing those. */
+  #revert: (() => void) | undefined;
   #commander: Commander | undefined;
   #battle: Battle | undefined;
   #recorder: Recorder | undefined;
@@ -48,12 +50,11 @@ export class Episode {
 
   begin(setup: Setup): void {
     this.end();
-    this.world = emptyWorld(this.world, setup);
-    // Other threads are reading the shared rules, so they are installed in this battle's own columns.
-    if (this.#ownRules) useRules(this.world, this.#ownRules);
-    install(this.world);
-    this.#ownRules = rulesOf(this.world);
-    useRules(this.world, this.sharedRules);
+    if (this.#revert && setup.ground === this.world.setup.ground) {
+      this.#revert();
+      this.world = { ...this.world, setup };
+      this.world.state.seed = setup.seed;
+    } else this.#install(setup);
     this.#runner.install(this.world);
     this.#commander = new Commander(this.world, this.#runner);
     this.#commander.deployFirst(setup.groups);
@@ -75,6 +76,17 @@ export class Episode {
     const recorder = this.#recorder;
     this.#recorder = undefined;
     recorder?.finish();
+  }
+
+  #install(setup: Setup): void {
+    const isOnSameGround = setup.ground === this.world.setup.ground;
+    this.world = emptyWorld(this.world, setup);
+    // Other threads are reading the shared rules, so they are installed in this battle's own columns.
+    if (this.#ownRules) useRules(this.world, this.#ownRules);
+    install(this.world);
+    this.#ownRules = rulesOf(this.world);
+    useRules(this.world, this.sharedRules);
+    this.#revert = isOnSameGround ? markWorld(this.world, holdsRules) : undefined;
   }
 
   end(): void {

@@ -20,7 +20,9 @@ function columnsIn(root: Layout, isWanted: (table: Layout) => boolean): number[]
 /** For `lendScratch` in assembly/learning/episodes.ts. */
 export const scratchColumns = columnsIn(ThreadScratch, isJobScratch);
 
-const ruleColumns = columnsIn(Battle, (table) => table === Types || table === Weapons);
+export const holdsRules = (table: Layout): boolean => table === Types || table === Weapons;
+
+const ruleColumns = columnsIn(Battle, holdsRules);
 
 /** The addresses of a battle's columns of rules, which no tick writes to. */
 export type Rules = number[];

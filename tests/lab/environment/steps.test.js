@@ -101,35 +101,42 @@ test("a reset with no seed goes on to fresh episodes, repeatably", async () => {
   await expect(environment.reset(0.5)).rejects.toThrow("seed");
 });
 
-test("a battle that is reset in place goes as a new one does", async () => {
-  const scenario = {
-    map: { generate: "city", size: [80, 80] },
-    rules: { craters: true },
-    types: { default: { health: 30, weapons: ["shell", "seeker"] } },
-    teams: [
-      {
-        name: "red",
-        groups: [{ count: 9, behavior: "policy" }],
-        buildings: [{ type: "silo", at: [10, 10], health: 20 }],
-      },
-      {
-        name: "blue",
-        groups: [{ count: 5 }, { count: 5, behavior: "tactical" }, { count: 3, behavior: "goal", goal: [70, 9] }],
-      },
-    ],
-    end: { ticks: 600 },
-  };
-  const environment = await open(scenario, { control: ["driving", "autoDrive"], every: 20, observe: { route: true } });
-  const decide = ({ orders }) => [orders.autoDrive, orders.autoGun].map((values) => values.fill(1));
-  const actions = Array.from({ length: 27 }, (_, at) => Number(at % 3 === 2));
-  for (const seed of [4, 5, 6, 4]) {
-    for (let step = await environment.reset(seed); !step.done[0]; ) step = await environment.step(actions);
-    const battle = await createBattle({ ...scenario, seed }, { policies: { red: { every: 20, decide } } });
-    battle.run(environment.battle(0).tick);
-    expect(environment.battle(0).hash()).toBe(battle.hash());
-    battle.dispose();
-  }
-});
+test.each([undefined, 1])(
+  "a battle that is reset in place goes as a new one does, with the map's seed %s",
+  async (seed) => {
+    const scenario = {
+      map: { generate: "city", size: [80, 80], seed },
+      rules: { craters: true },
+      types: { default: { health: 30, weapons: ["shell", "seeker"] } },
+      teams: [
+        {
+          name: "red",
+          groups: [{ count: 9, behavior: "policy" }],
+          buildings: [{ type: "silo", at: [10, 10], health: 20 }],
+        },
+        {
+          name: "blue",
+          groups: [{ count: 5 }, { count: 5, behavior: "tactical" }, { count: 3, behavior: "goal", goal: [70, 9] }],
+        },
+      ],
+      end: { ticks: 600 },
+    };
+    const environment = await open(scenario, {
+      control: ["driving", "autoDrive"],
+      every: 20,
+      observe: { route: true },
+    });
+    const decide = ({ orders }) => [orders.autoDrive, orders.autoGun].map((values) => values.fill(1));
+    const actions = Array.from({ length: 27 }, (_, at) => Number(at % 3 === 2));
+    for (const seed of [4, 5, 6, 4]) {
+      for (let step = await environment.reset(seed); !step.done[0]; ) step = await environment.step(actions);
+      const battle = await createBattle({ ...scenario, seed }, { policies: { red: { every: 20, decide } } });
+      battle.run(environment.battle(0).tick);
+      expect(environment.battle(0).hash()).toBe(battle.hash());
+      battle.dispose();
+    }
+  },
+);
 
 test.each([{}, { policies: { blue: { decide: ({ orders }) => orders.autoGun.fill(1) } } }])(
   "the results are the same on any number of threads: %#",
