@@ -48,6 +48,10 @@ export class EpisodePool {
     }
   }
 
+  get hasFailed(): boolean {
+    return Atomics.load(this.#signals, Signal.failed) !== 0;
+  }
+
   /** Sets the helpers to work on the battles that are not the host's. */
   open(): void {
     const signals = this.#signals;
@@ -80,11 +84,16 @@ export class EpisodePool {
   /** Joins in, and ends once all battles are stepped. */
   async finish(): Promise<void> {
     const signals = this.#signals;
-    while (!this.machine.kernel.stepEpisodes(this.environment.address, 0)) this.serve();
+    try {
+      while (!this.hasFailed && !this.machine.kernel.stepEpisodes(this.environment.address, 0)) this.serve();
+    } catch (error) {
+      Atomics.store(signals, Signal.failed, 1);
+      throw error;
+    }
     for (;;) {
       const bell = Atomics.load(signals, Signal.bell);
       if (Atomics.load(signals, Signal.dismissed)) return;
-      if (Atomics.load(signals, Signal.failed)) throw new Error("A helper thread of the environment failed");
+      if (this.hasFailed) throw new Error("A helper thread of the environment failed");
       if (Atomics.load(signals, Signal.unfinished) === 0) return;
       this.serve();
       if (!awaitChange(signals, Signal.bell, bell, NAP_MILLISECONDS))

@@ -185,9 +185,12 @@ export class Arena {
         else this.#stepOnHost(index, 0);
         pool.serve();
       }
-    } finally {
-      await pool.finish();
+    } catch (error) {
+      // The helpers must be out of the battles first, and the first fault is the one to tell of.
+      await pool.finish().catch(() => undefined);
+      throw error;
     }
+    await pool.finish();
     this.#report();
   }
 

@@ -1,6 +1,6 @@
 /** Many battles behind `reset` and `step`, with every agent acting at once and ended battles starting anew. */
 import * as z from "zod";
-import type { BattleView } from "../../engine/api.js";
+import type { Battle, BattleView } from "../../engine/api.js";
 import { actionNamesOf, choiceNamesOf, type Spec } from "../../engine/policies/spec.js";
 import type { EpisodePool } from "../../engine/threads/episode-pool.js";
 import { parseWith, refuseAt, type Scenario } from "../../scenario/index.js";
@@ -17,6 +17,18 @@ const seedsSchema = z.object({ seed: z.array(seedSchema) });
 
 /** Ends the threads of environments that were dropped without `dispose`. */
 const forgotten = new FinalizationRegistry((pool: EpisodePool) => pool.dismiss());
+
+/** The environment's arrays have no room for what these could do to a battle. */
+const changers: unknown[] = ["step", "run", "command", "setPolicy", "watch", "dispose"] satisfies (keyof Battle)[];
+
+function readOnly(battle: Battle): BattleView {
+  return new Proxy(battle, {
+    get(_, name) {
+      const member = changers.includes(name) ? undefined : Reflect.get(battle, name);
+      return typeof member === "function" ? member.bind(battle) : member;
+    },
+  });
+}
 
 export class Environment {
   readonly battles: number;
@@ -103,7 +115,7 @@ export class Environment {
 
   /** One of the battles, to read or draw until its episode is replaced. */
   battle(index: number): BattleView {
-    return this.#episode(index).battle;
+    return readOnly(this.#episode(index).battle);
   }
 
   /** Records one battle as `recordBattle` does, from now to the end of its episode, when the recording finishes. */
@@ -172,6 +184,10 @@ export class Environment {
     try {
       await run();
       this.#isRunning = true;
+    } catch (error) {
+      // After a fault of the engine's, such as a lack of memory, its threads are not to be trusted with another step.
+      if (this.#arena?.pool.hasFailed) work.isCancelled = true;
+      throw error;
     } finally {
       this.#work = undefined;
       if (work.isCancelled) this.dispose();

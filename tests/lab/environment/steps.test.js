@@ -186,6 +186,7 @@ test("dispose ends a reset that is under way, and a later reset starts anew", as
   await expect(environment.step(new Float32Array(96))).rejects.toThrow("Call reset before step");
   expect((await environment.reset(1)).active[0]).toBe(1);
   const battle = environment.battle(0);
+  expect([battle.tick, battle.command, battle.step]).toEqual([0, undefined, undefined]);
   environment.dispose();
   expect(() => battle.hash()).toThrow("disposed");
 });
