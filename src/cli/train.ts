@@ -21,7 +21,7 @@ import { scoreText } from "../lab/training/curve.js";
 import { type Source, withOpponent } from "../lab/training/matchmaker.js";
 import { settingsSchema } from "../lab/training/settings.js";
 import { taskScenarios } from "../scenario/built-in.js";
-import { grouped, printable, refuseIn, scaleScenario } from "../scenario/index.js";
+import { grouped, isBuiltIn, printable, refuseIn, scaleScenario } from "../scenario/index.js";
 import { readBytes } from "../scenario/input/files.js";
 import { shareAddressSpace } from "./address-space.js";
 import { addPolicy, tanksOption, threadsOption, wholeNumber } from "./options.js";
@@ -115,7 +115,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   };
   const started = performance.now();
   const work = withScenario(name, { tanks }, async (scenario) => {
-    const isTask = Object.hasOwn(taskScenarios, name);
+    const isTask = isBuiltIn(name) && Object.hasOwn(taskScenarios, name);
     let source: Source = isTask ? name : scenario;
     if (env?.observe) options.environment = await withUsualObservations(source, options);
     if (isTask && tanks !== undefined) {

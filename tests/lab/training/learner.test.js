@@ -281,3 +281,14 @@ describe("actions", () => {
     },
   );
 });
+
+test("the engine's tanh is within 3e-7 of the true one", async () => {
+  const same = { inputs: 1, outputs: 1, weights: Float32Array.of(1), biases: Float32Array.of(0) };
+  const network = { activation: "tanh", actions: "continuous", layers: [same, same] };
+  const learner = await Learner.create(network, [1], settings, 1);
+  onTestFinished(() => learner.dispose());
+  const observations = Float32Array.from({ length: 20_001 }, (_, row) => 30 * (row / 10_000 - 1) ** 3);
+  const results = learner.bestActions(stepOf(network, observations.length, () => 0, { observations }));
+  expect(Math.max(...observations.map((x, row) => Math.abs(results[row] - Math.tanh(x))))).toBeLessThan(3e-7);
+  expect(results[10_000]).toBe(0);
+});
