@@ -90,8 +90,9 @@ try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(pictures)) {
     await pictures[name]();
     await page.waitForTimeout(1500);
-    if (process.env.PNG) await page.screenshot({ path: `${process.env.PNG}/${name}.png` });
-    await page.screenshot({ path: `docs/images/${name}.jpg`, quality: 80 });
+    // Without the status bar, whose times are those of drawing in software.
+    const { y: height, width } = await page.locator("#statusbar").boundingBox();
+    await page.screenshot({ path: `docs/images/${name}.jpg`, quality: 80, clip: { x: 0, y: 0, width, height } });
   }
 } finally {
   await Promise.all([browser.close(), host.close()]);

@@ -89,6 +89,7 @@ describeInChromium("networks on the page", () => {
     expect(await pausedAt(0)).toBe(hash);
 
     await page.reload();
+    await pausedAt(0);
     await tab("Train");
     await press("Share");
     await control("Link to this battle").waitFor();

@@ -39,8 +39,7 @@ export class Shelf<Content extends object> {
 
   /** The latest first. */
   async list(): Promise<(Shelved & Content)[]> {
-    await this.#recovered;
-    const stored = await values<Shelved & Content>(this.#store).catch(() => []);
+    const stored = await this.#recovered.then(() => values<Shelved & Content>(this.#store)).catch(() => []);
     const unstored = storageFault.value ? this.#known : [];
     this.#known = new Map([...stored.map((item) => [item.id, item] as const), ...unstored]);
     return [...this.#known.values()].sort((a, b) => b.changedAt - a.changedAt);
