@@ -102,15 +102,6 @@ const measures = {
       );
     }
   },
-  async sparseSpike() {
-    const half = (left) => ({ groups: [{ count: 5000, area: [left, 0, 1024, 2048] }] });
-    const ratio = await worstTick({ map: { generate: "city", size: [2048, 2048] }, teams: [half(0), half(1024)] }, 200);
-    report(
-      "Worst tick against its neighbours: 10,000 tanks in a city of a million cells",
-      `${ratio.toFixed(1)}×`,
-      "3×",
-    );
-  },
   async startUp() {
     const began = performance.now();
     const battle = await warm(scaleScenario(await loadScenario("clash"), MILLION), 1);

@@ -28,15 +28,21 @@ export function nearestEnemyInSight(battle: Battle, x: f32, y: f32, team: i32, r
   if (nearest < 0) return -1;
   const scratch = threadScratch();
   beginGaze(scratch.gaze, x, y, team, everyWay(), range * range, -1);
-  lookFrom(battle, nearest, scratch);
+  weigh(battle, nearest, scratch);
+  lookBeyond(battle, nearest, scratch);
   return scratch.gaze.nearest;
 }
 
-/** Improves the gaze's `nearest` to the nearest enemy that is seen. The tanks' grid must have its tree. */
-export function lookFar(battle: Battle, scratch: ThreadScratch): void {
+/**
+ * Improves the gaze's `nearest` to the nearest enemy that is seen. The tanks' grid must have its tree. `expectsCover`
+ * spares the ray at the nearest of all.
+ */
+export function lookFar(battle: Battle, expectsCover: bool, scratch: ThreadScratch): void {
   const gaze = scratch.gaze;
   const nearest = nearestInCone(battle.tankGrid, gaze.x, gaze.y, gaze.team, gaze.cone.lanes(0), gaze.bound);
-  if (nearest >= 0 && nearest !== gaze.nearest) lookFrom(battle, nearest, scratch);
+  if (nearest < 0 || nearest === gaze.nearest) return;
+  if (!expectsCover) weigh(battle, nearest, scratch);
+  lookBeyond(battle, nearest, scratch);
 }
 
 /** The same, where enemies are known to be hidden. It needs no tree. */
@@ -46,9 +52,9 @@ export function lookPastCover(battle: Battle, scratch: ThreadScratch): void {
   });
 }
 
-function lookFrom(battle: Battle, nearest: i32, scratch: ThreadScratch): void {
+/** Unless the nearest of all has been seen. */
+function lookBeyond(battle: Battle, nearest: i32, scratch: ThreadScratch): void {
   const gaze = scratch.gaze;
-  weigh(battle, nearest, scratch);
   if (gaze.nearest === nearest) return;
   gaze.least = lengthSquared(battle.tanks.x[nearest] - gaze.x, battle.tanks.y[nearest] - gaze.y);
   lookPastCover(battle, scratch);

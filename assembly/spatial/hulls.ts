@@ -67,5 +67,6 @@ export function impactTime(battle: Battle, slot: i32, x: f32, y: f32, moveX: f32
   const tankMoveY = tanks.vy[slot] * battle.tickLength;
   const toX = tanks.x[slot] - x - tankMoveX;
   const toY = tanks.y[slot] - y - tankMoveY;
-  return contactTime(toX, toY, moveX - tankMoveX, moveY - tankMoveY, tanks.radius[slot]);
+  const radius = tanks.mixedRadii ? tanks.radius[slot] : tanks.maxRadius;
+  return contactTime(toX, toY, moveX - tankMoveX, moveY - tankMoveY, radius);
 }

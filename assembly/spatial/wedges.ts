@@ -1,8 +1,10 @@
 // The directions that nothing has yet blocked, as seen from one point. The plane is cut into four quadrants along its
 // diagonals. In each, `depth` runs along the axis in its middle and `side` along the other, and a wedge is a range of
 // slopes, side / depth, within -1 to 1.
-import { Wedges } from "../generated/layout";
+import { Gaze, Grid, Wedges } from "../generated/layout";
+import { add, greater, lesser, splat } from "../math/lanes";
 import { inwardNormals, isConvex } from "./cone";
+import { binsOfBox, MARGIN } from "./grid";
 
 /** Widens a cone by more than rounding can narrow it. */
 const CONE_SLACK: f32 = 1e-4;
@@ -66,4 +68,16 @@ export function cutShadow(wedges: Wedges, low: f32, high: f32): void {
       wedges.high[piece] = wedges.high[last];
     }
   }
+}
+
+/** The bins that hold a wedge between two depths, and so much more on each side. */
+export function binsOfSlice(grid: Grid, gaze: Gaze, wedge: i32, near: f32, far: f32, beside: f32): v128 {
+  const quadrant = gaze.wedges.quadrant[wedge];
+  const low = gaze.wedges.low[wedge];
+  const high = gaze.wedges.high[wedge];
+  const toLow = beside - lesser(low * near, low * far);
+  const toHigh = beside + greater(high * near, high * far);
+  let reaches = quadrant & 1 ? f32x4(far, -near, toLow, toHigh) : f32x4(-near, far, toLow, toHigh);
+  if (isAlongY(quadrant)) reaches = v128.shuffle<i32>(reaches, reaches, 2, 3, 0, 1);
+  return inline.always(binsOfBox(grid, gaze.x, gaze.y, add(reaches, splat(2 * MARGIN))));
 }

@@ -54,8 +54,9 @@ export function search(battle: Battle, slot: i32, lane: i32, scratch: ThreadScra
   beginGaze(gaze, tanks.x[slot], tanks.y[slot], tanks.team[slot], cone, bound, amongHulls);
   gaze.nearest = sight.nearest[lane];
   if (gaze.nearest >= 0) gaze.bound = sight.nearestSquared[lane];
+  const sawNothing = tanks.sees[slot] < 0 && battle.tick > 0;
   if (isCovered) lookPastCover(battle, scratch);
-  else lookFar(battle, scratch);
+  else lookFar(battle, sawNothing && (amongHulls >= 0 || battle.ground.hasObstacles !== 0), scratch);
   sight.nearest[lane] = gaze.nearest;
 }
 

@@ -111,7 +111,7 @@ const Gaze = {
     bound: "f32",
   },
   parts: {
-    /** Two lists of the wedges that are still open, for this slab and the next; see spatial/wedges.ts. */
+    /** Two lists of the wedges that are still open, for this step and the next; see spatial/wedges.ts. */
     wedges: {
       name: "Wedges",
       isHot: true,
