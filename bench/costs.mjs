@@ -121,8 +121,8 @@ const events = {
       battle.step();
       return (time(() => Array.from({ length: spawns }, spawn)) + time(() => battle.step())) / spawns;
     };
-    await cost(3000);
-    return (await cost(3000)) / (await cost(300));
+    const least = async (spawns) => Math.min(await cost(spawns), await cost(spawns), await cost(spawns));
+    return (await least(3000)) / (await least(300));
   },
   async "Endless waves with new goals: a tick after 50,000 deaths, against 5,000"() {
     const types = { default: { health: 10, sight: { angle: 360 }, weapons: ["seeker"] } };

@@ -7,11 +7,11 @@ import { supplyCorridors } from "./corridors";
 import { CUT_OFF } from "./ends";
 import { listBearings } from "./estimate";
 import { measureJam, offerFront } from "./fronts";
-import { nodeCount, updateGraph } from "./graph";
-import { empty, offer } from "./heap";
+import { nodeCount, portalCount, updateGraph } from "./graph";
+import { empty } from "./heap";
 import { UNREACHED } from "./levels";
 import { forgetField, LANDMARKS, landmarkRoute, nextStamp } from "./numbering";
-import { beginSearch, equipSearch, hasPortalAsFar, offerEnds, queueSector, visitNext } from "./search";
+import { beginSearch, equipSearch, hasPortalAsFar, offerEnds, queuePortals, queueSector, visitNext } from "./search";
 import { CELLS, sectorCount, sectorOf } from "./sectors";
 
 /** A field that no tank has used for this many seconds may be given to another route. */
@@ -23,8 +23,8 @@ const WHOLE_SECONDS: f32 = 30;
 /** With this many corridors, landmarks save more than they cost. */
 const CORRIDORS_FOR_LANDMARKS = 64;
 
-/** A flood costs about as much as visiting this many nodes. */
-export const FLOOD_COST = 10;
+/** A flood costs about as much as this many visits to a sector. */
+export const FLOOD_COST = 3;
 
 /** Asks for the route's field, from any thread. */
 export function wantField(battle: Battle, route: i32): void {
@@ -145,17 +145,12 @@ function beginMending(battle: Battle, search: RouteSearch, route: i32, scratch: 
     const sector = graph.changes.at[change];
     if (routes.goal[route] < 0) measureJam(battle, route, sector, scratch);
     offerEnds(battle, search, sector, scratch);
-    for (let portal = graph.sectors.firstPortal[sector]; portal < graph.sectors.firstPortal[sector + 1]; portal++) {
-      const node = graph.portals.node[portal];
-      const distance = routes.distances.at[search.start + node];
-      search.cameThrough[node] = -1;
-      if (distance !== UNREACHED) offer(search.heap, node, distance);
-    }
+    queuePortals(battle, search, sector, ((<u64>1) << portalCount(battle, sector)) - 1, 0);
   }
   routes.changesSeen[route] = graph.changesSeen;
 }
 
-/** Goes on for about as long as it takes to visit that many nodes, or until the field is done. */
+/** Goes on for about as long as it takes to make that many visits, or until the field is done. */
 export function workOnField(battle: Battle, search: RouteSearch, budget: i32, scratch: ThreadScratch): void {
   const sectors = sectorCount(battle);
   for (; budget > 0 && search.seeded < sectors; search.seeded++) {
@@ -164,7 +159,7 @@ export function workOnField(battle: Battle, search: RouteSearch, budget: i32, sc
   }
   const limit = battle.routes.limit[search.route];
   for (; budget > 0; budget--) {
-    if (search.heap.count > 0 && search.heap.key[0] > <f64>limit) empty(search.heap);
+    if (search.heap.count > 0 && search.heap.key[0] >= <f64>limit + 1) empty(search.heap);
     if (search.heap.count > 0) visitNext(battle, search, scratch);
     else if (search.hasCutOff || limit < CUT_OFF) return;
     else queueCutOff(battle, search);

@@ -6,7 +6,7 @@ import { Battle, RouteSearch, ThreadScratch } from "../generated/layout";
 import { dropBeacons } from "./beacons";
 import { beginField, claimField, FLOOD_COST, makeRoomForFields, serveRoutes, workOnField } from "./distance-fields";
 import { CUT_OFF } from "./ends";
-import { isGraphCurrent, nodeCount } from "./graph";
+import { isGraphCurrent } from "./graph";
 import { UNREACHED } from "./levels";
 import { forgetField, nextRouteOf, nextStamp } from "./numbering";
 import { equipSearch } from "./search";
@@ -18,6 +18,10 @@ const SECTORS_AT_ONCE = 256;
 /** A team whose field has been idle for longer gets none in advance. */
 const IDLE_SECONDS: f32 = 2;
 
+/** A search seldom comes to each sector more often than this. */
+const VISITS = 5;
+
+/** How far a field reaches beyond half as far again as was needed. */
 const SPARE_CELLS: u32 = 60;
 
 export function renewBeacons(battle: Battle): void {
@@ -69,7 +73,7 @@ export function beginNextFields(battle: Battle): i32 {
     const search = searchOf(battle, team);
     equipSearch(battle, search);
     beginField(battle, search, route, nextLimit(battle, team));
-    search.budget = (nodeCount(battle) + FLOOD_COST * sectorCount(battle)) / (routes.switchAt - battle.tick) + 1;
+    search.budget = ((VISITS + FLOOD_COST) * sectorCount(battle)) / (routes.switchAt - battle.tick) + 1;
   }
   return battle.teams.count;
 }

@@ -1,8 +1,11 @@
-// Dijkstra's search of the graph, outward from a route's ends; or A*, when it is aimed at a cell. Sectors that may hold
-// an end wait in the same queue, numbered after the nodes. By a sector's turn its portals mostly know of a better end
-// than any of its own, and it needs no flood.
+// A search of the graph, outward from a route's ends. Aimed at a cell, it is A*, node by node. To cover the map it takes
+// a sector at a time, about the nearest first, and comes back to one whose portals have since found a shorter way. That
+// gives the distances of Dijkstra's search, and keeps to far less memory at a time.
+//
+// Sectors that may hold an end wait in the same queue. By such a sector's turn its portals mostly know of a better end
+// than any of its own, and it needs no flood. The queue numbers nodes first, then those, and then sectors to relax.
 import { Battle, Cell, RouteSearch, ThreadScratch } from "../generated/layout";
-import { and, andNot, any, bitsOf, equalInts, firstLanes, splatInts } from "../math/lanes";
+import { and, andNot, any, bitsOf, equalInts, firstLanes, or, splatInts } from "../math/lanes";
 import { cheapestEnd, seedSector } from "./ends";
 import { estimate } from "./estimate";
 import { NO_WAY } from "./flood";
@@ -12,9 +15,13 @@ import { floodLevels, spotOf, UNREACHED } from "./levels";
 import { beaconsOf, LANDMARKS, teamOfRoute } from "./numbering";
 import { firstColumnOf, firstRowOf, sectorCount } from "./sectors";
 
+/** Sectors whose distances are in one band of this width are taken in the order in which they are stored. */
+const BAND: u32 = 512;
+
 export function equipSearch(battle: Battle, search: RouteSearch): void {
   search.reserve(nodeCount(battle));
-  search.heap.reserve(nodeCount(battle) + sectorCount(battle));
+  search.heap.reserve(nodeCount(battle) + 2 * sectorCount(battle));
+  search.improved.reserve(2 * sectorCount(battle));
   search.bearings.resize(LANDMARKS);
 }
 
@@ -37,6 +44,7 @@ export function visitNext(battle: Battle, search: RouteSearch, scratch: ThreadSc
   const item = takeLeast(search.heap);
   const sector = item - nodeCount(battle);
   if (sector < 0) crossSectors(battle, search, item);
+  else if (sector >= sectorCount(battle)) relax(battle, search, sector - sectorCount(battle), scratch);
   else if (hasPortalAsFar(battle, search, sector, cheapestEnd(battle, search.route, sector)))
     offerEnds(battle, search, sector, scratch);
   return item;
@@ -72,16 +80,70 @@ export function improve(battle: Battle, search: RouteSearch, node: i32, distance
   const known = distances[search.start + node];
   if (distance >= known) return;
   distances[search.start + node] = distance;
-  search.cameThrough[node] = through;
   if (search.aim >= 0) {
     if (known === UNREACHED) search.touched[search.count++] = node;
+    search.cameThrough[node] = through;
     search.cameFrom[node] = from;
-    distance += estimate(battle, search, node);
+    offer(search.heap, node, distance + estimate(battle, search, node));
+    return;
   }
-  offer(search.heap, node, distance);
+  const graph = battle.routes.graph;
+  for (let corners = cornersOf(battle, node); corners !== 0; corners &= corners - 1) {
+    const portal = graph.nodePortals.at[4 * node + ctz(corners)];
+    const sector = graph.portals.sector[portal];
+    if (sector === through) continue;
+    inline.always(
+      queuePortals(battle, search, sector, (<u64>1) << (portal - graph.sectors.firstPortal[sector]), distance),
+    );
+  }
 }
 
-/** Offers a node's distance to the other portals of its sectors. */
+/** A bit for each of the node's four places in `nodePortals` that has a portal. */
+function cornersOf(battle: Battle, node: i32): i32 {
+  return bitsOf(i32x4.ge_s(battle.routes.graph.nodePortals.at.lanes(4 * node), splatInts(0)));
+}
+
+/** Has the sector relaxed from the portals whose bits are set, none of which is nearer than `distance`. */
+export function queuePortals(battle: Battle, search: RouteSearch, sector: i32, portals: u64, distance: u32): void {
+  const heap = search.heap;
+  const item = nodeCount(battle) + sectorCount(battle) + sector;
+  const place = heap.place[item];
+  const improved = search.improved.at.address(2 * sector);
+  store<u64>(improved, select<u64>(load<u64>(improved), 0, place > 0) | portals);
+  const key = <f64>(distance & ~(BAND - 1)) + <f64>sector * (1.0 / 1048576);
+  if (place === 0 || key < heap.key[place - 1]) offer(heap, item, key);
+}
+
+/** Offers the distances of the sector's improved portals to all its others. */
+function relax(battle: Battle, search: RouteSearch, sector: i32, scratch: ThreadScratch): void {
+  const graph = battle.routes.graph;
+  const distances = battle.routes.distances.at;
+  const nodes = graph.portals.node;
+  const firstPortal = graph.sectors.firstPortal[sector];
+  const portals = graph.sectors.firstPortal[sector + 1] - firstPortal;
+  const firstEdge = graph.sectors.firstEdge[sector];
+  const slowness = splatInts(slownessOf(battle, search.route, sector));
+  const improved = load<u64>(search.improved.at.address(2 * sector));
+  const known = scratch.routes.portals;
+  for (let portal = 0; portal < portals; portal++)
+    known[portal] = distances[search.start + nodes[firstPortal + portal]];
+  for (let to = 0; to < portals; to += 4) {
+    let least = known.lanes(to);
+    for (let bits = improved; bits !== 0; bits &= bits - 1) {
+      const from = <i32>ctz(bits);
+      const lengths = graph.edges.at.lanes(firstEdge + from * portals + to);
+      const offered = i32x4.add(known.splat(from), i32x4.mul(lengths, slowness));
+      least = i32x4.min_u(least, or(offered, equalInts(lengths, NO_WAY)));
+    }
+    const isShorter = and(i32x4.lt_u(least, known.lanes(to)), firstLanes(portals - to));
+    known.setLanes(to, least);
+    for (let lanes = bitsOf(isShorter); lanes !== 0; lanes &= lanes - 1) {
+      improve(battle, search, nodes[firstPortal + to + ctz(lanes)], known[to + ctz(lanes)], sector, -1);
+    }
+  }
+}
+
+/** Offers a node's distance to the other portals of its sectors. Only goals are aimed at, and their routes heed no jams. */
 function crossSectors(battle: Battle, search: RouteSearch, node: i32): void {
   const graph = battle.routes.graph;
   const distances = battle.routes.distances.at;
@@ -89,12 +151,10 @@ function crossSectors(battle: Battle, search: RouteSearch, node: i32): void {
   const nodes = graph.portals.node;
   const start = search.start;
   const distance = distances[start + node];
-  const hasPortal = i32x4.ge_s(graph.nodePortals.at.lanes(4 * node), splatInts(0));
-  for (let corners = bitsOf(hasPortal); corners !== 0; corners &= corners - 1) {
+  for (let corners = cornersOf(battle, node); corners !== 0; corners &= corners - 1) {
     const portal = graph.nodePortals.at[4 * node + ctz(corners)];
     const sector = graph.portals.sector[portal];
     if (sector === search.cameThrough[node]) continue;
-    const slowness = inline.always(slownessOf(battle, search.route, sector));
     const firstPortal = graph.sectors.firstPortal[sector];
     const portals = graph.sectors.firstPortal[sector + 1] - firstPortal;
     const firstEdge = graph.sectors.firstEdge[sector] + (portal - firstPortal) * portals;
@@ -102,19 +162,12 @@ function crossSectors(battle: Battle, search: RouteSearch, node: i32): void {
       const lengths = edges.lanes(firstEdge + other);
       const isEdge = andNot(firstLanes(portals - other), equalInts(lengths, NO_WAY));
       const known = distances.gather(i32x4.add(splatInts(start), and(nodes.lanes(firstPortal + other), isEdge)));
-      const offered = i32x4.add(splatInts(distance), i32x4.mul(lengths, splatInts(slowness)));
+      const offered = i32x4.add(splatInts(distance), lengths);
       const isShorter = and(i32x4.lt_u(offered, known), isEdge);
       if (!any(isShorter)) continue;
       for (let lanes = bitsOf(isShorter); lanes !== 0; lanes &= lanes - 1) {
         const next = other + ctz(lanes);
-        improve(
-          battle,
-          search,
-          nodes[firstPortal + next],
-          distance + <u32>edges[firstEdge + next] * slowness,
-          sector,
-          node,
-        );
+        improve(battle, search, nodes[firstPortal + next], distance + <u32>edges[firstEdge + next], sector, node);
       }
     }
   }

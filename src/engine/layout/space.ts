@@ -134,7 +134,7 @@ export const Heap = { name: "Heap", columns: { key: "f64", item: "i32", place: "
 /** A search of the graph, which can be left and taken up again; see routes/search.ts. */
 export const RouteSearch = {
   name: "RouteSearch",
-  /** For each node, the sector and the node by which the search came to it. An aimed search lists those that it touches. */
+  /** For an aimed search: the sector and the node by which it came to each node, and a list of those that it has touched. */
   columns: { cameThrough: "i32", cameFrom: "i32", touched: "i32" },
   fields: {
     route: "i32",
@@ -143,7 +143,7 @@ export const RouteSearch = {
     /** Sectors that have offered their ends. */
     seeded: "i32",
     hasCutOff: "u8",
-    /** For a team's next field: the nodes to visit in a tick. */
+    /** For a team's next field: the visits to make in a tick. */
     budget: "i32",
     /** The cell that it makes for, or -1 when it covers the map. */
     aim: "i32",
@@ -151,6 +151,8 @@ export const RouteSearch = {
   },
   parts: {
     heap: Heap,
+    /** Two words for each sector in the queue: a bit for each portal that has found a shorter way. */
+    improved: listOf("u32"),
     /** Each landmark's distance at `aim`. */
     bearings: listOf("u32"),
   },
