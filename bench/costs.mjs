@@ -72,7 +72,7 @@ const settings = {
   "Sight of 120, blocked by tanks": { scenario: fronts("advance", sight(120, true)) },
   "Chasing from 512": { scenario: fronts("chase", { chase: { distance: 512 } }) },
   "`tactical`, everyone in contact": { scenario: mixed("tactical", { fireOnTheMove: false }) },
- "`tactical`, with sight and attack range of 200": {
+  "`tactical`, with sight and attack range of 200": {
     scenario: fronts("tactical", { ...sight(200), attackRange: 200 }),
   },
   "A policy told of 4 enemies, with `fullSight`": observing({ ...fronts("policy"), ...fullSight }, { enemies: 4 }),

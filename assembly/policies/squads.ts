@@ -48,7 +48,8 @@ function listSurvivors(battle: Battle, batch: ObservationBatch, squad: i32): i32
   const members = battle.firing;
   makeRoomForIds(members, battle.tanks.count);
   for (let slot = 0; slot < battle.tanks.active; slot++) {
-    if (squadOf(battle, slot) === squad) addId(members, battle.tanks.id[slot]);
+    if (battle.tanks.state[slot] === TankState.dead) continue;
+    if (squadOf(battle, battle.tanks.order[slot]) === squad) addId(members, battle.tanks.id[slot]);
   }
   let count = 0;
   for (let id = takeLowestId(members, 0); id >= 0; id = takeLowestId(members, id)) {
