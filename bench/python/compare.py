@@ -31,13 +31,13 @@ BLOCKS = {
 WORKLOADS = {
     "81 against 81, 16 battles": (BLOCKS, {"battles": 16, "every": 1, "actions": "discrete"}),
     "kite-v0, 16 battles": ("kite-v0", {"battles": 16}),
-    "kite-v0, 256 battles": ("kite-v0", {"battles": 256}),
+    "kite-v0, 128 battles": ("kite-v0", {"battles": 128}),
     "swarm-v0, 64 battles": ("swarm-v0", {"battles": 64}),
     "army-v0, 4 battles": ("army-v0", {"battles": 4}),
 }
 STEPS = 250
-ROUNDS = 5
-PEER_SECONDS = 1.5
+ROUNDS = 3
+PEER_SECONDS = 1
 
 
 def beside_library(source, options):
@@ -124,7 +124,7 @@ def main():
         vmas("navigation", 8_000),
         vmas("balance", 8_000),
     ]
-    together = [vmas("navigation", 30_000, cores), vmas("balance", 30_000, cores)]
+    together = [vmas("balance", 30_000, cores)]
     print()
     parallel, arrays, *batches = *time_peers(cores, apart), *time_peers(1, together)
     print(f"\n{'vector_env, as a multiple of':<38}{'battle_v4':>12}{'GridWorld':>12}{'best VMAS':>12}")
