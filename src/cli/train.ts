@@ -219,7 +219,7 @@ export function addTrain(program: Command): void {
       "after",
       "\nCtrl-C leaves a usable network, and the same command carries on to the same result.\n" +
         "\nExamples:\n  enfilade train kite-v0 --out kite.safetensors\n" +
-        "  enfilade train my.json --out my.safetensors --steps 3e7 --env control=driving",
+        "  enfilade train my.json --out my.safetensors --steps 3e7 --env actions=discrete",
     )
     .action(run);
 }

@@ -57,6 +57,10 @@ function teamRowsOf({ battles, agents }: Environment): Int32Array {
 export const withOpponent = (options: EnvironmentOptions): EnvironmentOptions =>
   options.policies?.blue && !options.opponent ? { ...options, opponent: "policy" } : options;
 
+/** Noise hardly ever aims a gun, so PPO would learn only to flee. Discrete actions can name the enemy to fire at. */
+const withControl = (options: EnvironmentOptions): EnvironmentOptions =>
+  options.actions === "discrete" ? options : { ...options, control: options.control ?? "driving" };
+
 export class Matchmaker {
   #match: Match | undefined;
 
@@ -69,7 +73,7 @@ export class Matchmaker {
   ) {}
 
   static async open(source: Source, given: EnvironmentOptions): Promise<Matchmaker> {
-    const options = typeof source === "string" ? withOpponent(given) : given;
+    const options = typeof source === "string" ? withOpponent(given) : withControl(given);
     const probe = await createEnvironment(source, { ...options, battles: 1, threads: 1 });
     try {
       await probe.reset(1);

@@ -133,6 +133,14 @@ test("ignored observations have no weight, and a network can be trained further"
   await expect(train(fight, { from: network, environment: { control: "all" } })).rejects.toThrow("its actions need 4");
 });
 
+test("in a scenario it leaves the guns to the built-in rules, unless it is told otherwise or can name an enemy", async () => {
+  const controlWith = async (environment) =>
+    (await train(fight, { ...brief, steps: 1, scoreEpisodes: 0, environment })).network.control;
+  expect(await controlWith({ battles: 1 })).toBe("driving");
+  expect(await controlWith({ battles: 1, control: "all" })).toBe("all");
+  expect(await controlWith({ battles: 1, actions: "discrete" })).toBe("all");
+});
+
 test("bad settings are refused by name", async () => {
   await expect(train(fight, { learningRat: 1 })).rejects.toThrow('did you mean "learningRate"?');
   await expect(train(fight, { ignore: ["self.z"] })).rejects.toThrow('ignore[0]: unknown observation "self.z"');
