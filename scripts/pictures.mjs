@@ -5,14 +5,15 @@ import { launchChromium, serve } from "../tests/support/chromium.js";
 const browser = await launchChromium();
 const host = await serve("dist/page", { isolated: true });
 const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
-page.setDefaultTimeout(300_000);
+page.setDefaultTimeout(100_000);
 
 /** Opens a scenario paused at a tick, and gives the way from its points to the page's. */
 async function open(address, scenario) {
   await page.goto("about:blank");
   await page.goto(`${host.origin}/${address}`);
   await page.waitForSelector('[data-stat=hash]:not([data-value=""])');
-  await page.waitForTimeout(500);
+  // Nothing can be clicked until it has been drawn.
+  for (let frame = 0; frame < 3; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
   const [across, down] = scenario.map.size;
   const { x, y, width, height } = await page.locator("#field").boundingBox();
   const zoom = 0.97 * Math.min(width / across, height / down);
