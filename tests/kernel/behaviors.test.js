@@ -14,9 +14,9 @@ import {
 } from "../support/battles.js";
 
 /** A tank that cannot move, and an enemy that drives along a line to each distance in turn; gives the states there. */
-async function statesAt(behavior, gaps) {
+async function statesAt(behavior, gaps, { wall = true } = {}) {
   const types = { rooted: { speed: 0, weapons: [] }, lure: { speed: 120, weapons: [] } };
-  const map = { rows: rows(100, 100, [51, 0, 1, 100]) };
+  const map = { rows: wall ? rows(100, 100, [51, 0, 1, 100]) : rows(100, 100) };
   const lure = tank([100 + gaps[0], 100], { type: "lure", behavior: "manual" });
   const battle = await start(
     versus([tank([100, 100], { type: "rooted", heading: 180, behavior })], [lure], { types, map }),
@@ -41,14 +41,18 @@ describe("chase", () => {
       "wander",
       "wander",
     ]);
-    expect(await statesAt("chase", [10, 5.3, 5.2, 6.7, 6.8])).toEqual([
+  });
+
+  test("catches only what no wall hides", async () => {
+    expect(await statesAt("chase", [10, 5.3, 5.2, 6.7, 6.8], { wall: false })).toEqual([
       "chasing",
       "chasing",
       "caught",
       "caught",
       "chasing",
     ]);
-    expect(await statesAt("chase", [5.9])).toEqual(["caught"]);
+    expect(await statesAt("chase", [5.9], { wall: false })).toEqual(["caught"]);
+    expect(await statesAt("chase", [5.9, 5.2])).toEqual(["chasing", "chasing"]);
   });
 
   test("drives at full speed, and stops when it has caught its quarry", async () => {
