@@ -221,15 +221,22 @@ describeInChromium("watching", () => {
       const video = Object.assign(document.createElement("video"), { src: `data:video/mp4;base64,${base64}` });
       const next = (type) =>
         new Promise((resolve, reject) => Object.assign(video, { [type]: resolve, onerror: reject }));
+      document.body.append(video);
       await next("onloadeddata");
       const redAt = async (currentTime) => {
-        await Promise.all([next("onseeked"), Object.assign(video, { currentTime })]);
+        // "seeked" can come before the frame does.
+        const isShown = ({ mediaTime }) => Math.abs(mediaTime - currentTime) < 1 / 30;
+        await new Promise((resolve) => {
+          const check = (_, frame) => (isShown(frame) ? resolve() : video.requestVideoFrameCallback(check));
+          video.requestVideoFrameCallback(check);
+          video.currentTime = currentTime;
+        });
         const context = new OffscreenCanvas(video.videoWidth, video.videoHeight).getContext("2d");
         context.drawImage(video, 0, 0);
         const { data } = context.getImageData(0, 0, video.videoWidth, video.videoHeight);
         return data.filter((red, index) => index % 4 === 0 && red > 150 && red > 2 * data[index + 2]).length;
       };
-      return { seconds: video.duration, first: await redAt(0.01), last: await redAt(0.69) };
+      return { seconds: video.duration, last: await redAt(0.69), first: await redAt(0.01) };
     }, buffer.toString("base64"));
     expect([name, film.seconds]).toEqual(["linked battle.mp4", expect.closeTo(21 / 30, 2)]);
     expect(Math.min(film.first, film.last)).toBeGreaterThan(500);
