@@ -73,7 +73,7 @@ test("10,000 battles made and disposed leave memory flat, and so do forgotten on
 test("a battle that outgrows the memory stops with the reason", () => {
   const message = inNode(`
     const types = { default: { weapons: ["salvo"], sight: { angle: 360 }, barrel: { speed: 1e6, acceleration: 1e9 } } };
-    const battle = await createBattle({ ...duel(7000), types, map: { size: [260, 260] }, weapons: { salvo: { lockRange: 512, reload: 100 } } });
+    const battle = await createBattle({ ...duel(7000), types, map: { size: [260, 260] }, weapons: { salvo: { lockRange: 512, reload: 100, damage: 1 } } });
     try { battle.step(); } catch (error) { console.log(JSON.stringify(error.message)); }`);
   expect(message).toMatch(/^The battle stopped in tick 1: Out of memory: the battle needs \d+ MB/);
 });
