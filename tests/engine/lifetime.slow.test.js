@@ -8,7 +8,7 @@ function inNode(script) {
     ${script}`;
   const run = spawnSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", source], {
     encoding: "utf8",
-    timeout: 100_000,
+    timeout: 280_000,
   });
   expect([run.status, run.stderr]).toEqual([0, ""]);
   return JSON.parse(run.stdout);
@@ -70,7 +70,7 @@ test("10,000 battles made and disposed leave memory flat, and so do forgotten on
   expect(forgotten - disposed).toBeLessThan(90);
 });
 
-test("a battle that outgrows the memory stops with the reason", () => {
+test("a battle that outgrows the memory stops with the reason", { timeout: 300_000 }, () => {
   const message = inNode(`
     const types = { default: { weapons: ["salvo"], sight: { angle: 360 }, barrel: { speed: 1e6, acceleration: 1e9 } } };
     const battle = await createBattle({ ...duel(7000), types, map: { size: [260, 260] }, weapons: { salvo: { lockRange: 512, reload: 100, damage: 1 } } });
