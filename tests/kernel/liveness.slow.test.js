@@ -19,7 +19,7 @@ test(
   "where an armed team advances and can reach the other, no battle runs out of time with tanks firing",
   patiently,
   async () => {
-    for (const seed of seeds.flatMap((seed) => [seed, -seed])) {
+    for (const seed of seeds.flatMap((seed) => [seed, seed + seeds.length])) {
       const battle = await createBattle(randomFight(seed), { threads: 1 });
       battle.run(30_000);
       const before = battle.teams;
