@@ -1,17 +1,20 @@
 // In a small battle it is faster to measure every pair of tanks than to ask a grid. Four observers share the lanes, and
 // each keeps its nearest five so far by a chain of minimums and maximums, with no branch. What is compared is a key: a
 // squared distance whose last bits have given way to the tank's slot. Where keys are too close to tell, nearest.ts decides.
-import { packLanes, sizeOfLanes } from "../core/lists";
+import { listLanes, packLanes, sizeOfLanes } from "../core/lists";
 import { Column } from "../core/table";
 import { Battle, BLOCK, Nearest, Neighbours, ObservationBatch, TankState } from "../generated/layout";
+import { cosines, sines } from "../math/angles";
 import {
   and,
   andNot,
   atMost,
   bitsOf,
+  choose,
   counting,
   equalInts,
   firstLanes,
+  max,
   mul,
   or,
   splatInts,
@@ -35,8 +38,67 @@ export function suitsAllPairs(battle: Battle, batch: ObservationBatch): bool {
   return true;
 }
 
+/** Each of these two lists in `query.rows` the rows whose answer is in doubt, and gives their number. */
+export function findAllEnemies(battle: Battle, batch: ObservationBatch, query: Nearest): i32 {
+  const tanks = battle.tanks;
+  const types = battle.types;
+  const others = listOthers(battle, batch, false, query);
+  const hasWalls = splatInts(-(<i32>battle.ground.hasObstacles));
+  let doubts = 0;
+  for (let row = 0; row < batch.count; row += 4) {
+    const slots = batch.slot.lanes(row);
+    const type = tanks.type.gather(slots);
+    let lookX = tanks.headX.gather(slots);
+    let lookY = tanks.headY.gather(slots);
+    if (types.anyBarrelSight) {
+      const alongHull = equalInts(types.looksAlongBarrel.gather(type), 0);
+      lookX = choose(alongHull, lookX, cosines(tanks.barrel.gather(slots)));
+      lookY = choose(alongHull, lookY, sines(tanks.barrel.gather(slots)));
+    }
+    const mayBeHidden = or(hasWalls, splatInts(-(<i32>types.anyBlockedByTanks)));
+    const range = types.sightRange.lookUp(type);
+    const coneCos = types.coneCos.lookUp(type);
+    const coneSin = types.coneSin.lookUp(type);
+    const isInDoubt = inline.always(
+      findAmongAll(
+        battle,
+        batch,
+        batch.enemies,
+        row,
+        others,
+        query,
+        false,
+        mayBeHidden,
+        range,
+        lookX,
+        lookY,
+        coneCos,
+        coneSin,
+      ),
+    );
+    doubts = listLanes(query.rows, doubts, row, isInDoubt);
+  }
+  return doubts;
+}
+
+export function findAllFriends(battle: Battle, batch: ObservationBatch, query: Nearest): i32 {
+  const types = battle.types;
+  const others = listOthers(battle, batch, true, query);
+  const none = splatInts(0);
+  let doubts = 0;
+  for (let row = 0; row < batch.count; row += 4) {
+    const type = battle.tanks.type.gather(batch.slot.lanes(row));
+    const earshot = max(types.sightRange.lookUp(type), types.radioRange.lookUp(type));
+    const isInDoubt = inline.always(
+      findAmongAll(battle, batch, batch.friends, row, others, query, true, none, earshot, none, none, none, none),
+    );
+    doubts = listLanes(query.rows, doubts, row, isInDoubt);
+  }
+  return doubts;
+}
+
 /** Lists the slots and places of the living friends or enemies of the batch's team. Gives their number. */
-export function listOthers(battle: Battle, batch: ObservationBatch, wantsFriends: bool, query: Nearest): i32 {
+function listOthers(battle: Battle, batch: ObservationBatch, wantsFriends: bool, query: Nearest): i32 {
   const tanks = battle.tanks;
   const team = tanks.team.splat(batch.slot[0]);
   const flip = splatInts(wantsFriends ? 0 : -1);
@@ -54,9 +116,9 @@ export function listOthers(battle: Battle, batch: ObservationBatch, wantsFriends
 
 /**
  * Fills the places of the four observers from `row` on, taking no heed of walls or hulls. An enemy must be in the cone
- * that the last four arguments give. It gives a bit for each observer whose answer is in doubt.
+ * that the last four arguments give. It is true for each observer whose answer is in doubt.
  */
-export function findAmongAll(
+function findAmongAll(
   battle: Battle,
   batch: ObservationBatch,
   list: Neighbours,
@@ -70,7 +132,7 @@ export function findAmongAll(
   lookY: v128,
   coneCos: v128,
   coneSin: v128,
-): i32 {
+): v128 {
   const slots = batch.slot.lanes(row);
   const x = battle.tanks.x.gather(slots);
   const y = battle.tanks.y.gather(slots);
@@ -103,7 +165,7 @@ export function findAmongAll(
     or(areClose(first, second), areClose(second, third)),
     or(areClose(third, fourth), areClose(fourth, fifth)),
   );
-  return bitsOf(and(or(isClose, andNot(mayBeHidden, equalInts(first, -1))), firstLanes(batch.count - row)));
+  return and(or(isClose, andNot(mayBeHidden, equalInts(first, -1))), firstLanes(batch.count - row));
 }
 
 /** -1 stays -1, as no distance has its sign bit set. */

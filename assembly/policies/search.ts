@@ -12,13 +12,13 @@ import {
   Units,
   WeaponTraits,
 } from "../generated/layout";
-import { cosine, cosines, sine, sines } from "../math/angles";
-import { choose, equalInts, max, or, splatInts } from "../math/lanes";
+import { cosine, sine } from "../math/angles";
+import { max } from "../math/lanes";
 import { buildGrid } from "../spatial/binning";
 import { everyWay } from "../spatial/cone";
 import { CLEAR, findBlocker } from "../spatial/rays";
 import { isVisible } from "../spatial/visibility";
-import { findAmongAll, listOthers, suitsAllPairs } from "./all-pairs";
+import { findAllEnemies, findAllFriends, suitsAllPairs } from "./all-pairs";
 import { findNearest, isAnyone, isInLineOfSight, prepareSearch, Test } from "./nearest";
 import { castRays } from "./rays";
 
@@ -151,69 +151,16 @@ function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch
 }
 
 function searchSmallBattle(battle: Battle, batch: ObservationBatch, scratch: ThreadScratch): void {
-  if (batch.enemies.size > 0) findAllEnemies(battle, batch, scratch);
-  if (batch.friends.size > 0) findAllFriends(battle, batch, scratch);
+  const query = scratch.nearest;
+  let doubts = batch.enemies.size > 0 ? findAllEnemies(battle, batch, query) : 0;
+  if (doubts > 0) prepareSearch(query, battle.tankGrid, batch.enemies.size, false);
+  for (let index = 0; index < doubts; index++) findEnemies(battle, batch, query.rows[index], scratch);
+  doubts = batch.friends.size > 0 ? findAllFriends(battle, batch, query) : 0;
+  if (doubts > 0) prepareSearch(query, battle.tankGrid, batch.friends.size, true);
+  for (let index = 0; index < doubts; index++) findFriends(battle, batch, query.rows[index], scratch);
   if (batch.missile.size + batch.rays.size === 0) return;
-  for (let row = 0; row < batch.count; row++) scratch.nearest.rows[row] = row;
+  for (let row = 0; row < batch.count; row++) query.rows[row] = row;
   findMissilesAndWalls(battle, batch, batch.count, scratch);
-}
-
-function findAllEnemies(battle: Battle, batch: ObservationBatch, scratch: ThreadScratch): void {
-  const tanks = battle.tanks;
-  const types = battle.types;
-  const query = scratch.nearest;
-  const others = listOthers(battle, batch, false, query);
-  const hasWalls = splatInts(-(<i32>battle.ground.hasObstacles));
-  prepareSearch(query, battle.tankGrid, batch.enemies.size, false);
-  for (let row = 0; row < batch.count; row += 4) {
-    const slots = batch.slot.lanes(row);
-    const type = tanks.type.gather(slots);
-    let lookX = tanks.headX.gather(slots);
-    let lookY = tanks.headY.gather(slots);
-    if (types.anyBarrelSight) {
-      const alongHull = equalInts(types.looksAlongBarrel.gather(type), 0);
-      lookX = choose(alongHull, lookX, cosines(tanks.barrel.gather(slots)));
-      lookY = choose(alongHull, lookY, sines(tanks.barrel.gather(slots)));
-    }
-    const mayBeHidden = or(hasWalls, splatInts(-(<i32>types.anyBlockedByTanks)));
-    const range = types.sightRange.lookUp(type);
-    const coneCos = types.coneCos.lookUp(type);
-    const coneSin = types.coneSin.lookUp(type);
-    let doubts = inline.always(
-      findAmongAll(
-        battle,
-        batch,
-        batch.enemies,
-        row,
-        others,
-        query,
-        false,
-        mayBeHidden,
-        range,
-        lookX,
-        lookY,
-        coneCos,
-        coneSin,
-      ),
-    );
-    for (; doubts !== 0; doubts &= doubts - 1) findEnemies(battle, batch, row + ctz(doubts), scratch);
-  }
-}
-
-function findAllFriends(battle: Battle, batch: ObservationBatch, scratch: ThreadScratch): void {
-  const types = battle.types;
-  const query = scratch.nearest;
-  const others = listOthers(battle, batch, true, query);
-  const none = splatInts(0);
-  prepareSearch(query, battle.tankGrid, batch.friends.size, true);
-  for (let row = 0; row < batch.count; row += 4) {
-    const type = battle.tanks.type.gather(batch.slot.lanes(row));
-    const earshot = max(types.sightRange.lookUp(type), types.radioRange.lookUp(type));
-    let doubts = inline.always(
-      findAmongAll(battle, batch, batch.friends, row, others, query, true, none, earshot, none, none, none, none),
-    );
-    for (; doubts !== 0; doubts &= doubts - 1) findFriends(battle, batch, row + ctz(doubts), scratch);
-  }
 }
 
 function searchAsMissiles(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
