@@ -4,7 +4,7 @@ export { hash } from "./io/hash";
 export { inspectCone, inspectRings, inspectRoute, inspectSight } from "./io/inspect";
 export { cellUnder, distanceToWall, findMeetings, lineOfSight, pathLength } from "./io/queries";
 export { readFuel, readHealth, readTanks, readTargets, sumHealth } from "./io/read";
-export { beginEpisode, beginStep, findBadAction, finishStep, lendScratch, stepEpisodes } from "./learning/episodes";
+export { beginEpisode, beginStep, findBadAction, finishStep, stepEpisodes } from "./learning/episodes";
 export { findUnsound } from "./policies/check";
 export { giveGoals, listNewGoals } from "./policies/goals";
 export { askPolicies, beginDictation, endDecision, skipDecision } from "./policies/phase";

@@ -22,17 +22,25 @@ function columnGetter(layout, { name, type, offset }, alias = name) {
   return `@inline get ${alias}(): ${column} { ${body} }`;
 }
 
+/** Nothing lays out the workspace, so a build with assertions writes the length that it is about to check. */
+function workspaceGetter(layout, name, type, { workspaceOffsets, HEADER_BYTES, SPARE_ROWS }) {
+  const start = `workspace + ${workspaceOffsets.get(`${layout.name}.${name}`) + HEADER_BYTES}`;
+  const length = `if (!ASC_NO_ASSERT) store<u32>(${start} + ColumnHeader.rows, ${layout.rows + SPARE_ROWS});`;
+  return `@inline get ${name}(): Column<${type}> { ${length} return changetype<Column<${type}>>(${start}); }`;
+}
+
 function rowClearer({ state, cached = {} }, columns) {
   const moved = columns.filter(({ name }) => name in state || name in cached);
   const stores = moved.map(({ name, type }) => `this.${name}[row] = ${type === "slot" ? -1 : 0};`);
   return `@inline clearRow(row: i32): void { ${stores.join(" ")} }`;
 }
 
-function classOf(layout, offsetsOf) {
-  const { fields, columns, parts } = offsetsOf(layout);
+function classOf(layout, declared) {
+  const { fields, columns, parts } = declared.offsetsOf(layout);
   const firstColumn = columns[0]?.offset ?? 0;
   const members = [
     ...columns.map((column) => columnGetter(layout, column)),
+    ...Object.entries(layout.workspace ?? {}).map(([name, type]) => workspaceGetter(layout, name, type, declared)),
     ...Object.entries(layout.aliases ?? {}).map(([alias, name]) =>
       columnGetter(
         layout,
@@ -146,6 +154,7 @@ export function bindings(declared) {
   const header = Object.entries(columnHeader).map(([name, offset]) => `export const ${name}: isize = ${offset};`);
 
   return [
+    `import { workspace } from "../core/host";`,
     `import { Column, Table } from "../core/table";`,
     ...Object.entries(constants).map(([name, value]) => `export const ${name}: i32 = ${value};`),
     ...Object.entries(enums).map(([name, values]) => {
@@ -161,7 +170,7 @@ export function bindings(declared) {
     ...visitorsOf(declared),
     ...fitterOf(layouts.get("ObservationBatch")),
     ...roots.flatMap((root) => pointersOf(root, declared)),
-    ...[...layouts.values()].map((layout) => classOf(layout, offsetsOf)),
+    ...[...layouts.values()].map((layout) => classOf(layout, declared)),
     "",
   ].join("\n");
 }

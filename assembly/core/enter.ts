@@ -1,7 +1,7 @@
 // An engine may check every memory access against the memory's size, and a column's address would cost one more
 // access each time it is used. So a thread copies the addresses of the busiest columns into globals on its way in.
 // They mean nothing once it has left: every export starts with `enter`, and a build with assertions checks that.
-import { Battle, pointAtBattle, pointAtThreadScratch, ThreadScratch } from "../generated/layout";
+import { Battle, pointAtBattle, ThreadScratch } from "../generated/layout";
 
 let entered: usize = 0;
 let ownScratch: usize = 0;
@@ -14,7 +14,6 @@ export function enter(battle: Battle, thread: i32 = 0): void {
   entered = changetype<usize>(battle);
   pointAtBattle(battle);
   ownScratch = changetype<usize>(scratchOf(battle, thread));
-  pointAtThreadScratch(threadScratch());
 }
 
 /** For a rare search deep in code that has no other need of it. */

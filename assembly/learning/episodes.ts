@@ -1,5 +1,5 @@
 // A step of the learning environment. Each battle is stepped whole by one thread, so no result depends on which.
-import { enter, scratchOf } from "../core/enter";
+import { enter } from "../core/enter";
 import { grow } from "../core/host";
 import { Battle, Ending, Environment, LINE_WORDS, ObservationBatch } from "../generated/layout";
 import { any } from "../math/lanes";
@@ -43,24 +43,8 @@ export function beginEpisode(environment: Environment, episode: i32): void {
   battleOf(environment, episode).ledger.isKept = 1;
 }
 
-/**
- * Has a battle work in this thread's scratch, which is in the cache, and not in its own. That is only the tables whose
- * rows mean nothing from one job to the next.
- */
-export function lendScratch(environment: Environment, episode: i32, thread: i32): void {
-  const lent = environment.scratches.at[thread];
-  if (environment.episodes.scratch[episode] === lent) return;
-  environment.episodes.scratch[episode] = lent;
-  const own = changetype<usize>(scratchOf(battleOf(environment, episode), 0));
-  for (let index = 0; index < environment.lentColumns.count; index++) {
-    const offset = <usize>environment.lentColumns.at[index];
-    store<u32>(own + offset, load<u32>(<usize>lent + offset));
-  }
-}
-
-/** Lends the battle this thread's scratch, and its batch for all the squads of its agents. */
+/** Lends the battle this thread's batch for all the squads of its agents. */
 export function beginStep(environment: Environment, episode: i32, thread: i32): void {
-  lendScratch(environment, episode, thread);
   const deciders = battleOf(environment, episode).policies.deciders;
   batchOf(environment, thread).episode = episode;
   for (let index = 0; index < environment.squads.count; index++) {

@@ -6,11 +6,12 @@ export type { Kernel };
 export async function instantiate(
   module: WebAssembly.Module,
   memory: WebAssembly.Memory,
+  workspace: number,
   grow: (table: number, rows: number) => void,
 ): Promise<Kernel> {
   const { exports } = await WebAssembly.instantiate(module, {
     env: { memory },
-    host: { grow, now: () => performance.now() },
+    host: { workspace, grow, now: () => performance.now() },
   });
   return exports as unknown as Kernel;
 }

@@ -13,7 +13,8 @@ import { Buildings, Magazines, Missiles, Roster, Tanks, Tracks, Units } from "./
 import { Events, Sprites, WorkerPool } from "./work.js";
 
 export { constants, enums, traits } from "./enums.js";
-export { columnHeader, keyOf, offsetsOf, recordsIn } from "./record.js";
+export { columnHeader, HEADER_BYTES, keyOf, offsetsOf, recordsIn, SPARE_ROWS } from "./record.js";
+export { workspaceOffsets } from "./workspace.js";
 
 /** See assembly/core/id-set.ts. */
 const IdSet = { name: "IdSet", columns: { bits: "u32" }, parts: { words: listOf("u32") } } as const satisfies Layout;

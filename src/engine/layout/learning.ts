@@ -86,7 +86,7 @@ export const Environment = {
     benches: { name: "Benches", installed: { squad: "i32", team: "u8", first: "i32", seats: "i32" } },
 
     /** A row for each battle. One that `isHosted` is stepped or reset by the host, in the step under way. */
-    episodes: { name: "Episodes", columns: { battle: "u32", scratch: "u32", isHosted: "u8", isOver: "u8" } },
+    episodes: { name: "Episodes", columns: { battle: "u32", isHosted: "u8", isOver: "u8" } },
     /** For each battle and bench: how many seats are taken, and where to look for a free one. */
     seatings: { name: "Seatings", columns: { taken: "i32", next: "i32" } },
     /** For each battle and team: its agents' own rewards, summed, and how many have acted. */
@@ -95,11 +95,8 @@ export const Environment = {
     rows: { name: "AgentRows", columns: { isActive: "u8", isThere: "u8", missile: "i32", seated: "i32" } },
     /** For each of those rows, the ids of the enemies that it last observed, if its actions can name one. */
     enemyIds: listOf("i32"),
-    /** For each thread, its batch and its `ThreadScratch`. */
+    /** For each thread, its batch. */
     batches: listOf("u32"),
-    scratches: listOf("u32"),
-    /** Where in a `ThreadScratch` the addresses of the columns are that a thread lends to the battle at hand. */
-    lentColumns: listOf("u32"),
     /** For each thread, a cache line apart: the next of its share of the battles. */
     claims: listOf("i32"),
 

@@ -46,7 +46,7 @@ export interface Layout {
   readonly name: string;
   /** A layout that it can also be read as, since its first columns are that one's. */
   readonly base?: Layout;
-  /** The kernel keeps its columns' addresses at hand; see assembly/core/enter.ts. A battle or thread has only one. */
+  /** The kernel keeps its columns' addresses at hand; see assembly/core/enter.ts. A battle has only one. */
   readonly isHot?: boolean;
   /** For a table that always has this many rows. */
   readonly rows?: number;
@@ -60,6 +60,8 @@ export interface Layout {
   readonly installed?: Scalars;
   /** Columns that hold nothing from one use to the next, or whose rows never move. */
   readonly columns?: Scalars;
+  /** Columns of `rows` rows that are not in the record at all, but in the thread's workspace; see workspace.ts. */
+  readonly workspace?: Scalars;
   /** More names for a column that several phases use in turn, one for each use. */
   readonly aliases?: Readonly<Record<string, string>>;
   /** Single values: those that are state, those that install.ts must set, and the rest. */
@@ -115,11 +117,15 @@ export function recordsIn(layout: Layout, path = "", offset = 0): { path: string
   return [{ path, layout, offset }, ...inner];
 }
 
-/** Whether a table's rows mean nothing from one job to the next; see scratch.ts. */
-export const isJobScratch = ({ isHot, rows }: Layout): boolean => isHot === true && rows !== undefined;
-
 export const widthOf = (type: Scalar): number => arrayOf[type].BYTES_PER_ELEMENT;
 export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
+
+/** A column's block starts with a cache line for its header. */
+export const HEADER_BYTES = 64;
+
+/** An odd number of cache lines, so that the same row of every column does not fall in one cache set. */
+export const columnBytes = (type: Scalar, rows: number): number =>
+  roundUp((rows + SPARE_ROWS) * widthOf(type), 2 * HEADER_BYTES) + HEADER_BYTES;
 
 const known = new Map<Layout, Offsets>();
 

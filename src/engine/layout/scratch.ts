@@ -1,19 +1,19 @@
-/** One thread's own space. Each phase has its part, and nothing in a part outlives the job that wrote it. */
+/** One thread's own space in a battle. Each phase has its part; see also workspace.ts. */
 import { constants } from "./enums.js";
 import { NetworkScratch } from "./networks.js";
 import type { Layout } from "./record.js";
 import { Heap, listOf, RouteSearch } from "./space.js";
 
 /** A row for each unit of the block at hand; or a list of those that need more work, by their lane. */
-const perUnit = { isHot: true, rows: constants.BLOCK } as const;
+const perUnit = { rows: constants.BLOCK } as const;
 /** One vector. */
-const perLane = { isHot: true, rows: 4 } as const;
+const perLane = { rows: 4 } as const;
 
 /** The caller writes `toX`, `toY` and `queue`; see spatial/ray-batch.ts and spatial/visibility.ts. */
 const RayBatch = {
   name: "RayBatch",
   ...perUnit,
-  columns: {
+  workspace: {
     toX: "f32",
     toY: "f32",
     /** A mask: the ray is wanted, and not yet known to be blocked. */
@@ -35,7 +35,7 @@ const RayBatch = {
 const Sight = {
   name: "Sight",
   ...perUnit,
-  columns: {
+  workspace: {
     lookX: "f32",
     lookY: "f32",
     coneCos: "f32",
@@ -61,7 +61,7 @@ const Sight = {
 const Nearest = {
   name: "Nearest",
   ...perUnit,
-  columns: {
+  workspace: {
     /** The rows of the batch that this block's tanks have. */
     rows: "i32",
     /** The candidates at hand, each one's place by distance, and the same in that order. */
@@ -98,7 +98,7 @@ const Gaze = {
   name: "Gaze",
   ...perUnit,
   /** One vector for the cone, and a list of shadows by their slopes. */
-  columns: { cone: "f32", shadowLow: "f32", shadowHigh: "f32" },
+  workspace: { cone: "f32", shadowLow: "f32", shadowHigh: "f32" },
   fields: {
     x: "f32",
     y: "f32",
@@ -114,9 +114,8 @@ const Gaze = {
     /** Two lists of the wedges that are still open, for this step and the next; see spatial/wedges.ts. */
     wedges: {
       name: "Wedges",
-      isHot: true,
       rows: 2 * constants.BLOCK,
-      columns: { quadrant: "i32", low: "f32", high: "f32" },
+      workspace: { quadrant: "i32", low: "f32", high: "f32" },
       /** The pieces that are left of the wedge at hand, and the row that they must end by. */
       fields: { first: "i32", end: "i32", limit: "i32" },
     },
@@ -127,7 +126,7 @@ const RouteScratch = {
   name: "RouteScratch",
   ...perUnit,
   /** The tanks that plan now; the cells of the route last traced; the distances of one sector's portals. */
-  columns: { due: "i32", path: "i32", portals: "u32" },
+  workspace: { due: "i32", path: "i32", portals: "u32" },
   /** Where this thread's own field starts, and up to what estimate a search has just filled it, or 0; see routes/corridors.ts. */
   fields: { ownField: "i32", searchedTo: "u32" },
   parts: {
@@ -164,9 +163,9 @@ export const ThreadScratch = {
     },
     rays: RayBatch,
     /** Where the runs behind each unit's `nearBits` start; see spatial/crowding.ts. */
-    nearRuns: { name: "NearRuns", ...perUnit, columns: { upperRun: "i32", lowerRun: "i32" } },
+    nearRuns: { name: "NearRuns", ...perUnit, workspace: { upperRun: "i32", lowerRun: "i32" } },
     /** A unit's tile, and the place after its bin in the grid's `starts`. */
-    binning: { name: "Binning", ...perUnit, columns: { tile: "i32", place: "i32" } },
+    binning: { name: "Binning", ...perUnit, workspace: { tile: "i32", place: "i32" } },
     nearest: Nearest,
     sight: Sight,
     gaze: Gaze,
@@ -174,32 +173,32 @@ export const ThreadScratch = {
     search: {
       name: "Search",
       ...perLane,
-      columns: { cornerX: "f32", cornerY: "f32", area: "f32" },
+      workspace: { cornerX: "f32", cornerY: "f32", area: "f32" },
       fields: { anyShaded: "u8" },
     },
-    targeting: { name: "Targeting", ...perUnit, columns: { isTargetSeen: "i32", adjusting: "i32" } },
+    targeting: { name: "Targeting", ...perUnit, workspace: { isTargetSeen: "i32", adjusting: "i32" } },
     /** `touch` is a `Touch`, which sight leaves for contacts; see `sense` in assembly/step.ts. */
-    contacts: { name: "Contacts", ...perUnit, columns: { touch: "i32", touching: "i32" } },
+    contacts: { name: "Contacts", ...perUnit, workspace: { touch: "i32", touching: "i32" } },
     network: NetworkScratch,
     routes: RouteScratch,
     /** The direction that a hull would steer in, or 0 and 0. */
-    steering: { name: "Steering", ...perUnit, columns: { wantX: "f32", wantY: "f32", alone: "i32" } },
+    steering: { name: "Steering", ...perUnit, workspace: { wantX: "f32", wantY: "f32", alone: "i32" } },
     /** The best few targets of the one tank at hand, best first. */
-    shortlist: { name: "Shortlist", ...perLane, columns: { slot: "i32", cost: "f32", attackers: "i32" } },
+    shortlist: { name: "Shortlist", ...perLane, workspace: { slot: "i32", cost: "f32", attackers: "i32" } },
     movement: {
       name: "Movement",
       ...perUnit,
-      columns: { fromX: "f32", fromY: "f32", nearWalls: "i32", barrelError: "f32" },
+      workspace: { fromX: "f32", fromY: "f32", nearWalls: "i32", barrelError: "f32" },
       /** Over all of this thread's blocks. */
       fields: { maxStep: "f32" },
     },
     /** The direction that four seekers would steer in, and how hard. */
-    homing: { name: "Homing", ...perLane, columns: { wantX: "f32", wantY: "f32", limit: "f32" } },
+    homing: { name: "Homing", ...perLane, workspace: { wantX: "f32", wantY: "f32", limit: "f32" } },
     /** What a missile may meet: a wall, and the `nearBits` of hulls. */
     flight: {
       name: "LowFlight",
       ...perUnit,
-      columns: { isLow: "i32", nearWall: "i32", nearHulls: "i32", doubtful: "i32" },
+      workspace: { isLow: "i32", nearWall: "i32", nearHulls: "i32", doubtful: "i32" },
     },
   },
 } as const satisfies Layout;

@@ -1,12 +1,17 @@
 /** One WebAssembly memory with its kernel and helper threads. Any number of battles can live in it. */
 import { kernelBase64 } from "../generated/embedded.js";
 import { instantiate, type Kernel } from "../kernel.js";
+import { roundUp } from "../layout/record.js";
+import { WORKSPACE_BYTES } from "../layout/workspace.js";
 import { WorkerPool } from "../threads/worker-pool.js";
 import { Allocator, type Block } from "./allocator.js";
 
 const PAGE = 65_536;
 const MOST_PAGES = 65_536;
 const MEGABYTE = 1 << 20;
+
+/** The first page holds the kernel's constants. Then comes the leading thread's workspace. */
+const RESERVED = roundUp(PAGE + WORKSPACE_BYTES, PAGE);
 
 /** Small battles go on sharing a memory until it is this large, or half of what it may be. */
 const SHARED_BYTES = 512 * MEGABYTE;
@@ -33,7 +38,7 @@ function refusedBySystem(what: string, cause: unknown): RangeError {
 /** Some devices refuse to reserve much address space for a shared memory, but grant less. */
 function createMemory(maximum = mostPages()): { memory: WebAssembly.Memory; maximum: number } {
   try {
-    return { memory: new WebAssembly.Memory({ initial: 1, maximum, shared: true }), maximum };
+    return { memory: new WebAssembly.Memory({ initial: RESERVED / PAGE, maximum, shared: true }), maximum };
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     if (maximum > 1024) return createMemory(Math.floor(maximum / 2));
@@ -48,10 +53,9 @@ export class Machine {
   data: DataView;
   pool: WorkerPool | undefined;
 
-  // The first page holds the kernel's constants.
-  readonly #allocator = new Allocator(PAGE);
+  readonly #allocator = new Allocator(RESERVED);
   /** Memory from here up has never been handed out, so it is still zero and need not be touched. */
-  #untouched = PAGE;
+  #untouched = RESERVED;
 
   private constructor(
     readonly kernel: Kernel,
@@ -66,10 +70,12 @@ export class Machine {
     compiled ??= WebAssembly.compile(Uint8Array.from(atob(kernelBase64), (char) => char.charCodeAt(0)));
     const module = await compiled;
     const { memory, maximum } = createMemory();
-    const kernel = await instantiate(module, memory, (table, rows) => machine.growers.get(table >>> 0)?.(rows));
+    const kernel = await instantiate(module, memory, PAGE, (table, rows) => machine.growers.get(table >>> 0)?.(rows));
     const machine: Machine = new Machine(kernel, module, memory, maximum);
-    if (threads > 1)
-      machine.pool = await WorkerPool.start(threads - 1, module, memory, machine.allocate(WorkerPool.size).address);
+    if (threads > 1) {
+      const workspaces = machine.createWorkspaces(threads - 1);
+      machine.pool = await WorkerPool.start(workspaces, module, memory, machine.allocate(WorkerPool.size).address);
+    }
     return machine;
   }
 
@@ -80,6 +86,11 @@ export class Machine {
     if (machine && machine.data.byteLength < Math.min(SHARED_BYTES, (machine.maximum * PAGE) / 2)) return machine;
     if (shared === current || !shared) shared = Machine.create(1);
     return shared;
+  }
+
+  /** For that many helper threads. */
+  createWorkspaces(count: number): number[] {
+    return Array.from({ length: count }, () => this.allocate(WORKSPACE_BYTES).address);
   }
 
   /** Zeroed memory. */

@@ -1,19 +1,19 @@
 /** Lays out one battle's records and tables in a machine, and gives typed views of them. */
 import {
   arrayOf,
+  columnBytes,
   columnHeader,
-  isJobScratch,
+  HEADER_BYTES,
   type Layout,
   offsetsOf,
   recordsIn,
-  roundUp,
   type Scalar,
   type Scalars,
   SPARE_ROWS,
   type State,
   widthOf,
 } from "../layout/record.js";
-import { ALIGNMENT, type Block } from "./allocator.js";
+import type { Block } from "./allocator.js";
 import type { Machine } from "./machine.js";
 
 export type ArrayOf<Type extends Scalar> = (typeof arrayOf)[Type]["prototype"];
@@ -73,7 +73,7 @@ function contentsOf(root: Layout): Contents {
     const own = fields.filter(({ offset }) => offset > (columns.at(-1)?.offset ?? -1));
     return own.flatMap(({ offset, type }) => [offset, offset + widthOf(type) - 1].map((byte) => (start + byte) >> 2));
   });
-  const tables = records.filter(({ layout }) => offsetsOf(layout).columns.length > 0 && !isJobScratch(layout));
+  const tables = records.filter(({ layout }) => offsetsOf(layout).columns.length > 0);
   const contents = { fieldWords: [...new Set(fieldWords)], tables };
   knownContents.set(root, contents);
   return contents;
@@ -169,7 +169,7 @@ export class Store {
       // A table that has never had room has nothing in it.
       if (words[start + 1] === 0) continue;
       for (const block of this.#tables.get(address + offset) ?? []) {
-        words.fill(0, (block.address + ALIGNMENT) / 4, (block.address + block.size) / 4);
+        words.fill(0, (block.address + HEADER_BYTES) / 4, (block.address + block.size) / 4);
       }
     }
   }
@@ -186,7 +186,7 @@ export class Store {
     const columns = tables.flatMap(({ offset, layout: table }) => {
       const blocks = isShared(table) ? [] : (this.#tables.get(address + offset) ?? []);
       return blocks.flatMap((block, index) => {
-        const rows = now.slice((block.address + ALIGNMENT) / 4, (block.address + block.size) / 4);
+        const rows = now.slice((block.address + HEADER_BYTES) / 4, (block.address + block.size) / 4);
         const used = rows.findLastIndex((word) => word !== 0) + 1;
         return used > 0 ? [{ blocks, index, rows: rows.slice(0, used) }] : [];
       });
@@ -196,7 +196,7 @@ export class Store {
       this.empty(layout, address);
       for (const [word, value] of values) words[word] = value;
       for (const { blocks, index, rows } of columns)
-        words.set(rows, ((blocks[index] as Block).address + ALIGNMENT) / 4);
+        words.set(rows, ((blocks[index] as Block).address + HEADER_BYTES) / 4);
     };
   }
 
@@ -234,12 +234,11 @@ export class Store {
     const blocks = this.#tables.get(table.address) ?? [];
     this.#tables.set(table.address, blocks);
     for (const [index, { key, type, offset }] of offsetsOf(layout).columns.entries()) {
-      // An odd number of cache lines, so that the same row of every column does not fall in one cache set.
-      const block = machine.allocate(roundUp(rows * widthOf(type), 2 * ALIGNMENT) + ALIGNMENT);
-      const start = block.address + ALIGNMENT;
+      const block = machine.allocate(columnBytes(type, capacity));
+      const start = block.address + HEADER_BYTES;
       const old = blocks[index];
       if (old) {
-        const kept = machine.bytes(old.address + ALIGNMENT, table.count * widthOf(type));
+        const kept = machine.bytes(old.address + HEADER_BYTES, table.count * widthOf(type));
         machine.bytes(start, kept.length).set(kept);
         machine.free(old);
       }

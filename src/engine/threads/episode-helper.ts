@@ -11,7 +11,7 @@ export function awaitChange(signals: Int32Array, signal: number, value: number, 
 }
 
 export async function serveEpisodes(
-  { module, memory, pool, thread, environment = 0 }: HelperSetup,
+  { module, memory, pool, thread, workspace, environment = 0 }: HelperSetup,
   reportReady: () => void,
 ): Promise<void> {
   const signals = episodeSignalsAt(memory, pool);
@@ -31,7 +31,7 @@ export async function serveEpisodes(
     if (Atomics.load(signals, Signal.failed)) throw new Error("There is no room");
   }
 
-  const kernel = await instantiate(module, memory, (table, rows) => {
+  const kernel = await instantiate(module, memory, workspace, (table, rows) => {
     if (table !== 0) askForRoom(table, rows);
     // Growing by nothing makes this thread's instance see the size that the leader grew the memory to.
     memory.grow(0);

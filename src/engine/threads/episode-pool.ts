@@ -37,8 +37,9 @@ export class EpisodePool {
     const signals = this.#signals;
     const onDeath = () => void Atomics.store(signals, Signal.failed, 1);
     try {
-      for (let thread = 1; thread < batches.count; thread++) {
-        this.#helpers.push(startHelper({ module, memory, pool: pool.address, thread, environment }, onDeath));
+      for (const [index, workspace] of this.machine.createWorkspaces(batches.count - 1).entries()) {
+        const setup = { module, memory, pool: pool.address, thread: index + 1, workspace, environment };
+        this.#helpers.push(startHelper(setup, onDeath));
       }
       if (this.#helpers.length > 0) await awaitReady(this.#helpers);
     } catch (error) {

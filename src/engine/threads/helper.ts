@@ -3,8 +3,11 @@ import { instantiate } from "../kernel.js";
 import { serveEpisodes } from "./episode-helper.js";
 import { type HelperSetup, Signal, signalsAt } from "./signals.js";
 
-async function serveBattles({ module, memory, pool, thread }: HelperSetup, reportReady: () => void): Promise<void> {
-  const kernel = await instantiate(module, memory, () => {
+async function serveBattles(
+  { module, memory, pool, thread, workspace }: HelperSetup,
+  reportReady: () => void,
+): Promise<void> {
+  const kernel = await instantiate(module, memory, workspace, () => {
     throw new Error("Only the leading thread may grow a table");
   });
   const signals = signalsAt(memory, pool);

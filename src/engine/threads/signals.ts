@@ -28,6 +28,7 @@ export interface HelperSetup {
   memory: WebAssembly.Memory;
   pool: number;
   thread: number;
+  workspace: number;
   /** For a helper of a learning environment: the environment's address. Its `pool` is then an `EpisodePool`. */
   environment?: number;
 }

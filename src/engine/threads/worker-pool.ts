@@ -27,8 +27,9 @@ export class WorkerPool {
     private readonly helpers: Helper[],
   ) {}
 
+  /** It starts a helper for each workspace. */
   static async start(
-    count: number,
+    workspaces: number[],
     module: WebAssembly.Module,
     memory: WebAssembly.Memory,
     address: number,
@@ -38,8 +39,8 @@ export class WorkerPool {
     const helpers: Helper[] = [];
     const pool = new WorkerPool(address, signals, helpers);
     try {
-      for (let thread = 1; thread <= count; thread++) {
-        helpers.push(startHelper({ module, memory, pool: address, thread }, onDeath));
+      for (const [index, workspace] of workspaces.entries()) {
+        helpers.push(startHelper({ module, memory, pool: address, thread: index + 1, workspace }, onDeath));
       }
       await awaitReady(helpers);
     } catch (error) {

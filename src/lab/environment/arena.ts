@@ -4,7 +4,6 @@ import { fill, set } from "../../engine/install.js";
 import { constants } from "../../engine/layout/enums.js";
 import { Environment } from "../../engine/layout/learning.js";
 import { ObservationBatch } from "../../engine/layout/policies.js";
-import { ThreadScratch } from "../../engine/layout/scratch.js";
 import { Machine } from "../../engine/memory/machine.js";
 import { Store, type TableView, type View } from "../../engine/memory/store.js";
 import { countTanks } from "../../engine/placement.js";
@@ -18,7 +17,7 @@ import { foldSeed } from "../../scenario/random.js";
 import type { Setup } from "../../scenario/setup.js";
 import { Episode } from "./episode.js";
 import type { Bench, Plan } from "./plan.js";
-import { createRules, scratchColumns } from "./sharing.js";
+import { createRules } from "./sharing.js";
 import type { Agent, Tallies, Transition } from "./types.js";
 
 type Tables = View<typeof Environment>;
@@ -119,11 +118,6 @@ export class Arena {
       tables.batches,
       batches.map(({ address }) => address),
     );
-    setList(
-      tables.scratches,
-      batches.map(() => store.create(ThreadScratch).address),
-    );
-    setList(tables.lentColumns, scratchColumns);
     const rules = createRules(machine, plan.setup);
     this.episodes = Array.from({ length: plan.battles }, () => new Episode(machine, plan, batches[0] as Batch, rules));
     tables.episodes.battle.set(this.episodes.map(({ world }) => world.state.address));
@@ -200,7 +194,6 @@ export class Arena {
   }
 
   #begin(index: number, setup: Setup): void {
-    this.machine.kernel.lendScratch(this.#tables.address, index, 0);
     (this.episodes[index] as Episode).begin(setup);
     this.machine.kernel.beginEpisode(this.#tables.address, index);
     this.#stepOnHost(index, 0);

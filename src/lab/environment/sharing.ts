@@ -1,12 +1,11 @@
 /**
  * A small battle has left the cache by the time of its next step, and most of what it reads is the same as in every other
- * battle. So they all read one copy of the rules, and work in the scratch of the thread at hand.
+ * battle. So they all read one copy of the rules.
  */
 import { install } from "../../engine/install.js";
 import { Battle } from "../../engine/layout/index.js";
-import { isJobScratch, type Layout, offsetsOf, recordsIn } from "../../engine/layout/record.js";
+import { type Layout, offsetsOf, recordsIn } from "../../engine/layout/record.js";
 import { Types, Weapons } from "../../engine/layout/rules.js";
-import { ThreadScratch } from "../../engine/layout/scratch.js";
 import type { Machine } from "../../engine/memory/machine.js";
 import { createWorldIn, type World } from "../../engine/world.js";
 import type { Setup } from "../../scenario/setup.js";
@@ -16,9 +15,6 @@ function columnsIn(root: Layout, isWanted: (table: Layout) => boolean): number[]
   const tables = recordsIn(root).filter(({ layout }) => isWanted(layout));
   return tables.flatMap(({ layout, offset: start }) => offsetsOf(layout).columns.map(({ offset }) => start + offset));
 }
-
-/** For `lendScratch` in assembly/learning/episodes.ts. */
-export const scratchColumns = columnsIn(ThreadScratch, isJobScratch);
 
 export const holdsRules = (table: Layout): boolean => table === Types || table === Weapons;
 

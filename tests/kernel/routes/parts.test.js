@@ -15,7 +15,7 @@ beforeAll(async () => {
   const machine = await Machine.create(1);
   const { instance } = await WebAssembly.instantiate(wasm, {
     env: { memory: machine.memory },
-    host: { grow() {}, now() {} },
+    host: { workspace: machine.createWorkspaces(1)[0], grow() {}, now() {} },
   });
   [probe, scratch] = [instance.exports, new Store(machine).create(ThreadScratch)];
 });
