@@ -27,7 +27,8 @@ export function summaryJson(summary: Summary): string {
 
 function verdict(outcome: Outcome | null): string {
   if (!outcome) return "No outcome yet";
-  if (outcome.winner !== null) return `${printable(outcome.winner)} wins by ${outcome.reason}`;
+  // A team's name may be singular or plural.
+  if (outcome.winner !== null) return `Victory for ${printable(outcome.winner)} by ${outcome.reason}`;
   return outcome.reason === "time" ? "A draw on time" : `A draw by mutual ${outcome.reason}`;
 }
 

@@ -1,9 +1,9 @@
 /** Text for people. Names come from files, so all of it goes through `printable`. */
 import { InputError, messageOf, printable } from "../scenario/index.js";
 
-/** Indented columns. The first is always aligned left. */
+/** Indented columns. The first is always aligned left. Accents are composed, so that they take up no place. */
 export function table(rows: (string | number)[][], align: "left" | "right"): string {
-  const texts = rows.map((row) => row.map((cell) => printable(cell.toLocaleString("en-US"))));
+  const texts = rows.map((row) => row.map((cell) => printable(cell.toLocaleString("en-US").normalize())));
   const widthOf = (column: number) => Math.max(...texts.map((row) => row[column]?.length ?? 0));
   const pad = (text: string, column: number) =>
     column === 0 || align === "left" ? text.padEnd(widthOf(column)) : text.padStart(widthOf(column));

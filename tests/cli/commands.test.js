@@ -49,10 +49,16 @@ describe("run", () => {
     expect(tick).toBeLessThan(100);
   });
 
+  test("a name lines up in the table however its accents are encoded", () => {
+    const { stdout } = enfilade("run", write("accents.json", walkover("armées".normalize("NFD"))));
+    const [heads, row] = stdout.split("\n\n")[1].split("\n");
+    expect([row.slice(0, 8), row.length]).toEqual(["  armées", heads.length]);
+  });
+
   test("names can't drive the terminal", () => {
     const name = "\x1b[2J\x9bred";
     const file = write("escape.json", walkover(name));
-    expect(enfilade("run", file).stdout).toContain("\\u001b[2J\\u009bred wins by elimination");
+    expect(enfilade("run", file).stdout).toContain("Victory for \\u001b[2J\\u009bred by elimination");
     expect(runJson(file).outcome.winner).toBe(name);
     const outputs = [enfilade("run", file).stdout, enfilade("check", write("key.json", { [name]: 1 })).stderr];
     for (const output of outputs) expect(output.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
