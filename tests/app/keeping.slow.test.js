@@ -4,12 +4,13 @@ import { expect, test } from "vitest";
 import { createBattle, linkFragment, parseScenario, RULES_VERSION } from "../../dist/index.js";
 import { describeInChromium } from "../support/chromium.js";
 import {
+  alertCount,
   alertText,
   control,
-  countOf,
   disposed,
   EMPTY,
   enter,
+  FRESH,
   file,
   hashInNode,
   link,
@@ -20,7 +21,7 @@ import {
   openPaused,
   page,
   patiently,
-  pause,
+  pauseAfter,
   pausedAt,
   press,
   range,
@@ -49,8 +50,6 @@ const apart = {
   teams: [10, 110].map((x) => ({ groups: [{ at: [[x, 10]], behavior: "hold" }] })),
 };
 
-/** With a browser's storage to itself. */
-const FRESH = { serviceWorkers: "block" };
 const picked = () => expect.poll(() => control("Scenario").evaluate((menu) => menu.selectedOptions[0].text), patiently);
 
 async function openText() {
@@ -241,7 +240,7 @@ describeInChromium("the user's work", () => {
     await page.getByText(/There was room for \d+/).waitFor();
     const hash = await pausedAt(2);
     const tanks = await stat("tanks");
-    expect([Number(tanks) > 52, await page.getByRole("alert").count()]).toEqual([true, 0]);
+    expect([Number(tanks) > 52, await alertCount()]).toEqual([true, 0]);
 
     await press("Select all");
     await press("Hold");
@@ -265,8 +264,7 @@ describeInChromium("the user's work", () => {
     const hash = await pausedAt(20);
     const address = page.url();
     await press("Restart");
-    await countOf("tick").toBeGreaterThan(20);
-    await pause();
+    await pauseAfter(20);
     expect(page.url()).toBe(address);
     await control("Scenario").selectOption({ label: "linked battle, tick 20" });
     expect(await pausedAt(20)).toBe(hash);
@@ -279,7 +277,7 @@ describeInChromium("the user's work", () => {
     await page.goto(await linkAddress());
     await press("Step");
     await pausedAt(6);
-    expect(await page.getByRole("alert").count()).toBe(0);
+    expect(await alertCount()).toBe(0);
 
     await open(forgedLink({ rules: RULES_VERSION, hash }));
     await expect.poll(alertText, patiently).toMatch(new RegExp(`^This is not the battle .* was ${hash}`));

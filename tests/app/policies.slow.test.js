@@ -7,11 +7,13 @@ import { expect, onTestFinished, test } from "vitest";
 import { createBattle, loadPolicy, playRecording, recordBattle } from "../../dist/index.js";
 import { describeInChromium } from "../support/chromium.js";
 import {
+  alertCount,
   alertText,
   control,
   countOf,
   disposed,
   EMPTY,
+  FRESH,
   field,
   file,
   open,
@@ -19,9 +21,10 @@ import {
   openPaused,
   page,
   patiently,
-  pause,
+  pauseAfter,
   pausedAt,
   press,
+  replayed,
   save,
   seek,
   stat,
@@ -83,10 +86,7 @@ describeInChromium("a policy on the page", () => {
     await press("Play");
     await page.locator(".outcome").waitFor();
     const [tick, hash] = [await stat("tick"), await stat("hash")];
-    await seek(0);
-    await pausedAt(0);
-    await seek(tick);
-    expect(await pausedAt(tick)).toBe(hash);
+    expect(await replayed(0, tick)).toBe(hash);
     await press("Restart without it");
     await countOf("tick").toBeGreaterThan(Number(tick));
 
@@ -125,14 +125,9 @@ describeInChromium("a policy on the page", () => {
     expect(await pausedAt(12)).toBe(hash);
 
     await swapIn(THROWING.replace("missing()", "orders.turn[0] = 1"));
-    await countOf("tick").toBeGreaterThan(20);
-    const end = await pause();
-    const mended = await stat("hash");
-    expect(await page.getByRole("alert").count()).toBe(0);
-    await seek(0);
-    await pausedAt(0);
-    await seek(end);
-    expect(await pausedAt(end)).toBe(mended);
+    const [end, mended] = await pauseAfter(20);
+    expect(await alertCount()).toBe(0);
+    expect(await replayed(0, end)).toBe(mended);
   });
 
   test("shows its lines, rings and labels, which leave the hash alone", async () => {
@@ -165,11 +160,11 @@ describeInChromium("a policy on the page", () => {
     await control("For").selectOption("red");
     await press("Swap in");
     await textOf(".swap-result").toBe("Swapped in for red at tick 0.");
-    expect(await page.getByRole("alert").count()).toBe(0);
+    expect(await alertCount()).toBe(0);
   });
 
   test("is kept through a reload, as is one from a file, and neither runs until it is swapped in", async () => {
-    await openPaused(standoff("policy"), { serviceWorkers: "block" });
+    await openPaused(standoff("policy"), FRESH);
     await swapIn(THROWING);
     await textOf(".swap-result").toContain("Swapped in");
     await page.reload();
@@ -204,7 +199,7 @@ describeInChromium("a policy on the page", () => {
     battle.setPolicy("red", await loadPolicy(join(folder, "gun.ts")));
     battle.step();
     await press("Step");
-    expect([await pausedAt(31), await page.getByRole("alert").count()]).toEqual([battle.hash(), 0]);
+    expect([await pausedAt(31), await alertCount()]).toEqual([battle.hash(), 0]);
   });
 
   test("is not needed by a recording that view opens, but is missed by a snapshot", async () => {
@@ -218,7 +213,7 @@ describeInChromium("a policy on the page", () => {
     expect(await pausedAt(30)).toBe(battle.hash());
     await seek(10);
     await pausedAt(10);
-    expect(await page.getByRole("alert").count()).toBe(0);
+    expect(await alertCount()).toBe(0);
 
     await view({ "a.snapshot": battle.snapshot() }, ["a.snapshot"], "&until=30");
     expect([await pausedAt(30), await alertText()]).toEqual([

@@ -28,6 +28,27 @@ import {
   withoutWebGl,
 } from "../support/page.js";
 
+/** A script for `before`. The real score takes minutes, so it is put into the report of a short run. */
+function withScore() {
+  const [oneThread, allThreads] = [
+    { value: 80, low: 72, high: 88 },
+    { value: 200, low: 150, high: 260 },
+  ];
+  const scaling = [
+    { threads: 1, ...oneThread },
+    { threads: 2, value: 150, low: 140, high: 160 },
+    { threads: 4, ...allThreads },
+  ];
+  window.Worker = class extends Worker {
+    constructor(...options) {
+      super(...options);
+      this.addEventListener("message", ({ data: { value } }) => {
+        if (value?.results) value.score = { version: 7, oneThread, allThreads, threads: 4, scaling };
+      });
+    }
+  };
+}
+
 describeInChromium("the page's tools", () => {
   useBrowser();
 
@@ -132,6 +153,29 @@ describeInChromium("the page's tools", () => {
     expect(parseBenchReport(JSON.parse(json)).results).toMatchObject(
       [1, 2].map((threads) => ({ workload: "clash", tanks: 200, threads, check: "unpinned" })),
     );
+  });
+
+  test("shows the score with its version, intervals and scaling curve, and none for a run that lacks one", async () => {
+    const short = "bench=clash&tanks=200&threads=1&rounds=1&limit=0";
+    const scores = async () => {
+      await page.waitForSelector("[data-stat=bench][data-state=done]");
+      return page.locator(".score").allInnerTexts();
+    };
+    await open(short, { before: withScore });
+    expect(await scores()).toEqual(["One thread 80 (72 to 88)", "All threads (4) 200 (150 to 260)"]);
+    await textOf("[data-stat=bench]").toContain("version 7, in thousands of tanks at 60 ticks a second");
+    const curve = await page
+      .locator(".bench .cost")
+      .evaluateAll((bars) => bars.map((bar) => [bar.firstChild.textContent, bar.style.getPropertyValue("--share")]));
+    expect(curve).toEqual([
+      ["1 thread", "40.0%"],
+      ["2 threads", "75.0%"],
+      ["4 threads", "100.0%"],
+    ]);
+    await page.close();
+
+    await open(short);
+    expect(await scores()).toEqual([]);
   });
 
   test("explains the benchmark's hashes, keeps its numbers whole on a phone, and closes to the usual page", async () => {

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import {
-  createBattle,
   linkFragment,
   loadScenario,
   networkSource,
@@ -11,10 +10,10 @@ import {
 } from "../../dist/index.js";
 import { describeInChromium } from "../support/chromium.js";
 import {
+  alertCount,
   alertText,
   control,
   countOf,
-  disposed,
   downloaded,
   EMPTY,
   file,
@@ -26,13 +25,12 @@ import {
   openPaused,
   page,
   patiently,
-  pause,
+  pauseAfter,
   pausedAt,
   press,
+  replayed,
   SMALL,
   savedText,
-  seek,
-  stat,
   statOf,
   tab,
   textOf,
@@ -62,11 +60,7 @@ const duel = (behavior) => ({
   ],
 });
 
-async function hashWithChaser(ticks) {
-  const battle = disposed(await createBattle(duel("policy"), { policies: { red: readNetwork(CHASER) } }));
-  battle.step(ticks);
-  return battle.hash();
-}
+const hashWithChaser = (ticks) => hashInNode(duel("policy"), ticks, { red: readNetwork(CHASER) });
 
 describeInChromium("networks on the page", () => {
   useBrowser();
@@ -116,19 +110,14 @@ describeInChromium("networks on the page", () => {
     await openFiles(file("broken.safetensors", CHASER.subarray(0, 60)));
     await expect.poll(alertText, patiently).toContain("broken.safetensors");
     await openFiles(file("chaser.safetensors", CHASER));
-    await expect.poll(() => page.getByRole("alert").count(), patiently).toBe(0);
+    await expect.poll(alertCount, patiently).toBe(0);
     await page.goto(await linkAddress());
     await expect.poll(() => page.locator(".loading").isHidden(), patiently).toBe(true);
     await pausedAt(0);
     await press("Play");
-    await countOf("tick").toBeGreaterThan(20);
-    const end = await pause();
-    const hash = await stat("hash");
-    expect([hash, await page.getByRole("alert").count()]).toEqual([await hashWithChaser(end), 0]);
-    await seek(2);
-    await pausedAt(2);
-    await seek(end);
-    expect(await pausedAt(end)).toBe(hash);
+    const [end, hash] = await pauseAfter(20);
+    expect([hash, await alertCount()]).toEqual([await hashWithChaser(end), 0]);
+    expect(await replayed(2, end)).toBe(hash);
   });
 
   test("are fielded in any battle, as part of its text, and open with a scenario that names them", async () => {
@@ -136,10 +125,9 @@ describeInChromium("networks on the page", () => {
     await pausedAt(0);
     await openFiles(file("chaser.safetensors", CHASER));
     await press("Field it");
-    await countOf("tick").toBeGreaterThan(20);
-    const end = await pause();
-    expect(await stat("hash")).toBe(await hashWithChaser(end));
-    expect(await hashInNode(parseScenario(await savedText()), end)).toBe(await stat("hash"));
+    const [end, hash] = await pauseAfter(20);
+    expect(hash).toBe(await hashWithChaser(end));
+    expect(await hashInNode(parseScenario(await savedText()), end)).toBe(hash);
 
     await open(EMPTY);
     const naming = { ...duel("policy"), networks: { red: { file: "nets/mine.safetensors" } } };

@@ -6,6 +6,8 @@ import { launchChromium, look, serve } from "./chromium.js";
 export const SMALL = "scenario=clash&tanks=200";
 /** The address is refused, so no battle is started that the test would only replace. */
 export const EMPTY = "scenario=none";
+/** Options for a page with a browser's storage to itself. */
+export const FRESH = { serviceWorkers: "block" };
 export const patiently = { timeout: 20_000 };
 
 /** A red tank to play, and a blue one that only stands there. */
@@ -18,8 +20,8 @@ export const range = {
   ],
 };
 
-export async function hashInNode(scenario, ticks) {
-  const battle = await createBattle(scenario, { threads: 1 });
+export async function hashInNode(scenario, ticks, policies = {}) {
+  const battle = await createBattle(scenario, { threads: 1, policies });
   battle.run(ticks);
   const hash = battle.hash();
   battle.dispose();
@@ -73,6 +75,7 @@ export const tab = (name) => page.getByRole("tab", { name }).click();
 export const control = (label) => page.getByLabel(label, { exact: true });
 export const textOf = (selector) => expect.poll(() => page.locator(selector).innerText(), patiently);
 export const alertText = () => page.getByRole("alert").first().textContent();
+export const alertCount = () => page.getByRole("alert").count();
 export const seek = (tick) => control("Timeline").fill(String(tick));
 export const field = () => look(page, "#field");
 export const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
@@ -102,6 +105,20 @@ export async function pause() {
   await press("Pause");
   await statOf("hash").not.toBe("");
   return Number(await stat("tick"));
+}
+
+/** Lets a running battle pass that tick, pauses it, and gives the tick and hash at which it stands. */
+export async function pauseAfter(tick) {
+  await countOf("tick").toBeGreaterThan(tick);
+  return [await pause(), await stat("hash")];
+}
+
+/** Goes back along the timeline and forward again, and gives the hash at the end. */
+export async function replayed(from, to) {
+  await seek(from);
+  await pausedAt(from);
+  await seek(to);
+  return pausedAt(to);
 }
 
 export const nextFrame = () =>
