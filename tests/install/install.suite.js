@@ -70,9 +70,11 @@ const sources = {
   "a git URL": () => `git+${pathToFileURL(resolve("."))}`,
 };
 
-test("the package ships no sources, tests or tools", () => {
+test("the package ships its page and manual, and no sources, tests or tools", () => {
   const paths = pack().files.map((file) => file.path);
-  expect(paths).toContain("dist/page/index.html");
+  expect(paths).toEqual(
+    expect.arrayContaining(["dist/page/index.html", "docs/page.md", "CHANGELOG.md", "scenarios/clash.json"]),
+  );
   expect(paths.filter((path) => /^(src|assembly|tests|bench|scripts|build)\/|types\/(app|cli)\//.test(path))).toEqual(
     [],
   );
