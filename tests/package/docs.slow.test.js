@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { project, runLine, runNode } from "../support/commands.js";
 
 const pages = [
+  "CHANGELOG.md",
   "README.md",
   ...readdirSync("docs")
     .filter((name) => name.endsWith(".md"))
