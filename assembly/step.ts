@@ -10,6 +10,7 @@ import { Battle, Ending, EventKind, Phase, ThreadScratch } from "./generated/lay
 import { runPolicies } from "./policies/phase";
 import { planRoutes } from "./routes/planning";
 import { buildGrid } from "./spatial/binning";
+import { noteClosing } from "./spatial/skin";
 import { fireBatteries } from "./systems/batteries";
 import { decide } from "./systems/behaviors";
 import { findContacts } from "./systems/contacts";
@@ -50,11 +51,9 @@ function phase(battle: Battle, name: u8, run: (battle: Battle) => void): void {
 
 function sense(battle: Battle): void {
   parallel(battle, blocksOf(battle.tanks.active), (battle: Battle, block: i32, scratch: ThreadScratch): void => {
-    // Sight's pass over each tank's surroundings also shows which hulls may touch, which spares contacts a search.
-    const touches = scratch.contacts.touch;
-    look(battle, block, touches, scratch);
+    look(battle, block, scratch);
     chooseTargets(battle, block, scratch);
-    findContacts(battle, block, touches, scratch);
+    findContacts(battle, block, scratch);
     if (battle.policies.pilots.count > 0) holdActions(battle, block);
   });
   unlinkCasualties(battle);
@@ -68,6 +67,7 @@ function moveAll(battle: Battle): void {
     battle.tanks.maxStep = max<f32>(battle.tanks.maxStep, movement.maxStep);
     movement.maxStep = 0;
   }
+  noteClosing(battle);
 }
 
 function index(battle: Battle): void {

@@ -177,11 +177,6 @@ export function sumsOfTwo(a: v128, b: v128): v128 {
   return i32x4.add(pairs, swapNeighbours(pairs));
 }
 
-/** Adds `value × scale` to a running sum as integers, which come to the same total in any order. */
-export function addFixed(sum: v128, value: v128, scale: v128): v128 {
-  return i32x4.add(sum, i32x4.trunc_sat_f32x4_s(mul(value, scale)));
-}
-
 /** Whole numbers below four million, as integers. On x86 that takes a third of the work of `trunc_sat`. */
 export function toInts(whole: v128): v128 {
   const zero = splat(1.5 * WHOLE);

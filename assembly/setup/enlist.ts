@@ -8,6 +8,7 @@ import { cosine, HALF_TURN, sine } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
 import { Purpose, randomSigned, stream } from "../math/random";
 import { aroundAt, columnAt, middleOf, rowAt } from "../spatial/cells";
+import { dropSlacks } from "../spatial/skin";
 import { activateNewTanks, indexTanks } from "../systems/storage";
 import { addToOrder } from "./orders";
 
@@ -83,6 +84,7 @@ export function muster(battle: Battle): void {
   activateNewTanks(battle);
   if (battle.routes.corridors.count > 0) battle.routes.corridors.ofTank.resize(battle.tanks.count);
   indexTanks(battle);
+  dropSlacks(battle);
 }
 
 export function reassign(battle: Battle, slot: i32, order: i32): void {

@@ -16,12 +16,18 @@ import {
   mul,
   or,
   splat,
+  sub,
 } from "../math/lanes";
 import { MARGIN } from "./grid";
 
 /** The sine of (half the cone less the angle to the point) is not negative. Unlike a cosine, this is sharp at any width. */
 export function inCone(dx: v128, dy: v128, lookX: v128, lookY: v128, coneCos: v128, coneSin: v128): v128 {
   return atMost(mul(magnitude(cross(dx, dy, lookX, lookY)), coneCos), mul(dot(dx, dy, lookX, lookY), coneSin));
+}
+
+/** By the same sine, how far a point is from the line of the cone's nearer edge; inside the cone, 0 or less. */
+export function outsideCone(dx: v128, dy: v128, lookX: v128, lookY: v128, coneCos: v128, coneSin: v128): v128 {
+  return sub(mul(magnitude(cross(dx, dy, lookX, lookY)), coneCos), mul(dot(dx, dy, lookX, lookY), coneSin));
 }
 
 /** How far a cone of radius 1 reaches along an axis, given its direction's parts along and across that axis. */

@@ -10,12 +10,9 @@ import {
   choose,
   clamp,
   cross,
-  lane0,
-  lane1,
-  lane2,
-  lane3,
+  max,
+  min,
   mul,
-  or,
   splat,
   splatInts,
   squared,
@@ -95,16 +92,25 @@ export function castShadows(ground: Ground, run: u32, otherRun: u32, x: v128, y:
   search.area.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), splat(AREA_SLACK))));
 }
 
-/** The lanes whose points, at (dx, dy) from the observer, lie in either of the shadows that `castShadows` wrote. */
-export function inShadows(xs: v128, ys: v128, areas: v128, dx: v128, dy: v128): v128 {
-  const first = inline.always(outside(lane0(xs), lane0(ys), lane1(xs), lane1(ys), lane0(areas), dx, dy));
-  const second = inline.always(outside(lane2(xs), lane2(ys), lane3(xs), lane3(ys), lane2(areas), dx, dy));
-  return i32x4.ge_s(and(first, second), splatInts(0));
+/**
+ * How deep points at (dx, dy) from the observer lie in the shadows that `castShadows` wrote; outside them, 0 or less. The
+ * line to a point misses the run's corners by at least that depth over its length.
+ */
+export function depthInShadows(search: Search, dx: v128, dy: v128): v128 {
+  const xs = search.cornerX;
+  const ys = search.cornerY;
+  const first = inline.always(
+    depthIn(xs.splat(0), ys.splat(0), xs.splat(1), ys.splat(1), search.area.splat(0), dx, dy),
+  );
+  const second = inline.always(
+    depthIn(xs.splat(2), ys.splat(2), xs.splat(3), ys.splat(3), search.area.splat(2), dx, dy),
+  );
+  return max(first, second);
 }
 
-/** The sign bit is set for a point on the wrong side of the corner `a`, of the corner `b`, or of the line between them. */
-function outside(ax: v128, ay: v128, bx: v128, by: v128, area: v128, dx: v128, dy: v128): v128 {
+/** The least of how far a point is past the corner `a`, short of the corner `b`, and beyond the line between them. */
+function depthIn(ax: v128, ay: v128, bx: v128, by: v128, area: v128, dx: v128, dy: v128): v128 {
   const pastA = cross(ax, ay, dx, dy);
   const shortOfB = cross(dx, dy, bx, by);
-  return or(or(pastA, shortOfB), sub(add(pastA, shortOfB), area));
+  return min(min(pastA, shortOfB), sub(add(pastA, shortOfB), area));
 }

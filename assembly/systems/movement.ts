@@ -26,6 +26,7 @@ import {
   signOf,
   splat,
   splatInts,
+  squared,
   sub,
 } from "../math/lanes";
 import { aroundAt, Side } from "../spatial/cells";
@@ -152,11 +153,13 @@ function slideAlongWalls(battle: Battle, first: i32, lane: i32, movement: Moveme
 
 function noteLongestStep(battle: Battle, first: i32, end: i32, movement: Movement): void {
   const tanks = battle.tanks;
-  let fastest = splat(0);
+  let longest = splat(0);
   for (let slot = first; slot < end; slot += 4) {
-    fastest = max(fastest, max(magnitude(tanks.vx.lanes(slot)), magnitude(tanks.vy.lanes(slot))));
+    const stepX = sub(tanks.x.lanes(slot), movement.fromX.lanes(slot - first));
+    const stepY = sub(tanks.y.lanes(slot), movement.fromY.lanes(slot - first));
+    longest = max(longest, squared(stepX, stepY));
   }
-  movement.maxStep = max<f32>(movement.maxStep, reduceMax(fastest) * battle.tickLength);
+  movement.maxStep = max<f32>(movement.maxStep, sqrt<f32>(reduceMax(longest)));
 }
 
 /**

@@ -39,25 +39,28 @@ function idleLanes(battle: Battle, slots: v128): v128 {
   return or(equalInts(tanks.plan.gather(slots), Plan.none), equalInts(tanks.state.gather(slots), TankState.arrived));
 }
 
-export function convoyLanes(battle: Battle, slot: i32, others: v128): v128 {
+export function convoyLanes(battle: Battle, slots: v128, others: v128): v128 {
   const tanks = battle.tanks;
-  const hasOrder = i32x4.eq(tanks.order.gather(others), tanks.order.splat(slot));
-  return and(hasOrder, i32x4.eq(tanks.leg.gather(others), tanks.leg.splat(slot)));
+  const hasOrder = i32x4.eq(tanks.order.gather(others), tanks.order.gather(slots));
+  return and(hasOrder, i32x4.eq(tanks.leg.gather(others), tanks.leg.gather(slots)));
 }
 
-/** Of the friends in the lanes of `isFriend`. `alignment` is the cosine of the angle between their hulls and the tank's. */
-export function strangerLanes(battle: Battle, slot: i32, others: v128, isFriend: v128, alignment: v128): v128 {
+/** Of the friends in the lanes of `isFriend`. `alignment` is the cosine of the angle between their hulls and their pairs'. */
+export function strangerLanes(battle: Battle, slots: v128, others: v128, isFriend: v128, alignment: v128): v128 {
   const tanks = battle.tanks;
+  // The other lanes read the first row, which is in the cache.
+  slots = and(slots, isFriend);
+  others = and(others, isFriend);
   const isFixed = immobileLanes(battle, others);
-  const isConvoy = andNot(inline.always(convoyLanes(battle, slot, others)), isFixed);
+  const isConvoy = andNot(inline.always(convoyLanes(battle, slots, others)), isFixed);
   // Tanks that go by no route, such as a flock, have no field to keep them from meeting head on.
   const isOncoming = below(alignment, splat(ONCOMING));
   if (!any(andNot(isFriend, andNot(isConvoy, isOncoming)))) return splatInts(0);
   const bothTravel = and(
     BehaviorTraits.travelsLanes(tanks.behavior.gather(others)),
-    BehaviorTraits.travelsLanes(tanks.behavior.splat(slot)),
+    BehaviorTraits.travelsLanes(tanks.behavior.gather(slots)),
   );
-  const isIdle = or(isFixed, or(idleLanes(battle, others), idleLanes(battle, splatInts(slot))));
+  const isIdle = or(isFixed, or(idleLanes(battle, others), idleLanes(battle, slots)));
   const isFollowing = andNot(below(splat(FOLLOWING), alignment), isIdle);
   return and(isFriend, choose(isConvoy, andNot(isOncoming, bothTravel), v128.not(isFollowing)));
 }

@@ -98,6 +98,7 @@ function forgetWalls(battle: Battle, block: i32, _scratch: ThreadScratch): void 
   for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
     tanks.occluder[slot] = 0;
     tanks.olderOccluder[slot] = 0;
+    tanks.sightSlack[slot] = 0;
     if (tanks.around[slot] !== 0) tanks.around[slot] = aroundAt(battle.ground, tanks.x[slot], tanks.y[slot]);
   }
 }

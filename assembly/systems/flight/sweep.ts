@@ -10,7 +10,7 @@ import { CLEAR, entryTime, findBlocker } from "../../spatial/rays";
 
 /** A hull can be met wherever it has been during this tick, so this far from where the grid has it. */
 export function hullReach(battle: Battle): f32 {
-  return battle.tanks.maxRadius + 1.5 * battle.tanks.maxStep + MARGIN;
+  return battle.tanks.maxRadius + battle.tanks.maxStep + 2 * MARGIN;
 }
 
 /** `nearWall` and `nearHulls` hold, in that lane, what it may meet. */

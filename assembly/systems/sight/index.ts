@@ -1,41 +1,43 @@
 // Finds the nearest enemy that each tank sees: a nearest-neighbour search on a uniform grid, by branch and bound with
 // temporal coherence. The enemy seen in the last tick, if a ray shows it still in sight, is the bound, since only a nearer
-// one could take its place. A broad phase counts the enemies in the cone within that bound (sift.ts). Only a tank with
-// such a rival, or with no bound, gets the narrow phase (search.ts), which casts a ray at each candidate that no known
-// occluder hides. So most tanks cast one ray and scan a small box. Beyond a few bins, or among many
-// hidden enemies, spatial/gaze.ts takes over.
+// one could take its place. A broad phase measures how far the other enemies are from being such a rival, which spares
+// most tanks the next few ticks' (sift.ts). Only a tank that has a rival, or has lost its enemy, gets the narrow phase
+// (search.ts), which casts a ray at each candidate that no known occluder hides. Beyond a few bins, or among many hidden
+// enemies, spatial/gaze.ts takes over.
 
 import { blockEnd } from "../../core/parallel";
-import { Column } from "../../core/table";
-import { Battle, BLOCK, TankState, ThreadScratch, Touch } from "../../generated/layout";
+import { Battle, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
 import { cosines, sines } from "../../math/angles";
 import { and, andNot, atMost, choose, equalInts, firstLanes, mul, squared, sub } from "../../math/lanes";
 import { inCone } from "../../spatial/cone";
+import { spendSlacks } from "../../spatial/skin";
 import { teamsRound } from "../../spatial/tiles";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
 import { search } from "./search";
-import { sift } from "./sift";
+import { listDue, sift } from "./sift";
 
 /** Tanks that are asked together whether any enemy is near. */
 const RUN = 16;
 
-/** It also leaves in `touches` a `Touch` for each tank of the block. */
-export function look(battle: Battle, block: i32, touches: Column<i32>, scratch: ThreadScratch): void {
+export function look(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
   scratch.sight.nearest.fillBytes(0xff, 0, BLOCK);
-  touches.fillBytes(Touch.unknown, 0, BLOCK);
-  let count = 0;
+  spendSlacks(battle, battle.tanks.sightSlack, first, end);
+  scratch.sight.openCount = 0;
+  scratch.sight.hinderedCount = 0;
+  scratch.sight.searchCount = 0;
   for (let from = first; from < end; from += RUN) {
     let to = from;
     while (to < end && !isFarFromEnemies(battle, to, min(to + RUN, end))) to = min(to + RUN, end);
     if (to > from) {
       recheckSeen(battle, first, from - first, to - first, scratch);
-      count = sift(battle, first, from - first, to - first, count, touches, scratch);
+      listDue(battle, first, from - first, to - first, scratch);
     }
     from = to;
   }
-  for (let index = 0; index < count; index++)
+  sift(battle, first, scratch);
+  for (let index = 0; index < scratch.sight.searchCount; index++)
     search(battle, first + scratch.sight.searches[index], scratch.sight.searches[index], scratch);
   const sees = battle.tanks.sees;
   for (let slot = first; slot < end; slot += 4) {
@@ -69,8 +71,10 @@ function keepInCone(battle: Battle, first: i32, from: i32, to: i32, scratch: Thr
     const type = tanks.type.lanes(slot);
     let lookX = tanks.headX.lanes(slot);
     let lookY = tanks.headY.lanes(slot);
+    let lookAngle = tanks.heading.lanes(slot);
     if (types.anyBarrelSight) {
       const alongHull = equalInts(types.looksAlongBarrel.gather(type), 0);
+      lookAngle = choose(alongHull, lookAngle, tanks.barrel.lanes(slot));
       lookX = choose(alongHull, lookX, inline.always(cosines(tanks.barrel.lanes(slot))));
       lookY = choose(alongHull, lookY, inline.always(sines(tanks.barrel.lanes(slot))));
     }
@@ -84,6 +88,7 @@ function keepInCone(battle: Battle, first: i32, from: i32, to: i32, scratch: Thr
     scratch.rays.isOpen.setLanes(lane, and(scratch.rays.isOpen.lanes(lane), and(isInView, isLooking)));
     scratch.sight.lookX.setLanes(lane, lookX);
     scratch.sight.lookY.setLanes(lane, lookY);
+    scratch.sight.lookAngle.setLanes(lane, lookAngle);
     scratch.sight.coneCos.setLanes(lane, coneCos);
     scratch.sight.coneSin.setLanes(lane, coneSin);
   }

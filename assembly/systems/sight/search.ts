@@ -8,6 +8,7 @@ import {
   andNot,
   any,
   atMost,
+  below,
   counting,
   first,
   firstLanes,
@@ -23,10 +24,11 @@ import {
 import { extentsOf, inCone } from "../../spatial/cone";
 import { beginGaze, lookFar, lookPastCover } from "../../spatial/gaze";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf } from "../../spatial/grid";
-import { castShadows, inShadows } from "../../spatial/occluders";
+import { castShadows, depthInShadows } from "../../spatial/occluders";
 import { nearReach } from "../../spatial/quadtree";
 import { enemyRun, hasEnemyInTile, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
 import { isVisible } from "../../spatial/visibility";
+import { keepOccluders } from "./sift";
 
 /** After this many hidden enemies, casting shadows costs less than casting more rays. */
 const MOST_HIDDEN = 5;
@@ -37,9 +39,8 @@ export function search(battle: Battle, slot: i32, lane: i32, scratch: ThreadScra
   const tanks = battle.tanks;
   const sight = scratch.sight;
   const grid = battle.tankGrid;
-  const range = battle.types.sightRange[tanks.type[slot]];
   const near = nearReach(grid);
-  const bound = sight.nearest[lane] >= 0 ? sight.nearestSquared[lane] : range * range;
+  const bound = sight.nearestSquared[lane];
   const isFar = bound > near * near;
   let isCovered = false;
   if (!isFar || (sight.nearest[lane] < 0 && hasEnemyInTile(grid, tanks.x[slot], tanks.y[slot], tanks.team[slot]))) {
@@ -62,7 +63,6 @@ export function search(battle: Battle, slot: i32, lane: i32, scratch: ThreadScra
 
 /** Lists the rivals in the bins that the cone meets, and tries them nearest first. It gives up, with false, among many. */
 function searchWithin(battle: Battle, slot: i32, lane: i32, scratch: ThreadScratch): bool {
-  const tanks = battle.tanks;
   const rivals = scratch.sight.rivals;
   let count = inline.always(listRivals(battle, slot, lane, scratch));
   if (count === MOST_RIVALS) return false;
@@ -75,10 +75,7 @@ function searchWithin(battle: Battle, slot: i32, lane: i32, scratch: ThreadScrat
     if (hidden === MOST_HIDDEN) return false;
     rivals[key % BLOCK] = rivals[--count];
   }
-  // Occluders that hide nobody are forgotten.
-  const keeps = -(<i32>(hidden > 0) | <i32>scratch.search.anyShaded);
-  tanks.occluder[slot] &= keeps;
-  tanks.olderOccluder[slot] &= keeps;
+  keepOccluders(battle, slot, hidden > 0 || scratch.search.anyShaded !== 0);
   return true;
 }
 
@@ -147,9 +144,7 @@ function nearestUnshaded(battle: Battle, slot: i32, count: i32, scratch: ThreadS
     const dy = sub(grid.y.gather(entries), y);
     let keys = or(or(and(squared(dx, dy), splatInts(-BLOCK)), counting(place)), v128.not(isListed));
     if (hasOccluder) {
-      const isShaded = inline.always(
-        inShadows(search.cornerX.lanes(0), search.cornerY.lanes(0), search.area.lanes(0), dx, dy),
-      );
+      const isShaded = below(splat(0), inline.always(depthInShadows(search, dx, dy)));
       search.anyShaded |= <u8>any(and(isShaded, isListed));
       keys = or(keys, isShaded);
     }

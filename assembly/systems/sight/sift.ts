@@ -1,9 +1,16 @@
-// One quick pass over each tank's surroundings, which tells whether it may see a nearer enemy than the one that it
-// knows of, and whether it touches another hull. Most tanks do neither. The pass only counts, so it has few branches.
+// The broad phase of sight: one quick pass over a tank's surroundings, which tells how far every other enemy is from
+// being a rival to the one that it sees. That is its slack (spatial/skin.ts), which turning uses up too.
+//
+//        \  .-'''-.  /       An enemy is no rival while it is farther off than the one seen (s),
+//       a \'   s   '/        or outside the cone (a), or in the shadow of an occluder (b).
+//          \   b   /         Its slack is the greatest of the three, and the tank's is the least of its enemies'.
+//           \ ### /
+//             tank
 
 import { listLanes } from "../../core/lists";
 import { Column } from "../../core/table";
-import { Battle, TankState, ThreadScratch, Touch } from "../../generated/layout";
+import { Battle, Sight, TankState, ThreadScratch } from "../../generated/layout";
+import { TURN } from "../../math/angles";
 import {
   add,
   and,
@@ -11,141 +18,213 @@ import {
   atMost,
   below,
   choose,
-  dot,
+  div,
   equalInts,
   firstLanes,
-  magnitude,
   max,
+  min,
   mul,
   negate,
   or,
+  reduceMin,
   root,
   splat,
   splatInts,
   squared,
   sub,
-  sumsOfTwo,
+  toInts,
 } from "../../math/lanes";
-import { extent } from "../../spatial/cone";
-import { binColumns, binRows, MARGIN, onTeam } from "../../spatial/grid";
+import { extent, outsideCone } from "../../spatial/cone";
+import { binColumns, binRows, MARGIN, onTeam, slotsOf } from "../../spatial/grid";
+import { castShadows, depthInShadows } from "../../spatial/occluders";
 import { nearReach } from "../../spatial/quadtree";
+import { SLACK_PARTS, skinOf, toSlack } from "../../spatial/skin";
+import { enemyRun, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
 
-/** Widens the cone by more than rounding can narrow it. */
-const CONE_SLACK: f32 = 1e-5;
+/** `siftedAngle` is in these parts of a turn. */
+const ANGLE_PARTS = 65536;
 
-/** Adds to `searches`, of that length, the lanes that need a search, and gives the new length. */
-export function sift(
+/** For some lanes of the block: notes the bound, and lists each tank whose slack is spent for a sift or a search. */
+export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  const sight = scratch.sight;
+  const near = splat(nearReach(battle.tankGrid));
+  let open = sight.openCount;
+  let hindered = sight.hinderedCount;
+  let searches = sight.searchCount;
+  for (let lane = from; lane < to; lane += 4) {
+    const slot = first + lane;
+    const isSeen = scratch.rays.isOpen.lanes(lane);
+    const saw = tanks.sees.lanes(slot);
+    const dx = sub(scratch.rays.toX.lanes(lane), tanks.x.lanes(slot));
+    const dy = sub(scratch.rays.toY.lanes(lane), tanks.y.lanes(slot));
+    const range = battle.types.sightRange.lookUp(tanks.type.lanes(slot));
+    const bound = choose(isSeen, squared(dx, dy), mul(range, range));
+    const reach = root(bound);
+    sight.nearest.setLanes(lane, or(saw, v128.not(isSeen)));
+    sight.nearestSquared.setLanes(lane, bound);
+
+    const angle = toInts(mul(sight.lookAngle.lanes(lane), splat(<f32>ANGLE_PARTS / TURN)));
+    const siftedAngle = tanks.siftedAngle.lanes(slot);
+    const slack = tanks.sightSlack.lanes(slot);
+    const isUnchanged = or(isSeen, equalInts(saw, -1));
+    const holds = and(isUnchanged, below(sweptParts(angle, siftedAngle, reach), f32x4.convert_i32x4_s(slack)));
+    tanks.sightSlack.setLanes(slot, and(slack, holds));
+    tanks.siftedAngle.setLanes(slot, choose(holds, siftedAngle, and(angle, splatInts(ANGLE_PARTS - 1))));
+
+    const isDue = andNot(firstLanes(to - lane), or(holds, equalInts(tanks.state.lanes(slot), TankState.dead)));
+    const isSifted = and(isDue, and(isUnchanged, atMost(reach, near)));
+    const isInTheOpen = and(isSeen, equalInts(tanks.occluder.lanes(slot), 0));
+    open = inline.always(listLanes(sight.open, open, lane, and(isSifted, isInTheOpen)));
+    hindered = inline.always(listLanes(sight.hindered, hindered, lane, andNot(isSifted, isInTheOpen)));
+    searches = inline.always(listLanes(sight.searches, searches, lane, andNot(isDue, isSifted)));
+  }
+  sight.openCount = open;
+  sight.hinderedCount = hindered;
+  sight.searchCount = searches;
+}
+
+/** How far the cone's edges have swept at that reach, in parts of slack. Each angle is rounded by half a part. */
+function sweptParts(angle: v128, before: v128, reach: v128): v128 {
+  const turned = and(i16x8.abs(i16x8.sub(angle, before)), splatInts(ANGLE_PARTS - 1));
+  return mul(add(f32x4.convert_i32x4_s(turned), splat(1)), mul(reach, splat((SLACK_PARTS * TURN) / <f32>ANGLE_PARTS)));
+}
+
+/** Gives the listed tanks their slack, and adds those that may have a rival to `searches`. */
+export function sift(battle: Battle, first: i32, scratch: ThreadScratch): void {
+  const sight = scratch.sight;
+  if (sight.openCount > 0) {
+    frame(battle, first, sight.open, sight.openCount, sight);
+    inline.always(measureSlacks(battle, first, sight.open, sight.openCount, false, scratch));
+    keepSlacks(battle, first, sight.open, sight.openCount, sight);
+  }
+  if (sight.hinderedCount > 0) siftHindered(battle, first, scratch);
+}
+
+/** Those that see nothing may look over a crowd of friends, or at a wall. */
+function siftHindered(battle: Battle, first: i32, scratch: ThreadScratch): void {
+  const sight = scratch.sight;
+  frame(battle, first, sight.hindered, sight.hinderedCount, sight);
+  inline.always(measureSlacks(battle, first, sight.hindered, sight.hinderedCount, true, scratch));
+  keepSlacks(battle, first, sight.hindered, sight.hinderedCount, sight);
+}
+
+/** Finds the bins with every enemy whose slack may be less than the skin. Both it and the one seen may move that far. */
+function frame(battle: Battle, first: i32, list: Column<i32>, count: i32, sight: Sight): void {
+  const grid = battle.tankGrid;
+  const skin = splat(skinOf(battle) + 2 * MARGIN);
+  list.setLanes(count, list.splat(0));
+  for (let index = 0; index < count; index += 4) {
+    const lanes = list.lanes(index);
+    const x = battle.tanks.x.gather(i32x4.add(lanes, splatInts(first)));
+    const y = battle.tanks.y.gather(i32x4.add(lanes, splatInts(first)));
+    const lookX = sight.lookX.gather(lanes);
+    const lookY = sight.lookY.gather(lanes);
+    const coneCos = sight.coneCos.gather(lanes);
+    const coneSin = sight.coneSin.gather(lanes);
+    const reach = add(root(sight.nearestSquared.gather(lanes)), skin);
+    const left = add(mul(extent(negate(lookX), lookY, coneCos, coneSin), reach), skin);
+    const right = add(mul(extent(lookX, lookY, coneCos, coneSin), reach), skin);
+    const up = add(mul(extent(negate(lookY), lookX, coneCos, coneSin), reach), skin);
+    const down = add(mul(extent(lookY, lookX, coneCos, coneSin), reach), skin);
+    sight.left.setLanes(index, binColumns(grid, sub(x, left)));
+    sight.right.setLanes(index, binColumns(grid, add(x, right)));
+    sight.top.setLanes(index, binRows(grid, sub(y, up)));
+    sight.bottom.setLanes(index, binRows(grid, add(y, down)));
+    sight.perReach.setLanes(index, div(splat(0.25), add(reach, skin)));
+  }
+}
+
+/**
+ * Leaves each listed tank's slack in `slack`, where a rival makes it 0 or less. Dividing by the reach, in place of an
+ * enemy's own distance, saves a root; it makes no slack too great that is less than the skin.
+ */
+function measureSlacks(
   battle: Battle,
   first: i32,
-  from: i32,
-  to: i32,
-  length: i32,
-  touches: Column<i32>,
+  list: Column<i32>,
+  count: i32,
+  isHindered: bool,
   scratch: ThreadScratch,
-): i32 {
-  frame(battle, first, from, to, scratch);
-  count(battle, first, from, to, scratch);
-  for (let lane = from; lane < to; lane += 4) {
-    // Each tank has counted itself among the hulls, and the one that it knows of among the enemies.
-    const isNear = i32x4.gt_s(scratch.sight.hullsNear.lanes(lane), splatInts(1));
-    touches.setLanes(lane, choose(isNear, splatInts(Touch.likely), splatInts(Touch.none)));
-    const hasRival = or(
-      i32x4.gt_s(scratch.sight.inView.lanes(lane), splatInts(1)),
-      scratch.sight.mustSearch.lanes(lane),
-    );
-    const isLooking = andNot(firstLanes(to - lane), equalInts(battle.tanks.state.lanes(first + lane), TankState.dead));
-    length = inline.always(listLanes(scratch.sight.searches, length, lane, and(hasRival, isLooking)));
-  }
-  return length;
-}
-
-/** Finds the bins that hold both the cone, as far as the enemy still seen if that is near, and every hull within reach. */
-function frame(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadScratch): void {
+): void {
   const tanks = battle.tanks;
-  const grid = battle.tankGrid;
-  const hullReach = splat(2 * tanks.maxRadius + MARGIN);
-  const columns = splatInts(grid.columns);
-  const near = splat(nearReach(grid));
-  for (let lane = from; lane < to; lane += 4) {
-    const x = tanks.x.lanes(first + lane);
-    const y = tanks.y.lanes(first + lane);
-    const isSeen = scratch.rays.isOpen.lanes(lane);
-    const bound = and(squared(sub(scratch.rays.toX.lanes(lane), x), sub(scratch.rays.toY.lanes(lane), y)), isSeen);
-    scratch.sight.nearest.setLanes(lane, choose(isSeen, tanks.sees.lanes(first + lane), splatInts(-1)));
-    scratch.sight.nearestSquared.setLanes(lane, bound);
-
-    const lookX = scratch.sight.lookX.lanes(lane);
-    const lookY = scratch.sight.lookY.lanes(lane);
-    const coneCos = scratch.sight.coneCos.lanes(lane);
-    const coneSin = scratch.sight.coneSin.lanes(lane);
-    // A tank with an occluder has lately had a rival behind it, which the count cannot rule out.
-    const isCounted = and(
-      and(isSeen, atMost(bound, mul(near, near))),
-      equalInts(tanks.occluder.lanes(first + lane), 0),
-    );
-    scratch.sight.mustSearch.setLanes(lane, v128.not(isCounted));
-    const reach = and(root(bound), isCounted);
-    const left = binColumns(grid, sub(x, side(extent(negate(lookX), lookY, coneCos, coneSin), reach, hullReach)));
-    const right = binColumns(grid, add(x, side(extent(lookX, lookY, coneCos, coneSin), reach, hullReach)));
-    const top = binRows(grid, sub(y, side(extent(negate(lookY), lookX, coneCos, coneSin), reach, hullReach)));
-    const bottom = binRows(grid, add(y, side(extent(lookY, lookX, coneCos, coneSin), reach, hullReach)));
-    scratch.sight.firstBin.setLanes(lane, i32x4.add(i32x4.mul(top, columns), left));
-    scratch.sight.lastBin.setLanes(lane, i32x4.add(i32x4.mul(bottom, columns), left));
-    scratch.sight.binsWide.setLanes(lane, i32x4.add(i32x4.sub(right, left), splatInts(1)));
-    scratch.sight.looseCone.setLanes(lane, sub(signedSquare(coneCos), splat(CONE_SLACK)));
-  }
-}
-
-function side(coneExtent: v128, reach: v128, hullReach: v128): v128 {
-  return max(add(mul(coneExtent, reach), splat(MARGIN)), hullReach);
-}
-
-/** Cosines compare as these do, which saves a root. */
-function signedSquare(value: v128): v128 {
-  return mul(value, magnitude(value));
-}
-
-/** Counts, in `inView`, the enemies in the cone within the bound, and in `hullsNear` the hulls within reach. */
-function count(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadScratch): void {
-  const tanks = battle.tanks;
+  const sight = scratch.sight;
   const grid = battle.tankGrid;
   const starts = grid.starts.at;
   const entryX = grid.x;
   const entryY = grid.y;
   const tags = grid.tag;
   const columns = grid.columns;
-  const hullReach = splat(2 * tanks.maxRadius);
-  const hullBound = mul(hullReach, hullReach);
-  for (let lane = from; lane < to; lane++) {
-    let bin = scratch.sight.firstBin[lane];
-    const lastBin = scratch.sight.lastBin[lane];
-    const width = scratch.sight.binsWide[lane];
-    const x = tanks.x.splat(first + lane);
-    const y = tanks.y.splat(first + lane);
-    const team = tanks.team.splat(first + lane);
-    const lookX = scratch.sight.lookX.splat(lane);
-    const lookY = scratch.sight.lookY.splat(lane);
-    const cone = scratch.sight.looseCone.splat(lane);
-    const bound = scratch.sight.nearestSquared.splat(lane);
-    let enemies = splatInts(0);
-    let hulls = splatInts(0);
-    // Most rows hold one to four units, so taking at least four entries keeps these loops predictable.
+  const skin = splat(skinOf(battle) + 2 * MARGIN);
+  for (let index = 0; index < count; index++) {
+    const lane = list[index];
+    const slot = first + lane;
+    const x = tanks.x.splat(slot);
+    const y = tanks.y.splat(slot);
+    const team = <i32>tanks.team[slot];
+    const lookX = sight.lookX.splat(lane);
+    const lookY = sight.lookY.splat(lane);
+    const coneCos = sight.coneCos.splat(lane);
+    const coneSin = sight.coneSin.splat(lane);
+    const seen = sight.nearest.splat(lane);
+    const bound = sight.nearestSquared.splat(lane);
+    const perReach = sight.perReach.splat(index);
+    const left = sight.left[index];
+    const right = sight.right[index];
+    const bottom = sight.bottom[index];
+    const isShaded = isHindered && tanks.occluder[slot] !== 0;
+    if (isShaded)
+      inline.always(castShadows(battle.ground, tanks.occluder[slot], tanks.olderOccluder[slot], x, y, scratch.search));
+    let least = skin;
+    let leastUnshaded = skin;
+    let row = sight.top[index];
     do {
-      let entry = starts[bin];
-      const end = starts[bin + width];
+      let entry = starts[row * columns + left];
+      let end = starts[row * columns + right + 1];
+      if (isHindered) {
+        const run = inline.always(enemyRun(grid, starts, columns, row, left, right, team));
+        if (run === NO_ENEMY) {
+          row = lastRowOfTile(row);
+          continue;
+        }
+        entry = <i32>run;
+        end = <i32>(run >> 32);
+      }
+      // Most rows hold one to four units, so taking at least four entries keeps this loop predictable.
       do {
         const dx = sub(entryX.lanes(entry), x);
         const dy = sub(entryY.lanes(entry), y);
-        const distance = squared(dx, dy);
-        const isInCone = atMost(mul(distance, cone), signedSquare(dot(dx, dy, lookX, lookY)));
-        enemies = i32x4.sub(enemies, andNot(and(atMost(distance, bound), isInCone), onTeam(tags.lanes(entry), team)));
-        hulls = i32x4.sub(hulls, below(distance, hullBound));
+        const beyond = mul(sub(squared(dx, dy), bound), perReach);
+        const isKnown = or(onTeam(tags.lanes(entry), splatInts(team)), i32x4.eq(slotsOf(tags.lanes(entry)), seen));
+        // `max` keeps, and `min` passes over, the NaN that a true mask is.
+        let slack = or(max(beyond, outsideCone(dx, dy, lookX, lookY, coneCos, coneSin)), isKnown);
+        if (isShaded) {
+          leastUnshaded = min(leastUnshaded, slack);
+          // The line between two tanks shifts by half of what they can close.
+          slack = max(slack, mul(inline.always(depthInShadows(scratch.search, dx, dy)), mul(perReach, splat(8))));
+        }
+        least = min(least, slack);
         entry += 4;
       } while (entry < end);
-      bin += columns;
-    } while (bin <= lastBin);
-    const sums = sumsOfTwo(enemies, hulls);
-    v128.store32_lane(scratch.sight.inView.address(lane), sums, 0);
-    v128.store32_lane(scratch.sight.hullsNear.address(lane), sums, 2);
+    } while (++row <= bottom);
+    sight.slack[index] = reduceMin(least);
+    if (isShaded) keepOccluders(battle, slot, reduceMin(leastUnshaded) <= MARGIN);
   }
+}
+
+/** Occluders that hide nobody are forgotten. */
+export function keepOccluders(battle: Battle, slot: i32, hideAnyone: bool): void {
+  battle.tanks.occluder[slot] &= -(<i32>hideAnyone);
+  battle.tanks.olderOccluder[slot] &= -(<i32>hideAnyone);
+}
+
+function keepSlacks(battle: Battle, first: i32, list: Column<i32>, count: i32, sight: Sight): void {
+  let searches = sight.searchCount;
+  for (let index = 0; index < count; index++) {
+    const lane = list[index];
+    battle.tanks.sightSlack[first + lane] = <u8>i32x4.extract_lane(toSlack(sight.slack.splat(index)), 0);
+    sight.searches[searches] = lane;
+    searches += <i32>(sight.slack[index] <= MARGIN);
+  }
+  sight.searchCount = searches;
 }

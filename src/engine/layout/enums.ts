@@ -42,8 +42,6 @@ export const enums = {
   Plan: numbered(["none", "waiting", "passing", "final"]),
   /** Whether a tank can see another, or the first test of sight that fails. */
   Sighting: numbered(["visible", "dead", "friend", "range", "angle", "cell", "hull"]),
-  /** Whether a hull overlaps another, as far as is known before it is measured. */
-  Touch: numbered(["unknown", "none", "likely"]),
   /** Besides being pushed: it is squeezing past a friend, or has run into the crowd at its goal. */
   Contact: numbered(["plain", "passing", "crowd"]),
   /** What a tank's barrel follows: the hull, a commanded point, or what it attacks. */

@@ -38,22 +38,58 @@ const Sight = {
   workspace: {
     lookX: "f32",
     lookY: "f32",
+    lookAngle: "f32",
     coneCos: "f32",
     coneSin: "f32",
     /** The nearest enemy seen so far, and its squared distance. */
     nearest: "i32",
     nearestSquared: "f32",
-    /** The bins that start the first and last row of a tank's surroundings, and what is counted there. */
+    /** The tanks to be sifted: those that see an enemy and have no occluder, and the rest. Then those to be searched. */
+    open: "i32",
+    hindered: "i32",
+    searches: "i32",
+    /** For each tank of the list at hand: the bins to sift, a quarter over the reach, and its slack. */
+    left: "i32",
+    right: "i32",
+    top: "i32",
+    bottom: "i32",
+    perReach: "f32",
+    slack: "f32",
+    /** For the one search at hand: the entries that may beat the best so far. */
+    rivals: "i32",
+  },
+  fields: { openCount: "i32", hinderedCount: "i32", searchCount: "i32" },
+} as const satisfies Layout;
+
+const Contacts = {
+  name: "Contacts",
+  ...perUnit,
+  workspace: {
+    /** The slots of the tanks that look round. The columns after it have a row for each of those. */
+    due: "i32",
+    reach: "f32",
+    /** The bins that start the first and last row of its surroundings. */
     firstBin: "i32",
     lastBin: "i32",
     binsWide: "i32",
-    looseCone: "f32",
-    inView: "i32",
-    hullsNear: "i32",
-    mustSearch: "i32",
-    searches: "i32",
-    /** For the one search at hand: the entries that may beat the best so far. */
-    rivals: "i32",
+    nearestSquared: "f32",
+    slack: "i32",
+    /** Over its pairs: three sums, the bits of the greatest depth, and a `Met` for each kind. */
+    sumX: "i32",
+    sumY: "i32",
+    sides: "i32",
+    deepest: "i32",
+    kinds: "i32",
+    /** The rows of those that have a pair. */
+    touching: "i32",
+  },
+  parts: {
+    /** A row of `due`, the grid's entry of a hull that it may touch, and what comes of that. */
+    pairs: {
+      name: "Pairs",
+      ...perUnit,
+      workspace: { owner: "i32", entry: "i32", towardX: "i32", towardY: "i32", side: "i32", kind: "i32", depth: "i32" },
+    },
   },
 } as const satisfies Layout;
 
@@ -177,8 +213,7 @@ export const ThreadScratch = {
       fields: { anyShaded: "u8" },
     },
     targeting: { name: "Targeting", ...perUnit, workspace: { isTargetSeen: "i32", adjusting: "i32" } },
-    /** `touch` is a `Touch`, which sight leaves for contacts; see `sense` in assembly/step.ts. */
-    contacts: { name: "Contacts", ...perUnit, workspace: { touch: "i32", touching: "i32" } },
+    contacts: Contacts,
     network: NetworkScratch,
     routes: RouteScratch,
     /** The direction that a hull would steer in, or 0 and 0. */

@@ -99,6 +99,10 @@ export const Tanks = {
     /** What is known of the ways to the tank seen and to the target; see spatial/visibility.ts. */
     seesMemo: "i32",
     targetMemo: "i32",
+    /** How far others may close in before it must look round again, and where it looked then; see spatial/skin.ts. */
+    hullSlack: "u8",
+    sightSlack: "u8",
+    siftedAngle: "u16",
   },
   columns: {
     pushX: "f32",
@@ -135,8 +139,11 @@ export const Tanks = {
     sortAt: "i32",
     maxRadius: "f32",
     mixedRadii: "u8",
-    /** The farthest that any tank has moved along an axis in this tick. */
+    /** The farthest that any tank has moved in this tick. */
     maxStep: "f32",
+    /** What the next tick takes from every slack, and the fraction that is left over. */
+    closed: "u8",
+    closedCarry: "f32",
   },
 } as const satisfies Layout;
 

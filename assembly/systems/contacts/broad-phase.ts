@@ -1,0 +1,132 @@
+// Finds the pairs of hulls that may touch. A tank with room round it looks again only when that slack is spent; see
+// spatial/skin.ts.
+import { listLanes } from "../../core/lists";
+import { Battle, BLOCK, Contacts, TankState } from "../../generated/layout";
+import {
+  add,
+  and,
+  andNot,
+  below,
+  equalInts,
+  firstLanes,
+  min,
+  mul,
+  or,
+  reduceMin,
+  root,
+  splat,
+  splatInts,
+  squared,
+  sub,
+} from "../../math/lanes";
+import { binColumns, binRows, MARGIN, slotsOf } from "../../spatial/grid";
+import { skinOf, spendSlacks, toSlack } from "../../spatial/skin";
+import { weighPairs } from "./narrow-phase";
+
+/** Has each pair weighed, for the block's own tank in it. It lists those tanks in `touching`, and gives their number. */
+export function findPairs(battle: Battle, first: i32, end: i32, contacts: Contacts): i32 {
+  spendSlacks(battle, battle.tanks.hullSlack, first, end);
+  const due = listDue(battle, first, end, contacts);
+  if (due === 0) return 0;
+  frame(battle, due, contacts);
+  return scan(battle, due, contacts);
+}
+
+function listDue(battle: Battle, first: i32, end: i32, contacts: Contacts): i32 {
+  const tanks = battle.tanks;
+  let due = 0;
+  for (let slot = first; slot < end; slot += 4) {
+    let isFixed = equalInts(tanks.state.lanes(slot), TankState.dead);
+    if (battle.types.anyImmobile) isFixed = or(isFixed, equalInts(battle.types.step.gather(tanks.type.lanes(slot)), 0));
+    const isSpent = and(equalInts(tanks.hullSlack.lanes(slot), 0), firstLanes(end - slot));
+    due = inline.always(listLanes(contacts.due, due, slot, andNot(isSpent, isFixed)));
+  }
+  return due;
+}
+
+/** Finds the bins within each listed tank's reach and the skin. */
+function frame(battle: Battle, due: i32, contacts: Contacts): void {
+  const tanks = battle.tanks;
+  const grid = battle.tankGrid;
+  const columns = splatInts(grid.columns);
+  const skin = splat(skinOf(battle) + MARGIN);
+  const maxRadius = splat(tanks.maxRadius);
+  contacts.due.setLanes(due, contacts.due.splat(0));
+  for (let index = 0; index < due; index += 4) {
+    const slots = contacts.due.lanes(index);
+    const x = tanks.x.gather(slots);
+    const y = tanks.y.gather(slots);
+    const reach = add(tanks.mixedRadii ? tanks.radius.gather(slots) : maxRadius, maxRadius);
+    const far = add(reach, skin);
+    const left = binColumns(grid, sub(x, far));
+    contacts.reach.setLanes(index, reach);
+    contacts.firstBin.setLanes(index, i32x4.add(i32x4.mul(binRows(grid, sub(y, far)), columns), left));
+    contacts.lastBin.setLanes(index, i32x4.add(i32x4.mul(binRows(grid, add(y, far)), columns), left));
+    contacts.binsWide.setLanes(index, i32x4.add(i32x4.sub(binColumns(grid, add(x, far)), left), splatInts(1)));
+    contacts.sumX.setLanes(index, splatInts(0));
+    contacts.sumY.setLanes(index, splatInts(0));
+    contacts.sides.setLanes(index, splatInts(0));
+    contacts.deepest.setLanes(index, splatInts(0));
+    contacts.kinds.setLanes(index, splatInts(0));
+  }
+}
+
+function scan(battle: Battle, due: i32, contacts: Contacts): i32 {
+  const tanks = battle.tanks;
+  const grid = battle.tankGrid;
+  const pairs = contacts.pairs;
+  const starts = grid.starts.at;
+  const entryX = grid.x;
+  const entryY = grid.y;
+  const tags = grid.tag;
+  const columns = grid.columns;
+  let listed = 0;
+  for (let index = 0; index < due; index++) {
+    const slot = contacts.due[index];
+    const x = tanks.x.splat(slot);
+    const y = tanks.y.splat(slot);
+    const bound = mul(contacts.reach.splat(index), contacts.reach.splat(index));
+    const lastBin = contacts.lastBin[index];
+    const width = contacts.binsWide[index];
+    let least = splat(Infinity);
+    let bin = contacts.firstBin[index];
+    do {
+      let entry = starts[bin];
+      const end = starts[bin + width];
+      do {
+        if (listed > BLOCK - 4) {
+          weighPairs(battle, listed, contacts);
+          listed = 0;
+        }
+        // No comparison holds for the NaN that a true mask is.
+        const isSelf = equalInts(slotsOf(tags.lanes(entry)), slot);
+        const gapSquared = or(squared(sub(entryX.lanes(entry), x), sub(entryY.lanes(entry), y)), isSelf);
+        least = min(least, gapSquared);
+        pairs.owner.setLanes(listed, splatInts(index));
+        listed = inline.always(
+          listLanes(pairs.entry, listed, entry, and(below(gapSquared, bound), firstLanes(end - entry))),
+        );
+        entry += 4;
+      } while (entry < end);
+      bin += columns;
+    } while (bin <= lastBin);
+    contacts.nearestSquared[index] = reduceMin(least);
+  }
+  if (listed > 0) weighPairs(battle, listed, contacts);
+  return keepSlacks(battle, due, contacts);
+}
+
+function keepSlacks(battle: Battle, due: i32, contacts: Contacts): i32 {
+  const skin = splat(skinOf(battle));
+  const slacks = battle.tanks.hullSlack;
+  let touching = 0;
+  for (let index = 0; index < due; index += 4) {
+    const nearest = contacts.nearestSquared.lanes(index);
+    const reach = contacts.reach.lanes(index);
+    const isTouching = and(below(nearest, mul(reach, reach)), firstLanes(due - index));
+    touching = inline.always(listLanes(contacts.touching, touching, index, isTouching));
+    contacts.slack.setLanes(index, toSlack(min(sub(root(nearest), reach), skin)));
+  }
+  for (let index = 0; index < due; index++) slacks[contacts.due[index]] = <u8>contacts.slack[index];
+  return touching;
+}
