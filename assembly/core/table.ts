@@ -71,6 +71,15 @@ export class Column<T> {
     return v128.load32_lane(d, v128.load32_lane(c, v128.load32_lane(b, v128.load32_zero(a), 1), 2), 3);
   }
 
+  /** Writes each lane to the row that it names. */
+  @inline
+  scatter(rows: v128, lanes: v128): void {
+    store<T>(this.address(i32x4.extract_lane(rows, 0)), v128.extract_lane<T>(lanes, 0));
+    store<T>(this.address(i32x4.extract_lane(rows, 1)), v128.extract_lane<T>(lanes, <u8>(4 / sizeof<T>())));
+    store<T>(this.address(i32x4.extract_lane(rows, 2)), v128.extract_lane<T>(lanes, <u8>(8 / sizeof<T>())));
+    store<T>(this.address(i32x4.extract_lane(rows, 3)), v128.extract_lane<T>(lanes, <u8>(12 / sizeof<T>())));
+  }
+
   /** As `gather`, for a column of rules. Most hold one value throughout, and then need no gathering. */
   @inline
   lookUp(rows: v128): v128 {

@@ -56,6 +56,15 @@ export function greater(a: f32, b: f32): f32 {
   return first(f32x4.pmax(splat(a), splat(b)));
 }
 
+/** The same of two f64 lanes. */
+export function lesserOf(pair: v128): f64 {
+  return f64x2.extract_lane(f64x2.pmin(pair, swapPairs(pair)), 0);
+}
+
+export function greaterOf(pair: v128): f64 {
+  return f64x2.extract_lane(f64x2.pmax(pair, swapPairs(pair)), 0);
+}
+
 export function clamp<T>(value: T, low: T, high: T): T {
   return min<T>(max<T>(value, low), high);
 }

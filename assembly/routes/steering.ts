@@ -1,6 +1,6 @@
 import { Battle, Behavior, BehaviorTraits, Plan, TankState, ThreadScratch } from "../generated/layout";
 import { lengthOf, lengthSquared } from "../math/geometry";
-import { clamp } from "../math/lanes";
+import { clamp, splat } from "../math/lanes";
 import { awayX, awayY, cellAt, columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { nearestEnemy } from "../spatial/nearest";
 import { keepsClear } from "../spatial/rays";
@@ -114,8 +114,9 @@ function planTo(battle: Battle, slot: i32, goalX: f32, goalY: f32, route: i32, s
   }
   if (canDrive(battle, slot, goalX, goalY)) {
     // A goal may be nearer to a wall than a hull can be.
-    const end = slide(ground, goalX, goalY, goalX, goalY, radius);
-    steerFor(battle, slot, f32x4.extract_lane(end, 0), f32x4.extract_lane(end, 1), Plan.final);
+    const end = scratch.movement.slide;
+    slide(ground, splat(goalX), splat(goalY), splat(goalX), splat(goalY), splat(radius), end);
+    steerFor(battle, slot, end.x[0], end.y[0], Plan.final);
     return;
   }
 

@@ -1,6 +1,6 @@
 // Points, cells and their neighbours.
 import { Ground } from "../generated/layout";
-import { and, clamp, splatInts } from "../math/lanes";
+import { and, clamp, mul, splat, splatInts, toInts } from "../math/lanes";
 import { isSet } from "./strips";
 
 /** The bits of `ground.around`: a column of three neighbours on the left, two in the middle, three on the right. */
@@ -50,6 +50,20 @@ export function rowAt(ground: Ground, y: f32): i32 {
   return clamp<i32>(<i32>(y * ground.perCell), 0, ground.rows - 1);
 }
 
+/** As `columnAt` and `rowAt` for four coordinates, as floats. */
+export function columnsAt(ground: Ground, x: v128): v128 {
+  return clamp(f32x4.trunc(mul(x, splat(ground.perCell))), splat(0), splat(<f32>(ground.columns - 1)));
+}
+
+export function rowsAt(ground: Ground, y: v128): v128 {
+  return clamp(f32x4.trunc(mul(y, splat(ground.perCell))), splat(0), splat(<f32>(ground.rows - 1)));
+}
+
+/** The blocked neighbours of the cells at those. */
+export function aroundsOf(ground: Ground, columns: v128, rows: v128): v128 {
+  return ground.around.at.gather(i32x4.add(i32x4.mul(toInts(rows), splatInts(ground.columns)), toInts(columns)));
+}
+
 export function cellAt(ground: Ground, x: f32, y: f32): i32 {
   return rowAt(ground, y) * ground.columns + columnAt(ground, x);
 }
@@ -76,11 +90,15 @@ export function awayY(around: u32): f32 {
   return <f32>(<i32>popcnt(around & Side.ups) - <i32>popcnt(around & Side.downs));
 }
 
-/** The same for four cells, along the axis that runs from the `low` sides to the `high`. */
-export function awayAlong(around: v128, low: u32, high: u32): v128 {
-  return f32x4.convert_i32x4_s(
-    i32x4.sub(i8x16.popcnt(and(around, splatInts(low))), i8x16.popcnt(and(around, splatInts(high)))),
-  );
+/** For four cells: their blocked neighbours on the left, on the right, above and below, counted in a byte each. */
+export function countSides(around: v128): v128 {
+  const sides = Side.lefts | (Side.rights << 8) | (Side.ups << 16) | (Side.downs << 24);
+  return i8x16.popcnt(and(i32x4.mul(around, splatInts(0x01010101)), splatInts(sides)));
+}
+
+/** As `awayX` from those counts, and as `awayY` from their upper halves. */
+export function awayBy(counts: v128): v128 {
+  return f32x4.convert_i32x4_s(i32x4.sub(and(counts, splatInts(0xff)), and(i32x4.shr_u(counts, 8), splatInts(0xff))));
 }
 
 /** The blocked neighbours of the cell under a point. */

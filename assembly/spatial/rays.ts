@@ -5,8 +5,23 @@
 //     a . . # .     span 11000   walls 00010
 //     . \ . . .          01100         00000
 //     . . # \ b          00111         00100   only this cell is tested
+import { packLanes } from "../core/lists";
 import { Ground } from "../generated/layout";
-import { add, and, any, or, splat, sub } from "../math/lanes";
+import {
+  add,
+  and,
+  any,
+  bitsOf,
+  choose,
+  greater,
+  greaterOf,
+  lesser,
+  lesserOf,
+  or,
+  splat,
+  splatInts,
+  sub,
+} from "../math/lanes";
 import { packCell, packedColumn, packedRow } from "./cells";
 import { coverage, MAX_SPAN, SLACK, Strips, wordIndex } from "./strips";
 
@@ -15,12 +30,12 @@ export const CLEAR: i32 = -1;
 
 /** Whether a segment inside the map and at most MAX_SPAN wide comes within `margin` of a set cell. All in cells. */
 function nearsAny(ground: Ground, strips: Strips, ax: f32, ay: f32, bx: f32, by: f32, margin: f32): bool {
-  const downward = ay <= by;
-  const topX = select<f32>(ax, bx, downward) + 1;
-  const bottomX = select<f32>(bx, ax, downward) + 1;
-  const topY = select<f32>(ay, by, downward) + 1;
+  const ends = choose(splatInts(-(<i32>(ay <= by))), f32x4(ax, bx, ay, 0), f32x4(bx, ax, by, 0));
+  const topX = f32x4.extract_lane(ends, 0) + 1;
+  const bottomX = f32x4.extract_lane(ends, 1) + 1;
+  const topY = f32x4.extract_lane(ends, 2) + 1;
   const height = abs<f32>(by - ay) + <f32>1e-6;
-  const strip = <i32>(select<f32>(topX, bottomX, topX < bottomX) - margin) >> 3;
+  const strip = <i32>(lesser(topX, bottomX) - margin) >> 3;
   const firstRow = <i32>(topY - margin);
   const rows = <i32>(topY + height + margin) - firstRow;
 
@@ -44,7 +59,7 @@ export function keepsClear(ground: Ground, strips: Strips, ax: f32, ay: f32, bx:
   const scale = ground.perCell;
   const spanX = (bx - ax) * scale;
   const spanY = (by - ay) * scale;
-  const pieces = <i32>(max<f32>(abs<f32>(spanX), abs<f32>(spanY)) / MAX_SPAN) + 1;
+  const pieces = <i32>(greater(abs<f32>(spanX), abs<f32>(spanY)) / MAX_SPAN) + 1;
   let fromX = ax * scale;
   let fromY = ay * scale;
   for (let piece = 1; piece <= pieces; piece++) {
@@ -69,34 +84,33 @@ export function findBlocker(ground: Ground, ax: f64, ay: f64, bx: f64, by: f64, 
   const startY = ay * perCell;
   const spanX = (bx - ax) * perCell;
   const spanY = (by - ay) * perCell;
-  const inside = min<f64>(shareInside(startX, spanX, ground.columns), shareInside(startY, spanY, ground.rows));
-  const pieces = <i32>(max<f64>(abs<f64>(spanX), abs<f64>(spanY)) * inside * (1.0 / MAX_SPAN)) + 1;
+  const inside = inline.always(shareInside(ground, f64x2(startX, startY), f64x2(spanX, spanY)));
+  const pieces = <i32>(greaterOf(f64x2.abs(f64x2(spanX, spanY))) * inside * (1.0 / MAX_SPAN)) + 1;
   const share = pieces === 1 ? inside : inside / pieces;
+  const isUpward = <i32>(spanY < 0);
+  const width = spanX * (1 - 2 * isUpward) * share;
+  const height = abs<f64>(spanY) * share + 1e-6;
+  const slope = splat(<f32>(width / height));
 
   let blocker = CLEAR;
   let earliest: f64 = Infinity;
   for (let piece = 0; piece < pieces && piece * share <= earliest; piece++) {
-    const topShare = (spanY >= 0 ? piece : piece + 1) * share;
+    const topShare = (piece + isUpward) * share;
     const topX = startX + spanX * topShare + 1;
     const topY = startY + spanY * topShare + 1;
-    const width = (spanY >= 0 ? spanX : -spanX) * share;
-    const height = abs<f64>(spanY) * share + 1e-6;
-    const strip = <i32>(topX + min<f64>(width, 0) - SLACK) >> 3;
+    const strip = <i32>(topX + lesserOf(f64x2(width, 0)) - SLACK) >> 3;
     const lastRow = <i32>(topY + height + SLACK);
     const left = splat(<f32>(topX - 8 * strip));
-    const slope = splat(<f32>(width / height));
 
     for (let row = <i32>(topY - SLACK); row <= lastRow; row += 4) {
       const rowTop = sub(f32x4(0, 1, 2, 3), splat(<f32>(topY - row)));
       const covered = inline.always(coverage(rowTop, left, slope, splat(<f32>height), splat(SLACK)));
       const hits = and(covered, ground.opaque.at.lanes(wordIndex(ground, strip, row - 1)));
       if (!any(hits)) continue;
-      for (let half = 0; half < 2; half++) {
-        let bits = half ? i64x2.extract_lane(hits, 1) : i64x2.extract_lane(hits, 0);
-        for (; bits !== 0; bits &= bits - 1) {
-          const bit = <i32>ctz(bits);
-          const cell = packCell(8 * strip + (bit & 31) - 1, row + 2 * half + (bit >> 5) - 1);
-          if (!touches(size, cell, ax, ay, bx, by)) continue;
+      for (let rows = bitsOf(i32x4.ne(hits, splat(0))); rows !== 0; rows &= rows - 1) {
+        for (let bits = i32x4.extract_lane(packLanes(hits, rows), 0); bits !== 0; bits &= bits - 1) {
+          const cell = packCell(8 * strip + ctz(bits) - 1, row + ctz(rows) - 1);
+          if (!inline.always(touches(size, cell, f64x2(ax, ay), f64x2(bx, by)))) continue;
           if (!nearest) return cell;
           const time = entryTime(size, cell, ax, ay, bx, by);
           if (time >= earliest) continue;
@@ -109,28 +123,37 @@ export function findBlocker(ground: Ground, ax: f64, ay: f64, bx: f64, by: f64, 
   return blocker;
 }
 
-/** How much of a move stays within half a cell of the map, along one axis. */
-function shareInside(start: f64, span: f64, cells: i32): f64 {
-  const room = span > 0 ? <f64>cells + 0.5 - start : start + 0.5;
-  return abs<f64>(span) > room ? room / abs<f64>(span) : 1;
+/** How much of a move stays within half a cell of the map. Here and below, a vector is x and y in f64. */
+function shareInside(ground: Ground, start: v128, span: v128): f64 {
+  const half = f64x2.splat(0.5);
+  const toEnd = f64x2.sub(f64x2.add(f64x2(ground.columns, ground.rows), half), start);
+  const room = choose(f64x2.gt(span, f64x2.splat(0)), toEnd, f64x2.add(start, half));
+  const leaves = f64x2.gt(f64x2.abs(span), room);
+  return any(leaves) ? lesserOf(choose(leaves, f64x2.div(room, f64x2.abs(span)), f64x2.splat(1))) : 1;
 }
 
-/** Whether a segment touches a cell, sides and corners included. */
-function touches(size: f64, cell: i32, ax: f64, ay: f64, bx: f64, by: f64): bool {
+/** Whether a segment touches a cell, sides and corners included. It has no branch, as none could be guessed. */
+function touches(size: f64, cell: i32, a: v128, b: v128): bool {
+  const corner = f64x2(packedColumn(cell), packedRow(cell));
+  const low = f64x2.mul(corner, f64x2.splat(size));
+  const high = f64x2.mul(f64x2.add(corner, f64x2.splat(1)), f64x2.splat(size));
+  const isApart = or(f64x2.gt(f64x2.pmin(a, b), high), f64x2.lt(f64x2.pmax(a, b), low));
+
   // Working always from the left end makes even the rounding the same both ways.
-  const rightward = ax <= bx;
-  const x = select<f64>(ax, bx, rightward);
-  const y = select<f64>(ay, by, rightward);
-  const dx = select<f64>(bx, ax, rightward) - x;
-  const dy = select<f64>(by, ay, rightward) - y;
-  const left = packedColumn(cell) * size;
-  const right = (packedColumn(cell) + 1) * size;
-  const top = packedRow(cell) * size;
-  const bottom = (packedRow(cell) + 1) * size;
-  if (x > right || max<f64>(ax, bx) < left || min<f64>(ay, by) > bottom || max<f64>(ay, by) < top) return false;
-  const atLeft = (left - x) * dy;
-  const atRight = (right - x) * dy;
-  return (top - y) * dx <= max<f64>(atLeft, atRight) && (bottom - y) * dx >= min<f64>(atLeft, atRight);
+  const isRightward = f64x2.le(bothX(a), bothX(b));
+  const start = choose(isRightward, a, b);
+  const span = f64x2.sub(choose(isRightward, b, a), start);
+  const toLow = f64x2.sub(low, start);
+  const toHigh = f64x2.sub(high, start);
+  const atSides = f64x2.mul(v128.shuffle<f64>(toLow, toHigh, 0, 2), v128.shuffle<f64>(span, span, 1, 1));
+  const atEnds = f64x2.mul(v128.shuffle<f64>(toLow, toHigh, 1, 3), bothX(span));
+  const passesBelowTop = <i32>(f64x2.extract_lane(atEnds, 0) <= greaterOf(atSides));
+  const passesAboveBottom = <i32>(f64x2.extract_lane(atEnds, 1) >= lesserOf(atSides));
+  return (<i32>!any(isApart) & passesBelowTop & passesAboveBottom) !== 0;
+}
+
+function bothX(point: v128): v128 {
+  return v128.shuffle<f64>(point, point, 0, 0);
 }
 
 /** The share of a segment before it enters a cell that it touches. */

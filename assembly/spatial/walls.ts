@@ -1,47 +1,78 @@
-// Keeps hulls out of blocked cells. A hull is no wider than a cell, so only the eight cells round its centre matter.
-import { Ground } from "../generated/layout";
-import { cellAt, columnAt, rowAt, Side } from "./cells";
+// Keeps hulls out of blocked cells, four at a time. A hull is no wider than a cell, so only the eight cells round its
+// centre matter.
+import { Ground, Slide } from "../generated/layout";
+import {
+  add,
+  and,
+  andNot,
+  any,
+  below,
+  choose,
+  clamp,
+  div,
+  equalInts,
+  magnitude,
+  mul,
+  negate,
+  root,
+  splat,
+  splatInts,
+  squared,
+  sub,
+} from "../math/lanes";
+import { aroundsOf, columnsAt, rowsAt, Side } from "./cells";
 
-function keepBetween(value: f32, index: i32, size: f32, radius: f32, isLowBlocked: u32, isHighBlocked: u32): f32 {
-  const low = <f32>index * size + radius;
-  const high = <f32>(index + 1) * size - radius;
-  if (isLowBlocked && value < low) return low;
-  return isHighBlocked && value > high ? high : value;
+function lacks(around: v128, sides: v128): v128 {
+  return equalInts(and(around, sides), 0);
 }
 
-/** Where a hull ends, in the first two lanes, when it moves by at most a cell from (x, y) toward (toX, toY). */
-export function slide(ground: Ground, x: f32, y: f32, toX: f32, toY: f32, radius: f32): v128 {
-  const size = <f32>ground.cellSize;
-  const arounds = ground.around.at;
+/** Along one axis, within the cell at `index`, where its neighbours on those sides are blocked. */
+function keepIn(value: v128, index: v128, size: v128, radius: v128, around: v128, lowSide: u32, highSide: u32): v128 {
+  const low = add(mul(index, size), radius);
+  const high = sub(mul(add(index, splat(1)), size), radius);
+  const lowered = choose(andNot(below(high, value), lacks(around, splatInts(highSide))), high, value);
+  return choose(andNot(below(value, low), lacks(around, splatInts(lowSide))), low, lowered);
+}
+
+function stepToward(from: v128, to: v128): v128 {
+  return clamp(to, sub(from, splat(1)), add(from, splat(1)));
+}
+
+/** Writes to `end` where hulls come to when they move by at most a cell from (x, y) toward (toX, toY). */
+export function slide(ground: Ground, x: v128, y: v128, toX: v128, toY: v128, radius: v128, end: Slide): void {
+  const size = splat(<f32>ground.cellSize);
 
   // One axis at a time, so that the centre passes only from an open cell into the open one beside it.
-  let around = <u32>arounds[cellAt(ground, x, y)];
-  let column = columnAt(ground, x);
-  let row = rowAt(ground, y);
-  x = keepBetween(toX, column, size, radius, around & Side.left, around & Side.right);
-  column += max(min(columnAt(ground, x) - column, 1), -1);
-  around = arounds[row * ground.columns + column];
-  y = keepBetween(toY, row, size, radius, around & Side.up, around & Side.down);
-  row += max(min(rowAt(ground, y) - row, 1), -1);
-  around = arounds[row * ground.columns + column];
-  x = keepBetween(x, column, size, radius, around & Side.left, around & Side.right);
-  y = keepBetween(y, row, size, radius, around & Side.up, around & Side.down);
+  let column = columnsAt(ground, x);
+  let row = rowsAt(ground, y);
+  let around = inline.always(aroundsOf(ground, column, row));
+  x = inline.always(keepIn(toX, column, size, radius, around, Side.left, Side.right));
+  column = stepToward(column, columnsAt(ground, x));
+  around = inline.always(aroundsOf(ground, column, row));
+  y = inline.always(keepIn(toY, row, size, radius, around, Side.up, Side.down));
+  row = stepToward(row, rowsAt(ground, y));
+  around = inline.always(aroundsOf(ground, column, row));
+  x = inline.always(keepIn(x, column, size, radius, around, Side.left, Side.right));
+  y = inline.always(keepIn(y, row, size, radius, around, Side.up, Side.down));
 
   // Only the nearest corner of its cell can be inside the hull.
-  const isRight = x > (<f32>column + 0.5) * size;
-  const isDown = y > (<f32>row + 0.5) * size;
-  const corner = Side.upLeft << (5 * <u32>isRight + 2 * <u32>isDown);
-  if (around & corner) {
-    const cornerX = <f32>(column + <i32>isRight) * size;
-    const cornerY = <f32>(row + <i32>isDown) * size;
-    const gapX = abs<f32>(x - cornerX) + <f32>1e-6;
-    const gapY = abs<f32>(y - cornerY) + <f32>1e-6;
-    const gapSquared = gapX * gapX + gapY * gapY;
-    if (gapSquared < radius * radius) {
-      const scale = radius / sqrt<f32>(gapSquared);
-      x = cornerX + (isRight ? -gapX : gapX) * scale;
-      y = cornerY + (isDown ? -gapY : gapY) * scale;
-    }
+  const isRight = below(mul(add(column, splat(0.5)), size), x);
+  const isDown = below(mul(add(row, splat(0.5)), size), y);
+  const corner = and(
+    choose(isRight, splatInts(Side.rights), splatInts(Side.lefts)),
+    choose(isDown, splatInts(Side.downs), splatInts(Side.ups)),
+  );
+  const cornerX = mul(add(column, and(splat(1), isRight)), size);
+  const cornerY = mul(add(row, and(splat(1), isDown)), size);
+  const gapX = add(magnitude(sub(x, cornerX)), splat(1e-6));
+  const gapY = add(magnitude(sub(y, cornerY)), splat(1e-6));
+  const gapSquared = squared(gapX, gapY);
+  const isInside = andNot(below(gapSquared, mul(radius, radius)), lacks(around, corner));
+  if (any(isInside)) {
+    const scale = div(radius, root(gapSquared));
+    x = choose(isInside, add(cornerX, mul(choose(isRight, negate(gapX), gapX), scale)), x);
+    y = choose(isInside, add(cornerY, mul(choose(isDown, negate(gapY), gapY), scale)), y);
   }
-  return f32x4(x, y, 0, 0);
+  end.x.setLanes(0, x);
+  end.y.setLanes(0, y);
 }

@@ -29,7 +29,7 @@ import {
   squared,
   sub,
 } from "../math/lanes";
-import { aroundAt, Side } from "../spatial/cells";
+import { aroundsOf, columnsAt, rowsAt, Side } from "../spatial/cells";
 import { SLACK } from "../spatial/strips";
 import { slide } from "../spatial/walls";
 
@@ -39,7 +39,7 @@ export function move(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const end = blockEnd(block, battle.tanks.active);
   turnHulls(battle, first, end);
   const nearWalls = driveHulls(battle, first, end, movement);
-  for (let index = 0; index < nearWalls; index++) slideAlongWalls(battle, first, movement.nearWalls[index], movement);
+  if (nearWalls > 0) slideAlongWalls(battle, first, nearWalls, movement);
   noteLongestStep(battle, first, end, movement);
   findBarrelErrors(battle, first, end, movement);
   swingBarrels(battle, first, end, movement);
@@ -130,24 +130,32 @@ function driveHulls(battle: Battle, first: i32, end: i32, movement: Movement): i
   return listed;
 }
 
-function slideAlongWalls(battle: Battle, first: i32, lane: i32, movement: Movement): void {
+/** For that many tanks in `nearWalls`. */
+function slideAlongWalls(battle: Battle, first: i32, count: i32, movement: Movement): void {
   const tanks = battle.tanks;
-  const slot = first + lane;
-  const fromX = movement.fromX[lane];
-  const fromY = movement.fromY[lane];
-  const end = slide(battle.ground, fromX, fromY, tanks.x[slot], tanks.y[slot], tanks.radius[slot]);
-  const x = f32x4.extract_lane(end, 0);
-  const y = f32x4.extract_lane(end, 1);
-  tanks.around[slot] = aroundAt(battle.ground, x, y);
-  if (x !== tanks.x[slot]) {
-    tanks.x[slot] = x;
-    tanks.carryX[slot] = 0;
-    tanks.vx[slot] = (x - fromX) * battle.tickRate;
-  }
-  if (y !== tanks.y[slot]) {
-    tanks.y[slot] = y;
-    tanks.carryY[slot] = 0;
-    tanks.vy[slot] = (y - fromY) * battle.tickRate;
+  const ground = battle.ground;
+  const listed = movement.nearWalls;
+  const ends = movement.slide;
+  // The lanes past the last repeat it, and write what it writes.
+  listed.setLanes(count, listed.splat(count - 1));
+  for (let index = 0; index < count; index += 4) {
+    const slots = i32x4.add(listed.lanes(index), splatInts(first));
+    const fromX = movement.fromX.gather(listed.lanes(index));
+    const fromY = movement.fromY.gather(listed.lanes(index));
+    const toX = tanks.x.gather(slots);
+    const toY = tanks.y.gather(slots);
+    inline.always(slide(ground, fromX, fromY, toX, toY, tanks.radius.gather(slots), ends));
+    const x = ends.x.lanes(0);
+    const y = ends.y.lanes(0);
+    const isFreeX = f32x4.eq(x, toX);
+    const isFreeY = f32x4.eq(y, toY);
+    tanks.around.scatter(slots, inline.always(aroundsOf(ground, columnsAt(ground, x), rowsAt(ground, y))));
+    tanks.x.scatter(slots, x);
+    tanks.y.scatter(slots, y);
+    tanks.carryX.scatter(slots, and(tanks.carryX.gather(slots), isFreeX));
+    tanks.carryY.scatter(slots, and(tanks.carryY.gather(slots), isFreeY));
+    tanks.vx.scatter(slots, choose(isFreeX, tanks.vx.gather(slots), mul(sub(x, fromX), splat(battle.tickRate))));
+    tanks.vy.scatter(slots, choose(isFreeY, tanks.vy.gather(slots), mul(sub(y, fromY), splat(battle.tickRate))));
   }
 }
 

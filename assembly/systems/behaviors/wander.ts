@@ -16,7 +16,7 @@ import {
 } from "../../math/lanes";
 import { Purpose, randomLanes, stream } from "../../math/random";
 import { haltedLanes } from "../../routes/travellers";
-import { awayAlong, Side } from "../../spatial/cells";
+import { awayBy, countSides } from "../../spatial/cells";
 
 const PACE: f32 = 0.25;
 
@@ -49,8 +49,9 @@ export function wander(battle: Battle, first: i32, end: i32): void {
     // It turns away from a wall, or else from a tank that it has run into.
     const around = tanks.around.lanes(slot);
     const isInTheOpen = equalInts(around, 0);
-    const outX = choose(isInTheOpen, tanks.pushX.lanes(slot), awayAlong(around, Side.lefts, Side.rights));
-    const outY = choose(isInTheOpen, tanks.pushY.lanes(slot), awayAlong(around, Side.ups, Side.downs));
+    const walls = countSides(around);
+    const outX = choose(isInTheOpen, tanks.pushX.lanes(slot), awayBy(walls));
+    const outY = choose(isInTheOpen, tanks.pushY.lanes(slot), awayBy(i32x4.shr_u(walls, 16)));
     const headX = tanks.headX.lanes(slot);
     const headY = tanks.headY.lanes(slot);
     const turnAway = v128.or(types.turnStep.lookUp(type), signOf(cross(headX, headY, outX, outY)));

@@ -226,6 +226,8 @@ export const ThreadScratch = {
       workspace: { fromX: "f32", fromY: "f32", nearWalls: "i32", barrelError: "f32" },
       /** Over all of this thread's blocks. */
       fields: { maxStep: "f32" },
+      /** Where four hulls come to; see spatial/walls.ts. */
+      parts: { slide: { name: "Slide", ...perLane, workspace: { x: "f32", y: "f32" } } },
     },
     /** The direction that four seekers would steer in, and how hard. */
     homing: { name: "Homing", ...perLane, workspace: { wantX: "f32", wantY: "f32", limit: "f32" } },
