@@ -49,6 +49,9 @@ export function isInLineOfSight(battle: Battle, observer: i32, other: i32, _scra
 /** With more candidates than this at hand, all but those that are still wanted are dropped. */
 const MOST_CANDIDATES = 64;
 
+/** Of a squared distance, for what has changed since the last search. */
+const LEEWAY: f32 = 1.15;
+
 /** What the searches for one list have in common. */
 export function prepareSearch(query: Nearest, grid: Grid, wanted: i32, wantsFriends: bool): void {
   query.grid = <u32>changetype<usize>(grid);
@@ -57,7 +60,10 @@ export function prepareSearch(query: Nearest, grid: Grid, wanted: i32, wantsFrie
   query.guess = (8 * <f32>wanted) / (grid.perWidth * grid.perHeight);
 }
 
-/** Writes the slots from `first` on, nearest first and -1 after the last. The observer is at the query's `x` and `y`. */
+/**
+ * Writes the slots from `first` on, nearest first and -1 after the last. The observer is at the query's `x` and `y`.
+ * `before` is what this gave for the same observer the last time, or 0: the squared distance that had to be searched.
+ */
 export function findNearest(
   battle: Battle,
   slots: Column<i32>,
@@ -65,8 +71,9 @@ export function findNearest(
   range: f32,
   cone: v128,
   passes: Test,
+  before: f32,
   scratch: ThreadScratch,
-): void {
+): f32 {
   const query = scratch.nearest;
   const wanted = query.wanted;
   let found = 0;
@@ -74,9 +81,9 @@ export function findNearest(
   let farthest = range * range;
   const grid = changetype<Grid>(<usize>query.grid);
   const lastRing: f32 = !query.wantsFriends && hasTree(grid) ? nearReach(grid) : Infinity;
-  for (let reach = max<f32>(sqrt<f32>(query.guess), 1); ; reach *= 1.6) {
+  for (let reach = sqrt<f32>(before > 0 ? before * LEEWAY : query.guess) + 1; ; reach *= 1.6) {
     // A last thin ring would cost nearly as much as the whole.
-    if (<f32>1.25 * reach > range) reach = range;
+    if (<f32>1.15 * reach > range) reach = range;
     if (reach > lastRing) {
       found = findFar(battle, range, cone, passes !== isAnyone, scratch);
       for (let index = 0; index < found; index++) slots[first + index] = slotOf(query.tag[index]);
@@ -84,9 +91,7 @@ export function findNearest(
       break;
     }
     const needed = wanted - found;
-    const candidates = query.wantsFriends
-      ? inline.always(gather(battle, searched, reach, cone, needed, passes, scratch, true))
-      : inline.always(gather(battle, searched, reach, cone, needed, passes, scratch, false));
+    const candidates = gather(battle, searched, reach, cone, needed, passes, scratch);
     const kept = candidates > 0 ? keepNearest(battle, candidates, needed, passes, scratch) : 0;
     for (let index = 0; index < kept; index++) slots[first + found + index] = slotOf(query.tag[index]);
     found += kept;
@@ -97,9 +102,10 @@ export function findNearest(
   for (; found < wanted; found++) slots[first + found] = -1;
   // A ring with room for half as many again, and a few more, is seldom too small.
   query.guess += <f32>0.25 * (farthest * (<f32>1.3 + 4 / <f32>wanted) - query.guess);
+  return farthest;
 }
 
-/** Lists the candidates between two distances, of which the first is squared, in `tag` and `gapSquared`. */
+/** Lists the candidates of a ring in `tag` and `gapSquared`. Among very many, only the nearest that pass are kept. */
 function gather(
   battle: Battle,
   searched: f32,
@@ -108,18 +114,29 @@ function gather(
   needed: i32,
   passes: Test,
   scratch: ThreadScratch,
-  wantsFriends: bool,
 ): i32 {
   const query = scratch.nearest;
+  const extents = query.wantsFriends ? splat(1) : inline.always(extentsOf(cone));
+  const reaches = add(mul(extents, splat(reach)), splat(MARGIN));
+  const box = inline.always(binsOfBox(changetype<Grid>(<usize>query.grid), query.x, query.y, reaches));
+  let bound = reach * reach;
+  query.row = i32x4.extract_lane(box, 2);
+  query.entry = 0;
+  let listed = listCandidates(query, box, cone, searched, bound, 0);
+  while (listed > MOST_CANDIDATES) {
+    listed = keepNearest(battle, listed, needed, passes, scratch);
+    if (listed === needed) bound = query.gapSquared[needed - 1];
+    listed = listCandidates(query, box, cone, searched, bound, listed);
+  }
+  return listed;
+}
+
+/**
+ * Adds the units between two squared distances to a list of that length. It starts at the query's `row` and `entry`, and
+ * stops there when the list is too long. It calls nothing, so that all that it needs stays in registers.
+ */
+function listCandidates(query: Nearest, box: v128, cone: v128, searched: f32, bound: f32, listed: i32): i32 {
   const grid = changetype<Grid>(<usize>query.grid);
-  const box = inline.always(
-    binsOfBox(
-      grid,
-      query.x,
-      query.y,
-      add(wantsFriends ? splat(reach) : mul(extentsOf(cone), splat(reach)), splat(MARGIN)),
-    ),
-  );
   const starts = grid.starts.at;
   const entryX = grid.x;
   const entryY = grid.y;
@@ -130,10 +147,15 @@ function gather(
   const x = splat(query.x);
   const y = splat(query.y);
   const team = splatInts(query.team);
+  const inner = splat(searched);
+  const outer = splat(bound);
+  const wantsFriends = query.wantsFriends;
   const ownTag = splatInts(tagOf(query.observer, query.team));
-  let bound = splat(reach * reach);
-  let listed = 0;
-  for (let row = i32x4.extract_lane(box, 2), bottom = i32x4.extract_lane(box, 3); row <= bottom; row++) {
+  const lookX = lane0(cone);
+  const lookY = lane1(cone);
+  const coneCos = lane2(cone);
+  const coneSin = lane3(cone);
+  for (let row = query.row, bottom = i32x4.extract_lane(box, 3); row <= bottom; row++) {
     let entry = starts[row * columns + left];
     let end = starts[row * columns + right + 1];
     if (!wantsFriends) {
@@ -145,23 +167,26 @@ function gather(
       entry = <i32>run;
       end = <i32>(run >> 32);
     }
+    entry = max(entry, query.entry);
     do {
       const tags = entryTags.lanes(entry);
       const dx = sub(entryX.lanes(entry), x);
       const dy = sub(entryY.lanes(entry), y);
       const gaps = squared(dx, dy);
-      const isInRing = and(and(below(splat(searched), gaps), atMost(gaps, bound)), firstLanes(end - entry));
+      const isInRing = and(and(below(inner, gaps), atMost(gaps, outer)), firstLanes(end - entry));
       const isWanted = wantsFriends
         ? andNot(onTeam(tags, team), i32x4.eq(tags, ownTag))
-        : andNot(inline.always(inCone(dx, dy, lane0(cone), lane1(cone), lane2(cone), lane3(cone))), onTeam(tags, team));
+        : andNot(inline.always(inCone(dx, dy, lookX, lookY, coneCos, coneSin)), onTeam(tags, team));
       const bits = bitsOf(and(isInRing, isWanted));
+      const packedGaps = inline.always(packLanes(gaps, bits));
       query.tag.setLanes(listed, inline.always(packLanes(tags, bits)));
-      query.gapSquared.setLanes(listed, inline.always(packLanes(gaps, bits)));
+      query.gapSquared.setLanes(listed, packedGaps);
       listed += sizeOfLanes(bits);
       entry += 4;
       if (listed <= MOST_CANDIDATES) continue;
-      listed = keepNearest(battle, listed, needed, passes, scratch);
-      if (listed === needed) bound = query.gapSquared.splat(needed - 1);
+      query.row = row;
+      query.entry = min(entry, end);
+      return listed;
     } while (entry < end);
   }
   return listed;

@@ -32,6 +32,7 @@ export function searchRound(battle: Battle, batch: ObservationBatch): void {
   else if (suitsAllPairs(battle, batch)) searchSmallBattle(battle, batch, scratchOf(battle, 0));
   else {
     // Tanks search in map order and not by id, so that each finds in the cache what the last has read.
+    battle.policies.searched.extendTo(battle.tanks.active);
     const rows = battle.tanks.batchRow;
     rows.fillBytes(0xff, 0, battle.tanks.active);
     for (let row = 0; row < batch.count; row++) rows[batch.slot[row]] = row;
@@ -85,24 +86,26 @@ function fillList(
   cone: v128,
   passes: Test,
   scratch: ThreadScratch,
-): void {
+  before: f32 = 0,
+): f32 {
   const query = scratch.nearest;
   query.observer = slot;
   query.x = units.x[slot];
   query.y = units.y[slot];
   query.team = units.team[slot];
-  findNearest(
+  return findNearest(
     battle,
     list.slot,
     row * list.size,
     battle.policies.fullSight ? EVERYWHERE : range,
     cone,
     passes,
+    before,
     scratch,
   );
 }
 
-function findEnemies(battle: Battle, batch: ObservationBatch, row: i32, scratch: ThreadScratch): void {
+function findEnemies(battle: Battle, batch: ObservationBatch, row: i32, scratch: ThreadScratch, before: f32 = 0): f32 {
   const slot = batch.slot[row];
   const type = battle.tanks.type[slot];
   const seesAll = battle.policies.fullSight;
@@ -110,14 +113,15 @@ function findEnemies(battle: Battle, batch: ObservationBatch, row: i32, scratch:
   if (!seesAll && battle.types.blockedByTanks[type]) isSeen = isVisible;
   else if (!seesAll && battle.ground.hasObstacles) isSeen = isInLineOfSight;
   const cone = seesAll ? everyWay() : inline.always(coneOf(battle, slot));
-  fillList(battle, battle.tanks.base, batch.enemies, row, slot, battle.types.sightRange[type], cone, isSeen, scratch);
+  const range = battle.types.sightRange[type];
+  return fillList(battle, battle.tanks.base, batch.enemies, row, slot, range, cone, isSeen, scratch, before);
 }
 
-function findFriends(battle: Battle, batch: ObservationBatch, row: i32, scratch: ThreadScratch): void {
+function findFriends(battle: Battle, batch: ObservationBatch, row: i32, scratch: ThreadScratch, before: f32 = 0): f32 {
   const slot = batch.slot[row];
   const type = battle.tanks.type[slot];
   const earshot = max<f32>(battle.types.sightRange[type], battle.types.radioRange[type]);
-  fillList(battle, battle.tanks.base, batch.friends, row, slot, earshot, everyWay(), isAnyone, scratch);
+  return fillList(battle, battle.tanks.base, batch.friends, row, slot, earshot, everyWay(), isAnyone, scratch, before);
 }
 
 /** For the first `count` of the query's `rows`. */
@@ -133,20 +137,26 @@ function findMissilesAndWalls(battle: Battle, batch: ObservationBatch, count: i3
     castRays(battle, batch, rows[index], batch.slot[rows[index]]);
 }
 
-/** List by list, so that each search can guess its reach from the one before. */
+/** List by list, so that each search can guess its reach from the one before, if its tank has yet to make one. */
 function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
   const query = scratch.nearest;
+  const searched = battle.policies.searched;
   let count = 0;
   for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot++) {
+    query.slots[count] = slot;
     query.rows[count] = battle.tanks.batchRow[slot];
     count += <i32>(battle.tanks.batchRow[slot] >= 0);
   }
   prepareSearch(query, battle.tankGrid, batch.enemies.size, false);
-  for (let index = 0; batch.enemies.size > 0 && index < count; index++)
-    findEnemies(battle, batch, query.rows[index], scratch);
+  for (let index = 0; batch.enemies.size > 0 && index < count; index++) {
+    const slot = query.slots[index];
+    searched.enemies[slot] = findEnemies(battle, batch, query.rows[index], scratch, searched.enemies[slot]);
+  }
   prepareSearch(query, battle.tankGrid, batch.friends.size, true);
-  for (let index = 0; batch.friends.size > 0 && index < count; index++)
-    findFriends(battle, batch, query.rows[index], scratch);
+  for (let index = 0; batch.friends.size > 0 && index < count; index++) {
+    const slot = query.slots[index];
+    searched.friends[slot] = findFriends(battle, batch, query.rows[index], scratch, searched.friends[slot]);
+  }
   findMissilesAndWalls(battle, batch, count, scratch);
 }
 

@@ -98,7 +98,8 @@ const Nearest = {
   name: "Nearest",
   ...perUnit,
   workspace: {
-    /** The rows of the batch that this block's tanks have. */
+    /** This block's tanks that are in the batch, and their rows there. */
+    slots: "i32",
     rows: "i32",
     /** The candidates at hand, each one's place by distance, and the same in that order. */
     tag: "i32",
@@ -121,6 +122,9 @@ const Nearest = {
     wantsFriends: "u8",
     /** The squared reach of a search's first ring. */
     guess: "f32",
+    /** Where in the grid the listing of a ring goes on. */
+    row: "i32",
+    entry: "i32",
     /** Who searches: its slot, team and place. */
     observer: "i32",
     team: "i32",
