@@ -197,6 +197,14 @@ export function wholeParts(a: v128): v128 {
   return toInts(f32x4.trunc(a));
 }
 
+/** The bits of 1.5 × WHOLE. */
+export const BIAS = 0x4b400000;
+
+/** The same plus BIAS, which a sum of many can shed once. */
+export function biasedWholeParts(a: v128): v128 {
+  return add(f32x4.trunc(a), splatInts(BIAS));
+}
+
 /** Each of the four lanes, in all four. */
 export function lane0(a: v128): v128 {
   return v128.shuffle<i32>(a, a, 0, 0, 0, 0);

@@ -1,6 +1,6 @@
 // Reading a neighbour grid. Bins run row by row, so the units of a box are one unbroken run in each of its rows.
 // Their order within a bin means nothing: every search breaks ties by id, and every sum is in integers.
-import { Grid, MOST_TEAMS, Units } from "../generated/layout";
+import { Boxes, Grid, MOST_TEAMS, Units } from "../generated/layout";
 import { add, and, indexOf, lane0, lane1, lane2, lane3, mul, splat, splatInts, sub } from "../math/lanes";
 
 /** Where no search reaches. Entries past the last, and those of the newly dead, stand here. */
@@ -69,6 +69,15 @@ export function binsOfBox(grid: Grid, x: f32, y: f32, reaches: v128): v128 {
   );
   const counts = v128.load64_zero(grid.columnsAddress);
   return indexOf(bins, i32x4.sub(v128.shuffle<i32>(counts, counts, 0, 0, 1, 1), splatInts(1)));
+}
+
+/** The bins within `reach` of four points, written from that row on. A batch of these costs far less than one at a time. */
+export function frameBoxes(grid: Grid, x: v128, y: v128, reach: v128, boxes: Boxes, row: i32): void {
+  const columns = splatInts(grid.columns);
+  const left = binColumns(grid, sub(x, reach));
+  boxes.firstBin.setLanes(row, i32x4.add(i32x4.mul(binRows(grid, sub(y, reach)), columns), left));
+  boxes.lastBin.setLanes(row, i32x4.add(i32x4.mul(binRows(grid, add(y, reach)), columns), left));
+  boxes.width.setLanes(row, i32x4.add(i32x4.sub(binColumns(grid, add(x, reach)), left), splatInts(1)));
 }
 
 /** The first entry in a row at or after a column. */

@@ -58,7 +58,7 @@ export const behaviorTraits = {
   wander: { ...plain, firstState: "wander", halts: true },
   chase: { ...plain, firstState: "wander", routed: true, seeksEnemy: true, decidesAlone: true },
   evade: { ...plain, firstState: "wander", decidesAlone: true },
-  flock: { ...plain, firstState: "flocking", stops: "optionalGoal", routed: true, decidesAlone: true },
+  flock: { ...plain, firstState: "flocking", stops: "optionalGoal", routed: true },
   manual: { ...plain, firstState: "manual", attacks: false, obeys: true },
   policy: { ...plain, firstState: "policy", stops: "optionalGoal", obeys: true },
   tactical: { ...traveller, firstState: "advancing", seeksEnemy: true },

@@ -1,13 +1,20 @@
 // Steers by the weighted sum of separation, alignment, cohesion and the way to a goal, turned by noise.
+import { listLanes } from "../../core/lists";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
-import { Battle, BLOCK, Plan, Steering, ThreadScratch } from "../../generated/layout";
+import { Battle, Behavior, BLOCK, Flocking, Plan, Steering, TankState, ThreadScratch } from "../../generated/layout";
 import { cosines, HALF_TURN, sines } from "../../math/angles";
-import { lengthOf } from "../../math/geometry";
 import {
+  add,
   and,
+  andNot,
   atMost,
+  BIAS,
+  biasedWholeParts,
+  choose,
+  cross,
   div,
-  first,
+  dot,
+  equalInts,
   firstLanes,
   max,
   min,
@@ -23,8 +30,8 @@ import {
   wholeParts,
 } from "../../math/lanes";
 import { Purpose, randomSigned, stream } from "../../math/random";
-import { awayX, awayY } from "../../spatial/cells";
-import { binsOfBox, MARGIN, onTeam, runEnd, runStart, slotsOf } from "../../spatial/grid";
+import { awayBy, countSides } from "../../spatial/cells";
+import { frameBoxes, MARGIN, onTeam, slotsOf } from "../../spatial/grid";
 
 /** Each friend adds at most 1 to a sum, in these parts; that leaves room for half a million friends. */
 const PARTS: f32 = 4096;
@@ -50,138 +57,207 @@ export function listHeadings(battle: Battle): void {
   });
 }
 
-export function flock(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
+/** For the tanks of a block that flock. */
+export function flock(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
-  const types = battle.types;
-  const type = <i32>tanks.type[slot];
-  const x = tanks.x[slot];
-  const y = tanks.y[slot];
-  followFriends(battle, slot, lane, steering);
-  let wantX = steering.wantX[lane];
-  let wantY = steering.wantY[lane];
-
-  if (tanks.plan[slot] !== Plan.none) {
-    const dx = tanks.steerX[slot] - x;
-    const dy = tanks.steerY[slot] - y;
-    const weight = types.flockGoal[type] / (lengthOf(dx, dy) + <f32>1e-6);
-    wantX += dx * weight;
-    wantY += dy * weight;
+  const flocking = scratch.flocking;
+  let count = 0;
+  for (let slot = first; slot < end; slot += 4) {
+    const flocks = and(equalInts(tanks.behavior.lanes(slot), Behavior.flock), firstLanes(end - slot));
+    count = listLanes(flocking.slot, count, slot, andNot(flocks, equalInts(tanks.state.lanes(slot), TankState.dead)));
   }
-
-  // A hull turns too slowly to follow noise that changes every tick, so each tank keeps its error for a second.
-  const id = tanks.id[slot];
-  const second = (battle.tick + id) / max(<i32>battle.tickRate, 1);
-  const error = types.flockNoise[type] * HALF_TURN * randomSigned(stream(battle.seed, Purpose.flock, second), id);
-  const errorCos = first(inline.always(cosines(splat(error))));
-  const errorSin = first(inline.always(sines(splat(error))));
-  let turnedX = wantX * errorCos - wantY * errorSin;
-  let turnedY = wantX * errorSin + wantY * errorCos;
-
-  const around = <u32>tanks.around[slot];
-  if (around !== 0) {
-    const weight = (WALL_WEIGHT * lengthOf(turnedX, turnedY)) / 3;
-    turnedX += awayX(around) * weight;
-    turnedY += awayY(around) * weight;
-  }
-  steering.wantX[lane] = turnedX;
-  steering.wantY[lane] = turnedY;
-  tanks.drive[slot] = types.step[type];
+  if (count === 0) return;
+  // The lanes past the last repeat it, and write what it writes.
+  flocking.slot.setLanes(count, flocking.slot.splat(count - 1));
+  const rows = (count + 3) & -4;
+  frame(battle, rows, Infinity, flocking);
+  sumFriends(battle, rows, flocking);
+  frame(battle, rows, PERSONAL_SPACE, flocking);
+  sumPressures(battle, rows, flocking);
+  for (let row = 0; row < rows; row++) flocking.noise[row] = noiseOf(battle, flocking.slot[row]);
+  for (let row = 0; row < rows; row += 4) inline.always(followFriends(battle, row, flocking));
+  for (let row = 0; row < rows; row += 4) inline.always(steer(battle, first, row, flocking, scratch.steering));
 }
 
-/** Leaves the sum of the three rules in `steering`, or the tank's own heading where it is alone. */
-function followFriends(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
+/** Finds the bins within each tank's radius, and within that many radii of its hull. */
+function frame(battle: Battle, rows: i32, hullRadii: f32, flocking: Flocking): void {
   const tanks = battle.tanks;
-  const types = battle.types;
+  for (let row = 0; row < rows; row += 4) {
+    const slots = flocking.slot.lanes(row);
+    const radius = battle.types.flockRadius.lookUp(tanks.type.gather(slots));
+    const space = mul(splat(hullRadii), tanks.radius.gather(slots));
+    const reach = add(min(space, radius), splat(MARGIN));
+    inline.always(
+      frameBoxes(battle.tankGrid, tanks.x.gather(slots), tanks.y.gather(slots), reach, flocking.boxes, row),
+    );
+    flocking.perRadius.setLanes(row, div(splat(1), max(radius, splat(1e-6))));
+    flocking.perSpace.setLanes(row, div(radius, space));
+  }
+}
+
+/** Counts the friends within each tank's radius, itself among them, and sums their offsets and their headings. */
+function sumFriends(battle: Battle, rows: i32, flocking: Flocking): void {
+  const tanks = battle.tanks;
   const grid = battle.tankGrid;
-  const type = <i32>tanks.type[slot];
-  const radius = types.flockRadius[type];
-  const box = inline.always(binsOfBox(grid, tanks.x[slot], tanks.y[slot], splat(radius + MARGIN)));
   const starts = grid.starts.at;
   const entryX = grid.x;
   const entryY = grid.y;
   const entryTags = grid.tag;
   const headings = battle.headings.at;
-  const x = tanks.x.splat(slot);
-  const y = tanks.y.splat(slot);
-  const team = tanks.team.splat(slot);
-  const partsPerUnit = splat(PARTS * perRadius(radius));
-  let friends = splatInts(0);
-  let towardX = friends;
-  let towardY = friends;
-  let along = friends;
-  let alongY = friends;
-  for (let row = i32x4.extract_lane(box, 2); row <= i32x4.extract_lane(box, 3); row++) {
-    const end = starts[row * grid.columns + i32x4.extract_lane(box, 1) + 1];
-    let entry = starts[row * grid.columns + i32x4.extract_lane(box, 0)];
+  const columns = grid.columns;
+  for (let row = 0; row < rows; row++) {
+    const slot = flocking.slot[row];
+    const x = tanks.x.splat(slot);
+    const y = tanks.y.splat(slot);
+    const team = tanks.team.splat(slot);
+    const partsPerUnit = mul(splat(PARTS), flocking.perRadius.splat(row));
+    const lastBin = flocking.boxes.lastBin[row];
+    const width = flocking.boxes.width[row];
+    let friends = splatInts(0);
+    let towardX = friends;
+    let towardY = friends;
+    let along = friends;
+    let alongY = friends;
+    let bin = flocking.boxes.firstBin[row];
     do {
-      const dx = mul(sub(entryX.lanes(entry), x), partsPerUnit);
-      const dy = mul(sub(entryY.lanes(entry), y), partsPerUnit);
-      const isNear = and(atMost(squared(dx, dy), splat(PARTS * PARTS)), firstLanes(end - entry));
-      const isFriend = and(isNear, onTeam(entryTags.lanes(entry), team));
-      const heading = and(headings.lanes(entry), isFriend);
-      friends = i32x4.sub(friends, isFriend);
-      towardX = i32x4.add(towardX, wholeParts(and(dx, isFriend)));
-      towardY = i32x4.add(towardY, wholeParts(and(dy, isFriend)));
-      along = i32x4.add(along, heading);
-      alongY = i32x4.add(alongY, i32x4.shr_s(heading, 16));
-      entry += 4;
-    } while (entry < end);
+      let entry = starts[bin];
+      const end = starts[bin + width];
+      do {
+        const dx = mul(sub(entryX.lanes(entry), x), partsPerUnit);
+        const dy = mul(sub(entryY.lanes(entry), y), partsPerUnit);
+        const isNear = and(atMost(squared(dx, dy), splat(PARTS * PARTS)), firstLanes(end - entry));
+        const isFriend = and(isNear, onTeam(entryTags.lanes(entry), team));
+        const heading = and(headings.lanes(entry), isFriend);
+        friends = i32x4.sub(friends, isFriend);
+        towardX = i32x4.add(towardX, and(biasedWholeParts(dx), isFriend));
+        towardY = i32x4.add(towardY, and(biasedWholeParts(dy), isFriend));
+        along = i32x4.add(along, heading);
+        alongY = i32x4.add(alongY, i32x4.shr_s(heading, 16));
+        entry += 4;
+      } while (entry < end);
+      bin += columns;
+    } while (bin <= lastBin);
+    const counted = reduceAddInts(friends);
+    const toward = i32x4.sub(sumsOfTwo(towardX, towardY), splatInts(counted * BIAS));
+    const heading = sumsOfTwo(along, alongY);
+    flocking.friends[row] = counted;
+    flocking.towardX[row] = i32x4.extract_lane(toward, 0);
+    flocking.towardY[row] = i32x4.extract_lane(toward, 2);
+    flocking.alongX[row] =
+      i32x4.extract_lane(heading, 0) - (i32x4.extract_lane(heading, 2) << 16) - counted * <i32>PARTS;
+    flocking.alongY[row] = i32x4.extract_lane(heading, 2);
   }
-
-  // The tank is among those counted.
-  const counted = reduceAddInts(friends);
-  const headX = tanks.headX[slot];
-  const headY = tanks.headY[slot];
-  if (counted === 1) {
-    steering.wantX[lane] = headX;
-    steering.wantY[lane] = headY;
-    return;
-  }
-
-  // Alignment always pulls with its full weight, and separation with no more than its own.
-  const sumY = reduceAddInts(alongY);
-  const sumX = reduceAddInts(along) - (sumY << 16) - counted * <i32>PARTS;
-  const meanX = <f32>(sumX - <i32>(PARTS * headX)) + PARTS * headX;
-  const meanY = <f32>(sumY - <i32>(PARTS * headY)) + PARTS * headY;
-  const press = f32x4.convert_i32x4_s(inline.always(sumPressure(battle, slot, radius)));
-  const pressX = f32x4.extract_lane(press, 0);
-  const pressY = f32x4.extract_lane(press, 2);
-  const cohesion = types.flockCohesion[type] / (<f32>(counted - 1) * PARTS);
-  const alignment = types.flockAlignment[type] / (lengthOf(meanX, meanY) + 1);
-  const separation = types.flockSeparation[type] / (lengthOf(pressX, pressY) + PARTS);
-  steering.wantX[lane] = <f32>reduceAddInts(towardX) * cohesion + meanX * alignment - pressX * separation;
-  steering.wantY[lane] = <f32>reduceAddInts(towardY) * cohesion + meanY * alignment - pressY * separation;
 }
 
-function perRadius(radius: f32): f32 {
-  return 1 / max<f32>(radius, 1e-6);
-}
-
-/** Toward the friends that are in the tank's personal space, as `sumsOfTwo` gives x and y. */
-function sumPressure(battle: Battle, slot: i32, radius: f32): v128 {
+/** Toward the friends that are in each tank's personal space. */
+function sumPressures(battle: Battle, rows: i32, flocking: Flocking): void {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
-  const space = PERSONAL_SPACE * tanks.radius[slot];
-  const box = inline.always(binsOfBox(grid, tanks.x[slot], tanks.y[slot], splat(min<f32>(space, radius) + MARGIN)));
-  const scale = splat(perRadius(radius));
-  const perSpace = splat(radius / space);
-  let sumX = splatInts(0);
-  let sumY = sumX;
-  for (let row = i32x4.extract_lane(box, 2); row <= i32x4.extract_lane(box, 3); row++) {
-    const end = runEnd(grid, row, i32x4.extract_lane(box, 1));
-    let entry = runStart(grid, row, i32x4.extract_lane(box, 0));
+  const starts = grid.starts.at;
+  const entryX = grid.x;
+  const entryY = grid.y;
+  const entryTags = grid.tag;
+  const columns = grid.columns;
+  for (let row = 0; row < rows; row++) {
+    const slot = flocking.slot[row];
+    const x = tanks.x.splat(slot);
+    const y = tanks.y.splat(slot);
+    const team = tanks.team.splat(slot);
+    const scale = flocking.perRadius.splat(row);
+    const perSpace = flocking.perSpace.splat(row);
+    const lastBin = flocking.boxes.lastBin[row];
+    const width = flocking.boxes.width[row];
+    let sumX = splatInts(0);
+    let sumY = sumX;
+    let bin = flocking.boxes.firstBin[row];
     do {
-      const dx = mul(sub(grid.x.lanes(entry), tanks.x.splat(slot)), scale);
-      const dy = mul(sub(grid.y.lanes(entry), tanks.y.splat(slot)), scale);
-      const gapSquared = squared(dx, dy);
-      const isNear = and(atMost(gapSquared, splat(1)), firstLanes(end - entry));
-      const parts = and(splat(PARTS), and(isNear, onTeam(grid.tag.lanes(entry), tanks.team.splat(slot))));
-      const perGap = div(splat(1), root(max(gapSquared, splat(1e-12))));
-      const repulsion = mul(max(sub(perGap, perSpace), splat(0)), parts);
-      sumX = i32x4.add(sumX, wholeParts(mul(dx, repulsion)));
-      sumY = i32x4.add(sumY, wholeParts(mul(dy, repulsion)));
-      entry += 4;
-    } while (entry < end);
+      let entry = starts[bin];
+      const end = starts[bin + width];
+      do {
+        const dx = mul(sub(entryX.lanes(entry), x), scale);
+        const dy = mul(sub(entryY.lanes(entry), y), scale);
+        const gapSquared = squared(dx, dy);
+        const isNear = and(atMost(gapSquared, splat(1)), firstLanes(end - entry));
+        const parts = and(splat(PARTS), and(isNear, onTeam(entryTags.lanes(entry), team)));
+        const perGap = div(splat(1), root(max(gapSquared, splat(1e-12))));
+        const repulsion = mul(max(sub(perGap, perSpace), splat(0)), parts);
+        sumX = i32x4.add(sumX, wholeParts(mul(dx, repulsion)));
+        sumY = i32x4.add(sumY, wholeParts(mul(dy, repulsion)));
+        entry += 4;
+      } while (entry < end);
+      bin += columns;
+    } while (bin <= lastBin);
+    const sums = sumsOfTwo(sumX, sumY);
+    flocking.pressX[row] = i32x4.extract_lane(sums, 0);
+    flocking.pressY[row] = i32x4.extract_lane(sums, 2);
   }
-  return sumsOfTwo(sumX, sumY);
+}
+
+/** A hull turns too slowly to follow noise that changes every tick, so each tank keeps its own for a second. */
+function noiseOf(battle: Battle, slot: i32): f32 {
+  const id = battle.tanks.id[slot];
+  const second = (battle.tick + id) / max(<i32>battle.tickRate, 1);
+  return randomSigned(stream(battle.seed, Purpose.flock, second), id);
+}
+
+function lengths(x: v128, y: v128): v128 {
+  return root(squared(x, y));
+}
+
+/** A sum of headings in parts, with the tank's own exact and not cut to whole parts. */
+function withOwnExact(sum: v128, head: v128): v128 {
+  const own = mul(splat(PARTS), head);
+  return add(f32x4.convert_i32x4_s(i32x4.sub(sum, wholeParts(own))), own);
+}
+
+/** Leaves the sum of the three rules in `wantX` and `wantY`, or the tank's own heading where it is alone. */
+function followFriends(battle: Battle, row: i32, flocking: Flocking): void {
+  const types = battle.types;
+  const slots = flocking.slot.lanes(row);
+  const type = battle.tanks.type.gather(slots);
+  const headX = battle.tanks.headX.gather(slots);
+  const headY = battle.tanks.headY.gather(slots);
+  const others = i32x4.sub(flocking.friends.lanes(row), splatInts(1));
+  const meanX = withOwnExact(flocking.alongX.lanes(row), headX);
+  const meanY = withOwnExact(flocking.alongY.lanes(row), headY);
+  const pressX = f32x4.convert_i32x4_s(flocking.pressX.lanes(row));
+  const pressY = f32x4.convert_i32x4_s(flocking.pressY.lanes(row));
+
+  // Alignment always pulls with its full weight, and separation with no more than its own.
+  const cohesion = div(types.flockCohesion.lookUp(type), mul(f32x4.convert_i32x4_s(others), splat(PARTS)));
+  const alignment = div(types.flockAlignment.lookUp(type), add(lengths(meanX, meanY), splat(1)));
+  const separation = div(types.flockSeparation.lookUp(type), add(lengths(pressX, pressY), splat(PARTS)));
+  const pullX = dot(f32x4.convert_i32x4_s(flocking.towardX.lanes(row)), meanX, cohesion, alignment);
+  const pullY = dot(f32x4.convert_i32x4_s(flocking.towardY.lanes(row)), meanY, cohesion, alignment);
+  flocking.wantX.setLanes(row, choose(equalInts(others, 0), headX, sub(pullX, mul(pressX, separation))));
+  flocking.wantY.setLanes(row, choose(equalInts(others, 0), headY, sub(pullY, mul(pressY, separation))));
+}
+
+/** Adds the way to the goal, the noise and the walls. */
+function steer(battle: Battle, first: i32, row: i32, flocking: Flocking, steering: Steering): void {
+  const tanks = battle.tanks;
+  const types = battle.types;
+  const slots = flocking.slot.lanes(row);
+  const type = tanks.type.gather(slots);
+  const dx = sub(tanks.steerX.gather(slots), tanks.x.gather(slots));
+  const dy = sub(tanks.steerY.gather(slots), tanks.y.gather(slots));
+  const pull = div(types.flockGoal.lookUp(type), add(lengths(dx, dy), splat(1e-6)));
+  const hasNoGoal = equalInts(tanks.plan.gather(slots), Plan.none);
+  const wantX = choose(hasNoGoal, flocking.wantX.lanes(row), add(flocking.wantX.lanes(row), mul(dx, pull)));
+  const wantY = choose(hasNoGoal, flocking.wantY.lanes(row), add(flocking.wantY.lanes(row), mul(dy, pull)));
+
+  const error = mul(mul(types.flockNoise.lookUp(type), splat(HALF_TURN)), flocking.noise.lanes(row));
+  const errorCos = inline.always(cosines(error));
+  const errorSin = inline.always(sines(error));
+  const turnedX = cross(wantX, wantY, errorSin, errorCos);
+  const turnedY = dot(wantX, wantY, errorSin, errorCos);
+
+  const around = tanks.around.gather(slots);
+  const isInTheOpen = equalInts(around, 0);
+  const walls = countSides(around);
+  const push = div(mul(splat(WALL_WEIGHT), lengths(turnedX, turnedY)), splat(3));
+  const lanes = i32x4.sub(slots, splatInts(first));
+  steering.wantX.scatter(lanes, choose(isInTheOpen, turnedX, add(turnedX, mul(awayBy(walls), push))));
+  steering.wantY.scatter(lanes, choose(isInTheOpen, turnedY, add(turnedY, mul(awayBy(i32x4.shr_u(walls, 16)), push))));
+  tanks.drive.scatter(slots, types.step.lookUp(type));
 }

@@ -16,10 +16,14 @@ import { travel } from "./travel";
 import { wander } from "./wander";
 
 export function decide(battle: Battle): void {
-  if (battle.orders.behaviors & (1 << Behavior.flock)) listHeadings(battle);
+  if (hasFlocks(battle)) listHeadings(battle);
   const blocks = blocksOf(battle.tanks.active);
   if (hasTactical(battle)) parallel(battle, blocks, pickTargets);
   parallel(battle, blocks, decideBlock);
+}
+
+function hasFlocks(battle: Battle): bool {
+  return ((battle.orders.behaviors >> <u32>Behavior.flock) & 1) !== 0;
 }
 
 function hasTactical(battle: Battle): bool {
@@ -34,6 +38,7 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   for (let index = 0; index < alone; index++) {
     decideAlone(battle, first + steering.alone[index], steering.alone[index], steering);
   }
+  if (hasFlocks(battle)) flock(battle, first, end, scratch);
   wander(battle, first, end);
   if (battle.orders.behaviors & BehaviorTraits.travelsBits) travel(battle, first, end, steering);
   if (hasTactical(battle)) fightTactically(battle, first, end, scratch);
@@ -44,8 +49,7 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
 
 function decideAlone(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
   const behavior = battle.tanks.behavior[slot];
-  if (behavior === Behavior.flock) flock(battle, slot, lane, steering);
-  else if (behavior === Behavior.chase) chase(battle, slot, lane, steering);
+  if (behavior === Behavior.chase) chase(battle, slot, lane, steering);
   else if (behavior === Behavior.evade) evade(battle, slot, lane, steering);
   else assert(false);
 }

@@ -19,7 +19,7 @@ import {
   squared,
   sub,
 } from "../../math/lanes";
-import { binColumns, binRows, MARGIN, slotsOf } from "../../spatial/grid";
+import { frameBoxes, MARGIN, slotsOf } from "../../spatial/grid";
 import { skinOf, spendSlacks, toSlack } from "../../spatial/skin";
 import { weighPairs } from "./narrow-phase";
 
@@ -47,8 +47,6 @@ function listDue(battle: Battle, first: i32, end: i32, contacts: Contacts): i32 
 /** Finds the bins within each listed tank's reach and the skin. */
 function frame(battle: Battle, due: i32, contacts: Contacts): void {
   const tanks = battle.tanks;
-  const grid = battle.tankGrid;
-  const columns = splatInts(grid.columns);
   const skin = splat(skinOf(battle) + MARGIN);
   const maxRadius = splat(tanks.maxRadius);
   contacts.due.setLanes(due, contacts.due.splat(0));
@@ -57,12 +55,8 @@ function frame(battle: Battle, due: i32, contacts: Contacts): void {
     const x = tanks.x.gather(slots);
     const y = tanks.y.gather(slots);
     const reach = add(tanks.mixedRadii ? tanks.radius.gather(slots) : maxRadius, maxRadius);
-    const far = add(reach, skin);
-    const left = binColumns(grid, sub(x, far));
     contacts.reach.setLanes(index, reach);
-    contacts.firstBin.setLanes(index, i32x4.add(i32x4.mul(binRows(grid, sub(y, far)), columns), left));
-    contacts.lastBin.setLanes(index, i32x4.add(i32x4.mul(binRows(grid, add(y, far)), columns), left));
-    contacts.binsWide.setLanes(index, i32x4.add(i32x4.sub(binColumns(grid, add(x, far)), left), splatInts(1)));
+    inline.always(frameBoxes(battle.tankGrid, x, y, add(reach, skin), contacts.boxes, index));
     contacts.sumX.setLanes(index, splatInts(0));
     contacts.sumY.setLanes(index, splatInts(0));
     contacts.sides.setLanes(index, splatInts(0));
@@ -86,10 +80,10 @@ function scan(battle: Battle, due: i32, contacts: Contacts): i32 {
     const x = tanks.x.splat(slot);
     const y = tanks.y.splat(slot);
     const bound = mul(contacts.reach.splat(index), contacts.reach.splat(index));
-    const lastBin = contacts.lastBin[index];
-    const width = contacts.binsWide[index];
+    const lastBin = contacts.boxes.lastBin[index];
+    const width = contacts.boxes.width[index];
     let least = splat(Infinity);
-    let bin = contacts.firstBin[index];
+    let bin = contacts.boxes.firstBin[index];
     do {
       let entry = starts[bin];
       const end = starts[bin + width];

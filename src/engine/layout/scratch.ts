@@ -61,6 +61,37 @@ const Sight = {
   fields: { openCount: "i32", hinderedCount: "i32", searchCount: "i32" },
 } as const satisfies Layout;
 
+/** For a list of points: the bins that start the first and last row round each, and how many are in a row. */
+const Boxes = {
+  name: "Boxes",
+  ...perUnit,
+  workspace: { firstBin: "i32", lastBin: "i32", width: "i32" },
+} as const satisfies Layout;
+
+/** A row for each tank of the block that flocks; see behaviors/flock.ts. */
+const Flocking = {
+  name: "Flocking",
+  ...perUnit,
+  workspace: {
+    slot: "i32",
+    /** One over its radius, and its radius over its personal space. */
+    perRadius: "f32",
+    perSpace: "f32",
+    /** Its friends' number, and their sums. */
+    friends: "i32",
+    towardX: "i32",
+    towardY: "i32",
+    alongX: "i32",
+    alongY: "i32",
+    pressX: "i32",
+    pressY: "i32",
+    noise: "f32",
+    wantX: "f32",
+    wantY: "f32",
+  },
+  parts: { boxes: Boxes },
+} as const satisfies Layout;
+
 const Contacts = {
   name: "Contacts",
   ...perUnit,
@@ -68,10 +99,6 @@ const Contacts = {
     /** The slots of the tanks that look round. The columns after it have a row for each of those. */
     due: "i32",
     reach: "f32",
-    /** The bins that start the first and last row of its surroundings. */
-    firstBin: "i32",
-    lastBin: "i32",
-    binsWide: "i32",
     nearestSquared: "f32",
     slack: "i32",
     /** Over its pairs: three sums, the bits of the greatest depth, and a `Met` for each kind. */
@@ -84,6 +111,7 @@ const Contacts = {
     touching: "i32",
   },
   parts: {
+    boxes: Boxes,
     /** A row of `due`, the grid's entry of a hull that it may touch, and what comes of that. */
     pairs: {
       name: "Pairs",
@@ -222,6 +250,7 @@ export const ThreadScratch = {
     routes: RouteScratch,
     /** The direction that a hull would steer in, or 0 and 0. */
     steering: { name: "Steering", ...perUnit, workspace: { wantX: "f32", wantY: "f32", alone: "i32" } },
+    flocking: Flocking,
     /** The best few targets of the one tank at hand, best first. */
     shortlist: { name: "Shortlist", ...perLane, workspace: { slot: "i32", cost: "f32", attackers: "i32" } },
     movement: {

@@ -10,7 +10,8 @@ export let WORKSPACE_BYTES = 0;
 /** By the name of a table and of its column, where the column's block starts. */
 export const workspaceOffsets = new Map<string, number>();
 
-for (const { layout } of recordsIn(ThreadScratch)) {
+// Parts with one layout share their columns.
+for (const layout of new Set(recordsIn(ThreadScratch).map(({ layout }) => layout))) {
   for (const [name, type] of Object.entries(layout.workspace ?? {})) {
     workspaceOffsets.set(`${layout.name}.${name}`, WORKSPACE_BYTES);
     WORKSPACE_BYTES += columnBytes(type, layout.rows ?? 0);
