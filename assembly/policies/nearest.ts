@@ -1,9 +1,9 @@
 // The k nearest units that pass a test, the lower id first on a tie. A search goes outward ring by ring: it gathers the
 // ring's candidates from the grid, sorts them, and tests only as many as it needs. So its answer does not depend on the
-// grid, nor on the size of the first ring, which is a guess from the search before. Past a few bins far.ts takes over.
+// grid, nor on the size of the first ring, which is a guess from earlier searches. Past a few bins far.ts takes over.
 import { packLanes, sizeOfLanes } from "../core/lists";
 import { Column } from "../core/table";
-import { Battle, Grid, Nearest, ThreadScratch } from "../generated/layout";
+import { Battle, Grid, MOST_CANDIDATES, Nearest, ThreadScratch, Units } from "../generated/layout";
 import {
   add,
   and,
@@ -11,7 +11,9 @@ import {
   atMost,
   below,
   bitsOf,
+  choose,
   counting,
+  first,
   firstLanes,
   lane0,
   lane1,
@@ -46,11 +48,8 @@ export function isInLineOfSight(battle: Battle, observer: i32, other: i32, _scra
   );
 }
 
-/** With more candidates than this at hand, all but those that are still wanted are dropped. */
-const MOST_CANDIDATES = 64;
-
-/** Of a squared distance, for what has changed since the last search. */
-const LEEWAY: f32 = 1.15;
+/** Each ring reaches this many times as far as the one before. */
+const GROWTH: f32 = 1.6;
 
 /** What the searches for one list have in common. */
 export function prepareSearch(query: Nearest, grid: Grid, wanted: i32, wantsFriends: bool): void {
@@ -60,9 +59,34 @@ export function prepareSearch(query: Nearest, grid: Grid, wanted: i32, wantsFrie
   query.guess = (8 * <f32>wanted) / (grid.perWidth * grid.perHeight);
 }
 
+export function aimAt(query: Nearest, units: Units, slot: i32): void {
+  query.observer = slot;
+  query.x = units.x[slot];
+  query.y = units.y[slot];
+  query.team = units.team[slot];
+}
+
+/** The reach beyond which far.ts takes over. */
+export function lastRingOf(query: Nearest): f32 {
+  const grid = changetype<Grid>(<usize>query.grid);
+  return !query.wantsFriends && hasTree(grid) ? nearReach(grid) : Infinity;
+}
+
+/** A last thin ring would cost nearly as much as the whole. */
+export function fitRing(reach: f32, range: f32): f32 {
+  return first(choose(below(splat(range), splat(<f32>1.15 * reach)), splat(range), splat(reach)));
+}
+
+export function binsOfRing(query: Nearest, x: f32, y: f32, reach: f32, cone: v128): v128 {
+  const extents = query.wantsFriends ? splat(1) : inline.always(extentsOf(cone));
+  return inline.always(
+    binsOfBox(changetype<Grid>(<usize>query.grid), x, y, add(mul(extents, splat(reach)), splat(MARGIN))),
+  );
+}
+
 /**
- * Writes the slots from `first` on, nearest first and -1 after the last. The observer is at the query's `x` and `y`.
- * `before` is what this gave for the same observer the last time, or 0: the squared distance that had to be searched.
+ * Writes the slots from `first` on, nearest first and -1 after the last, and gives the squared distance that this took.
+ * It goes on from a search that has `found` some within the squared distance `searched`, or with -1 starts afresh.
  */
 export function findNearest(
   battle: Battle,
@@ -71,20 +95,16 @@ export function findNearest(
   range: f32,
   cone: v128,
   passes: Test,
-  before: f32,
   scratch: ThreadScratch,
+  found: i32 = 0,
+  searched: f32 = -1,
 ): f32 {
   const query = scratch.nearest;
   const wanted = query.wanted;
-  let found = 0;
-  let searched: f32 = -1;
   let farthest = range * range;
-  const grid = changetype<Grid>(<usize>query.grid);
-  const lastRing: f32 = !query.wantsFriends && hasTree(grid) ? nearReach(grid) : Infinity;
-  for (let reach = sqrt<f32>(before > 0 ? before * LEEWAY : query.guess) + 1; ; reach *= 1.6) {
-    // A last thin ring would cost nearly as much as the whole.
-    if (<f32>1.15 * reach > range) reach = range;
-    if (reach > lastRing) {
+  while (searched < range * range) {
+    const reach = fitRing(searched < 0 ? sqrt<f32>(query.guess) + 1 : GROWTH * sqrt<f32>(searched), range);
+    if (reach > lastRingOf(query)) {
       found = findFar(battle, range, cone, passes !== isAnyone, scratch);
       for (let index = 0; index < found; index++) slots[first + index] = slotOf(query.tag[index]);
       if (found === wanted) farthest = query.gapSquared[found - 1];
@@ -95,8 +115,10 @@ export function findNearest(
     const kept = candidates > 0 ? keepNearest(battle, candidates, needed, passes, scratch) : 0;
     for (let index = 0; index < kept; index++) slots[first + found + index] = slotOf(query.tag[index]);
     found += kept;
-    if (found === wanted) farthest = query.gapSquared[kept - 1];
-    if (found === wanted || reach >= range) break;
+    if (found === wanted) {
+      farthest = query.gapSquared[kept - 1];
+      break;
+    }
     searched = reach * reach;
   }
   for (; found < wanted; found++) slots[first + found] = -1;
@@ -116,9 +138,7 @@ function gather(
   scratch: ThreadScratch,
 ): i32 {
   const query = scratch.nearest;
-  const extents = query.wantsFriends ? splat(1) : inline.always(extentsOf(cone));
-  const reaches = add(mul(extents, splat(reach)), splat(MARGIN));
-  const box = inline.always(binsOfBox(changetype<Grid>(<usize>query.grid), query.x, query.y, reaches));
+  const box = inline.always(binsOfRing(query, query.x, query.y, reach, cone));
   let bound = reach * reach;
   query.row = i32x4.extract_lane(box, 2);
   query.entry = 0;
@@ -135,7 +155,7 @@ function gather(
  * Adds the units between two squared distances to a list of that length. It starts at the query's `row` and `entry`, and
  * stops there when the list is too long. It calls nothing, so that all that it needs stays in registers.
  */
-function listCandidates(query: Nearest, box: v128, cone: v128, searched: f32, bound: f32, listed: i32): i32 {
+export function listCandidates(query: Nearest, box: v128, cone: v128, searched: f32, bound: f32, listed: i32): i32 {
   const grid = changetype<Grid>(<usize>query.grid);
   const starts = grid.starts.at;
   const entryX = grid.x;
@@ -195,7 +215,7 @@ function listCandidates(query: Nearest, box: v128, cone: v128, searched: f32, bo
 /** Leaves the nearest candidates that pass at the start of the list, in order. Gives their number, at most `needed`. */
 function keepNearest(battle: Battle, count: i32, needed: i32, passes: Test, scratch: ThreadScratch): i32 {
   const query = scratch.nearest;
-  inline.always(sortCandidates(query, count));
+  inline.always(sortCandidates(query, count, query.sortedTag, query.sortedGap, 0));
   if (passes === isAnyone) {
     for (let place = 0; place < needed; place += 4) {
       query.tag.setLanes(place, query.sortedTag.lanes(place));
@@ -235,8 +255,8 @@ function doubtsOf(battle: Battle, first: i32, lot: i32, scratch: ThreadScratch):
   return doubtful;
 }
 
-/** Into `sortedTag` and `sortedGap`. A candidate's place is the number of nearer ones: a sort with no branch to guess wrong. */
-function sortCandidates(query: Nearest, count: i32): void {
+/** Into two columns, from row `to` on. A candidate's place is the number of nearer ones: a sort with no branch to guess wrong. */
+export function sortCandidates(query: Nearest, count: i32, tags: Column<i32>, sortedGaps: Column<f32>, to: i32): void {
   const gaps = query.gapSquared;
   gaps.setLanes(count, splat(Infinity));
   let sum = splatInts(0);
@@ -254,9 +274,9 @@ function sortCandidates(query: Nearest, count: i32): void {
   // The lanes past the last each count all candidates. If two are equally far, the rest sum to less than all pairs.
   if (reduceAddInts(sum) - (-count & 3) * count !== (count * (count - 1)) >> 1) breakTies(query, count);
   for (let index = 0; index < count; index++) {
-    const rank = query.rank[index];
-    query.sortedTag[rank] = query.tag[index];
-    query.sortedGap[rank] = gaps[index];
+    const rank = to + query.rank[index];
+    tags[rank] = query.tag[index];
+    sortedGaps[rank] = gaps[index];
   }
 }
 

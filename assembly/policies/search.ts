@@ -8,22 +8,19 @@ import {
   Grid,
   Neighbours,
   ObservationBatch,
+  RING_LOT,
   ThreadScratch,
   Units,
   WeaponTraits,
 } from "../generated/layout";
-import { cosine, sine } from "../math/angles";
-import { max } from "../math/lanes";
 import { buildGrid } from "../spatial/binning";
 import { everyWay } from "../spatial/cone";
 import { CLEAR, findBlocker } from "../spatial/rays";
-import { isVisible } from "../spatial/visibility";
 import { findAllEnemies, findAllFriends, suitsAllPairs } from "./all-pairs";
-import { findNearest, isAnyone, isInLineOfSight, prepareSearch, Test } from "./nearest";
+import { searchFirstRings } from "./first-rings";
+import { aimAt, findNearest, isAnyone, prepareSearch, Test } from "./nearest";
 import { castRays } from "./rays";
-
-/** Farther than across the largest map. */
-const EVERYWHERE: f32 = 16384;
+import { coneOf, rangeOf, testOf, unlessFullSight } from "./views";
 
 export function searchRound(battle: Battle, batch: ObservationBatch): void {
   if (batch.ofMissiles ? batch.friends.size > 0 : batch.missile.size > 0) indexMissiles(battle, batch);
@@ -32,7 +29,7 @@ export function searchRound(battle: Battle, batch: ObservationBatch): void {
   else if (suitsAllPairs(battle, batch)) searchSmallBattle(battle, batch, scratchOf(battle, 0));
   else {
     // Tanks search in map order and not by id, so that each finds in the cache what the last has read.
-    battle.policies.searched.extendTo(battle.tanks.active);
+    battle.policies.needed.extendTo(battle.tanks.active);
     const rows = battle.tanks.batchRow;
     rows.fillBytes(0xff, 0, battle.tanks.active);
     for (let row = 0; row < batch.count; row++) rows[batch.slot[row]] = row;
@@ -66,15 +63,6 @@ function isIncoming(battle: Battle, slot: i32, row: i32, _scratch: ThreadScratch
   return findBlocker(battle.ground, x, y, missiles.x[row], missiles.y[row], false) === CLEAR;
 }
 
-function coneOf(battle: Battle, slot: i32): v128 {
-  const tanks = battle.tanks;
-  const types = battle.types;
-  const type = <i32>tanks.type[slot];
-  const lookX = types.looksAlongBarrel[type] ? cosine(tanks.barrel[slot]) : tanks.headX[slot];
-  const lookY = types.looksAlongBarrel[type] ? sine(tanks.barrel[slot]) : tanks.headY[slot];
-  return f32x4(lookX, lookY, types.coneCos[type], types.coneSin[type]);
-}
-
 /** For a list whose search has been prepared. */
 function fillList(
   battle: Battle,
@@ -83,45 +71,64 @@ function fillList(
   row: i32,
   slot: i32,
   range: f32,
-  cone: v128,
   passes: Test,
   scratch: ThreadScratch,
-  before: f32 = 0,
+): void {
+  aimAt(scratch.nearest, units, slot);
+  findNearest(battle, list.slot, row * list.size, unlessFullSight(battle, range), everyWay(), passes, scratch);
+}
+
+/** The same for a tank's enemies or friends. The last two arguments and the result are those of `findNearest`. */
+function findTanks(
+  battle: Battle,
+  list: Neighbours,
+  row: i32,
+  slot: i32,
+  scratch: ThreadScratch,
+  found: i32 = 0,
+  searched: f32 = -1,
 ): f32 {
-  const query = scratch.nearest;
-  query.observer = slot;
-  query.x = units.x[slot];
-  query.y = units.y[slot];
-  query.team = units.team[slot];
+  const ofFriends = scratch.nearest.wantsFriends !== 0;
+  const range = inline.always(rangeOf(battle, slot, ofFriends));
+  const cone = inline.always(coneOf(battle, slot, ofFriends));
+  aimAt(scratch.nearest, battle.tanks.base, slot);
   return findNearest(
     battle,
     list.slot,
     row * list.size,
-    battle.policies.fullSight ? EVERYWHERE : range,
+    range,
     cone,
-    passes,
-    before,
+    testOf(battle, slot, ofFriends),
     scratch,
+    found,
+    searched,
   );
 }
 
-function findEnemies(battle: Battle, batch: ObservationBatch, row: i32, scratch: ThreadScratch, before: f32 = 0): f32 {
-  const slot = batch.slot[row];
-  const type = battle.tanks.type[slot];
-  const seesAll = battle.policies.fullSight;
-  let isSeen: Test = isAnyone;
-  if (!seesAll && battle.types.blockedByTanks[type]) isSeen = isVisible;
-  else if (!seesAll && battle.ground.hasObstacles) isSeen = isInLineOfSight;
-  const cone = seesAll ? everyWay() : inline.always(coneOf(battle, slot));
-  const range = battle.types.sightRange[type];
-  return fillList(battle, battle.tanks.base, batch.enemies, row, slot, range, cone, isSeen, scratch, before);
-}
-
-function findFriends(battle: Battle, batch: ObservationBatch, row: i32, scratch: ThreadScratch, before: f32 = 0): f32 {
-  const slot = batch.slot[row];
-  const type = battle.tanks.type[slot];
-  const earshot = max<f32>(battle.types.sightRange[type], battle.types.radioRange[type]);
-  return fillList(battle, battle.tanks.base, batch.friends, row, slot, earshot, everyWay(), isAnyone, scratch, before);
+/** For the first `count` of the query's `slots` and `rows`. */
+function findForBlock(battle: Battle, list: Neighbours, ofFriends: bool, count: i32, scratch: ThreadScratch): void {
+  if (list.size === 0) return;
+  const query = scratch.nearest;
+  const rings = scratch.firstRings;
+  const needed = ofFriends ? battle.policies.needed.friends : battle.policies.needed.enemies;
+  prepareSearch(query, battle.tankGrid, list.size, ofFriends);
+  for (let from = 0; from < count; from += RING_LOT) {
+    const lot = min(count - from, RING_LOT);
+    searchFirstRings(battle, list, needed, from, lot, scratch);
+    for (let tank = 0; tank < lot; tank++) {
+      if (rings.found[tank] === list.size) continue;
+      const slot = query.slots[from + tank];
+      needed[slot] = findTanks(
+        battle,
+        list,
+        query.rows[from + tank],
+        slot,
+        scratch,
+        rings.found[tank],
+        rings.searched[tank],
+      );
+    }
+  }
 }
 
 /** For the first `count` of the query's `rows`. */
@@ -131,32 +138,22 @@ function findMissilesAndWalls(battle: Battle, batch: ObservationBatch, count: i3
   for (let index = 0; batch.missile.size > 0 && index < count; index++) {
     const slot = batch.slot[rows[index]];
     const range = battle.types.sightRange[battle.tanks.type[slot]];
-    fillList(battle, battle.tanks.base, batch.missile, rows[index], slot, range, everyWay(), isIncoming, scratch);
+    fillList(battle, battle.tanks.base, batch.missile, rows[index], slot, range, isIncoming, scratch);
   }
   for (let index = 0; batch.rays.size > 0 && index < count; index++)
     castRays(battle, batch, rows[index], batch.slot[rows[index]]);
 }
 
-/** List by list, so that each search can guess its reach from the one before, if its tank has yet to make one. */
 function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
   const query = scratch.nearest;
-  const searched = battle.policies.searched;
   let count = 0;
   for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot++) {
     query.slots[count] = slot;
     query.rows[count] = battle.tanks.batchRow[slot];
     count += <i32>(battle.tanks.batchRow[slot] >= 0);
   }
-  prepareSearch(query, battle.tankGrid, batch.enemies.size, false);
-  for (let index = 0; batch.enemies.size > 0 && index < count; index++) {
-    const slot = query.slots[index];
-    searched.enemies[slot] = findEnemies(battle, batch, query.rows[index], scratch, searched.enemies[slot]);
-  }
-  prepareSearch(query, battle.tankGrid, batch.friends.size, true);
-  for (let index = 0; batch.friends.size > 0 && index < count; index++) {
-    const slot = query.slots[index];
-    searched.friends[slot] = findFriends(battle, batch, query.rows[index], scratch, searched.friends[slot]);
-  }
+  findForBlock(battle, batch.enemies, false, count, scratch);
+  findForBlock(battle, batch.friends, true, count, scratch);
   findMissilesAndWalls(battle, batch, count, scratch);
 }
 
@@ -164,10 +161,12 @@ function searchSmallBattle(battle: Battle, batch: ObservationBatch, scratch: Thr
   const query = scratch.nearest;
   let doubts = batch.enemies.size > 0 ? findAllEnemies(battle, batch, query) : 0;
   if (doubts > 0) prepareSearch(query, battle.tankGrid, batch.enemies.size, false);
-  for (let index = 0; index < doubts; index++) findEnemies(battle, batch, query.rows[index], scratch);
+  for (let index = 0; index < doubts; index++)
+    findTanks(battle, batch.enemies, query.rows[index], batch.slot[query.rows[index]], scratch);
   doubts = batch.friends.size > 0 ? findAllFriends(battle, batch, query) : 0;
   if (doubts > 0) prepareSearch(query, battle.tankGrid, batch.friends.size, true);
-  for (let index = 0; index < doubts; index++) findFriends(battle, batch, query.rows[index], scratch);
+  for (let index = 0; index < doubts; index++)
+    findTanks(battle, batch.friends, query.rows[index], batch.slot[query.rows[index]], scratch);
   if (batch.missile.size + batch.rays.size === 0) return;
   for (let row = 0; row < batch.count; row++) query.rows[row] = row;
   findMissilesAndWalls(battle, batch, batch.count, scratch);
@@ -195,6 +194,6 @@ function fillForMissiles(
   for (let row = first; row < end; row++) {
     const slot = batch.slot[row];
     const range = battle.weapons.lockRange[battle.missiles.weapon[slot]];
-    fillList(battle, battle.missiles.base, list, row, slot, range, everyWay(), isAnyone, scratch);
+    fillList(battle, battle.missiles.base, list, row, slot, range, isAnyone, scratch);
   }
 }

@@ -26,7 +26,7 @@ function isPastWalls(battle: Battle, slot: i32, other: i32): bool {
   return false;
 }
 
-function isPastHulls(battle: Battle, slot: i32, other: i32, scratch: ThreadScratch): bool {
+export function isPastHulls(battle: Battle, slot: i32, other: i32, scratch: ThreadScratch): bool {
   const tanks = battle.tanks;
   return (
     !battle.types.blockedByTanks[tanks.type[slot]] ||

@@ -57,8 +57,8 @@ export const Policies = {
     /** By order, up to the last whose behaviour is `policy`: the number of its policy. */
     orders: { name: "OrderPolicies", state: { policy: count } },
     pilots: Pilots,
-    /** By slot, the squared distance that a tank last searched for each list. It is only a guess, so sorts leave it be. */
-    searched: { name: "Searched", cached: { enemies: "f32", friends: "f32" } },
+    /** By slot, the squared distance that a tank last needed to search for each list. It is only a guess, so sorts leave it be. */
+    needed: { name: "Needed", cached: { enemies: "f32", friends: "f32" } },
     /** `RADIO_WIDTH` numbers for each tank id, once any tank has spoken. */
     messages: Floats,
     /** A row for each squad. Their ids and their memories follow one another in the next two tables. */

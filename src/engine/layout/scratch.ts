@@ -135,7 +135,7 @@ const Nearest = {
     rank: "i32",
     sortedTag: "i32",
     sortedGap: "f32",
-    /** Where four rays start. */
+    /** Where rays start. */
     fromX: "f32",
     fromY: "f32",
     /** All the friends or enemies in a small battle; see policies/all-pairs.ts. */
@@ -158,6 +158,37 @@ const Nearest = {
     team: "i32",
     x: "f32",
     y: "f32",
+  },
+} as const satisfies Layout;
+
+/** See policies/first-rings.ts. */
+const FirstRings = {
+  name: "FirstRings",
+  ...perUnit,
+  workspace: {
+    /** A vector for each tank of the lot. */
+    cone: "f32",
+    box: "i32",
+    /** A row for each: its squared reach, its run of the pool, the next there to try, and how many it has found. */
+    searched: "f32",
+    first: "i32",
+    end: "i32",
+    next: "i32",
+    found: "i32",
+    /** Those that have rays yet to cast. */
+    trying: "i32",
+    /** A row for each ray: its tank of the lot, its row of the pool, and the slots at its ends. */
+    rayTank: "i32",
+    rayCandidate: "i32",
+    rayFrom: "i32",
+    rayTo: "i32",
+  },
+  parts: {
+    pool: {
+      name: "CandidatePool",
+      rows: constants.RING_LOT * constants.MOST_CANDIDATES,
+      workspace: { tag: "i32", gapSquared: "f32" },
+    },
   },
 } as const satisfies Layout;
 
@@ -235,6 +266,7 @@ export const ThreadScratch = {
     /** A unit's tile, and the place after its bin in the grid's `starts`. */
     binning: { name: "Binning", ...perUnit, workspace: { tile: "i32", place: "i32" } },
     nearest: Nearest,
+    firstRings: FirstRings,
     sight: Sight,
     gaze: Gaze,
     /** For the one search at hand: the shadows of spatial/occluders.ts, and whether they have hidden anyone. */
