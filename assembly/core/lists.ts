@@ -24,8 +24,8 @@ const MEMBER_BYTES = memory.data<i32>([
   C, D, A, A,  A, C, D, A,  B, C, D, A,  A, B, C, D,
 ], 16);
 
-/** For each set of lanes, its size in four bits. */
-const SIZES: u64 = 0x4332322132212110;
+/** For each set of lanes, its size. On Arm, counting bits costs more than looking them up. */
+const SIZES = memory.data<u8>([0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]);
 
 /** Appends `first + lane` for each true lane to a list of that length, and gives the new length. It writes four rows. */
 export function listLanes(list: Column<i32>, length: i32, first: i32, mask: v128): i32 {
@@ -40,7 +40,7 @@ export function packLanes(values: v128, bits: i32): v128 {
 }
 
 export function sizeOfLanes(bits: i32): i32 {
-  return <i32>((SIZES >> <u64>(bits << 2)) & 7);
+  return load<u8>(<usize>bits, SIZES);
 }
 
 /** As `listLanes`, for any values. */

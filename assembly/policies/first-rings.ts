@@ -5,7 +5,7 @@ import { Column } from "../core/table";
 import { Battle, BLOCK, FirstRings, MOST_CANDIDATES, Neighbours, RING_LOT, ThreadScratch } from "../generated/layout";
 import { and, counting, firstLanes, splatInts } from "../math/lanes";
 import { slotOf, slotsOf } from "../spatial/grid";
-import { keepDoubts } from "../spatial/ray-batch";
+import { isSurelyBlocked, keepDoubts } from "../spatial/ray-batch";
 import { isPastHulls } from "../spatial/visibility";
 import { aimAt, binsOfRing, fitRing, isInLineOfSight, lastRingOf, listCandidates, sortCandidates } from "./nearest";
 import { coneOf, rangeOf } from "./views";
@@ -151,7 +151,10 @@ function castRays(battle: Battle, from: i32, count: i32, scratch: ThreadScratch)
   const doubts = battle.ground.hasObstacles ? keepDoubts(battle.ground, query.fromX, query.fromY, 0, count, rays) : 0;
   for (let index = 0; index < doubts; index++) {
     const ray = rays.queue[index];
-    rays.isOpen[ray] = -(<i32>inline.always(isInLineOfSight(battle, rings.rayFrom[ray], rings.rayTo[ray], scratch)));
+    const isBlocked =
+      inline.always(isSurelyBlocked(battle.ground, index, rays)) ||
+      !isInLineOfSight(battle, rings.rayFrom[ray], rings.rayTo[ray], scratch);
+    if (isBlocked) rays.isOpen[ray] = 0;
   }
   for (let ray = 0; battle.types.anyBlockedByTanks && ray < count; ray++) {
     if (rays.isOpen[ray] && !isPastHulls(battle, rings.rayFrom[ray], rings.rayTo[ray], scratch)) rays.isOpen[ray] = 0;

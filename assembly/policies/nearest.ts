@@ -29,7 +29,7 @@ import {
 import { extentsOf, inCone } from "../spatial/cone";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, tagOf, unitsOf } from "../spatial/grid";
 import { hasTree, nearReach } from "../spatial/quadtree";
-import { keepDoubts } from "../spatial/ray-batch";
+import { isSurelyBlocked, keepDoubts } from "../spatial/ray-batch";
 import { CLEAR, findBlocker } from "../spatial/rays";
 import { enemyRun, lastRowOfTile, NO_ENEMY } from "../spatial/tiles";
 import { findFar } from "./far";
@@ -226,10 +226,11 @@ function keepNearest(battle: Battle, count: i32, needed: i32, passes: Test, scra
   let kept = 0;
   for (let first = 0; first < count; first += 4) {
     const lot = min(count - first, 4);
-    const doubtful = passes === isInLineOfSight ? inline.always(doubtsOf(battle, first, lot, scratch)) : -1;
+    const hidden = passes === isInLineOfSight ? inline.always(hiddenOf(battle, first, lot, scratch)) : 0;
     for (let lane = 0; lane < lot; lane++) {
       const tag = query.sortedTag[first + lane];
-      if ((doubtful >> lane) & 1 && !passes(battle, query.observer, slotOf(tag), scratch)) continue;
+      if (passes === isInLineOfSight ? (hidden >> lane) & 1 : !passes(battle, query.observer, slotOf(tag), scratch))
+        continue;
       query.tag[kept] = tag;
       query.gapSquared[kept] = query.sortedGap[first + lane];
       if (++kept === needed) return kept;
@@ -238,8 +239,8 @@ function keepNearest(battle: Battle, count: i32, needed: i32, passes: Test, scra
   return kept;
 }
 
-/** A bit for each of up to four sorted candidates that a wall may hide. */
-function doubtsOf(battle: Battle, first: i32, lot: i32, scratch: ThreadScratch): i32 {
+/** A bit for each of up to four sorted candidates that a wall hides. */
+function hiddenOf(battle: Battle, first: i32, lot: i32, scratch: ThreadScratch): i32 {
   const query = scratch.nearest;
   const rays = scratch.rays;
   const slots = and(slotsOf(query.sortedTag.lanes(first)), firstLanes(lot));
@@ -248,11 +249,15 @@ function doubtsOf(battle: Battle, first: i32, lot: i32, scratch: ThreadScratch):
   rays.toX.setLanes(0, battle.tanks.x.gather(slots));
   rays.toY.setLanes(0, battle.tanks.y.gather(slots));
   rays.queue.setLanes(0, counting(0));
-  let doubtful = 0;
+  let hidden = 0;
   for (let doubts = keepDoubts(battle.ground, query.fromX, query.fromY, 0, lot, rays); doubts > 0; doubts--) {
-    doubtful |= 1 << rays.queue[doubts - 1];
+    const lane = rays.queue[doubts - 1];
+    const isBlocked =
+      isSurelyBlocked(battle.ground, doubts - 1, rays) ||
+      !isInLineOfSight(battle, query.observer, slotOf(query.sortedTag[first + lane]), scratch);
+    hidden |= (<i32>isBlocked) << lane;
   }
-  return doubtful;
+  return hidden;
 }
 
 /** Into two columns, from row `to` on. A candidate's place is the number of nearer ones: a sort with no branch to guess wrong. */

@@ -7,11 +7,13 @@ import { BLOCK, Ground, RayBatch } from "../generated/layout";
 import {
   add,
   and,
+  any,
   atMost,
   below,
   choose,
   div,
   equalInts,
+  first,
   firstLanes,
   joinedInEach,
   lane0,
@@ -148,8 +150,31 @@ function readStrips(ground: Ground, count: i32, rays: RayBatch): i32 {
       i32x4.ne(inline.always(joinedInEach(hits0, hits1, hits2, hits3)), splatInts(0)),
       equalInts(rows, 0),
     );
-    kept = inline.always(listLanes(rays.word, kept, lane, and(mayHit, firstLanes(count - lane))));
+    kept = inline.always(listLanes(rays.doubt, kept, lane, and(mayHit, firstLanes(count - lane))));
   }
-  for (let index = 0; index < kept; index++) rays.queue[index] = rays.queue[rays.word[index]];
+  for (let index = 0; index < kept; index++) rays.queue[index] = rays.queue[rays.doubt[index]];
   return kept;
+}
+
+/**
+ * Whether one of the rays that `keepDoubts` has just kept, which is not wide, meets a wall by more than the slack. Most
+ * that meet one do, and need no exact arithmetic.
+ */
+export function isSurelyBlocked(ground: Ground, index: i32, rays: RayBatch): bool {
+  const ray = rays.doubt[index];
+  const slope = rays.slope.splat(ray);
+  const inset = splat(2 * SLACK);
+  const half = sub(rays.half.splat(ray), mul(add(magnitude(slope), splat(1)), inset));
+  const low = add(rays.low.splat(ray), inset);
+  const high = sub(rays.high.splat(ray), inset);
+  for (let row = 0, down = f32x4(0, 1, 2, 3); first(down) < rays.rows[ray]; row += 4, down = add(down, splat(4))) {
+    const crossing = add(rays.middle.splat(ray), mul(slope, down));
+    const from = max(sub(crossing, half), low);
+    const to = min(add(crossing, half), high);
+    // The two sides are half a cell farther out than the ray.
+    const isCrossed = and(atMost(add(from, splat(1)), to), below(down, rays.rows.splat(ray)));
+    const bits = and(i32x4.trunc_sat_f32x4_s(sub(powersOfTwo(to), powersOfTwo(from))), isCrossed);
+    if (any(and(bits, ground.opaque.at.lanes(rays.word[ray] + row)))) return true;
+  }
+  return false;
 }

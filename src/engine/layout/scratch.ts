@@ -27,6 +27,8 @@ const RayBatch = {
     half: "f32",
     low: "f32",
     high: "f32",
+    /** Where in those each ray is that stays in doubt. */
+    doubt: "i32",
   },
   /** The hull that last blocked a ray. */
   fields: { lastHull: "i32" },
