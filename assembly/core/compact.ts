@@ -1,39 +1,56 @@
 // Takes rows out of a table and keeps the order of the rest. Filling the holes from the end would move less, but units
 // that stand together would no longer be stored together, and every later pass would pay for that in cache misses.
 import { Battle, ThreadScratch } from "../generated/layout";
+import { packLanes } from "./lists";
 import { parallelWith } from "./parallel";
-import { Table } from "./table";
+import { Column, Table } from "./table";
 
-/** Removes the rows that `battle.rowList` lists in rising order. */
+/** Removes the rows that `battle.rowList` lists in rising order. It may write over three rows past the table's end. */
 export function closeHoles(battle: Battle, table: Table): void {
   const holes = battle.rowList.count;
   if (holes === 0) return;
-  // The table's end closes the last run, as a hole does each of the others.
-  battle.rowList.at[holes] = table.count;
+  markKept(battle, table);
   parallelWith<Table>(battle, table.movedColumns, table, closeInColumn);
   table.count -= holes;
 }
 
+/** Leaves in `battle.spare`, for each four rows from the first hole on, a bit for each that stays. */
+function markKept(battle: Battle, table: Table): void {
+  const holes = battle.rowList.at;
+  const first = holes[0];
+  const groups = (table.count - first + 3) >> 2;
+  battle.spare.resize(groups);
+  const kept = battle.spare.at;
+  for (let group = 0; group < groups; group += 4) kept.setLanes(group, i32x4.splat(15));
+  for (let hole = 0, count = battle.rowList.count; hole < count; hole++) {
+    const offset = holes[hole] - first;
+    kept[offset >> 2] &= ~(1 << (offset & 3));
+  }
+}
+
 function closeInColumn(battle: Battle, index: i32, _scratch: ThreadScratch, table: Table): void {
   const column = table.column(index);
-  const start = changetype<usize>(column);
-  const width = column.width;
-  const holes = battle.rowList.at;
-  let end = start + <usize>holes[0] * width;
-  let shift: usize = 0;
-  for (let hole = 1, count = battle.rowList.count; hole <= count; hole++) {
-    let from = end + width;
-    end = start + <usize>holes[hole] * width;
-    shift += width;
-    // Once the gap is as wide as a vector, what a copy writes past its run's end falls into the gap.
-    if (shift >= 16) {
-      do {
-        v128.store(from - shift, v128.load(from));
-        from += 16;
-      } while (from < end);
-    } else {
-      for (; from + 16 <= end; from += 16) v128.store(from - shift, v128.load(from));
-      for (; from < end; from++) store<u8>(from - shift, load<u8>(from));
-    }
+  if (column.width === 4) inline.always(pack(battle, changetype<Column<u32>>(column)));
+  else if (column.width === 2) inline.always(pack(battle, changetype<Column<u16>>(column)));
+  else if (column.width === 1) inline.always(pack(battle, changetype<Column<u8>>(column)));
+  else packWide(battle, changetype<Column<u64>>(column));
+}
+
+/** It takes no branch at a hole, which could not be guessed. */
+function pack<T>(battle: Battle, column: Column<T>): void {
+  const kept = battle.spare.at;
+  const first = battle.rowList.at[0];
+  for (let group = 0, groups = battle.spare.count, to = first; group < groups; group++) {
+    const bits = <i32>kept[group];
+    column.setLanes(to, packLanes(column.lanes(first + 4 * group), bits));
+    to += popcnt(bits);
+  }
+}
+
+function packWide(battle: Battle, column: Column<u64>): void {
+  const first = battle.rowList.at[0];
+  for (let offset = 0, to = first; offset < 4 * battle.spare.count; offset++) {
+    column[to] = column[first + offset];
+    to += (battle.spare.at[offset >> 2] >> (offset & 3)) & 1;
   }
 }

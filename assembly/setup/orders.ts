@@ -96,5 +96,5 @@ function dropUnused(battle: Battle, table: Table): void {
 function dropListed(battle: Battle, table: Table): void {
   const before = table.count;
   closeHoles(battle, table);
-  table.clearRows(table.count, before);
+  table.clearRows(table.count, before + 3);
 }
