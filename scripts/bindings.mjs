@@ -36,9 +36,10 @@ function rowClearer({ state, cached = {} }, columns) {
 }
 
 function classOf(layout, declared) {
-  const { fields, columns, parts } = declared.offsetsOf(layout);
+  const { size, fields, columns, parts } = declared.offsetsOf(layout);
   const firstColumn = columns[0]?.offset ?? 0;
   const members = [
+    `static readonly BYTES: usize = ${size};`,
     ...columns.map((column) => columnGetter(layout, column)),
     ...Object.entries(layout.workspace ?? {}).map(([name, type]) => workspaceGetter(layout, name, type, declared)),
     ...Object.entries(layout.aliases ?? {}).map(([alias, name]) =>

@@ -1,12 +1,32 @@
-// Turns the actions of an agent or a network into the orders of one row of a batch. Of the observations it reads only
-// `enemies.id`. The actions' names and numbering are in src/engine/policies/spec.ts.
+// Turns the actions of agents or a network into the orders of a batch, four rows at a time. Of the observations it reads
+// only `enemies.id`. The actions' names and numbering are in src/engine/policies/spec.ts.
+import { Column } from "../core/table";
 import { Battle, LEVER_STEPS, ObservationBatch, WEAPON_MOUNTS } from "../generated/layout";
 import { bearings, HALF_TURN, wrap } from "../math/angles";
-import { lengthOf } from "../math/geometry";
-import { first, splat, sub } from "../math/lanes";
+import {
+  add,
+  and,
+  andNot,
+  below,
+  choose,
+  clamp,
+  counting,
+  div,
+  equalInts,
+  magnitude,
+  max,
+  mul,
+  negate,
+  or,
+  root,
+  splat,
+  splatInts,
+  squared,
+  sub,
+  toInts,
+} from "../math/lanes";
 
-const FLOAT: usize = sizeof<f32>();
-const ALL_WEAPONS: u8 = ((<u8>1) << (<u8>WEAPON_MOUNTS)) - 1;
+const ALL_WEAPONS: i32 = (1 << WEAPON_MOUNTS) - 1;
 
 /** In radians. */
 const NEARLY_AIMED: f32 = 0.2;
@@ -15,138 +35,230 @@ const NEARLY_AIMED: f32 = 0.2;
 const FIRE_AHEAD = 1;
 const FIRE_AT = 2;
 
-/** An action, cut to its range. NaN counts as 0. */
-function leverAt(address: usize): f32 {
-  const value = load<f32>(address);
-  return select<f32>(min<f32>(max<f32>(value, -1), 1), 0, !isNaN<f32>(value));
+/** Eight bytes of a mask. */
+const ONES: u64 = 0x0101010101010101;
+
+/**
+ * For the four rows from `row` on, whose actions start at `places`. A row that is false in `acts` is left to the built-in
+ * rules, whatever is at its place.
+ */
+export function decode(
+  battle: Battle,
+  batch: ObservationBatch,
+  row: i32,
+  actions: Column<f32>,
+  places: v128,
+  acts: v128,
+): void {
+  if (batch.controls.isDiscrete) decodeChoices(battle, batch, row, and(actions.gather(places), acts), acts);
+  else decodeLevers(battle, batch, row, actions, places, acts);
 }
 
-function enemyAt(batch: ObservationBatch, row: i32, index: i32): i32 {
-  return batch.enemies.id[row * batch.enemies.size + index];
+/** A mask as the 0 or 1 of an order. */
+function flagsOf(mask: v128): v128 {
+  return i32x4.shr_u(mask, 31);
 }
 
-/** Leaves everything to the built-in rules. */
-export function handBack(batch: ObservationBatch, row: i32): void {
+function enemiesAt(batch: ObservationBatch, row: i32, indices: v128): v128 {
+  const rows = i32x4.min_s(counting(row), splatInts(batch.count - 1));
+  return batch.enemies.id.gather(i32x4.add(i32x4.mul(rows, splatInts(batch.enemies.size)), indices));
+}
+
+/** The levers must be 0 where `drives` is false. */
+function drive(battle: Battle, batch: ObservationBatch, row: i32, drives: v128, throttle: v128, turn: v128): void {
   const orders = batch.orders;
-  orders.throttle[row] = 0;
-  orders.turn[row] = 0;
-  orders.aim[row] = 0;
-  orders.fire[row] = 0;
-  orders.autoGun[row] = 1;
-  orders.autoDrive[row] = 1;
-  orders.target[row] = -1;
-  orders.ax[row] = 0;
-  orders.ay[row] = 0;
+  orders.autoDrive.setLanes(row, flagsOf(v128.not(drives)));
+  orders.throttle.setLanes(row, throttle);
+  orders.turn.setLanes(row, turn);
+  orders.ax.setLanes(row, splat(0));
+  orders.ay.setLanes(row, splat(0));
+  if (batch.ofMissiles) steerMissiles(battle, batch, row, drives, turn);
 }
 
 /** A missile keeps its speed, and turns by a share of all that it can steer. */
-function drive(battle: Battle, batch: ObservationBatch, row: i32, throttle: f32, turn: f32): void {
-  const orders = batch.orders;
-  orders.autoDrive[row] = 0;
-  orders.throttle[row] = throttle;
-  orders.turn[row] = turn;
-  if (batch.ofMissiles) steerMissile(battle, batch, row, turn);
-}
-
-function steerMissile(battle: Battle, batch: ObservationBatch, row: i32, turn: f32): void {
+function steerMissiles(battle: Battle, batch: ObservationBatch, row: i32, steers: v128, turn: v128): void {
   const missiles = battle.missiles;
-  const slot = batch.slot[row];
-  const most = battle.weapons.steer[missiles.weapon[slot]] * battle.tickRate;
-  const perSpeed = (turn * most) / max<f32>(lengthOf(missiles.vx[slot], missiles.vy[slot]), 1e-6);
-  batch.orders.ax[row] = -missiles.vy[slot] * perSpeed;
-  batch.orders.ay[row] = missiles.vx[slot] * perSpeed;
+  const slots = batch.slot.lanes(row);
+  const vx = missiles.vx.gather(slots);
+  const vy = missiles.vy.gather(slots);
+  const most = mul(battle.weapons.steer.lookUp(missiles.weapon.gather(slots)), splat(battle.tickRate));
+  const perSpeed = div(mul(turn, most), max(root(squared(vx, vy)), splat(1e-6)));
+  batch.orders.ax.setLanes(row, and(mul(negate(vy), perSpeed), steers));
+  batch.orders.ay.setLanes(row, and(mul(vx, perSpeed), steers));
 }
 
-/** `aim` is in radians from the heading. A missile has no gun. */
-function shoot(battle: Battle, batch: ObservationBatch, row: i32, aim: f32, fires: bool): void {
-  if (batch.ofMissiles) return;
-  batch.orders.autoGun[row] = 0;
-  batch.orders.aim[row] = battle.tanks.heading[batch.slot[row]] + aim;
-  batch.orders.fire[row] = fires ? ALL_WEAPONS : 0;
+/** Where `shoots` is false, the built-in rules have the gun. */
+function shoot(batch: ObservationBatch, row: i32, shoots: v128, aim: v128, fires: v128): void {
+  batch.orders.autoGun.setLanes(row, flagsOf(v128.not(shoots)));
+  batch.orders.aim.setLanes(row, and(aim, shoots));
+  batch.orders.fire.setLanes(row, and(and(fires, shoots), splatInts(ALL_WEAPONS)));
 }
 
-/** Reads continuous actions as floats from the address `from` on. */
-export function decode(battle: Battle, batch: ObservationBatch, row: i32, from: usize): void {
+function leaveGun(batch: ObservationBatch, row: i32): void {
+  const none = splatInts(0);
+  shoot(batch, row, none, none, none);
+}
+
+/** The action that is `index` after each of `places`, cut to its range. NaN counts as 0. */
+function leversAt(actions: Column<f32>, places: v128, index: i32, acts: v128): v128 {
+  const values = actions.gather(i32x4.add(places, splatInts(index)));
+  return and(clamp(values, splat(-1), splat(1)), and(f32x4.eq(values, values), acts));
+}
+
+function isPulled(actions: Column<f32>, places: v128, index: i32, acts: v128): v128 {
+  return below(splat(0), inline.always(leversAt(actions, places, index, acts)));
+}
+
+function decodeLevers(
+  battle: Battle,
+  batch: ObservationBatch,
+  row: i32,
+  actions: Column<f32>,
+  places: v128,
+  acts: v128,
+): void {
   const controls = batch.controls;
   const orders = batch.orders;
-  let at = from;
-  inline.always(handBack(batch, row));
+  const none = splatInts(0);
+  let index = 0;
   if (controls.driving) {
-    inline.always(drive(battle, batch, row, leverAt(at), leverAt(at + FLOAT)));
-    at += 2 * FLOAT;
+    const throttle = inline.always(leversAt(actions, places, index++, acts));
+    const turn = inline.always(leversAt(actions, places, index++, acts));
+    inline.always(drive(battle, batch, row, acts, throttle, turn));
+  } else drive(battle, batch, row, none, none, none);
+
+  // A missile has no gun.
+  if (controls.gun && !batch.ofMissiles) {
+    const offset = mul(splat(HALF_TURN), inline.always(leversAt(actions, places, index, acts)));
+    const aim = add(battle.tanks.heading.gather(batch.slot.lanes(row)), offset);
+    inline.always(shoot(batch, row, acts, aim, inline.always(isPulled(actions, places, index + 1, acts))));
+  } else leaveGun(batch, row);
+  if (controls.gun) index += 2;
+
+  for (let word = 0; word < batch.messages.size; word++)
+    say(batch, row, word, leversAt(actions, places, index++, acts));
+
+  orders.target.setLanes(row, controls.target ? bestScored(batch, row, actions, places, index, acts) : splatInts(-1));
+  if (controls.target) index += batch.enemies.size;
+
+  if (controls.autoGun)
+    orders.autoGun.setLanes(row, or(orders.autoGun.lanes(row), flagsOf(isPulled(actions, places, index++, acts))));
+  if (controls.autoDrive)
+    orders.autoDrive.setLanes(row, flagsOf(or(isPulled(actions, places, index, acts), v128.not(acts))));
+}
+
+function say(batch: ObservationBatch, row: i32, word: i32, values: v128): void {
+  const words = batch.messages.size;
+  const messages = batch.messages.at;
+  messages[row * words + word] = f32x4.extract_lane(values, 0);
+  if (row + 1 < batch.count) messages[(row + 1) * words + word] = f32x4.extract_lane(values, 1);
+  if (row + 2 < batch.count) messages[(row + 2) * words + word] = f32x4.extract_lane(values, 2);
+  if (row + 3 < batch.count) messages[(row + 3) * words + word] = f32x4.extract_lane(values, 3);
+}
+
+/** The id of the enemy with the highest score above 0, and the first of equals; or -1. The scores start at `index`. */
+function bestScored(
+  batch: ObservationBatch,
+  row: i32,
+  actions: Column<f32>,
+  places: v128,
+  index: i32,
+  acts: v128,
+): v128 {
+  let best = splat(0);
+  let targets = splatInts(-1);
+  for (let place = 0; place < batch.enemies.size; place++) {
+    const enemies = enemiesAt(batch, row, splatInts(place));
+    const scores = leversAt(actions, places, index + place, acts);
+    const isBetter = and(i32x4.ge_s(enemies, splatInts(0)), below(best, scores));
+    best = choose(isBetter, scores, best);
+    targets = choose(isBetter, enemies, targets);
   }
-  if (controls.gun) {
-    inline.always(shoot(battle, batch, row, HALF_TURN * leverAt(at), leverAt(at + FLOAT) > 0));
-    at += 2 * FLOAT;
-  }
-  for (let word = 0, words = batch.messages.size; word < words; word++, at += FLOAT) {
-    batch.messages.at[row * words + word] = leverAt(at);
-  }
-  if (controls.target) {
-    let best: f32 = 0;
-    for (let index = 0; index < batch.enemies.size; index++, at += FLOAT) {
-      if (enemyAt(batch, row, index) < 0 || leverAt(at) <= best) continue;
-      best = leverAt(at);
-      orders.target[row] = enemyAt(batch, row, index);
-    }
-  }
-  if (controls.autoGun) {
-    orders.autoGun[row] |= <u8>(leverAt(at) > 0);
-    at += FLOAT;
-  }
-  if (controls.autoDrive) orders.autoDrive[row] = <u8>(leverAt(at) > 0);
+  return targets;
+}
+
+/** Of small whole numbers, as floats. */
+function quotients(values: v128, divisor: f32): v128 {
+  return f32x4.trunc(div(values, splat(divisor)));
+}
+
+function remainders(values: v128, divisor: f32): v128 {
+  return sub(values, mul(quotients(values, divisor), splat(divisor)));
 }
 
 /** 0, then 1, then -1: so that the first choice of all is to do nothing. */
-function leverOf(step: i32): f32 {
-  return step === 2 ? -1 : <f32>step;
+function leversOf(steps: v128): v128 {
+  return choose(f32x4.eq(steps, splat(2)), splat(-1), steps);
 }
 
-if (LEVER_STEPS !== 3) ERROR("leverOf knows three steps");
+if (LEVER_STEPS !== 3) ERROR("leversOf knows three steps");
 
 /** The choices of the gun that aim it: the rest hand it to the built-in rules, first with no target and then with each. */
 function ownGunChoices(batch: ObservationBatch): i32 {
   return batch.controls.gun ? FIRE_AT + batch.enemies.size : 0;
 }
 
-/** The place in the list of enemies that a choice of the gun is about, or a negative number. */
-function enemyOfChoice(batch: ObservationBatch, choice: i32): i32 {
-  const own = ownGunChoices(batch);
-  return choice < own ? choice - FIRE_AT : choice - own - 1;
+/** The choices that name the first enemy: with the unit's own gun, and with the built-in one. */
+function firstNaming(batch: ObservationBatch, isOwnGun: bool): i32 {
+  return isOwnGun ? FIRE_AT : ownGunChoices(batch) + 1;
 }
 
-/** A discrete action, from 0 to `driveChoices * gunChoices - 1`. One that is masked holds fire, or names no target. */
-export function decodeChoice(battle: Battle, batch: ObservationBatch, row: i32, action: i32): void {
+/** Each is from 0 to `driveChoices * gunChoices - 1`. One that is masked holds fire, or names no target. */
+function decodeChoices(battle: Battle, batch: ObservationBatch, row: i32, actions: v128, acts: v128): void {
   const controls = batch.controls;
-  const driving = action % controls.driveChoices;
-  const gunning = action / controls.driveChoices;
-  handBack(batch, row);
-  if (controls.driving && driving < LEVER_STEPS * LEVER_STEPS) {
-    drive(battle, batch, row, leverOf(driving / LEVER_STEPS), leverOf(driving % LEVER_STEPS));
-  }
-  const index = enemyOfChoice(batch, gunning);
-  const enemy = index >= 0 ? enemyAt(batch, row, index) : -1;
-  batch.orders.target[row] = enemy;
-  if (gunning >= ownGunChoices(batch) || batch.ofMissiles) return;
-  if (enemy >= 0) shootAt(battle, batch, row, battle.roster.slot[enemy]);
-  else shoot(battle, batch, row, 0, gunning === FIRE_AHEAD);
+  // A trainer may give -0.
+  const choices = magnitude(actions);
+  const driving = remainders(choices, <f32>controls.driveChoices);
+  const drives = and(acts, below(driving, splat(controls.driving ? <f32>(LEVER_STEPS * LEVER_STEPS) : 0)));
+  const throttle = and(leversOf(quotients(driving, <f32>LEVER_STEPS)), drives);
+  const turn = and(leversOf(remainders(driving, <f32>LEVER_STEPS)), drives);
+  inline.always(drive(battle, batch, row, drives, throttle, turn));
+
+  const gunning = toInts(quotients(choices, <f32>controls.driveChoices));
+  const isOwnGun = i32x4.lt_s(gunning, splatInts(ownGunChoices(batch)));
+  const firsts = choose(isOwnGun, splatInts(firstNaming(batch, true)), splatInts(firstNaming(batch, false)));
+  const indices = i32x4.sub(gunning, firsts);
+  const namesNone = or(i32x4.shr_s(indices, 31), v128.not(acts));
+  const enemies = or(inline.always(enemiesAt(batch, row, andNot(indices, namesNone))), namesNone);
+  batch.orders.target.setLanes(row, enemies);
+  if (batch.ofMissiles || !controls.gun) leaveGun(batch, row);
+  else shootAsChosen(battle, batch, row, and(acts, isOwnGun), gunning, enemies);
 }
 
-/** It holds its fire until the barrel is nearly there. */
-function shootAt(battle: Battle, batch: ObservationBatch, row: i32, enemy: i32): void {
+/** At an enemy, a tank holds its fire until the barrel is nearly there. */
+function shootAsChosen(
+  battle: Battle,
+  batch: ObservationBatch,
+  row: i32,
+  shoots: v128,
+  gunning: v128,
+  enemies: v128,
+): void {
   const tanks = battle.tanks;
-  const slot = batch.slot[row];
-  const bearing = bearings(splat(tanks.x[enemy] - tanks.x[slot]), splat(tanks.y[enemy] - tanks.y[slot]));
-  shoot(battle, batch, row, 0, abs<f32>(first(wrap(sub(bearing, tanks.barrel.splat(slot))))) < NEARLY_AIMED);
-  batch.orders.aim[row] = first(bearing);
+  const slots = batch.slot.lanes(row);
+  const hasEnemy = i32x4.ge_s(enemies, splatInts(0));
+  const others = battle.roster.slot.gather(and(enemies, hasEnemy));
+  const dx = sub(tanks.x.gather(others), tanks.x.gather(slots));
+  const bearing = bearings(dx, sub(tanks.y.gather(others), tanks.y.gather(slots)));
+  const isAimed = below(magnitude(wrap(sub(bearing, tanks.barrel.gather(slots)))), splat(NEARLY_AIMED));
+  // Adding 0 turns -0 into 0.
+  const aim = choose(hasEnemy, bearing, add(tanks.heading.gather(slots), splat(0)));
+  inline.always(shoot(batch, row, shoots, aim, choose(hasEnemy, isAimed, equalInts(gunning, FIRE_AHEAD))));
 }
 
 /** Writes a byte for each discrete action from the address `to` on: 0 if it is about an enemy that is not there, or 1. */
 export function writeMasks(batch: ObservationBatch, row: i32, to: usize): void {
-  const run = batch.controls.driveChoices;
-  for (let gunning = 0; gunning < batch.controls.gunChoices; gunning++) {
-    const index = enemyOfChoice(batch, gunning);
-    const isAllowed = <u8>(index < 0 || enemyAt(batch, row, index) >= 0);
-    for (let driving = 0; driving < run; driving++) store<u8>(to + <usize>(gunning * run + driving), isAllowed);
+  const run = <usize>batch.controls.driveChoices;
+  const size = batch.enemies.size;
+  const present = batch.enemies.present;
+  const own = ownGunChoices(batch);
+  for (let gunning = 0, end = batch.controls.gunChoices; gunning < end; gunning++, to += run) {
+    const index = gunning - firstNaming(batch, gunning < own);
+    const bytes = index < 0 ? ONES : <u64>present[row * size + index] * ONES;
+    // There are at most ten ways to drive.
+    if (run >= 8) {
+      store<u64>(to, bytes);
+      store<u64>(to + run - 8, bytes);
+    } else for (let at = to; at < to + run; at++) store<u8>(at, <u8>bytes);
   }
 }

@@ -1,8 +1,9 @@
 // Between a battle's squads and an environment's arrays, which have a row for each battle and agent.
 import { Battle, Environment, fitBatch, ObservationBatch } from "../generated/layout";
+import { and, firstLanes, splatInts } from "../math/lanes";
 import { observe } from "../policies/observe";
 import { listSquad } from "../policies/squads";
-import { decode, decodeChoice, handBack, writeMasks } from "./actions";
+import { decode, writeMasks } from "./actions";
 import { encode } from "./features";
 import { seatNewcomers, seatOf } from "./seats";
 
@@ -15,32 +16,47 @@ function listAgents(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   const environment = environmentOf(batch);
   listSquad(battle, batch, squad);
   fitBatch(batch);
-  for (let row = 0; row < batch.count; row++) {
-    const id = batch.id[row];
-    batch.agent[row] = batch.ofMissiles ? seatOf(environment, batch.episode, id) : environment.agentOf.at[id];
-  }
-  return batch.count;
+  const count = batch.count;
+  const ids = batch.id;
+  const agents = batch.agent;
+  const agentOf = environment.agentOf.at;
+  if (batch.ofMissiles)
+    for (let row = 0; row < count; row++) agents[row] = seatOf(environment, batch.episode, ids[row]);
+  else for (let row = 0; row < count; row++) agents[row] = agentOf[ids[row]];
+  return count;
 }
 
 /** Fills the batch's orders from the actions. Its units were observed at the end of the last step. Gives their number. */
 export function takeActions(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   const environment = environmentOf(batch);
-  const firstRow = batch.episode * environment.agents.count;
-  const named = environment.enemyIds.count > 0 ? batch.enemies.size : 0;
+  const firstRow = splatInts(batch.episode * environment.agents.count);
   const units = listAgents(battle, batch, squad);
-  for (let row = 0; row < units; row++) {
-    if (batch.agent[row] < 0) {
-      handBack(batch, row);
-      continue;
-    }
-    const agentRow = firstRow + batch.agent[row];
-    for (let place = 0; place < named; place++) {
-      batch.enemies.id[row * named + place] = environment.enemyIds.at[agentRow * named + place];
-    }
-    if (batch.controls.isDiscrete) decodeChoice(battle, batch, row, <i32>environment.actions.at[agentRow]);
-    else inline.always(decode(battle, batch, row, environment.actions.at.address(agentRow * environment.actionSize)));
+  if (environment.enemyIds.count > 0) inline.always(copyEnemyIds(batch, false));
+  for (let row = 0; row < units; row += 4) {
+    const agents = batch.agent.lanes(row);
+    const acts = and(i32x4.ge_s(agents, splatInts(0)), firstLanes(units - row));
+    const places = i32x4.mul(i32x4.add(firstRow, and(agents, acts)), splatInts(environment.actionSize));
+    decode(battle, batch, row, environment.actions.at, places, acts);
   }
   return units;
+}
+
+/** Actions name enemies by their places in the lists, so the ids there are kept from one step to the next. */
+function copyEnemyIds(batch: ObservationBatch, keeps: bool): void {
+  const environment = environmentOf(batch);
+  const firstRow = batch.episode * environment.agents.count;
+  const size = batch.enemies.size;
+  for (let row = 0, count = batch.count; row < count; row++) {
+    if (batch.agent[row] < 0) continue;
+    const listed = batch.enemies.id.address(row * size);
+    const kept = environment.enemyIds.at.address((firstRow + batch.agent[row]) * size);
+    if (size === 4) v128.store(keeps ? kept : listed, v128.load(keeps ? listed : kept));
+    else copyWords(keeps ? kept : listed, keeps ? listed : kept, size);
+  }
+}
+
+function copyWords(to: usize, from: usize, words: i32): void {
+  for (let at: usize = 0; at < <usize>(4 * words); at += 4) store<i32>(to + at, load<i32>(from + at));
 }
 
 /** Writes the features and masks of a battle's agents, and notes which of them are there. Gives their number. */
@@ -48,31 +64,43 @@ export function observeAgents(battle: Battle, batch: ObservationBatch): i32 {
   const environment = environmentOf(batch);
   const firstRow = batch.episode * environment.agents.count;
   const endRow = firstRow + environment.agents.count;
+  const isThere = environment.rows.isThere;
   let there = 0;
-  for (let row = firstRow; row < endRow; row++) environment.rows.isThere[row] = 0;
+  for (let row = firstRow; row < endRow; row++) isThere[row] = 0;
   for (let index = 0; index < environment.squads.count; index++) {
     if (listAgents(battle, batch, environment.squads.at[index]) > 0) observe(battle, batch);
     if (batch.ofMissiles) seatNewcomers(environment, batch.episode, batch);
-    for (let row = 0; row < batch.count; row++) {
-      if (batch.agent[row] < 0) continue;
-      inline.always(publish(battle, batch, row, firstRow + batch.agent[row]));
-      there++;
-    }
+    if (batch.count > 0) there += publish(battle, batch, firstRow);
   }
-  for (let row = firstRow; row < endRow; row++) if (!environment.rows.isThere[row]) publishAbsence(environment, row);
+  for (let row = firstRow; row < endRow; row++) if (!isThere[row]) publishAbsence(environment, row);
   return there;
 }
 
-function publish(battle: Battle, batch: ObservationBatch, row: i32, agentRow: i32): void {
+/** Rows whose features are written together, so that they stay in the cache from one pass to the next. */
+const ENCODED_ROWS = 32;
+
+/** Gives the number of the batch's units that are agents. */
+function publish(battle: Battle, batch: ObservationBatch, firstRow: i32): i32 {
   const environment = environmentOf(batch);
-  const named = environment.enemyIds.count > 0 ? batch.enemies.size : 0;
-  environment.rows.isThere[agentRow] = 1;
-  encode(battle, batch, row, environment.observations.at.address(agentRow * environment.featureCount));
-  if (environment.choiceCount > 0)
-    writeMasks(batch, row, environment.masks.at.address(agentRow * environment.choiceCount));
-  for (let place = 0; place < named; place++) {
-    environment.enemyIds.at[agentRow * named + place] = batch.enemies.id[row * named + place];
+  const count = batch.count;
+  const addresses = batch.frames.address;
+  const nowhere = <u32>batch.discarded.at.address(0);
+  let there = 0;
+  for (let row = 0; row < count; row++) {
+    addresses[row] = nowhere;
+    if (batch.agent[row] < 0) continue;
+    const agentRow = firstRow + batch.agent[row];
+    addresses[row] = <u32>environment.observations.at.address(agentRow * environment.featureCount);
+    environment.rows.isThere[agentRow] = 1;
+    there++;
+    if (environment.choiceCount > 0)
+      inline.always(writeMasks(batch, row, environment.masks.at.address(agentRow * environment.choiceCount)));
   }
+  addresses.setLanes(count, splatInts(nowhere));
+  for (let first = 0; first < count; first += ENCODED_ROWS)
+    encode(battle, batch, first, min(first + ENCODED_ROWS, count));
+  if (environment.enemyIds.count > 0) inline.always(copyEnemyIds(batch, true));
+  return there;
 }
 
 /** One action stays open, so that a softmax over the masks is still a number. */

@@ -5,6 +5,7 @@ import { Battle, Ending, Environment, LINE_WORDS, ObservationBatch } from "../ge
 import { any } from "../math/lanes";
 import { step } from "../step";
 import { observeAgents } from "./agents";
+import { prefetch } from "./prefetch";
 import { clearTallies, flag, reward, tallyHits } from "./rewards";
 import { emptySeats } from "./seats";
 import { writeState } from "./state";
@@ -81,6 +82,7 @@ function maySeatMore(environment: Environment, battle: Battle): bool {
 }
 
 function stepEpisode(environment: Environment, episode: i32, thread: i32): void {
+  batchOf(environment, thread).discarded.at[0] = <f32>prefetch(environment, battleOf(environment, episode));
   beginStep(environment, episode, thread);
   do step(battleOf(environment, episode), environment.every, true);
   while (!report(environment, episode, thread));

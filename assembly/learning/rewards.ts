@@ -1,8 +1,18 @@
 // What each agent has done and suffered in a step, and the reward and flags that follow.
 import { Column } from "../core/table";
 import { Battle, Ending, Environment } from "../generated/layout";
-import { splat } from "../math/lanes";
+import { add, and, bitsOf, firstLanes, mul, splat, splatInts, sub } from "../math/lanes";
 import { seatOf } from "./seats";
+
+/** As `setLanes`, but for the rows from `end` on, which are another battle's and maybe another thread's. */
+function setUpTo<T>(column: Column<T>, row: i32, end: i32, lanes: v128): void {
+  if (row + 4 <= end) {
+    column.setLanes(row, lanes);
+    return;
+  }
+  for (; row < end; row++, lanes = v128.shuffle<i32>(lanes, lanes, 1, 2, 3, 3))
+    column[row] = isFloat<T>() ? <T>f32x4.extract_lane(lanes, 0) : <T>i32x4.extract_lane(lanes, 0);
+}
 
 export function clearTallies(environment: Environment, episode: i32): void {
   const tallies = environment.tallies;
@@ -10,9 +20,7 @@ export function clearTallies(environment: Environment, episode: i32): void {
   const end = first + environment.agents.count;
   for (let index = 0; index < tallies.movedColumns; index++) {
     const column = changetype<Column<f32>>(tallies.column(index));
-    let row = first;
-    for (; row + 4 <= end; row += 4) column.setLanes(row, splat(0));
-    for (; row < end; row++) column[row] = 0;
+    for (let row = first; row < end; row += 4) inline.always(setUpTo(column, row, end, splat(0)));
   }
 }
 
@@ -50,62 +58,84 @@ function resultOf(battle: Battle, team: i32): f32 {
   return teams.tanks[team] + teams.buildings[team] + teams.threats[team] === 0 ? -1 : 0;
 }
 
-function ownReward(environment: Environment, row: i32): f32 {
+function ownRewards(environment: Environment, row: i32): v128 {
   const tallies = environment.tallies;
   const weights = environment.weights;
-  const damage = tallies.damage[row] + tallies.buildingDamage[row] - tallies.friendlyDamage[row];
-  const deeds = weights.damage * damage + weights.kill * (tallies.kills[row] + tallies.razed[row]);
-  return deeds + weights.hurt * tallies.hurt[row] + weights.death * tallies.death[row];
+  const dealt = add(tallies.damage.lanes(row), tallies.buildingDamage.lanes(row));
+  const damage = mul(splat(weights.damage), sub(dealt, tallies.friendlyDamage.lanes(row)));
+  const kills = mul(splat(weights.kill), add(tallies.kills.lanes(row), tallies.razed.lanes(row)));
+  const hurt = mul(splat(weights.hurt), tallies.hurt.lanes(row));
+  return add(add(add(damage, kills), hurt), mul(splat(weights.death), tallies.death.lanes(row)));
 }
 
 /** For the agents that acted in this step. What a dead agent's last shots do still counts for its team. */
 export function reward(environment: Environment, episode: i32, battle: Battle): void {
-  const agents = environment.agents;
+  const teams = environment.teams;
+  const firstTeam = episode * battle.teams.count;
+  for (let team = 0; team < battle.teams.count; team++) {
+    teams.sum[firstTeam + team] = 0;
+    teams.agents[firstTeam + team] = 0;
+    teams.result[firstTeam + team] = inline.always(resultOf(battle, team));
+  }
+  sumByTeam(environment, episode, firstTeam);
+  blend(environment, episode, firstTeam);
+}
+
+/** Leaves each agent's own reward in the results. */
+function sumByTeam(environment: Environment, episode: i32, firstTeam: i32): void {
+  const teamOf = environment.agents.team;
   const teams = environment.teams;
   const rewards = environment.results.rewards;
+  const count = environment.agents.count;
+  const firstRow = episode * count;
+  for (let agent = 0; agent < count; agent += 4) {
+    const own = inline.always(ownRewards(environment, firstRow + agent));
+    inline.always(setUpTo(rewards, firstRow + agent, firstRow + count, own));
+    // In most steps, most agents neither earn nor lose.
+    for (let lanes = bitsOf(and(f32x4.ne(own, splat(0)), firstLanes(count - agent))); lanes !== 0; lanes &= lanes - 1)
+      teams.sum[firstTeam + teamOf[agent + ctz(lanes)]] += rewards[firstRow + agent + ctz(lanes)];
+  }
   const isActive = environment.rows.isActive;
-  const firstRow = episode * agents.count;
-  const firstTeam = episode * battle.teams.count;
-  for (let team = firstTeam; team < firstTeam + battle.teams.count; team++) {
-    teams.sum[team] = 0;
-    teams.agents[team] = 0;
-  }
-  for (let agent = 0; agent < agents.count; agent++) {
-    const team = firstTeam + agents.team[agent];
-    rewards[firstRow + agent] = inline.always(ownReward(environment, firstRow + agent));
-    teams.sum[team] += rewards[firstRow + agent];
-    teams.agents[team] += isActive[firstRow + agent];
-  }
-  const spirit = environment.weights.teamSpirit;
-  for (let agent = 0; agent < agents.count; agent++) {
-    const row = firstRow + agent;
-    const team = firstTeam + agents.team[agent];
-    if (!isActive[row]) {
-      rewards[row] = 0;
-      continue;
-    }
-    const result = inline.always(resultOf(battle, agents.team[agent]));
-    const shared = teams.sum[team] / <f32>teams.agents[team];
-    environment.tallies.win[row] = result;
+  const acted = teams.agents;
+  for (let agent = 0; agent < count; agent++) acted[firstTeam + teamOf[agent]] += isActive[firstRow + agent];
+}
+
+function blend(environment: Environment, episode: i32, firstTeam: i32): void {
+  const teams = environment.teams;
+  const weights = environment.weights;
+  const rewards = environment.results.rewards;
+  const firstRow = episode * environment.agents.count;
+  for (let row = firstRow, end = row + environment.agents.count; row < end; row += 4) {
+    const team = i32x4.add(environment.agents.team.lanes(row - firstRow), splatInts(firstTeam));
+    const acted = i32x4.gt_s(environment.rows.isActive.lanes(row), splatInts(0));
+    const mean = f32x4.div(teams.sum.gather(team), f32x4.convert_i32x4_s(teams.agents.gather(team)));
+    const result = and(teams.result.gather(team), acted);
+    const blended = add(mul(splat(1 - weights.teamSpirit), rewards.lanes(row)), mul(splat(weights.teamSpirit), mean));
     // Adding 0 turns -0 into 0.
-    rewards[row] = (1 - spirit) * rewards[row] + spirit * shared + environment.weights.win * result + 0;
+    const total = add(add(blended, mul(splat(weights.win), result)), splat(0));
+    inline.always(setUpTo(environment.tallies.win, row, end, result));
+    inline.always(setUpTo(rewards, row, end, and(total, acted)));
   }
 }
 
 /** Compares who acted with who is still there. Gives whether any agent acts in the next step. */
 export function flag(environment: Environment, episode: i32, battle: Battle): bool {
-  const rows = environment.rows;
-  const results = environment.results;
+  const isActive = environment.rows.isActive;
+  const isThere = environment.rows.isThere;
+  const terminated = environment.results.terminated;
+  const truncated = environment.results.truncated;
+  const active = environment.results.active;
   const goesOn = <u8>(battle.ending === Ending.none);
   const isTimeUp = <u8>(battle.ending === Ending.time);
   let anyActive: u8 = 0;
   for (let row = episode * environment.agents.count, end = row + environment.agents.count; row < end; row++) {
-    const acted = rows.isActive[row];
-    const acts = rows.isThere[row] & goesOn;
-    results.truncated[row] = acted & rows.isThere[row] & isTimeUp;
-    results.terminated[row] = acted & ~acts & ~results.truncated[row];
-    results.active[row] = acts;
-    rows.isActive[row] = acts;
+    const acted = isActive[row];
+    const acts = isThere[row] & goesOn;
+    const isCutShort = acted & isThere[row] & isTimeUp;
+    truncated[row] = isCutShort;
+    terminated[row] = acted & ~acts & ~isCutShort;
+    active[row] = acts;
+    isActive[row] = acts;
     anyActive |= acts;
   }
   return anyActive !== 0;

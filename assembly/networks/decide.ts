@@ -9,9 +9,10 @@ import {
   ObservationBatch,
   ThreadScratch,
 } from "../generated/layout";
-import { decode, decodeChoice, writeMasks } from "../learning/actions";
+import { decode, writeMasks } from "../learning/actions";
 import { encode } from "../learning/features";
-import { bestAction, forward, outputsOf } from "./layers";
+import { counting, firstLanes, splatInts } from "../math/lanes";
+import { bestAction, forward, outputsOf, roundUpToFour } from "./layers";
 
 /** Writes the orders of a batch that has been observed. They are sound whatever the weights. */
 export function decideByNetwork(battle: Battle, batch: ObservationBatch): void {
@@ -24,26 +25,24 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch, batch: 
   const end = blockEnd(block, batch.count);
   for (let first = block * BLOCK; first < end; first += NETWORK_TILE) {
     const count = min(NETWORK_TILE, end - first);
-    for (let row = 0; row < count; row++)
-      encode(battle, batch, first + row, tile.activations.address(row * network.rowWidth));
+    for (let row = 0; row < roundUpToFour(count); row++)
+      batch.frames.address[first + row] = <u32>tile.activations.address(row * network.rowWidth);
+    encode(battle, batch, first, first + count);
     forward(network, tile.activations, count);
-    for (let row = 0; row < count; row++) actOn(battle, batch, first + row, tile, outputsOf(network, row));
+    for (let row = 0; batch.controls.isDiscrete && row < count; row++)
+      chooseAction(batch, first + row, tile, outputsOf(network, row));
+    for (let row = 0; row < count; row += 4) {
+      const places = i32x4.add(i32x4.mul(counting(row), splatInts(network.rowWidth)), splatInts(outputsOf(network, 0)));
+      decode(battle, batch, first + row, tile.activations, places, firstLanes(count - row));
+    }
   }
 }
 
-function actOn(battle: Battle, batch: ObservationBatch, row: i32, tile: NetworkScratch, outputs: i32): void {
-  const controls = batch.controls;
-  if (!controls.isDiscrete) {
-    decode(battle, batch, row, tile.activations.address(outputs));
-    return;
-  }
+/** Puts the number of the best action that is allowed in place of the first output. */
+function chooseAction(batch: ObservationBatch, row: i32, tile: NetworkScratch, outputs: i32): void {
   // Only training has a use for the deltas.
   const masks = tile.deltas.address(0);
+  const actions = batch.controls.driveChoices * batch.controls.gunChoices;
   writeMasks(batch, row, masks);
-  decodeChoice(
-    battle,
-    batch,
-    row,
-    bestAction(tile.activations, outputs, masks, controls.driveChoices * controls.gunChoices),
-  );
+  tile.activations[outputs] = <f32>bestAction(tile.activations, outputs, masks, actions);
 }

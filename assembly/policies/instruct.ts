@@ -35,12 +35,20 @@ function instructBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batc
     for (let row = first; row < end; row++) instructMissile(battle, batch, row);
     return;
   }
-  for (let row = first; row < end; row += 4) inline.always(pointBarrels(batch.orders, row));
+  for (let row = first; row < end; row += 4) {
+    inline.always(cutLevers(batch.orders, row));
+    inline.always(pointBarrels(batch.orders, row));
+  }
   for (let row = first; row < end; row++) {
     inline.always(instructDriver(battle, batch, row));
     inline.always(instructGunner(battle, batch, row));
     inline.always(speak(battle, batch, row));
   }
+}
+
+function cutLevers(orders: Orders, row: i32): void {
+  orders.throttle.setLanes(row, clamp(orders.throttle.lanes(row), splat(-1), splat(1)));
+  orders.turn.setLanes(row, clamp(orders.turn.lanes(row), splat(-1), splat(1)));
 }
 
 function pointBarrels(orders: Orders, row: i32): void {
@@ -64,8 +72,8 @@ function instructDriver(battle: Battle, batch: ObservationBatch, row: i32): void
   const orders = batch.orders;
   const slot = batch.slot[row];
   const id = batch.id[row];
-  battle.policies.pilots.throttle[id] = clamp<f32>(orders.throttle[row], -1, 1);
-  battle.policies.pilots.turn[id] = clamp<f32>(orders.turn[row], -1, 1);
+  battle.policies.pilots.throttle[id] = orders.throttle[row];
+  battle.policies.pilots.turn[id] = orders.turn[row];
   const behavior = orders.autoDrive[row] ? builtInDriver(battle, tanks.order[slot]) : Behavior.policy;
   if (behavior === tanks.behavior[slot]) return;
   tanks.behavior[slot] = behavior;

@@ -3,14 +3,12 @@ import { Column } from "../core/table";
 import { Battle, HEALTH_PARTS, Neighbours, ObservationBatch, TankState, Units } from "../generated/layout";
 import { bearings } from "../math/angles";
 import {
-  add,
   and,
   andNot,
   counting,
   equalInts,
   firstLanes,
   min,
-  mul,
   or,
   root,
   splat,
@@ -23,7 +21,7 @@ import {
 export const MOST_DAMAGE: f32 = 1e9;
 
 /** Four rows of a column of health parts, as health. */
-function healthIn(parts: Column<f64>, rows: v128): v128 {
+export function healthIn(parts: Column<f64>, rows: v128): v128 {
   const perPoint = f64x2.splat(<f64>HEALTH_PARTS);
   const low = f64x2(parts[i32x4.extract_lane(rows, 0)], parts[i32x4.extract_lane(rows, 1)]);
   const high = f64x2(parts[i32x4.extract_lane(rows, 2)], parts[i32x4.extract_lane(rows, 3)]);
@@ -69,17 +67,36 @@ export function describe(
   const size = list.size;
   if (size === 0) return;
   const units = ofMissiles ? battle.missiles.base : battle.tanks.base;
-  const perSize = splat(1 / <f32>size);
-  for (let done = 0, places = (end - first) * size; done < places; done += 4) {
-    const place = first * size + done;
-    const offsets = i32x4.trunc_sat_f32x4_s(mul(add(f32x4.convert_i32x4_s(counting(done)), splat(0.5)), perSize));
-    const rows = i32x4.add(offsets, splatInts(first));
-    const isPresent = and(i32x4.ge_s(list.slot.lanes(place), splatInts(0)), firstLanes(places - done));
-    const slots = and(list.slot.lanes(place), isPresent);
-    inline.always(locate(batch, list, units, place, rows, slots, isPresent));
-    if (ofMissiles) describeMissiles(battle, list, place, slots, isPresent);
-    else inline.always(describeTanks(battle, list, place, slots, isPresent, list === batch.friends));
+  const firstPlace = first * size;
+  const places = (end - first) * size;
+  // Short loops, as the processor can then overlap the long chains of arithmetic in several turns of one.
+  const perSize = splatInts((1 << RECIPROCAL_BITS) / size + 1);
+  for (let done = 0; done < places; done += 4) {
+    const rows = i32x4.add(splatInts(first), i32x4.shr_u(i32x4.mul(counting(done), perSize), RECIPROCAL_BITS));
+    inline.always(
+      locate(batch, list, units, firstPlace + done, rows, isPresentAt(list, firstPlace + done, places - done)),
+    );
   }
+  for (let done = 0; done < places; done += 4) {
+    const place = firstPlace + done;
+    const isPresent = isPresentAt(list, place, places - done);
+    const slots = and(list.slot.lanes(place), isPresent);
+    list.distance.setLanes(place, root(squared(list.dx.lanes(place), list.dy.lanes(place))));
+    if (ofMissiles) describeMissiles(battle, batch, list, place, slots, isPresent);
+    else inline.always(describeTanks(battle, batch, list, place, slots, isPresent));
+  }
+}
+
+/** Enough to divide all the places of a block exactly by a list's size, with a multiplication. */
+const RECIPROCAL_BITS = 18;
+
+function isPresentAt(list: Neighbours, place: i32, left: i32): v128 {
+  return and(i32x4.gt_s(list.slot.lanes(place), splatInts(-1)), firstLanes(left));
+}
+
+/** Where a list has whole vectors of places, all four are one observer's. */
+function ofObservers(column: Column<f32>, rows: v128, list: Neighbours): v128 {
+  return list.size & 3 ? column.gather(rows) : column.splat(i32x4.extract_lane(rows, 0));
 }
 
 function locate(
@@ -88,39 +105,47 @@ function locate(
   units: Units,
   place: i32,
   rows: v128,
-  slots: v128,
   isPresent: v128,
 ): void {
-  const dx = and(sub(units.x.gather(slots), batch.self.x.gather(rows)), isPresent);
-  const dy = and(sub(units.y.gather(slots), batch.self.y.gather(rows)), isPresent);
-  list.present.setLanes(place, and(splatInts(1), isPresent));
-  list.id.setLanes(place, or(units.id.gather(slots), v128.not(isPresent)));
-  list.dx.setLanes(place, dx);
-  list.dy.setLanes(place, dy);
-  list.distance.setLanes(place, root(squared(dx, dy)));
+  const slots = and(list.slot.lanes(place), isPresent);
+  const dx = sub(units.x.gather(slots), inline.always(ofObservers(batch.self.x, rows, list)));
+  const dy = sub(units.y.gather(slots), inline.always(ofObservers(batch.self.y, rows, list)));
+  list.present.setLanes(place, i32x4.shr_u(isPresent, 31));
+  list.dx.setLanes(place, and(dx, isPresent));
+  list.dy.setLanes(place, and(dy, isPresent));
+  if (!batch.omits.id) list.id.setLanes(place, or(units.id.gather(slots), v128.not(isPresent)));
 }
 
 function describeTanks(
   battle: Battle,
+  batch: ObservationBatch,
   list: Neighbours,
   place: i32,
   slots: v128,
   isPresent: v128,
-  areFriends: bool,
 ): void {
   const tanks = battle.tanks;
   list.type.setLanes(place, and(tanks.type.gather(slots), isPresent));
   list.vx.setLanes(place, and(tanks.vx.gather(slots), isPresent));
   list.vy.setLanes(place, and(tanks.vy.gather(slots), isPresent));
-  list.heading.setLanes(place, and(tanks.heading.gather(slots), isPresent));
   list.health.setLanes(place, and(inline.always(healthLanes(battle, slots)), isPresent));
-  const targets = areFriends
-    ? inline.always(livingIds(battle, or(tanks.target.gather(slots), v128.not(isPresent))))
-    : splatInts(-1);
+  if (!batch.omits.heading) list.heading.setLanes(place, and(tanks.heading.gather(slots), isPresent));
+  if (batch.omits.target) return;
+  const targets =
+    list === batch.friends
+      ? inline.always(livingIds(battle, or(tanks.target.gather(slots), v128.not(isPresent))))
+      : splatInts(-1);
   list.target.setLanes(place, targets);
 }
 
-function describeMissiles(battle: Battle, list: Neighbours, place: i32, rows: v128, isPresent: v128): void {
+function describeMissiles(
+  battle: Battle,
+  batch: ObservationBatch,
+  list: Neighbours,
+  place: i32,
+  rows: v128,
+  isPresent: v128,
+): void {
   const missiles = battle.missiles;
   const weapons = and(missiles.weapon.gather(rows), isPresent);
   const vx = and(missiles.vx.gather(rows), isPresent);
@@ -128,7 +153,8 @@ function describeMissiles(battle: Battle, list: Neighbours, place: i32, rows: v1
   list.type.setLanes(place, weapons);
   list.vx.setLanes(place, vx);
   list.vy.setLanes(place, vy);
-  list.heading.setLanes(place, bearings(vx, vy));
   list.health.setLanes(place, and(damageLanes(battle, weapons), isPresent));
+  if (!batch.omits.heading) list.heading.setLanes(place, bearings(vx, vy));
+  if (batch.omits.target) return;
   list.target.setLanes(place, livingIds(battle, or(missiles.target.gather(rows), v128.not(isPresent))));
 }

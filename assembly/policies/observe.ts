@@ -22,7 +22,8 @@ function observeBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batch
   for (let row = first; row < end; row += 4) {
     if (batch.ofMissiles) observeOwnMissiles(battle, batch, row);
     else inline.always(observeOwnTanks(battle, batch, row));
-    inline.always(clearOrders(batch, row));
+    // Actions are decoded into every order.
+    if (batch.frames.size === 0) inline.always(clearOrders(batch, row));
   }
   describe(battle, batch, batch.target, first, end, false);
   describe(battle, batch, batch.enemies, first, end, false);
@@ -71,7 +72,8 @@ function observeOwnTanks(battle: Battle, batch: ObservationBatch, row: i32): voi
   self.barrel.setLanes(row, tanks.barrel.gather(slots));
   self.health.setLanes(row, inline.always(healthLanes(battle, slots)));
   self.timer.setLanes(row, secondsOf(battle, andNot(wait, equalInts(readyAt, NEVER_LOADED))));
-  batch.target.slot.setLanes(row, inline.always(livingLanes(battle, tanks.target.gather(slots))));
+  if (batch.target.size > 0)
+    batch.target.slot.setLanes(row, inline.always(livingLanes(battle, tanks.target.gather(slots))));
 }
 
 function observeOwnMissiles(battle: Battle, batch: ObservationBatch, row: i32): void {
@@ -91,7 +93,7 @@ function observeOwnMissiles(battle: Battle, batch: ObservationBatch, row: i32): 
   self.barrel.setLanes(row, self.heading.lanes(row));
   self.health.setLanes(row, damageLanes(battle, weapons));
   self.timer.setLanes(row, secondsOf(battle, missiles.fuel.gather(slots)));
-  batch.target.slot.setLanes(row, livingLanes(battle, missiles.target.gather(slots)));
+  if (batch.target.size > 0) batch.target.slot.setLanes(row, livingLanes(battle, missiles.target.gather(slots)));
 }
 
 /** For each enemy in a unit's list, how many of the friends in its other list are after that one. */

@@ -16,7 +16,7 @@ import {
 import { buildGrid } from "../spatial/binning";
 import { everyWay } from "../spatial/cone";
 import { CLEAR, findBlocker } from "../spatial/rays";
-import { findAllEnemies, findAllFriends, suitsAllPairs } from "./all-pairs";
+import { findAllEnemies, findAllFriends, listSides, suitsAllPairs } from "./all-pairs";
 import { searchFirstRings } from "./first-rings";
 import { aimAt, findNearest, isAnyone, prepareSearch, Test } from "./nearest";
 import { castRays } from "./rays";
@@ -159,6 +159,7 @@ function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch
 
 function searchSmallBattle(battle: Battle, batch: ObservationBatch, scratch: ThreadScratch): void {
   const query = scratch.nearest;
+  listSides(battle, batch, query);
   let doubts = batch.enemies.size > 0 ? findAllEnemies(battle, batch, query) : 0;
   if (doubts > 0) prepareSearch(query, battle.tankGrid, batch.enemies.size, false);
   for (let index = 0; index < doubts; index++)

@@ -1,9 +1,10 @@
 // A squad is the living tanks under one policy, or the missiles of one weapon that a policy guides.
 import { enter } from "../core/enter";
 import { addId, makeRoomForIds, takeLowestId } from "../core/id-set";
+import { listLanes, listValues } from "../core/lists";
 import { Column } from "../core/table";
 import { Battle, Behavior, BLOCK, ObservationBatch, TankState } from "../generated/layout";
-import { splatInts } from "../math/lanes";
+import { and, andNot, any, equalInts, firstLanes, splatInts } from "../math/lanes";
 
 /** The squad of the tanks under an order, or -1. */
 function squadOf(battle: Battle, order: i32): i32 {
@@ -23,24 +24,27 @@ export function listSquad(battle: Battle, batch: ObservationBatch, squad: i32): 
 function listTanks(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   batch.reserve(battle.tanks.living);
   if (battle.policies.pilots.count > 4 * battle.tanks.active + BLOCK) return listSurvivors(battle, batch, squad);
-  const ids = batch.id;
-  const slots = batch.slot;
-  const slotOfId = battle.roster.slot;
-  // A squad's tanks mostly have one order, so it is looked up only when it changes.
-  let order = -1;
-  let obeys = 0;
+  const tanks = battle.tanks;
+  // A squad's tanks mostly have one order, so orders are looked up only when they change.
+  let lastOrders = splatInts(-1);
+  let obeys = splatInts(0);
   let count = 0;
-  for (let id = 0, end = battle.policies.pilots.count; id < end; id++) {
-    const slot = slotOfId[id];
-    if (battle.tanks.order[slot] !== order) {
-      order = battle.tanks.order[slot];
-      obeys = <i32>(squadOf(battle, order) === squad);
-    }
-    ids[count] = id;
-    slots[count] = slot;
-    count += obeys & <i32>(battle.tanks.state[slot] !== TankState.dead);
+  for (let id = 0, end = battle.policies.pilots.count; id < end; id += 4) {
+    const isTank = firstLanes(end - id);
+    const slots = and(battle.roster.slot.lanes(id), isTank);
+    const orders = tanks.order.gather(slots);
+    if (any(v128.xor(orders, lastOrders))) obeys = inline.always(obeyingLanes(battle, orders, squad));
+    lastOrders = orders;
+    const isMember = andNot(and(obeys, isTank), equalInts(tanks.state.gather(slots), TankState.dead));
+    inline.always(listValues(batch.slot, count, slots, isMember));
+    count = inline.always(listLanes(batch.id, count, id, isMember));
   }
   return count;
+}
+
+function obeyingLanes(battle: Battle, orders: v128, squad: i32): v128 {
+  const isPolicy = equalInts(battle.orders.behavior.gather(orders), Behavior.policy);
+  return and(isPolicy, equalInts(battle.policies.orders.policy.gather(and(orders, isPolicy)), squad));
 }
 
 /** The same, without a visit to the dead. No tank is firing between ticks, so that set is free. */

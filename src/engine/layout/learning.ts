@@ -89,14 +89,16 @@ export const Environment = {
     episodes: { name: "Episodes", columns: { battle: "u32", isHosted: "u8", isOver: "u8" } },
     /** For each battle and bench: how many seats are taken, and where to look for a free one. */
     seatings: { name: "Seatings", columns: { taken: "i32", next: "i32" } },
-    /** For each battle and team: its agents' own rewards, summed, and how many have acted. */
-    teams: { name: "TeamRewards", columns: { sum: "f32", agents: "i32" } },
+    /** For each battle and team: its agents' own rewards, summed; how many have acted; and 1 for a win, or -1 for a loss. */
+    teams: { name: "TeamRewards", columns: { sum: "f32", agents: "i32", result: "f32" } },
     /** For each battle and agent. Along a bench, `seated` lists the agents in the order of their missiles' ids. */
     rows: { name: "AgentRows", columns: { isActive: "u8", isThere: "u8", missile: "i32", seated: "i32" } },
     /** For each of those rows, the ids of the enemies that it last observed, if its actions can name one. */
     enemyIds: listOf("i32"),
     /** For each thread, its batch. */
     batches: listOf("u32"),
+    /** Where in a `Battle` the addresses of the columns are that every tick uses; see assembly/learning/prefetch.ts. */
+    busyColumns: listOf("u32"),
     /** For each thread, a cache line apart: the next of its share of the battles. */
     claims: listOf("i32"),
 

@@ -113,6 +113,17 @@ const Orders = {
   },
 } as const satisfies Layout;
 
+/** Which of the neighbours' columns are left unfilled, as no feature or action reads them. */
+const Omissions = { name: "Omissions", fields: { id: "u8", heading: "u8", target: "u8" } } as const satisfies Layout;
+
+/** What turns a unit's observations into features; see assembly/learning/features.ts. */
+const Frames = {
+  name: "Frames",
+  ...perUnit,
+  /** Where its features go; its heading; and one over its own range, speed and full health. */
+  columns: { address: "u32", cos: "f32", sin: "f32", perRange: "f32", perSpeed: "f32", perHealth: "f32" },
+} as const satisfies Layout;
+
 /** One decision's observations, orders and memory, with a row for each unit by rising id. */
 export const ObservationBatch = {
   name: "ObservationBatch",
@@ -123,7 +134,11 @@ export const ObservationBatch = {
   parts: {
     declared: Declared,
     controls: Controls,
+    omits: Omissions,
     ...observationLayouts,
+    frames: Frames,
+    /** In an environment: room for what nobody reads, such as the features of a unit that is no agent. */
+    discarded: listOf("f32"),
     orders: Orders,
     messages: valuesOf("f32"),
     memory: valuesOf("f32"),

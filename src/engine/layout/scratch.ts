@@ -140,12 +140,18 @@ const Nearest = {
     /** Where rays start. */
     fromX: "f32",
     fromY: "f32",
-    /** All the friends or enemies in a small battle; see policies/all-pairs.ts. */
-    otherSlot: "i32",
-    otherX: "f32",
-    otherY: "f32",
+    /** For policies/all-pairs.ts: the batch's rows in the grid's order, and each tank's row or -1. */
+    observers: "i32",
+    rowOfSlot: "i32",
+  },
+  parts: {
+    /** Three lists of tanks for the same, one after another. */
+    spots: { name: "Spots", rows: 3 * (constants.BLOCK + 4), workspace: { slot: "i32", x: "f32", y: "f32" } },
   },
   fields: {
+    /** The lengths of the first two lists of `spots`. */
+    friends: "i32",
+    enemies: "i32",
     grid: "u32",
     found: "i32",
     wanted: "i32",

@@ -10,6 +10,8 @@ export type Batch = View<typeof ObservationBatch>;
 export function declare(batch: Batch, shape: Shape, memory = 0, words = shape.radio): void {
   Object.assign(batch.declared, shape);
   for (const [name, { size }] of stored) batch[name].size = size(shape);
+  Object.assign(batch.omits, { id: false, heading: false, target: false });
+  batch.frames.size = 0;
   batch.orders.size = 1;
   batch.messages.size = words;
   batch.memory.size = memory;
@@ -18,7 +20,12 @@ export function declare(batch: Batch, shape: Shape, memory = 0, words = shape.ra
 /** For a batch that assembly/learning turns into features, and fills from actions. */
 export function declareSpec(batch: Batch, spec: Spec): void {
   const { drive, gun } = choicesOf(spec);
+  const { claims, headings, radio, target } = spec.observe;
   declare(batch, spec.observe);
+  const namesNeighbours = spec.actions === "discrete" || controlsOf(spec).target || claims || radio > 0;
+  Object.assign(batch.omits, { id: !namesNeighbours, heading: !headings, target: !claims });
+  batch.target.size = Number(target);
+  batch.frames.size = 1;
   Object.assign(batch.controls, controlsOf(spec), {
     isDiscrete: spec.actions === "discrete",
     driveChoices: drive.length,

@@ -17,7 +17,7 @@ import { foldSeed } from "../../scenario/random.js";
 import type { Setup } from "../../scenario/setup.js";
 import { Episode } from "./episode.js";
 import type { Bench, Plan } from "./plan.js";
-import { createRules } from "./sharing.js";
+import { busyColumns, Commons } from "./sharing.js";
 import type { Agent, Tallies, Transition } from "./types.js";
 
 type Tables = View<typeof Environment>;
@@ -85,10 +85,12 @@ function makeRoom(tables: Tables, { spec, battles, agents, benches, setup }: Pla
 }
 
 /** Only a generated map with no seed of its own differs from one episode to the next. */
-async function setupFor({ scenario, setup }: Plan, given: number): Promise<Setup> {
+const isDrawnAnew = ({ scenario }: Plan) => scenario.map?.generate !== undefined && scenario.map.seed === undefined;
+
+async function setupFor(plan: Plan, given: number): Promise<Setup> {
+  const { scenario, setup } = plan;
   const seed = foldSeed(given);
-  const isDrawnAnew = scenario.map?.generate !== undefined && scenario.map.seed === undefined;
-  return { ...setup, seed, ground: isDrawnAnew ? await buildGround(scenario, seed) : setup.ground };
+  return { ...setup, seed, ground: isDrawnAnew(plan) ? await buildGround(scenario, seed) : setup.ground };
 }
 
 export class Arena {
@@ -113,13 +115,18 @@ export class Arena {
     for (const batch of batches) {
       declareSpec(batch, plan.spec);
       batch.environment = tables.address;
+      batch.discarded.resize(tables.featureCount);
     }
     setList(
       tables.batches,
       batches.map(({ address }) => address),
     );
-    const rules = createRules(machine, plan.setup);
-    this.episodes = Array.from({ length: plan.battles }, () => new Episode(machine, plan, batches[0] as Batch, rules));
+    setList(tables.busyColumns, busyColumns);
+    const commons = new Commons(machine, plan.setup, !isDrawnAnew(plan));
+    this.episodes = Array.from(
+      { length: plan.battles },
+      () => new Episode(machine, plan, batches[0] as Batch, commons),
+    );
     tables.episodes.battle.set(this.episodes.map(({ world }) => world.state.address));
     this.pool = new EpisodePool(machine, tables);
 

@@ -10,13 +10,13 @@ import { createWorldIn, emptyWorld, markWorld, type World } from "../../engine/w
 import type { Setup } from "../../scenario/setup.js";
 import { type Recorder, type RecorderOptions, recordBattle } from "../recording/recorder.js";
 import type { Plan } from "./plan.js";
-import { holdsRules, type Rules, rulesOf, useRules } from "./sharing.js";
+import type { Commons } from "./sharing.js";
 
 export class Episode {
   world: World;
   readonly #runner: PolicyRunner;
   readonly #hasScripts: boolean;
-  #ownRules: Rules | undefined;
+  #leaveCommons: (() => void) | undefined;
   /** Brings the world back to its rules, ground and buildings, which is quicker than installing those. */
   #revert: (() => void) | undefined;
   #commander: Commander | undefined;
@@ -28,7 +28,7 @@ export class Episode {
     machine: Machine,
     { setup, policies, squads, spec }: Plan,
     batch: Batch,
-    private readonly sharedRules: Rules,
+    private readonly commons: Commons,
   ) {
     this.world = createWorldIn(machine, setup, 1);
     this.#runner = new PolicyRunner(this.world, false);
@@ -81,12 +81,11 @@ export class Episode {
   #install(setup: Setup): void {
     const isOnSameGround = setup.ground === this.world.setup.ground;
     this.world = emptyWorld(this.world, setup);
-    // Other threads are reading the shared rules, so they are installed in this battle's own columns.
-    if (this.#ownRules) useRules(this.world, this.#ownRules);
+    // Other threads are reading the commons, so those tables are installed in this battle's own columns.
+    this.#leaveCommons?.();
     install(this.world);
-    this.#ownRules = rulesOf(this.world);
-    useRules(this.world, this.sharedRules);
-    this.#revert = isOnSameGround ? markWorld(this.world, holdsRules) : undefined;
+    this.#leaveCommons = this.commons.lendTo(this.world);
+    this.#revert = isOnSameGround ? markWorld(this.world, this.commons.holds) : undefined;
   }
 
   end(): void {
