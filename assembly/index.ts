@@ -17,6 +17,7 @@ export { countOrders, sweepOrders } from "./setup/orders";
 export { beginPlacing, scatter, takePoints } from "./setup/placement";
 export { prepare } from "./setup/prepare";
 export { restore } from "./setup/restore";
+export { wipe } from "./setup/wipe";
 export { step } from "./step";
 export { adamStep, refreshDerived } from "./training/adam";
 export { estimateAdvantages, shuffleSamples } from "./training/advantages";

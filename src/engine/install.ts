@@ -8,7 +8,7 @@ import type { Battle } from "./layout/index.js";
 import type { Policies } from "./layout/policies.js";
 import type { Layout } from "./layout/record.js";
 import type { Teams, Types, Weapons } from "./layout/rules.js";
-import { type Ground, RouteSearch } from "./layout/space.js";
+import type { Ground } from "./layout/space.js";
 import type { Buildings } from "./layout/units.js";
 import type { TableView, View } from "./memory/store.js";
 import type { World } from "./world.js";
@@ -160,15 +160,14 @@ function installTypes({ setup, state }: World): void {
   });
 }
 
-function installTeams({ setup, state, store }: World): void {
+function installTeams({ setup, state, searches }: World): void {
   fill<typeof Teams, Team>(state.teams, setup.teams, {
     hasFlag: (team) => team.flag !== null,
     flagX: (team) => team.flag?.[0] ?? 0,
     flagY: (team) => team.flag?.[1] ?? 0,
   });
-  const searches = setup.teams.map(() => store.create(RouteSearch).address);
   state.routes.searches.resize(searches.length);
-  state.routes.searches.at.set(searches);
+  state.routes.searches.at.set(searches.map(({ address }) => address));
   fill<typeof Buildings, Building>(state.buildings, setup.buildings, {
     id: (_, row) => row,
     x: (building) => building.at[0],

@@ -5,6 +5,7 @@ import { phases } from "./layout/enums.js";
 import { Battle } from "./layout/index.js";
 import type { Layout } from "./layout/record.js";
 import { ThreadScratch } from "./layout/scratch.js";
+import { RouteSearch } from "./layout/space.js";
 import { Machine } from "./memory/machine.js";
 import { Store, type View } from "./memory/store.js";
 import { coreCount, whyNoThreads } from "./threads/platform.js";
@@ -15,6 +16,8 @@ export interface World {
   readonly kernel: Kernel;
   readonly state: View<typeof Battle>;
   readonly threads: View<typeof ThreadScratch>[];
+  /** Each team's, for its next field. */
+  readonly searches: View<typeof RouteSearch>[];
 }
 
 export const MOST_THREADS = 256;
@@ -44,7 +47,8 @@ export async function createWorld(setup: Setup, tanks: number, askedThreads: num
 
 export function createWorldIn(machine: Machine, setup: Setup, threads: number): World {
   const store = new Store(machine);
-  return { setup, kernel: machine.kernel, ...createEmptyBattle(store, threads) };
+  const battle = createEmptyBattle(store, threads);
+  return { setup, kernel: machine.kernel, ...battle, searches: setup.teams.map(() => store.create(RouteSearch)) };
 }
 
 type EmptyBattle = Pick<World, "store" | "state" | "threads">;
@@ -59,6 +63,7 @@ export function createEmptyBattle(store: Store, threads: number): EmptyBattle {
 export function emptyWorld(world: World, setup: Setup): World {
   world.store.empty(Battle, world.state.address);
   for (const { address } of world.threads) world.store.empty(ThreadScratch, address);
+  for (const { address } of world.searches) world.store.empty(RouteSearch, address);
   return wireUp({ ...world, setup });
 }
 

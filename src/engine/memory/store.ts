@@ -59,7 +59,7 @@ const accessors = {
 /** What a record holds that can last from one job to the next: the words with its single values, and its tables. */
 interface Contents {
   fieldWords: number[];
-  tables: { layout: Layout; offset: number }[];
+  tables: { layout: Layout; offset: number; columns: number }[];
 }
 
 const knownContents = new Map<Layout, Contents>();
@@ -73,7 +73,9 @@ function contentsOf(root: Layout): Contents {
     const own = fields.filter(({ offset }) => offset > (columns.at(-1)?.offset ?? -1));
     return own.flatMap(({ offset, type }) => [offset, offset + widthOf(type) - 1].map((byte) => (start + byte) >> 2));
   });
-  const tables = records.filter(({ layout }) => offsetsOf(layout).columns.length > 0);
+  const tables = records
+    .map((record) => ({ ...record, columns: offsetsOf(record.layout).columns.length }))
+    .filter(({ columns }) => columns > 0);
   const contents = { fieldWords: [...new Set(fieldWords)], tables };
   knownContents.set(root, contents);
   return contents;
@@ -158,19 +160,20 @@ export class Store {
     return blocks.reduce((sum, block) => sum + block.size, 0);
   }
 
-  /** Makes a record, and all inside it, what `create` gave, but for the room that its tables have. */
-  empty(layout: Layout, address: number): void {
-    const words = new Int32Array(this.machine.data.buffer);
+  /**
+   * Makes a record, and all inside it, what `create` gave, but for the room that its tables have. The rows of those that
+   * `isShared` are left alone.
+   */
+  empty(layout: Layout, address: number, isShared?: (table: Layout) => boolean): void {
+    const { data, kernel } = this.machine;
+    const words = new Int32Array(data.buffer);
     const { fieldWords, tables } = contentsOf(layout);
     for (const word of fieldWords) words[address / 4 + word] = 0;
-    for (const { offset, layout: table } of tables) {
+    for (const { offset, layout: table, columns } of tables) {
       const start = (address + offset) / 4;
       words[start] = table.rows ?? 0;
       // A table that has never had room has nothing in it.
-      if (words[start + 1] === 0) continue;
-      for (const block of this.#tables.get(address + offset) ?? []) {
-        words.fill(0, (block.address + HEADER_BYTES) / 4, (block.address + block.size) / 4);
-      }
+      if (words[start + 1] !== 0 && !isShared?.(table)) kernel.wipe(address + offset, columns);
     }
   }
 
@@ -193,7 +196,7 @@ export class Store {
     });
     return () => {
       const words = new Int32Array(this.machine.data.buffer);
-      this.empty(layout, address);
+      this.empty(layout, address, isShared);
       for (const [word, value] of values) words[word] = value;
       for (const { blocks, index, rows } of columns)
         words.set(rows, ((blocks[index] as Block).address + HEADER_BYTES) / 4);

@@ -206,14 +206,14 @@ export class Arena {
     this.#stepOnHost(index, 0);
   }
 
-  /** As `stepEpisode` in assembly/learning/episodes.ts, but through a `Battle`, which serves policies and watchers. */
+  /** As `stepEpisode` in assembly/learning/episodes.ts, for a battle that may have policies and watchers to serve. */
   #stepOnHost(index: number, ticks: number): void {
     const { kernel } = this.machine;
     const { address } = this.#tables;
     const episode = this.episodes[index] as Episode;
     kernel.beginStep(address, index, 0);
-    if (ticks > 0) episode.battle.run(ticks);
-    while (!kernel.finishStep(address, index, 0)) episode.battle.run(this.plan.spec.every);
+    if (ticks > 0) episode.run(ticks);
+    while (!kernel.finishStep(address, index, 0)) episode.run(this.plan.spec.every);
   }
 
   #report(): void {

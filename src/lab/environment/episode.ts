@@ -60,6 +60,11 @@ export class Episode {
     this.#commander.deployFirst(setup.groups);
   }
 
+  run(ticks: number): void {
+    if (this.needsHost) this.battle.run(ticks);
+    else this.world.kernel.step(this.world.state.address, ticks, true);
+  }
+
   /** After the kernel has stepped it behind the back of `battle`, whose copies are then stale. */
   noteChange(): void {
     this.#battle?.step(0);
@@ -80,9 +85,9 @@ export class Episode {
 
   #install(setup: Setup): void {
     const isOnSameGround = setup.ground === this.world.setup.ground;
-    this.world = emptyWorld(this.world, setup);
     // Other threads are reading the commons, so those tables are installed in this battle's own columns.
     this.#leaveCommons?.();
+    this.world = emptyWorld(this.world, setup);
     install(this.world);
     this.#leaveCommons = this.commons.lendTo(this.world);
     this.#revert = isOnSameGround ? markWorld(this.world, this.commons.holds) : undefined;

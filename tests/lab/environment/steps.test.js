@@ -224,3 +224,13 @@ test.each(["even-v0", "swarm-v0"])(
     ]);
   },
 );
+
+test("episodes on maps that are drawn anew take no more memory than the first few", async () => {
+  const environment = await open(crowd);
+  const bytesAfter = async (resets) => {
+    for (let reset = 0; reset < resets; reset++) await environment.reset(1);
+    return environment.battle(0).profile.bytes.total;
+  };
+  const first = await bytesAfter(3);
+  expect(await bytesAfter(10)).toBe(first);
+});
