@@ -1,4 +1,6 @@
 import hashlib
+import os
+import sys
 
 import numpy as np
 import pytest
@@ -9,7 +11,12 @@ import enfilade
 from conftest import command, duel, node
 
 
-def test_it_gives_the_library_s_very_numbers():
+@pytest.mark.parametrize("way", ["files", "pipe", "full files"])
+def test_it_gives_the_library_s_very_numbers(way, monkeypatch):
+    if way == "pipe":
+        monkeypatch.setattr(enfilade._engine, "create_files", list)
+    if way == "full files" and sys.platform != "linux":
+        pytest.skip("needs prlimit")
     # The replies are larger than a pipe.
     expected = node("""
         import { createHash } from "node:crypto";
@@ -22,6 +29,10 @@ def test_it_gives_the_library_s_very_numbers():
         }
         console.log(JSON.stringify(hash.digest("hex")));""")
     with enfilade.vector_env("swarm-v0", battles=70, actions="discrete", threads=2) as env:
+        if way == "full files":
+            import resource
+
+            resource.prlimit(env._session._engine.process.pid, resource.RLIMIT_FSIZE, (2**16, 2**16))
         env.reset(seed=5)
         # Hashed at the end, so that an array that was overwritten would show.
         steps = [env.step(np.full(env.num_envs, turn % 3)) for turn in range(30)]
@@ -30,6 +41,40 @@ def test_it_gives_the_library_s_very_numbers():
         for array in (observations, rewards, infos["active"], infos["action_mask"]):
             digest.update(array.tobytes())
     assert digest.hexdigest() == expected
+
+
+def test_observations_last_as_long_as_any_view_of_them():
+    with enfilade.vector_env("kite-v0", battles=80) as env:
+        env.reset(seed=1)
+        held = []
+        for turn in range(40):
+            observations = env.step(env.action_space.sample())[0]
+            view = [observations[3:, ::2].T, memoryview(observations), observations.view(np.int32)][turn % 3]
+            observations[-1] = turn
+            held = [*held[len(held) - turn % 4 :], (view, np.array(view))]
+            del observations, view
+            assert all(np.array_equal(*pair) for pair in held)
+    assert all(np.array_equal(*pair) for pair in held)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+def test_later_steps_leave_a_forked_process_s_observations_alone():
+    with enfilade.vector_env("kite-v0", battles=80) as env:
+        env.reset(seed=1)
+        observations = env.step(env.action_space.sample())[0]
+        expected = observations.copy()
+        waiting, stepped = os.pipe()
+        if (pid := os.fork()) == 0:
+            os.close(stepped)
+            os.read(waiting, 1)
+            os._exit(int(not np.array_equal(observations, expected)))
+        del observations
+        for _ in range(5):
+            env.step(env.action_space.sample())
+        os.close(stepped)
+        os.close(waiting)
+        assert os.waitpid(pid, 0)[1] == 0
 
 
 def test_a_dead_row_is_masked_and_ends_with_its_battle():

@@ -81,8 +81,7 @@ export class Session {
 
   async reset(seed: number | number[] | undefined): Promise<Frame> {
     const results = await this.environment.reset(seed);
-    const { message, arrays } = this.#report(results);
-    return { message: { ...message, tallies: this.sendsTallies ? Object.keys(results.tallies) : [] }, arrays };
+    return { message: { tallies: this.sendsTallies ? Object.keys(results.tallies) : [] }, ...this.#report(results) };
   }
 
   async step(actions: Float32Array): Promise<Frame> {
@@ -114,18 +113,19 @@ export class Session {
     return {};
   }
 
+  /** The outcomes go last, as JSON among the arrays, which the client reads only if it is asked for them. */
   #report(results: Transition): Frame {
     this.#results = results;
     const { observations, rewards, masks, done, outcomes, tallies } = results;
-    const ended = done.includes(1) ? outcomes.flatMap((outcome, battle) => (outcome ? [[battle, outcome]] : [])) : [];
+    const ended: number[] = [];
+    for (let battle = done.indexOf(1); battle >= 0; battle = done.indexOf(1, battle + 1)) ended.push(battle);
     const extras: Float32Array[] = this.sendsTallies ? Object.values(tallies) : [];
-    return {
-      message: ended.length > 0 ? { outcomes: ended } : undefined,
-      arrays: [observations, rewards, ...extras, this.#flagsOf(results), masks],
-    };
+    const arrays = [observations, rewards, ...extras, this.#flagsOf(results, ended), masks];
+    const decided = ended.filter((battle) => outcomes[battle]).map((battle) => [battle, outcomes[battle]]);
+    return { arrays: decided.length > 0 ? [...arrays, Buffer.from(JSON.stringify(decided))] : arrays };
   }
 
-  #flagsOf({ terminated, truncated, active, done, outcomes }: Transition): Uint8Array {
+  #flagsOf({ terminated, truncated, active, outcomes }: Transition, ended: number[]): Uint8Array {
     const { agents, teams } = this.environment;
     const flags = this.#flags.fill(0);
     const rows = active.length;
@@ -133,7 +133,7 @@ export class Session {
     flags.set(active, ACTIVE * rows);
     flags.set(terminated, AGENT_TERMINATED * rows);
     if (!this.isVector) flags.set(terminated, TERMINATED * rows);
-    for (let battle = done.indexOf(1); battle >= 0; battle = done.indexOf(1, battle + 1)) {
+    for (const battle of ended) {
       for (const [agent, { team }] of agents.entries()) {
         const row = battle * agents.length + agent;
         if (this.isVector) flags[TERMINATED * rows + row] = Number(!truncated[row]);

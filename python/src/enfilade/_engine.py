@@ -1,6 +1,5 @@
 """The engine's process, and the frames that go to and from it. src/bridge/frames.ts describes them."""
 
-import contextlib
 import errno
 import io
 import json
@@ -17,17 +16,18 @@ from numpy.typing import NDArray
 
 from enfilade import _node
 from enfilade._errors import EngineError, InputError, PolicyError
+from enfilade._shared import SharedFile, create_files
 
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 Reply = tuple[dict[str, Any], Bytes, Bytes]
-"""The message, the first array, and the others end to end. The last two each have new memory of their own."""
+"""The message, the first array, and the others end to end. No later reply writes over either."""
 
-MARK = b"ENFL"
+MARK, SHARED_MARK = b"ENFL", b"ENFS"
 HEADER = struct.Struct("<4s3I")
 ERRORS = {"InputError": InputError, "PolicyError": PolicyError}
 SECONDS_TO_END = 5
-LARGEST_PIPE = 2**20
+PIPE_BYTES = 2**16
 
 
 def _plain(value: object) -> object:
@@ -48,11 +48,13 @@ def to_json(value: object) -> bytes:
         raise InputError(f"expected only finite numbers, text, paths, lists and dicts: {error}") from None
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _end(process: "subprocess.Popen[bytes]", files: list[SharedFile]) -> None:
     """The end of its input tells the engine to finish its recordings and go."""
     assert process.stdin and process.stdout
     process.stdin.close()
     process.stdout.close()
+    for file in files:
+        file.close()
     try:
         process.wait(SECONDS_TO_END)
     except subprocess.TimeoutExpired:
@@ -64,24 +66,22 @@ class Engine:
     """Ends with `close`, when it is collected, or with this process."""
 
     def __init__(self, folder: str | None = None) -> None:
-        self.process = _node.start(folder)
+        self._files = create_files()
+        try:
+            self.process = _node.start(folder, [file.fileno() for file in self._files])
+        except BaseException:
+            for file in self._files:
+                file.close()
+            raise
         self.lost: str | None = None
         """Why it takes no more calls."""
         self._requests = cast(io.FileIO, self.process.stdin)
-        self._replies = cast(io.FileIO, self.process.stdout)
-        self._header = memoryview(bytearray(HEADER.size))
+        # A small reply then takes one call to the system, and not one for each part.
+        self._replies = io.BufferedReader(cast(io.FileIO, self.process.stdout), PIPE_BYTES)
+        self._header = bytearray(HEADER.size)
         self._lock = threading.Lock()
-        self._finalize = weakref.finalize(self, _end, self.process)
+        self._finalize = weakref.finalize(self, _end, self.process, self._files)
         _engines.add(self)
-
-    def expect(self, size: int) -> None:
-        """Makes room for replies of this many bytes, which spares the processes from taking turns within one."""
-        if sys.platform == "linux" and size > 2**16:
-            import fcntl
-
-            # A user's pipes have a quota.
-            with contextlib.suppress(OSError):
-                fcntl.fcntl(self._replies, fcntl.F_SETPIPE_SZ, min(size + 2**12, LARGEST_PIPE))
 
     def call(self, message: bytes, floats: bytes = b"") -> Reply:
         """`message` is JSON, or empty for a step."""
@@ -89,8 +89,9 @@ class Engine:
             raise EngineError(self.lost)
         with self._lock:
             try:
-                self._send(HEADER.pack(MARK, len(floats), 0, len(message)) + floats + message)
-                reply, first, others = self._receive()
+                file = 0 if message else self._lendable_file()
+                self._send(HEADER.pack(MARK, len(floats), file, len(message)) + floats + message)
+                reply, first, others = self._receive(file)
             except EOFError:
                 self._finalize()
                 self.lost = self.lost or f"The engine has ended, with status {self.process.returncode}"
@@ -114,8 +115,21 @@ class Engine:
         self.lost = "The engine belongs to the process that this one was forked from"
         self._finalize.detach()
         self._requests.close()
-        self._replies.close()
+        self._replies.raw.close()
+        for file in self._files:
+            file.close()
         self.process.returncode = 0
+
+    def prepare_for_fork(self) -> None:
+        for file in self._files:
+            file.retire_if_lent()
+
+    def _lendable_file(self) -> int:
+        """Or 0, whose contents are copied out."""
+        for index in range(1, len(self._files)):
+            if self._files[index].borrower() is None:
+                return index
+        return 0
 
     def _abandon(self, reason: str) -> None:
         self.lost = self.lost or reason
@@ -123,38 +137,43 @@ class Engine:
         self._finalize()
 
     def _send(self, frame: bytes) -> None:
-        left = memoryview(frame)
         try:
-            while left:
-                left = left[self._requests.write(left) :]
+            sent = self._requests.write(frame)
+            while sent < len(frame):
+                sent += self._requests.write(memoryview(frame)[sent:])
         except OSError as error:
             # Windows calls a broken pipe an invalid argument.
             if error.errno in (errno.EPIPE, errno.EINVAL):
                 raise EOFError from error
             raise
 
-    def _receive(self) -> Reply:
-        self._fill(self._header)
+    def _receive(self, index: int) -> Reply:
+        if self._replies.readinto(self._header) < HEADER.size:
+            raise EOFError
         mark, first_size, others_size, message_size = HEADER.unpack(self._header)
-        if mark != MARK:
+        rest_size = others_size + message_size
+        if mark == MARK:
+            first, rest = np.empty(first_size, np.uint8), np.empty(rest_size, np.uint8)
+            if self._replies.readinto(first.data) + self._replies.readinto(rest.data) < first_size + rest_size:
+                raise EOFError
+        elif mark == SHARED_MARK:
+            file = self._files[index]
+            rest = file.view(first_size, rest_size).copy()
+            first = file.lend(first_size) if index > 0 else file.view(0, first_size).copy()
+        else:
             self._abandon("Something in Node printed among the engine's replies; see what NODE_OPTIONS loads")
             raise EOFError
-        first, rest = np.empty(first_size, np.uint8), np.empty(others_size + message_size, np.uint8)
-        self._fill(first.data)
-        self._fill(rest.data)
         if message_size == 0:
             return {}, first, rest
-        return json.loads(rest[others_size:].tobytes()), first, rest[:others_size]
-
-    def _fill(self, left: memoryview) -> None:
-        while left:
-            count = self._replies.readinto(left)
-            if not count:
-                raise EOFError
-            left = left[count:]
+        return json.loads(rest[others_size:].tobytes().decode()), first, rest[:others_size]
 
 
 _engines: "weakref.WeakSet[Engine]" = weakref.WeakSet()
+
+
+def _prepare_all() -> None:
+    for engine in list(_engines):
+        engine.prepare_for_fork()
 
 
 def _disown_all() -> None:
@@ -163,4 +182,4 @@ def _disown_all() -> None:
 
 
 if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_disown_all)
+    os.register_at_fork(before=_prepare_all, after_in_child=_disown_all)

@@ -29,14 +29,17 @@ def _check(found: str) -> str:
     return str(program)
 
 
-def start(folder: str | None) -> "subprocess.Popen[bytes]":
-    """The child gets no signal from the terminal, so it is still there for a program that catches Ctrl-C."""
+def start(folder: str | None, shared: list[int]) -> "subprocess.Popen[bytes]":
+    """The child gets no signal from the terminal, so it is still there for a program that catches Ctrl-C.
+
+    `shared` has the descriptors of the files for large replies.
+    """
     found = shutil.which("node")
     if found is None:
         raise EngineError(f"Node.js was not found. {ADVICE}")
     if not SCRIPT.exists():
         raise EngineError(f"The engine is not built: {SCRIPT} is missing. Run `npm run build` in the repository")
-    command = [_check(found), str(SCRIPT)]
+    command = [_check(found), str(SCRIPT), *map(str, shared)]
     if sys.platform == "linux":
         import resource
 
@@ -52,6 +55,7 @@ def start(folder: str | None) -> "subprocess.Popen[bytes]":
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
+            pass_fds=shared,
             cwd=folder,
             start_new_session=True,
             creationflags=flags,

@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from enfilade._engine import Bytes, Floats
 from enfilade._errors import InputError
-from enfilade._session import Common, FilePath, Outcome, Source, Step, as_floats
+from enfilade._session import Common, FilePath, Outcome, Source, Step, as_floats, read_outcomes
 
 Infos = dict[str, dict[str, Any]]
 
@@ -93,7 +93,7 @@ class ParallelEnv(Common, pettingzoo.ParallelEnv[str, Floats, Any]):
         self, step: Step
     ) -> tuple[dict[str, Floats], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         self.agents = [self.possible_agents[row] for row in step.active.nonzero()[0].tolist()]
-        self.outcome = step.outcomes.get(0)
+        self.outcome = read_outcomes(step.outcomes).get(0)
         (rows,) = (step.active | step.terminated | step.truncated).nonzero()
         names = [self.possible_agents[row] for row in rows.tolist()]
 

@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
 
 
 class Step(NamedTuple):
-    """Each array has a row for each battle and agent. `outcomes` is by battle, for those that have ended."""
+    """Each array has a row for each battle and agent. `outcomes` is for `read_outcomes`."""
 
     observations: Floats
     rewards: Floats
@@ -51,7 +51,12 @@ class Step(NamedTuple):
     won: Flags
     masks: NDArray[np.int8]
     tallies: dict[str, Floats]
-    outcomes: dict[int, Outcome]
+    outcomes: bytes
+
+
+def read_outcomes(text: bytes) -> dict[int, Outcome]:
+    """By battle, for those that a step has ended."""
+    return {battle: Outcome(**outcome) for battle, outcome in json.loads(text)} if text else {}
 
 
 def _camel_case(name: object) -> object:
@@ -140,7 +145,6 @@ class Session:
         reply = engine.call(to_json({"call": "reset", "seed": seed}))
         self._tallies = [_snake_case(name) for name in reply[0]["tallies"]]
         self._is_running = True
-        engine.expect(reply[1].size + reply[2].size)
         return self._step_of(reply)
 
     def step(self, actions: Floats) -> Step:
@@ -191,10 +195,12 @@ class Session:
 
     def _step_of(self, reply: Reply) -> Step:
         """In the order in which src/bridge/session.ts sends them."""
-        message, observations, others = reply
+        _, observations, others = reply
         rows = self.rows
         floats: Floats = np.ndarray((1 + len(self._tallies), rows), np.float32, others)
         flags: Flags = np.ndarray((FLAG_COUNT, rows), np.bool_, others, floats.nbytes)
+        masks_at = floats.nbytes + flags.nbytes
+        masks: NDArray[np.int8] = np.ndarray((rows, len(self.choice_names)), np.int8, others, masks_at)
         return Step(
             np.ndarray((rows, len(self.observation_names)), np.float32, observations),
             floats[0],
@@ -203,9 +209,9 @@ class Session:
             flags[2],
             flags[3],
             flags[4],
-            np.ndarray((rows, len(self.choice_names)), np.int8, others, floats.nbytes + flags.nbytes),
+            masks,
             dict(zip(self._tallies, floats[1:], strict=True)) if self._tallies else {},
-            {battle: Outcome(**outcome) for battle, outcome in message["outcomes"]} if "outcomes" in message else {},
+            others[masks_at + masks.nbytes :].tobytes(),
         )
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from enfilade._engine import Bytes, Floats
 from enfilade._errors import InputError
-from enfilade._session import Common, FilePath, Flags, Outcome, Source, Step, as_floats
+from enfilade._session import Common, FilePath, Flags, Outcome, Source, Step, as_floats, read_outcomes
 
 
 class VectorEnv(Common, gymnasium.vector.VectorEnv[Floats, ArrayLike, Any]):
@@ -33,12 +33,16 @@ class VectorEnv(Common, gymnasium.vector.VectorEnv[Floats, ArrayLike, Any]):
         self.single_state_space = session.state_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self.outcomes: dict[int, Outcome] = {}
-        """By battle, for those that the last step ended. One that has only run out of agents has none."""
+        self._outcomes = b""
         size = len(session.action_names)
         ends = [(size,), ()] if size == 1 else [(size,)]
         starts = [(self.num_envs,), (self.battles, len(session.agents))]
         self._action_shapes = {start + end for start in starts for end in ends}
+
+    @property
+    def outcomes(self) -> dict[int, Outcome]:
+        """By battle, for those that the last step ended. One that has only run out of agents has none."""
+        return read_outcomes(self._outcomes)
 
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
@@ -85,7 +89,7 @@ class VectorEnv(Common, gymnasium.vector.VectorEnv[Floats, ArrayLike, Any]):
         self.close()
 
     def _infos(self, step: Step) -> dict[str, Any]:
-        self.outcomes = step.outcomes
+        self._outcomes = step.outcomes
         infos = {"active": step.active, "agent_terminated": step.agent_terminated, "won": step.won, **step.tallies}
         return {**infos, "action_mask": step.masks} if self.choice_names else infos
 
