@@ -5,13 +5,20 @@ import { add, div, first, horner, max, min, mul, splat, splatInts, sub } from ".
 const LN2_HIGH: f32 = 0.693359375;
 const LN2_LOW: f32 = <f32>(Math.LN2 - 0.693359375);
 
-/** Of numbers from -87 to 87. */
-function exponentialsWithin(x: v128): v128 {
-  // Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits.
-  const ROUNDER: f32 = 12582912;
-  const rounded = add(mul(x, splat(<f32>Math.LOG2E)), splat(ROUNDER));
+/** Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits. */
+const ROUNDER: f32 = 12582912;
+
+/** eˣ is 2ⁿ × eʳ, for a whole n and a small r. This gives n, plus ROUNDER. */
+function twosIn(x: v128): v128 {
+  return add(mul(x, splat(<f32>Math.LOG2E)), splat(ROUNDER));
+}
+
+function remainderOf(x: v128, rounded: v128): v128 {
   const twos = sub(rounded, splat(ROUNDER));
-  const r = sub(sub(x, mul(twos, splat(LN2_HIGH))), mul(twos, splat(LN2_LOW)));
+  return sub(sub(x, mul(twos, splat(LN2_HIGH))), mul(twos, splat(LN2_LOW)));
+}
+
+function exponentialsOf(rounded: v128, r: v128): v128 {
   const tail = horner(1.0 / 6, r, horner(1.0 / 24, r, horner(1.0 / 120, r, splat(1.0 / 720))));
   return i32x4.add(horner(1, r, horner(1, r, horner(0.5, r, tail))), i32x4.shl(rounded, 23));
 }
@@ -22,13 +29,29 @@ function within(x: v128, bound: f32): v128 {
 }
 
 export function exponentials(x: v128): v128 {
-  return inline.always(exponentialsWithin(within(x, 87)));
+  const bounded = within(x, 87);
+  const rounded = twosIn(bounded);
+  return inline.always(exponentialsOf(rounded, inline.always(remainderOf(bounded, rounded))));
 }
 
-/** Exactly 0 at 0, and never NaN. */
-export function hyperbolicTangents(x: v128): v128 {
-  const e = inline.always(exponentialsWithin(within(add(x, x), 20)));
-  return div(sub(e, splat(1)), add(e, splat(1)));
+/**
+ * Replaces the floats from `start` to `end`, in whole vectors, and needs as much room at `spare`. Exactly 0 at 0, and never
+ * NaN. It makes three passes, as a processor cannot overlap many chains of arithmetic that are as long as the whole.
+ */
+export function takeHyperbolicTangents(start: usize, end: usize, spare: usize): void {
+  const toSpare = spare - start;
+  for (let at = start; at < end; at += 16) {
+    const x = within(add(v128.load(at), v128.load(at)), 20);
+    const rounded = twosIn(x);
+    v128.store(at + toSpare, rounded);
+    v128.store(at, inline.always(remainderOf(x, rounded)));
+  }
+  for (let at = start; at < end; at += 16)
+    v128.store(at, inline.always(exponentialsOf(v128.load(at + toSpare), v128.load(at))));
+  for (let at = start; at < end; at += 16) {
+    const e = v128.load(at);
+    v128.store(at, div(sub(e, splat(1)), add(e, splat(1))));
+  }
 }
 
 /** Of positive, normal numbers. */

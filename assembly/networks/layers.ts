@@ -2,10 +2,11 @@
 //
 //   row: | inputs | first layer's outputs | second layer's | … | last layer's |
 //
-// The caller writes the inputs. Rows are taken four at a time, so up to three stale ones go through too.
+// The caller writes the inputs. Rows are taken four at a time, so up to three stale ones go through too. A spare row
+// follows the tile.
 import { Column } from "../core/table";
-import { Activation, DenseNetwork } from "../generated/layout";
-import { hyperbolicTangents } from "../math/exponential";
+import { Activation, DenseNetwork, NETWORK_TILE } from "../generated/layout";
+import { takeHyperbolicTangents } from "../math/exponential";
 import { and, max, splat } from "../math/lanes";
 import { multiplyAdd } from "./matrix";
 
@@ -59,9 +60,8 @@ function activate(network: DenseNetwork, layer: i32, activations: Column<f32>, r
       for (let at = first; at < first + width; at += 4)
         activations.setVector(at, max(splat(0), activations.vector(at)));
     } else {
-      for (let at = first; at < first + width; at += 4) {
-        activations.setVector(at, inline.always(hyperbolicTangents(activations.vector(at))));
-      }
+      const start = activations.address(first);
+      takeHyperbolicTangents(start, start + <usize>(4 * width), activations.address(NETWORK_TILE * network.rowWidth));
     }
   }
 }

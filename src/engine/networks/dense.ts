@@ -39,7 +39,7 @@ export function installLayers(
     [inputsAt, outputsAt] = [outputsAt, outputsAt + width];
   }
   dense.rowWidth = outputsAt;
-  for (const { network } of threads) network.reserve(constants.NETWORK_TILE * dense.rowWidth);
+  for (const { network } of threads) network.reserve((constants.NETWORK_TILE + 1) * dense.rowWidth);
 
   dense.parameters.resize(count);
   const parameters = dense.parameters.at.fill(0);
