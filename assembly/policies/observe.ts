@@ -5,7 +5,7 @@ import { mounted, NEVER_LOADED, spentBy } from "../core/arms";
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import { Battle, BLOCK, ObservationBatch, RADIO_WIDTH, ThreadScratch, WEAPON_MOUNTS } from "../generated/layout";
 import { bearings } from "../math/angles";
-import { andNot, equalInts, mul, splat, splatInts } from "../math/lanes";
+import { and, andNot, equalInts, firstLanes, mul, reduceAddInts, splat, splatInts } from "../math/lanes";
 import { damageLanes, describe, healthLanes, livingLanes } from "./neighbours";
 import { findRoutes } from "./routes";
 import { searchRound } from "./search";
@@ -100,12 +100,15 @@ function observeOwnMissiles(battle: Battle, batch: ObservationBatch, row: i32): 
 function countClaims(batch: ObservationBatch, row: i32): void {
   const enemies = batch.enemies;
   const friends = batch.friends;
+  const targets = friends.target;
+  const first = row * friends.size;
+  const last = first + friends.size;
   for (let place = row * enemies.size, end = place + enemies.size; place < end; place++) {
-    let claims = 0;
-    for (let friend = row * friends.size, last = friend + friends.size; friend < last; friend++) {
-      claims += <i32>(friends.target[friend] === enemies.id[place]);
-    }
-    batch.claims.at[place] = enemies.present[place] ? <u8>claims : 0;
+    const enemy = enemies.id.splat(place);
+    let claims = splatInts(0);
+    for (let friend = first; friend < last; friend += 4)
+      claims = i32x4.sub(claims, and(i32x4.eq(targets.lanes(friend), enemy), firstLanes(last - friend)));
+    batch.claims.at[place] = <u8>reduceAddInts(claims) * enemies.present[place];
   }
 }
 

@@ -74,13 +74,32 @@ function listMissiles(battle: Battle, batch: ObservationBatch, weapon: i32): i32
     isSorted = isSorted && missiles.id[row] > last;
     last = missiles.id[row];
   }
+  const isFew = count <= FEW_MISSILES;
   // A radix sort, there and back through the column of ids.
-  for (let shift = 0; shift < 32 && !isSorted; shift += 16) {
+  for (let shift = 0; shift < 32 && !isSorted && !isFew; shift += 16) {
     sortByDigit(battle, batch, batch.slot, batch.id, count, shift);
     sortByDigit(battle, batch, batch.id, batch.slot, count, shift + 8);
   }
   for (let row = 0; row < count; row++) batch.id[row] = missiles.id[batch.slot[row]];
+  if (isFew) sortByInsertion(batch.id, batch.slot, count);
   return count;
+}
+
+/** Up to this many are sorted sooner than a radix sort has cleared its counts. */
+const FEW_MISSILES = 64;
+
+function sortByInsertion(ids: Column<i32>, slots: Column<i32>, count: i32): void {
+  for (let row = 1; row < count; row++) {
+    const id = ids[row];
+    const slot = slots[row];
+    let place = row;
+    for (; place > 0 && ids[place - 1] > id; place--) {
+      ids[place] = ids[place - 1];
+      slots[place] = slots[place - 1];
+    }
+    ids[place] = id;
+    slots[place] = slot;
+  }
 }
 
 /** A stable counting sort of missiles by one byte of their ids. */
