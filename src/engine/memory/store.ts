@@ -230,6 +230,24 @@ export class Store {
     return view;
   }
 
+  /** A column's block of that size, which is all zeros but for the first bytes of the old one's rows. */
+  #blockFor(size: number, old: Block | undefined, keptBytes: number): Block {
+    const { machine } = this;
+    // Blocks are rounded up, so a small column can often grow where it is, which keeps its table together.
+    if (old?.size === size) {
+      machine
+        .bytes(old.address, size)
+        .fill(0, 0, HEADER_BYTES)
+        .fill(0, HEADER_BYTES + keptBytes);
+      return old;
+    }
+    const block = machine.allocate(size);
+    if (!old) return block;
+    machine.bytes(block.address + HEADER_BYTES, keptBytes).set(machine.bytes(old.address + HEADER_BYTES, keptBytes));
+    machine.free(old);
+    return block;
+  }
+
   /** Gives a table room for that many rows. Its columns move one by one, so each can reuse the room that others left. */
   #rehouse(layout: Layout, table: RecordView, capacity: number): void {
     const { machine } = this;
@@ -237,14 +255,8 @@ export class Store {
     const blocks = this.#tables.get(table.address) ?? [];
     this.#tables.set(table.address, blocks);
     for (const [index, { key, type, offset }] of offsetsOf(layout).columns.entries()) {
-      const block = machine.allocate(columnBytes(type, capacity));
+      const block = this.#blockFor(columnBytes(type, capacity), blocks[index], table.count * widthOf(type));
       const start = block.address + HEADER_BYTES;
-      const old = blocks[index];
-      if (old) {
-        const kept = machine.bytes(old.address + HEADER_BYTES, table.count * widthOf(type));
-        machine.bytes(start, kept.length).set(kept);
-        machine.free(old);
-      }
       blocks[index] = block;
       machine.data.setUint32(start + columnHeader.rows, rows, true);
       machine.data.setUint32(start + columnHeader.width, widthOf(type), true);
