@@ -54,7 +54,8 @@ def beside_library(source, options):
             env.reset(seed=1)
             start = time.perf_counter()
             for rows in actions:
-                env.step(rows)
+                # A trainer holds each step's arrays while it takes the next.
+                _ = env.step(rows)
             return time.perf_counter() - start
 
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as library:
