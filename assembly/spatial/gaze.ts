@@ -19,6 +19,7 @@ export function beginGaze(gaze: Gaze, x: f32, y: f32, team: i32, cone: v128, bou
   gaze.amongHulls = amongHulls;
   gaze.nearest = -1;
   gaze.least = 0;
+  gaze.drift = 0;
   gaze.bound = bound;
 }
 

@@ -21,8 +21,10 @@ export function cutWalls(ground: Ground, gaze: Gaze, wedge: i32, layer: i32, far
   const shallowest = greater(deepest - <f32>SLAB, 0);
   const middle = (alongY ? gaze.x : gaze.y) * ground.perCell;
   const cells = alongY ? ground.columns : ground.rows;
-  const from = middle + lesser(low * shallowest, low * deepest);
-  const to = middle + greater(high * shallowest, high * deepest);
+  const drift = gaze.drift * ground.perCell;
+  const inset = drift * sidewaysShift(greater(-low, high), gaze.drift);
+  const from = middle + lesser(low * shallowest, low * deepest) - inset;
+  const to = middle + greater(high * shallowest, high * deepest) + inset;
   if (to < -1 || from > <f32>(cells + 1)) wedges.end = wedges.first;
   const end = min(<i32>to + 1, cells);
   for (let first = max(<i32>from, 0); first < end && wedges.end > wedges.first; first += STRETCH) {
@@ -40,15 +42,23 @@ export function cutWalls(ground: Ground, gaze: Gaze, wedge: i32, layer: i32, far
         layers++;
       }
       const behind = quadrant & 1 ? corner / STRETCH : SLAB - corner / STRETCH - layers;
-      const back = deepest - <f32>behind - SLACK;
-      const front = greater(back - <f32>layers + 2 * SLACK, SLACK);
-      if (back < front) continue;
-      const left = <f32>(first + along) - middle + SLACK;
-      const right = left + <f32>length - 2 * SLACK;
+      const back = deepest - <f32>behind - (SLACK + drift);
+      const front = greater(deepest - <f32>(behind + layers), drift) + SLACK;
+      const left = <f32>(first + along) - middle + (SLACK + inset);
+      const right = left + <f32>length - 2 * (SLACK + inset);
+      if (back < front || right < left) continue;
       const slopes = div(f32x4(left, left, right, right), f32x4(front, back, front, back));
       inline.always(cutShadow(wedges, reduceMin(slopes), reduceMax(slopes)));
     }
   }
+}
+
+/**
+ * A line whose ends move by 1 shifts sideways by at most the secant of its new angle. This is a bound on that, for a
+ * slope up to 1 and a line that is over 10 units long, which that drift turns by less than a fifth of a radian.
+ */
+function sidewaysShift(slope: f32, drift: f32): f32 {
+  return (1 + <f32>0.42 * slope) * (1 + <f32>0.3 * drift);
 }
 
 /** The walls of a stretch of a slab have STRETCH bits for each of its layers. */

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { start } from "../support/battles.js";
+import { seededRandom, start } from "../support/battles.js";
+import { clutter } from "../support/random-maps.js";
 
 /** On a lattice many tanks are equally far, and a crowd overflows a search's list of candidates. */
 const cases = fc.record({
@@ -75,4 +76,41 @@ test("rays end where a walk in small steps meets what stops a tank", async () =>
   (await start(scenario, { policies: { red: { observe: { rays: 7 }, decide } } })).step();
   expect(worst).toBeGreaterThan(0);
   expect(worst).toBeLessThan(0.011);
+});
+
+test("enemies past the very corners of walls are those in line of sight, as the tanks drive on", async () => {
+  const random = seededRandom(3);
+  const rows = clutter(random, 60, 60, 0.12);
+  const middles = rows.flatMap((row, y) =>
+    [...row].flatMap((cell, x) => (cell === "." ? [[2 * x + 1, 2 * y + 1]] : [])),
+  );
+  const nudge = (value) => value + [0, 0, 0.001, -0.001, 0.01, -0.01][Math.floor(6 * random())];
+  const spots = (share) => middles.filter((_, index) => index % 9 === share).map((spot) => spot.map(nudge));
+  const scenario = {
+    map: { rows },
+    types: { default: { radius: 0.5, weapons: [], sight: { range: 25, angle: 360 } } },
+    teams: [
+      { name: "red", groups: [{ at: spots(0), behavior: "policy" }] },
+      { name: "blue", groups: [{ at: spots(4), behavior: "manual" }] },
+    ],
+  };
+  let told;
+  const decide = ({ obs, orders }) => {
+    told = [...obs.enemies.id];
+    orders.throttle.fill(1);
+  };
+  const battle = await start(scenario, { policies: { red: { observe: { enemies: 6 }, decide } } });
+  for (let round = 0; round < 3; round++) {
+    const { x, y, team } = { ...battle.tanks };
+    const { fround } = Math;
+    const gap = (a, b) => fround(fround(fround(x[b] - x[a]) ** 2) + fround(fround(y[b] - y[a]) ** 2));
+    const [reds, blues] = [0, 1].map((side) => [...x.keys()].filter((id) => team[id] === side));
+    const expected = reds.flatMap((a) => {
+      const seen = blues.filter((b) => gap(a, b) <= 25 ** 2 && battle.lineOfSight([x[a], y[a]], [x[b], y[b]]));
+      return [...seen.sort((b, c) => gap(a, b) - gap(a, c)), ...Array(6).fill(-1)].slice(0, 6);
+    });
+    battle.step();
+    expect(told).toEqual(expected);
+    battle.step(5);
+  }
 });

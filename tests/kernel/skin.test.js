@@ -36,6 +36,21 @@ test.each([
   await expectSameAsAfresh(battle, 60, (tick) => (tick % 20 === 10 ? spawn : null));
 });
 
+test.each([
+  { angle: 40, speed: 6, turnRate: 120 },
+  { angle: 200, speed: 5, turnRate: 10 },
+])("far-sighted tanks are blind for no longer than they would be afresh: %o", async ({ angle, speed, turnRate }) => {
+  const army = (x) => [{ count: 150, area: [x, 0, 100, 160], behavior: "advance" }];
+  const map = { rows: clutter(seededRandom(angle), 130, 80, 0.06) };
+  const types = { default: { speed, turnRate, weapons: [], sight: { angle, range: 200 } } };
+  const battle = await start(versus(army(0), army(160), { map, types }));
+  battle.step(10);
+  await expectSameAsAfresh(battle, 50);
+  const seeing = battle.tanks.sees.filter((id) => id >= 0).length;
+  expect(seeing).toBeGreaterThan(10);
+  expect(seeing).toBeLessThan(290);
+});
+
 test("a tank that stands still sees an enemy as soon as the building between them falls", async () => {
   const blue = { groups: [dummy([33, 21])], buildings: [{ type: "base", at: [22, 21], health: 1 }] };
   const battle = await start(versus([tank([9, 21])], blue, { map: { rows: rows(30, 20) } }));

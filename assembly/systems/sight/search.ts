@@ -28,6 +28,7 @@ import { castShadows, depthInShadows } from "../../spatial/occluders";
 import { nearReach } from "../../spatial/quadtree";
 import { enemyRun, hasEnemyInTile, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
 import { isVisible } from "../../spatial/visibility";
+import { staysBlind } from "./blindness";
 import { keepOccluders } from "./sift";
 
 /** After this many hidden enemies, casting shadows costs less than casting more rays. */
@@ -42,6 +43,10 @@ export function search(battle: Battle, slot: i32, lane: i32, scratch: ThreadScra
   const near = nearReach(grid);
   const bound = sight.nearestSquared[lane];
   const isFar = bound > near * near;
+  const sawNothing = tanks.sees[slot] < 0 && battle.tick > 0;
+  const amongHulls = battle.types.blockedByTanks[tanks.type[slot]] ? slot : -1;
+  if (isFar && sawNothing && amongHulls < 0 && staysBlind(battle, slot, sight.lookX[lane], sight.lookY[lane], scratch))
+    return;
   let isCovered = false;
   if (!isFar || (sight.nearest[lane] < 0 && hasEnemyInTile(grid, tanks.x[slot], tanks.y[slot], tanks.team[slot]))) {
     sight.nearestSquared[lane] = isFar ? (near * near) / 4 : bound;
@@ -51,11 +56,9 @@ export function search(battle: Battle, slot: i32, lane: i32, scratch: ThreadScra
 
   const gaze = scratch.gaze;
   const cone = f32x4(sight.lookX[lane], sight.lookY[lane], sight.coneCos[lane], sight.coneSin[lane]);
-  const amongHulls = battle.types.blockedByTanks[tanks.type[slot]] ? slot : -1;
   beginGaze(gaze, tanks.x[slot], tanks.y[slot], tanks.team[slot], cone, bound, amongHulls);
   gaze.nearest = sight.nearest[lane];
   if (gaze.nearest >= 0) gaze.bound = sight.nearestSquared[lane];
-  const sawNothing = tanks.sees[slot] < 0 && battle.tick > 0;
   if (isCovered) lookPastCover(battle, scratch);
   else lookFar(battle, sawNothing && (amongHulls >= 0 || battle.ground.hasObstacles !== 0), scratch);
   sight.nearest[lane] = gaze.nearest;

@@ -40,6 +40,7 @@ import { castShadows, depthInShadows } from "../../spatial/occluders";
 import { nearReach } from "../../spatial/quadtree";
 import { SLACK_PARTS, skinOf, toSlack } from "../../spatial/skin";
 import { enemyRun, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
+import { BLIND_LEVER } from "./blindness";
 
 /** `siftedAngle` is in these parts of a turn. */
 const ANGLE_PARTS = 65536;
@@ -68,9 +69,10 @@ export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch:
     const siftedAngle = tanks.siftedAngle.lanes(slot);
     const slack = tanks.sightSlack.lanes(slot);
     const isUnchanged = or(isSeen, equalInts(saw, -1));
-    const holds = and(isUnchanged, below(sweptParts(angle, siftedAngle, reach), f32x4.convert_i32x4_s(slack)));
+    const lever = choose(i32x4.shr_s(i32x4.shl(siftedAngle, 31), 31), splat(BLIND_LEVER), reach);
+    const holds = and(isUnchanged, below(sweptParts(angle, siftedAngle, lever), f32x4.convert_i32x4_s(slack)));
     tanks.sightSlack.setLanes(slot, and(slack, holds));
-    tanks.siftedAngle.setLanes(slot, choose(holds, siftedAngle, and(angle, splatInts(ANGLE_PARTS - 1))));
+    tanks.siftedAngle.setLanes(slot, choose(holds, siftedAngle, and(angle, splatInts(ANGLE_PARTS - 2))));
 
     const isDue = andNot(firstLanes(to - lane), or(holds, equalInts(tanks.state.lanes(slot), TankState.dead)));
     const isSifted = and(isDue, and(isUnchanged, atMost(reach, near)));
@@ -84,10 +86,10 @@ export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch:
   sight.searchCount = searches;
 }
 
-/** How far the cone's edges have swept at that reach, in parts of slack. Each angle is rounded by half a part. */
+/** How far the cone's edges have swept at that reach, in parts of slack. Rounding adds up to two parts of angle. */
 function sweptParts(angle: v128, before: v128, reach: v128): v128 {
   const turned = and(i16x8.abs(i16x8.sub(angle, before)), splatInts(ANGLE_PARTS - 1));
-  return mul(add(f32x4.convert_i32x4_s(turned), splat(1)), mul(reach, splat((SLACK_PARTS * TURN) / <f32>ANGLE_PARTS)));
+  return mul(add(f32x4.convert_i32x4_s(turned), splat(2)), mul(reach, splat((SLACK_PARTS * TURN) / <f32>ANGLE_PARTS)));
 }
 
 /** Gives the listed tanks their slack, and adds those that may have a rival to `searches`. */

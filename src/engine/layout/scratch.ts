@@ -216,6 +216,8 @@ const Gaze = {
     nearest: "i32",
     least: "f32",
     bound: "f32",
+    /** Walls hide only what they would still hide if both ends of the line moved this far, which is at most 1. */
+    drift: "f32",
   },
   parts: {
     /** Two lists of the wedges that are still open, for this step and the next; see spatial/wedges.ts. */

@@ -1,0 +1,65 @@
+// A far-sighted tank that sees nothing pays most, since its whole view must be found dark. So now and then it casts
+// shadows with a skin (spatial/skin.ts): a wider cone and a longer range, past walls that are shrunk by as much as tanks
+// may move. If even that shows no enemy, it has the whole skin for slack.
+import { Battle, ThreadScratch } from "../../generated/layout";
+import { directionOf, HALF_TURN } from "../../math/angles";
+import { lengthSquared } from "../../math/geometry";
+import { splat } from "../../math/lanes";
+import { everyWay } from "../../spatial/cone";
+import { beginGaze } from "../../spatial/gaze";
+import { MARGIN } from "../../spatial/grid";
+import { nearestEnemy, nearestInCone } from "../../spatial/nearest";
+import { castShadowsOutward } from "../../spatial/shadowcasting";
+import { toSlack } from "../../spatial/skin";
+
+/** Such a slack is spent by turning as if the tank saw this far. The lowest bit of `siftedAngle` marks it. */
+export const BLIND_LEVER: f32 = 10;
+
+/** A thicker skin than this, in cells and in units, would leave too little of a wall. */
+const MOST_CELLS: f32 = 0.6;
+const MOST_SKIN: f32 = 2;
+
+const MOST_TICKS = 8;
+/** The skin is for tanks that are this much faster than the fastest was in the last tick. */
+const HEADROOM: f32 = 1.2;
+
+function skinFor(battle: Battle, ticks: i32): f32 {
+  return battle.tanks.maxStep * 2 * HEADROOM * <f32>(ticks - 1) + <f32>0.1;
+}
+
+/**
+ * Whether the tank surely sees nothing, now and for some ticks. It tries only when a skin from its last turn would be
+ * spent, so trying in vain adds little.
+ */
+export function staysBlind(battle: Battle, slot: i32, lookX: f32, lookY: f32, scratch: ThreadScratch): bool {
+  const tanks = battle.tanks;
+  const grid = battle.tankGrid;
+  const thickest = min<f32>(MOST_CELLS * <f32>battle.ground.cellSize, MOST_SKIN);
+  let ticks = MOST_TICKS;
+  while (ticks > 1 && skinFor(battle, ticks) > thickest) ticks >>= 1;
+  if (ticks === 1 || ((battle.tick + slot) & (ticks - 1)) !== 0) return false;
+
+  const skin = skinFor(battle, ticks);
+  const x = tanks.x[slot];
+  const y = tanks.y[slot];
+  // Beyond this, moving shifts an enemy's bearing by less than turning does for the same slack.
+  if (nearestEnemy(grid, x, y, tanks.team[slot], BLIND_LEVER + skin) >= 0) return false;
+  const half = battle.types.halfCone[tanks.type[slot]] + skin / BLIND_LEVER;
+  const cone =
+    half < HALF_TURN ? v128.shuffle<i32>(f32x4(lookX, lookY, 0, 0), directionOf(half), 0, 1, 4, 5) : everyWay();
+  const range = battle.types.sightRange[tanks.type[slot]] + skin + MARGIN;
+  const nearest = nearestInCone(grid, x, y, tanks.team[slot], cone, range * range);
+  if (nearest >= 0) {
+    const gaze = scratch.gaze;
+    beginGaze(gaze, x, y, tanks.team[slot], cone, range * range, -1);
+    gaze.least = lengthSquared(tanks.x[nearest] - x, tanks.y[nearest] - y);
+    gaze.drift = skin / 2;
+    castShadowsOutward(battle, scratch, (_battle: Battle, _entry: i32, scratch: ThreadScratch): void => {
+      scratch.gaze.bound = -1;
+    });
+    if (gaze.bound < 0) return false;
+  }
+  tanks.sightSlack[slot] = <u8>i32x4.extract_lane(toSlack(splat(skin)), 0);
+  tanks.siftedAngle[slot] |= 1;
+  return true;
+}
