@@ -109,13 +109,13 @@ export const Tanks = {
     pushY: "f32",
     /** How deep it is pressed into a tank ahead of it, as a share of its radius. */
     squeeze: "f32",
-    /** A `Contact`. */
+    /** A `Contact`, until tanks have decided. */
     contact: "u8",
-    /** For each block, the offsets of the tanks that fire in this tick. */
-    shooters: "u8",
     spare: "i32",
   },
   aliases: {
+    /** While firing: for each block, the offsets of the tanks that fire. */
+    shooters: "contact",
     /** In a sort, by old slot. */
     newSlot: "spare",
     /** While tanks decide: the target that a `tactical` one has picked, or -1. */
