@@ -10,6 +10,7 @@ import { Battle, Ending, EventKind, Phase, ThreadScratch } from "./generated/lay
 import { runPolicies } from "./policies/phase";
 import { planRoutes } from "./routes/planning";
 import { buildGrid } from "./spatial/binning";
+import { prefetchRound } from "./spatial/prefetch";
 import { noteClosing } from "./spatial/skin";
 import { fireBatteries } from "./systems/batteries";
 import { decide } from "./systems/behaviors";
@@ -51,6 +52,7 @@ function phase(battle: Battle, name: u8, run: (battle: Battle) => void): void {
 
 function sense(battle: Battle): void {
   parallel(battle, blocksOf(battle.tanks.active), (battle: Battle, block: i32, scratch: ThreadScratch): void => {
+    scratch.prefetched = prefetchRound(battle.tankGrid, block);
     look(battle, block, scratch);
     chooseTargets(battle, block, scratch);
     findContacts(battle, block, scratch);

@@ -8,7 +8,8 @@ import { BUILDING_RADIUS } from "../../spatial/buildings";
 export function isOnTarget(battle: Battle, slot: i32): bool {
   const tanks = battle.tanks;
   if (tanks.aim[slot] < Aim.tank) return false;
-  const radius = tanks.aim[slot] === Aim.tank ? tanks.radius[tanks.target[slot]] : BUILDING_RADIUS;
+  let radius = BUILDING_RADIUS;
+  if (tanks.aim[slot] === Aim.tank) radius = tanks.mixedRadii ? tanks.radius[tanks.target[slot]] : tanks.maxRadius;
   const dx = tanks.aimX[slot] - tanks.x[slot];
   const dy = tanks.aimY[slot] - tanks.y[slot];
   const along = directionOf(tanks.barrel[slot]);

@@ -262,6 +262,8 @@ const RouteScratch = {
 
 export const ThreadScratch = {
   name: "ThreadScratch",
+  /** See spatial/prefetch.ts. */
+  fields: { prefetched: "i32" },
   parts: {
     counters: { name: "Counters", fields: { rays: "f64", candidates: "f64", flights: "f64" } },
     /** By team, over all of this thread's blocks: the missiles that have ended, and what they hit. */
