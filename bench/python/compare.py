@@ -4,6 +4,7 @@ After `npm run build` and `pip install ./python magent2 vmas`: python bench/pyth
 """
 
 import argparse
+import itertools
 import json
 import multiprocessing
 import os
@@ -28,8 +29,9 @@ BLOCKS = {
     ],
     "end": {"ticks": 1000},
 }
+BLOCK_OPTIONS = {"battles": 16, "every": 1, "actions": "discrete"}
 WORKLOADS = {
-    "81 against 81, 16 battles": (BLOCKS, {"battles": 16, "every": 1, "actions": "discrete"}),
+    "81 against 81, 16 battles": (BLOCKS, BLOCK_OPTIONS),
     "kite-v0, 16 battles": ("kite-v0", {"battles": 16}),
     "kite-v0, 128 battles": ("kite-v0", {"battles": 128}),
     "swarm-v0, 64 battles": ("swarm-v0", {"battles": 64}),
@@ -37,7 +39,7 @@ WORKLOADS = {
 }
 STEPS = 250
 ROUNDS = 3
-PEER_SECONDS = 1
+PEER_SECONDS = 2
 
 
 def beside_library(source, options):
@@ -73,6 +75,22 @@ def beside_library(source, options):
     return library_rate, python_rate, statistics.median(ours / theirs for ours, theirs in rounds)
 
 
+def blocks_alone():
+    """As the peers are used: a process a core, each with an environment on one thread."""
+    env = enfilade.vector_env(BLOCKS, **BLOCK_OPTIONS, threads=1)
+    env.action_space.seed(1)
+    draws = [env.action_space.sample() for _ in range(peers.DRAWS)]
+    results = env.reset(seed=1)
+
+    def step(turn):
+        nonlocal results
+        count = int(results[-1]["active"].sum())
+        results = env.step(draws[turn % peers.DRAWS])
+        return count
+
+    return step
+
+
 def keep_barrier(given):
     global barrier
     barrier = given
@@ -80,13 +98,17 @@ def keep_barrier(given):
 
 def time_peer(make, arguments):
     step = make(*arguments)
-    step(0)
+    turns = itertools.count()
+
+    def rate_over(limit):
+        start, count = time.perf_counter(), 0
+        while (seconds := time.perf_counter() - start) < limit:
+            count += step(next(turns))
+        return count / seconds
+
+    rate_over(PEER_SECONDS / 2)
     barrier.wait(300)
-    start, count, turn = time.perf_counter(), 0, 1
-    while (seconds := time.perf_counter() - start) < PEER_SECONDS:
-        count += step(turn)
-        turn += 1
-    return count / seconds
+    return rate_over(PEER_SECONDS)
 
 
 def time_peers(processes, settings):
@@ -118,7 +140,9 @@ def main():
         how = "a process a core" if threads == 1 else "a thread a core"
         return (f"VMAS {scenario}, {worlds:,} worlds, {how}", peers.vmas_batch, scenario, worlds, threads)
 
+    alone = "81 against 81, a process a core"
     apart = [
+        (f"Enfilade, {alone}", blocks_alone),
         ("MAgent2 battle_v4, parallel_env, a process a core", peers.magent_parallel),
         ("MAgent2 battle_v4, GridWorld's arrays, a process a core", peers.magent_arrays),
         vmas("navigation", 2_000),
@@ -127,7 +151,7 @@ def main():
     ]
     together = [vmas("balance", 30_000, cores)]
     print()
-    parallel, arrays, *batches = *time_peers(cores, apart), *time_peers(1, together)
+    ours[alone], parallel, arrays, *batches = *time_peers(cores, apart), *time_peers(1, together)
     print(f"\n{'vector_env, as a multiple of':<38}{'battle_v4':>12}{'GridWorld':>12}{'best VMAS':>12}")
     for name, rate in ours.items():
         print(f"{name:<38}" + "".join(f"{rate / theirs:>12.2f}" for theirs in (parallel, arrays, max(batches))))
