@@ -15,7 +15,7 @@ import {
   splatInts,
   squared,
 } from "../../math/lanes";
-import { nearBits } from "../../spatial/crowding";
+import { findRuns, readRuns } from "../../spatial/crowding";
 import { keepDoubts } from "../../spatial/ray-batch";
 import { isShortAndClear } from "../../spatial/strips";
 import { hullReach, sweep } from "./sweep";
@@ -28,10 +28,7 @@ export function flyLow(battle: Battle, first: i32, end: i32, scratch: ThreadScra
   for (let row = first; row < end; row += 4) {
     const lane = row - first;
     const isLow = scratch.flight.isLow.lanes(lane);
-    const isFree = and(
-      isLow,
-      equalInts(or(scratch.flight.nearWall.lanes(lane), scratch.flight.nearHulls.lanes(lane)), 0),
-    );
+    const isFree = and(isLow, equalInts(or(scratch.flight.nearWall.lanes(lane), scratch.nearRuns.bits.lanes(lane)), 0));
     missiles.x.setLanes(row, choose(isFree, scratch.rays.toX.lanes(lane), missiles.x.lanes(row)));
     missiles.y.setLanes(row, choose(isFree, scratch.rays.toY.lanes(lane), missiles.y.lanes(row)));
     doubtful = inline.always(listLanes(scratch.flight.doubtful, doubtful, lane, andNot(isLow, isFree)));
@@ -73,9 +70,7 @@ function findHulls(battle: Battle, first: i32, end: i32, scratch: ThreadScratch)
     const reach = add(root(squared(halfX, halfY)), beyondPath);
     const middleX = add(missiles.x.lanes(row), halfX);
     const middleY = add(missiles.y.lanes(row), halfY);
-    scratch.flight.nearHulls.setLanes(
-      row - first,
-      inline.always(nearBits(battle.tankGrid, middleX, middleY, reach, row - first, scratch.nearRuns)),
-    );
+    inline.always(findRuns(battle.tankGrid, middleX, middleY, reach, row - first, scratch.nearRuns));
   }
+  for (let lane = 0; lane < end - first; lane += 4) inline.always(readRuns(battle.tankGrid, lane, scratch.nearRuns));
 }

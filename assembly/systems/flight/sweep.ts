@@ -13,7 +13,7 @@ export function hullReach(battle: Battle): f32 {
   return battle.tanks.maxRadius + battle.tanks.maxStep + 2 * MARGIN;
 }
 
-/** `nearWall` and `nearHulls` hold, in that lane, what it may meet. */
+/** `nearWall` and the near runs' `bits` hold, in that lane, what it may meet. */
 export function sweep(battle: Battle, row: i32, lane: i32, scratch: ThreadScratch): void {
   const missiles = battle.missiles;
   const ground = battle.ground;
@@ -30,7 +30,7 @@ export function sweep(battle: Battle, row: i32, lane: i32, scratch: ThreadScratc
   }
 
   let impact = impactOf(time, -1);
-  let near = scratch.flight.nearHulls[lane];
+  let near = scratch.nearRuns.bits[lane];
   if (near === OVERFULL) impact = searchHulls(battle, row, moveX, moveY, impact);
   else {
     for (; near !== 0; near &= near - 1)

@@ -273,8 +273,12 @@ export const ThreadScratch = {
       columns: { missiles: "i32", threats: "i32", hits: "i32", friendlyHits: "i32" },
     },
     rays: RayBatch,
-    /** Where the runs behind each unit's `nearBits` start; see spatial/crowding.ts. */
-    nearRuns: { name: "NearRuns", ...perUnit, workspace: { upperRun: "i32", lowerRun: "i32" } },
+    /** Each missile's place and squared reach, where its two runs start, and the hulls there that are near; see spatial/crowding.ts. */
+    nearRuns: {
+      name: "NearRuns",
+      ...perUnit,
+      workspace: { x: "f32", y: "f32", bound: "f32", upperRun: "i32", lowerRun: "i32", bits: "i32" },
+    },
     /** A unit's tile, and the place after its bin in the grid's `starts`. */
     binning: { name: "Binning", ...perUnit, workspace: { tile: "i32", place: "i32" } },
     nearest: Nearest,
@@ -308,11 +312,11 @@ export const ThreadScratch = {
     },
     /** The direction that four seekers would steer in, and how hard. */
     homing: { name: "Homing", ...perLane, workspace: { wantX: "f32", wantY: "f32", limit: "f32" } },
-    /** What a missile may meet: a wall, and the `nearBits` of hulls. */
+    /** Whether a missile may meet a wall, and the list of those that may meet anything. */
     flight: {
       name: "LowFlight",
       ...perUnit,
-      workspace: { isLow: "i32", nearWall: "i32", nearHulls: "i32", doubtful: "i32" },
+      workspace: { isLow: "i32", nearWall: "i32", doubtful: "i32" },
     },
   },
 } as const satisfies Layout;
