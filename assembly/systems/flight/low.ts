@@ -15,7 +15,8 @@ import {
   splatInts,
   squared,
 } from "../../math/lanes";
-import { findRuns, readRuns } from "../../spatial/crowding";
+import { findRuns, nearEntry, readRuns } from "../../spatial/crowding";
+import { slotOf } from "../../spatial/grid";
 import { keepDoubts } from "../../spatial/ray-batch";
 import { isShortAndClear } from "../../spatial/strips";
 import { hullReach, sweep } from "./sweep";
@@ -33,8 +34,21 @@ export function flyLow(battle: Battle, first: i32, end: i32, scratch: ThreadScra
     missiles.y.setLanes(row, choose(isFree, scratch.rays.toY.lanes(lane), missiles.y.lanes(row)));
     doubtful = inline.always(listLanes(scratch.flight.doubtful, doubtful, lane, andNot(isLow, isFree)));
   }
+  scratch.prefetched = prefetchHulls(battle, doubtful, scratch);
   for (let index = 0; index < doubtful; index++)
     sweep(battle, first + scratch.flight.doubtful[index], scratch.flight.doubtful[index], scratch);
+}
+
+/** As in spatial/prefetch.ts, for the first hull that each of that many doubtful missiles is near. */
+function prefetchHulls(battle: Battle, count: i32, scratch: ThreadScratch): i32 {
+  const tanks = battle.tanks;
+  let sum: f32 = 0;
+  for (let index = 0; index < count; index++) {
+    const lane = scratch.flight.doubtful[index];
+    const slot = slotOf(battle.tankGrid.tag[nearEntry(lane, ctz(scratch.nearRuns.bits[lane]), scratch.nearRuns)]);
+    sum += tanks.x[slot] + tanks.y[slot] + (tanks.vx[slot] + tanks.vy[slot]);
+  }
+  return reinterpret<i32>(sum);
 }
 
 /** Finds which missiles fly low, where each would end, and whether it may meet a wall on the way. */
