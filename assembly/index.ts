@@ -1,13 +1,13 @@
 export { help } from "./core/parallel";
+export { askPolicies, beginDictation, endDecision, skipDecision } from "./decisions";
+export { beginEpisode, beginStep, findBadAction, finishStep, stepEpisodes } from "./environment/episodes";
 export { packMissiles, packTanks } from "./io/frame";
 export { hash } from "./io/hash";
 export { inspectCone, inspectRings, inspectRoute, inspectSight } from "./io/inspect";
 export { cellUnder, distanceToWall, findMeetings, lineOfSight, pathLength } from "./io/queries";
 export { readFuel, readHealth, readTanks, readTargets, sumHealth } from "./io/read";
-export { beginEpisode, beginStep, findBadAction, finishStep, stepEpisodes } from "./learning/episodes";
 export { findUnsound } from "./policies/check";
 export { giveGoals, listNewGoals } from "./policies/goals";
-export { askPolicies, beginDictation, endDecision, skipDecision } from "./policies/phase";
 export { countUnits } from "./policies/squads";
 export { packDecision, unpackDecision } from "./policies/transcript";
 export { openRoute } from "./routes/numbering";

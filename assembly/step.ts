@@ -1,14 +1,14 @@
 // The tick.
 
-import { countMissile } from "./core/arms";
 import { enter, scratchOf } from "./core/enter";
 import { logEvent } from "./core/events";
 import { now } from "./core/host";
 import { blocksOf, parallel } from "./core/parallel";
 import { unlinkCasualties } from "./core/slots";
+import { runPolicies } from "./decisions";
 import { Battle, Ending, EventKind, Phase, ThreadScratch } from "./generated/layout";
-import { runPolicies } from "./policies/phase";
 import { planRoutes } from "./routes/planning";
+import { countMissile } from "./rules/arms";
 import { buildGrid } from "./spatial/binning";
 import { prefetchRound } from "./spatial/prefetch";
 import { noteClosing } from "./spatial/skin";

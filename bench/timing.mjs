@@ -17,7 +17,7 @@ const [FIRST_TICK, LAST_TICK, TIMED_TICKS] = [100, 164, 32];
 
 /** The library keeps the script to itself, so it is bundled here as it is there. */
 async function importScript() {
-  const entry = fileURLToPath(new URL("../src/lab/bench/script/melee.ts", import.meta.url));
+  const entry = fileURLToPath(new URL("../src/bench/script/melee.ts", import.meta.url));
   const options = { lib: { entry, formats: ["es"] }, write: false, minify: false };
   const [{ output }] = await build({ configFile: false, logLevel: "warn", build: options });
   return import(`data:text/javascript,${encodeURIComponent(output[0].code)}`);

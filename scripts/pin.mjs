@@ -13,8 +13,8 @@ const { values: options } = parseArgs({
 const pinsFile = new URL("../tests/fixtures/hashes.json", import.meta.url);
 const trainingFile = new URL("../tests/fixtures/training.json", import.meta.url);
 const versionsFile = new URL("../src/engine/rules-versions.json", import.meta.url);
-const benchFile = new URL("../src/lab/bench/pins.json", import.meta.url);
-const scoreFile = new URL("../src/lab/bench/score-versions.json", import.meta.url);
+const benchFile = new URL("../src/bench/pins.json", import.meta.url);
+const scoreFile = new URL("../src/bench/score-versions.json", import.meta.url);
 const read = (file) => JSON.parse(readFileSync(file, "utf8"));
 
 const before = read(pinsFile);

@@ -1,10 +1,10 @@
 // Packs units for drawing, in tile order; src/engine/frame-types.ts describes the result.
 
-import { attackRangeOf, mounted, NEVER_LOADED, readyAt } from "../core/arms";
 import { enter } from "../core/enter";
 import { Battle, MOTION_STEPS, Sprites, Units, WEAPON_MOUNTS } from "../generated/layout";
 import { TURN } from "../math/angles";
 import { clamp } from "../math/lanes";
+import { attackRangeOf, mounted, NEVER_LOADED, readyAt } from "../rules/arms";
 import { heightAt } from "../spatial/cells";
 
 export function packTanks(battle: Battle): void {

@@ -1,4 +1,7 @@
 // A network as a squad's decider. It meets the features and gives the actions of the learning environment.
+
+import { decode, writeMasks } from "../agents/actions";
+import { encode } from "../agents/features";
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import {
   Battle,
@@ -9,8 +12,6 @@ import {
   ObservationBatch,
   ThreadScratch,
 } from "../generated/layout";
-import { decode, writeMasks } from "../learning/actions";
-import { encode } from "../learning/features";
 import { counting, firstLanes, splatInts } from "../math/lanes";
 import { bestAction, forward, outputsOf, roundUpToFour } from "./layers";
 

@@ -1,5 +1,5 @@
 // Gives each unit of a batch its orders. They have been checked; see check.ts.
-import { SELF_STEERED, takeTarget } from "../core/arms";
+
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import {
   Aim,
@@ -17,6 +17,7 @@ import {
 import { cosines, HALF_TURN, sines, TURN } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
 import { clamp, div, mul, splat, sub } from "../math/lanes";
+import { SELF_STEERED, takeTarget } from "../rules/arms";
 import { builtInDriver } from "../setup/enlist";
 import { isLiving } from "./neighbours";
 

@@ -1,11 +1,11 @@
 // Fills the observations of a batch whose units are listed and whose tables fit them, and starts its orders afresh.
 
-import { armorAgainst } from "../core/armor";
-import { mounted, NEVER_LOADED, spentBy } from "../core/arms";
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import { Battle, BLOCK, ObservationBatch, RADIO_WIDTH, ThreadScratch, WEAPON_MOUNTS } from "../generated/layout";
 import { bearings } from "../math/angles";
 import { and, andNot, equalInts, firstLanes, mul, reduceAddInts, splat, splatInts } from "../math/lanes";
+import { armorAgainst } from "../rules/armor";
+import { mounted, NEVER_LOADED, spentBy } from "../rules/arms";
 import { damageLanes, describe, healthLanes, livingLanes } from "./neighbours";
 import { findRoutes } from "./routes";
 import { searchRound } from "./search";

@@ -1,6 +1,6 @@
 // Packs a decision for a recording, and unpacks it; the format is in docs/formats.md. The orders and the memory become
 // a run of words, from which is taken what the battle's state already suggests. Most differences are then 0 or small.
-import { SELF_STEERED } from "../core/arms";
+
 import { enter } from "../core/enter";
 import { Column } from "../core/table";
 import {
@@ -14,6 +14,7 @@ import {
 } from "../generated/layout";
 import { any, clamp } from "../math/lanes";
 import { stopOf } from "../routes/travellers";
+import { SELF_STEERED } from "../rules/arms";
 import { recall } from "./memories";
 
 /** The columns of words that come before the messages and the memory. For missiles, the first two are `ax` and `ay`. */

@@ -1,8 +1,8 @@
 // Commands, by tank id. The host has checked them; those for the dead do nothing.
 
-import { mounted, readyAt } from "../core/arms";
 import { enter } from "../core/enter";
 import { Aim, Battle, Behavior, TankState, WEAPON_MOUNTS } from "../generated/layout";
+import { mounted, readyAt } from "../rules/arms";
 import { reassign } from "./enlist";
 
 function livingSlot(battle: Battle, id: i32): i32 {

@@ -1,12 +1,12 @@
 // Adds tanks, and gives them work.
 
-import { mounted, NEVER_LOADED, readyAt } from "../core/arms";
 import { enter } from "../core/enter";
-import { noteHalting } from "../core/halting";
 import { Aim, Battle, Behavior, BehaviorTraits, Plan, TankState, WEAPON_MOUNTS } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
 import { Purpose, randomSigned, stream } from "../math/random";
+import { mounted, NEVER_LOADED, readyAt } from "../rules/arms";
+import { noteHalting } from "../rules/halting";
 import { aroundAt, columnAt, middleOf, rowAt } from "../spatial/cells";
 import { dropSlacks } from "../spatial/skin";
 import { activateNewTanks, indexTanks } from "../systems/storage";

@@ -1,5 +1,5 @@
 // Works out everything that follows from what the host has written.
-import { mounted } from "../core/arms";
+
 import { enter, scratchOf } from "../core/enter";
 import { Table } from "../core/table";
 import { Battle, Cell, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
@@ -8,6 +8,7 @@ import { landmarkCell } from "../routes/estimate";
 import { equipForFloods } from "../routes/levels";
 import { LANDMARKS, landmarkRoute, openRoute } from "../routes/numbering";
 import { PITCH } from "../routes/sectors";
+import { mounted } from "../rules/arms";
 import { buildGrid } from "../spatial/binning";
 import { prepareGround } from "../spatial/ground";
 

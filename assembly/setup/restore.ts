@@ -1,10 +1,10 @@
 // Works out everything that follows from a snapshot's state, once the host has checked it and written it in.
 
-import { countMissile } from "../core/arms";
 import { enter } from "../core/enter";
 import { noteCasualty } from "../core/slots";
 import { Battle, BehaviorTraits, TankState } from "../generated/layout";
 import { indexBeacons } from "../routes/beacons";
+import { countMissile } from "../rules/arms";
 import { buildGrid } from "../spatial/binning";
 import { openCells } from "../spatial/ground";
 import { fillCaches, muster } from "./enlist";

@@ -1,9 +1,9 @@
 // Buildings that shoot: silos and air defence.
 
-import { idAfter, reloadedAt, startMissile } from "../core/arms";
 import { blockEnd, blocksOf, parallel } from "../core/parallel";
 import { Battle, BLOCK, Flight, Grid, TankState, ThreadScratch, WeaponTraits } from "../generated/layout";
 import { Purpose, randomBelow, stream } from "../math/random";
+import { idAfter, reloadedAt, startMissile } from "../rules/arms";
 import { heightAt } from "../spatial/cells";
 import { unitsOf } from "../spatial/grid";
 import { nearestEnemy } from "../spatial/nearest";

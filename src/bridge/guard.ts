@@ -3,7 +3,7 @@
  * long step puts off and a policy that hangs prevents.
  */
 import { workerData } from "node:worker_threads";
-import { hungPolicyMessage, sharedHeartbeat, startWatchdog } from "../lab/watchdog.js";
+import { hungPolicyMessage, sharedHeartbeat, startWatchdog } from "../user-code/watchdog.js";
 import { writeFrame } from "./frames.js";
 
 export interface Guarded {

@@ -4,7 +4,7 @@ import { Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { shareAddressSpace } from "../cli/address-space.js";
 import { type Layer, type Network, writeNetwork } from "../engine/index.js";
-import { messageOf } from "../scenario/index.js";
+import { messageOf } from "../input/index.js";
 import { type Frame, readFrame, writeFrame } from "./frames.js";
 import { type Opening, Session } from "./session.js";
 

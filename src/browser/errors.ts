@@ -1,5 +1,5 @@
 import { transferHandlers } from "comlink";
-import { InputError, type Problem } from "../scenario/index.js";
+import { InputError, type Problem } from "../input/index.js";
 
 /** Comlink keeps only an error's name and message. With this, an `InputError` crosses between threads as itself. */
 export function carryErrors(): void {

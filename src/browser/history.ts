@@ -1,8 +1,8 @@
 /** What is kept of a battle's past: its commands, and as many keyframes as fit a budget beside them. */
 import type { BattleView, Command } from "../engine/api.js";
 import { RULES_VERSION } from "../engine/rules-version.js";
-import { metricsCsv } from "../lab/metrics/tables.js";
-import type { Recording } from "../lab/recording/reader.js";
+import { metricsCsv } from "../recording/metrics/tables.js";
+import type { Recording } from "../recording/reader.js";
 
 const HASH_TICKS = 300;
 const FIRST_SAMPLE_TICKS = 10;

@@ -1,30 +1,29 @@
 /** `enfilade/browser`: a battle in workers, a renderer, and what a page needs to choose a scenario. */
+
+export type { BenchReport } from "../bench/report.js";
+export type { BenchOptions } from "../bench/suite.js";
+export { SCORE_UNIT, scoreText } from "../bench/wording.js";
 export type { Command, Events, Outcome, TeamStats } from "../engine/api.js";
 export type { Frame, Scene } from "../engine/frame-types.js";
 export type { MissileInspection, Sighting, TankInspection } from "../engine/inspect.js";
 export { EventKind } from "../engine/layout/enums.js";
 export type { Network } from "../engine/networks/api.js";
 export { readNetwork, writeNetwork } from "../engine/networks/file.js";
+export { networkSource } from "../engine/networks/sources.js";
 export { RULES_VERSION } from "../engine/rules-version.js";
 export { fileKindOf } from "../engine/snapshot/container.js";
-export type { BenchReport } from "../lab/bench/report.js";
-export type { BenchOptions } from "../lab/bench/suite.js";
-export { SCORE_UNIT, scoreText } from "../lab/bench/wording.js";
-export { loadTask, type Opponent, tasks } from "../lab/environment/tasks.js";
-export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "../lab/link.js";
-export { networkSource } from "../lab/networks.js";
-export type { CurvePoint, Training, TrainingProgress, TrainOptions } from "../lab/training/settings.js";
+export { InputError, locateError, type Problem } from "../input/index.js";
+export { loadTask, type Opponent, tasks } from "../learning/environment/tasks.js";
+export type { CurvePoint, Training, TrainingProgress, TrainOptions } from "../learning/training/settings.js";
+export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "../recording/link.js";
 export * from "../render/index.js";
 export { behaviorTraits } from "../scenario/behavior-traits.js";
 export { isBuiltIn } from "../scenario/built-in.js";
 export {
   builtInScenarios,
   type GroupInput,
-  InputError,
   jsonSchema,
   loadScenario,
-  locateError,
-  type Problem,
   parseScenario,
   resolveScenario,
   type Scenario,

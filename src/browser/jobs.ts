@@ -1,7 +1,9 @@
 /** The library's long jobs, each in a worker of its own, where it may use threads and leaves the page free. */
 import { proxy, type Remote, wrap } from "comlink";
+import type { BenchReport } from "../bench/report.js";
+import type { BenchOptions } from "../bench/suite.js";
 import type { Network } from "../engine/networks/api.js";
-import type { BenchOptions, BenchReport, Training, TrainingProgress, TrainOptions } from "../lab/index.js";
+import type { Training, TrainingProgress, TrainOptions } from "../learning/training/settings.js";
 import type { Scenario } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { retire } from "./retire.js";

@@ -2,9 +2,9 @@
 import type { Outcome, Profile, TeamStats } from "../engine/api.js";
 import type { Frame, Scene } from "../engine/frame-types.js";
 import type { PolicyStatus } from "../engine/policies/api.js";
-import type { TimedCommands } from "../lab/link.js";
-import type { Call } from "../lab/watchdog.js";
+import type { TimedCommands } from "../recording/link.js";
 import type { Scenario } from "../scenario/index.js";
+import type { Call } from "../user-code/watchdog.js";
 import type { RecentEvents } from "./event-backlog.js";
 
 /** A scenario, or the file or bytes of a snapshot or recording. */

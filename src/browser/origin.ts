@@ -1,6 +1,6 @@
 /** What a live battle starts from. */
 import { type ByteSource, fileKindOf, refuse, sourceOf } from "../engine/snapshot/container.js";
-import { openRecording, type Recording } from "../lab/recording/reader.js";
+import { openRecording, type Recording } from "../recording/reader.js";
 import type { Scenario } from "../scenario/index.js";
 import type { BattleSource } from "./messages.js";
 

@@ -1,9 +1,9 @@
 import type { Battle, Command } from "../engine/api.js";
 import { PolicyError } from "../engine/index.js";
 import { isNetwork } from "../engine/networks/api.js";
-import type { TimedCommands } from "../lab/link.js";
-import { compilePolicy } from "../lab/policies/compile.js";
-import { watchedPolicy } from "../lab/watchdog.js";
+import type { TimedCommands } from "../recording/link.js";
+import { compilePolicy } from "../user-code/compile.js";
+import { watchedPolicy } from "../user-code/watchdog.js";
 import { FrameFeed } from "./frame-feed.js";
 import type { BattleSource, BattleStatus, News, PolicyFault, PolicyOptions, Report, StartOptions } from "./messages.js";
 import { originOf } from "./origin.js";

@@ -1,8 +1,8 @@
 import { expose, proxy } from "comlink";
+import { type BenchOptions, runBench } from "../bench/suite.js";
 import type { Network } from "../engine/networks/api.js";
-import { type BenchOptions, runBench } from "../lab/bench/suite.js";
-import { train } from "../lab/training/ppo.js";
-import type { TrainingProgress, TrainOptions } from "../lab/training/settings.js";
+import { train } from "../learning/training/ppo.js";
+import type { TrainingProgress, TrainOptions } from "../learning/training/settings.js";
 import type { Scenario } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { buffersOf } from "./messages.js";

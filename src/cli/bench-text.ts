@@ -1,7 +1,8 @@
 /** A benchmark's report, for a terminal. */
+
+import { figureText, machineText, rangeText, SCORE_UNIT, scoreText } from "../bench/wording.js";
 import type { BenchChange, BenchReport, BenchResult, BenchScore } from "../index.js";
-import { figureText, machineText, rangeText, SCORE_UNIT, scoreText } from "../lab/bench/wording.js";
-import { counted } from "../scenario/index.js";
+import { counted } from "../input/index.js";
 import { table } from "./terminal.js";
 
 const BAR_WIDTH = 30;

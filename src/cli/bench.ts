@@ -11,9 +11,9 @@ import {
   parseBenchReport,
   runBench,
 } from "../index.js";
-import { counted, printable, refuseIn } from "../scenario/index.js";
-import { readText } from "../scenario/input/files.js";
-import { checkJsonc } from "../scenario/input/jsonc.js";
+import { readText } from "../input/files.js";
+import { counted, printable, refuseIn } from "../input/index.js";
+import { checkJsonc } from "../input/jsonc.js";
 import { describe, describeChanges } from "./bench-text.js";
 import { wholeNumber } from "./options.js";
 import { clearProgress, showProgress } from "./progress.js";

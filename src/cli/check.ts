@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { createBattle } from "../index.js";
-import { counted, printable, type Scenario } from "../scenario/index.js";
+import { counted, printable } from "../input/index.js";
+import type { Scenario } from "../scenario/index.js";
 import { scenarioHelp, seedOption, tanksOption } from "./options.js";
 import { type Tweaks, warnOfSeparation, withScenario } from "./with-scenario.js";
 

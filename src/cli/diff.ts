@@ -3,7 +3,7 @@ import type { ByteSource } from "../engine/snapshot/container.js";
 import { diffImages } from "../engine/snapshot/diff.js";
 import { decodeImage } from "../engine/snapshot/file.js";
 import { type Difference, diffRecordings, fileKindOf, openRecording } from "../index.js";
-import { printable } from "../scenario/index.js";
+import { printable } from "../input/index.js";
 import { threadsOption } from "./options.js";
 import { blaming, withFile } from "./saved-files.js";
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { engines, version } from "../../package.json";
-import { InputError } from "../scenario/index.js";
+import { InputError } from "../input/index.js";
 import { followParent, needsRelaunch, relaunch } from "./address-space.js";
 import { addBench } from "./bench.js";
 import { addCheck } from "./check.js";

@@ -2,7 +2,8 @@
 
 import { InvalidArgumentError, Option } from "commander";
 import { MOST_THREADS } from "../engine/world.js";
-import { builtInScenarios, limits } from "../scenario/index.js";
+import { limits } from "../input/index.js";
+import { builtInScenarios } from "../scenario/index.js";
 import { table } from "./terminal.js";
 
 export const scenarioHelp = `\nA scenario is a file, a URL or one of these names:\n${table(Object.entries(builtInScenarios), "left")}`;

@@ -1,8 +1,8 @@
 /** The files that both `run` and `replay` can write. */
 import type { Command } from "commander";
 import type { BattleView } from "../engine/api.js";
-import { type CsvTable, metricsCsv, policyTraceCsv, traceCsv } from "../lab/index.js";
-import { limits, refuseAt } from "../scenario/index.js";
+import { limits, refuseAt } from "../input/index.js";
+import { type CsvTable, metricsCsv, policyTraceCsv, traceCsv } from "../recording/metrics/tables.js";
 import { wholeNumber } from "./options.js";
 import { checkTargets, isPipeOrDevice, openStream, writeWhole } from "./writing.js";
 

@@ -2,7 +2,7 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Battle, BattleView } from "../engine/api.js";
-import { counted } from "../scenario/index.js";
+import { counted } from "../input/index.js";
 
 const BAR_WIDTH = 24;
 const REDRAW_MILLISECONDS = 100;

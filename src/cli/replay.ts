@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { type Playback, playRecording, RULES_VERSION, Sampler } from "../index.js";
-import { limits, refuseIn } from "../scenario/index.js";
+import { limits, refuseIn } from "../input/index.js";
 import { threadsOption, wholeNumber } from "./options.js";
 import {
   addOutputOptions,

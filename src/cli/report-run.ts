@@ -1,11 +1,11 @@
 /** `enfilade report --run N`: one row as a scenario file, and the commands that fight and show it. It runs no code. */
 
+import type { Gathered } from "../experiments/report/gather.js";
+import { type Experiment, runAt } from "../experiments/sweep/experiment.js";
+import { cellsOf, columnsOf } from "../experiments/sweep/rows.js";
+import { settingOf } from "../experiments/sweep/setting.js";
 import { RULES_VERSION } from "../index.js";
-import type { Gathered } from "../lab/report/gather.js";
-import { type Experiment, runAt } from "../lab/sweep/experiment.js";
-import { cellsOf, columnsOf } from "../lab/sweep/rows.js";
-import { settingOf } from "../lab/sweep/setting.js";
-import { counted, parseWith, refuseIn } from "../scenario/index.js";
+import { counted, parseWith, refuseIn } from "../input/index.js";
 import { scenarioSchema } from "../scenario/schema/scenario.js";
 import { commandLine, table } from "./terminal.js";
 

@@ -1,7 +1,7 @@
 /** `run --param red.keepAway=16`, with which a row of a sweep can be fought again. */
 import { InvalidArgumentError } from "commander";
 import type { Policy } from "../engine/policies/api.js";
-import { refuseIn, unknownName } from "../scenario/index.js";
+import { refuseIn, unknownName } from "../input/index.js";
 
 export interface Param {
   holder: string;

@@ -6,9 +6,15 @@ import { isMainThread, parentPort, Worker, workerData } from "node:worker_thread
 import { isNetwork, type Network } from "../engine/networks/api.js";
 import type { Policy } from "../engine/policies/api.js";
 import { resourceLimits } from "../engine/threads/platform.js";
-import { compilePolicy } from "../lab/policies/compile.js";
-import { bundleModule } from "../lab/user-code/bundle.js";
-import { heartbeatMemory, hungPolicyMessage, sharedHeartbeat, startWatchdog, watchedPolicy } from "../lab/watchdog.js";
+import { bundleModule } from "../user-code/bundle.js";
+import { compilePolicy } from "../user-code/compile.js";
+import {
+  heartbeatMemory,
+  hungPolicyMessage,
+  sharedHeartbeat,
+  startWatchdog,
+  watchedPolicy,
+} from "../user-code/watchdog.js";
 import { clearProgress } from "./progress.js";
 import { type Param, paramsOf } from "./run-params.js";
 import { deferStopSignals } from "./signals.js";

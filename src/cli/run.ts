@@ -9,8 +9,9 @@ import {
   restoreBattle,
   sampleBattle,
 } from "../index.js";
-import { holdersOf } from "../lab/sweep/holders.js";
-import { defaultEnd, isBuiltIn, limits, refuseIn } from "../scenario/index.js";
+import { limits, refuseIn } from "../input/index.js";
+import { holdersOf } from "../scenario/holders.js";
+import { defaultEnd, isBuiltIn } from "../scenario/index.js";
 import { addPolicy, scenarioHelp, seedOption, tanksOption, threadsOption, wholeNumber } from "./options.js";
 import {
   addOutputOptions,

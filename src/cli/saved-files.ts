@@ -2,7 +2,7 @@
 
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { type ByteSource, type FileKind, fileKindOf } from "../engine/index.js";
-import { placeError, reasonOf, refuseIn } from "../scenario/index.js";
+import { placeError, reasonOf, refuseIn } from "../input/index.js";
 
 /** Names the file in whatever `work` finds wrong with its contents. */
 export async function blaming<Result>(path: string, work: () => Result | Promise<Result>): Promise<Result> {

@@ -3,9 +3,9 @@ import * as z from "zod";
 import type { Battle, Command } from "../engine/api.js";
 import { commandSchema } from "../engine/commands.js";
 import { networkCommandSchema } from "../engine/networks/swap.js";
-import { InputError, limits, parseWith, refuseAt } from "../scenario/index.js";
-import { readText } from "../scenario/input/files.js";
-import { checkJsonc, locate } from "../scenario/input/jsonc.js";
+import { readText } from "../input/files.js";
+import { InputError, limits, parseWith, refuseAt } from "../input/index.js";
+import { checkJsonc, locate } from "../input/jsonc.js";
 import { integer, list } from "../scenario/schema/fields.js";
 
 type Timed = Command & { tick: number };

@@ -1,6 +1,6 @@
 /** How a run ended, for programs and for people. */
 import type { BattleView, Outcome, TeamStats } from "../engine/api.js";
-import { counted, printable } from "../scenario/index.js";
+import { counted, printable } from "../input/index.js";
 import { table } from "./terminal.js";
 
 export interface Summary {

@@ -2,14 +2,14 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { differenceBetween, type Experiment, runCount } from "../lab/sweep/experiment.js";
-import { foldersUnder, LOCK, MANIFEST, readManifest, TABLE } from "../lab/sweep/folder.js";
-import { type Lock, takeLock } from "../lab/sweep/lock.js";
-import { columnsOf, csvLine, type Result, rowLine } from "../lab/sweep/rows.js";
-import { type Shard, shardName } from "../lab/sweep/shards.js";
-import { readTable } from "../lab/sweep/table.js";
-import { TOURNAMENT } from "../lab/tournament/manifest.js";
-import { InputError, reasonOf, refuseIn } from "../scenario/index.js";
+import { differenceBetween, type Experiment, runCount } from "../experiments/sweep/experiment.js";
+import { foldersUnder, LOCK, MANIFEST, readManifest, TABLE } from "../experiments/sweep/folder.js";
+import { type Lock, takeLock } from "../experiments/sweep/lock.js";
+import { columnsOf, csvLine, type Result, rowLine } from "../experiments/sweep/rows.js";
+import { type Shard, shardName } from "../experiments/sweep/shards.js";
+import { readTable } from "../experiments/sweep/table.js";
+import { TOURNAMENT } from "../experiments/tournament/manifest.js";
+import { InputError, reasonOf, refuseIn } from "../input/index.js";
 import { makeFolder, writeWhole } from "./writing.js";
 
 export enum RunState {

@@ -1,10 +1,11 @@
 /** The workers of a sweep or a tournament, and the options that both have for them. */
 import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError } from "commander";
-import { type Design, sweepLimits } from "../lab/sweep/experiment.js";
-import type { Brief } from "../lab/sweep/fight.js";
-import type { Shard } from "../lab/sweep/shards.js";
-import { limits, loadScenario, refuseIn } from "../scenario/index.js";
+import { type Design, sweepLimits } from "../experiments/sweep/experiment.js";
+import type { Brief } from "../experiments/sweep/fight.js";
+import type { Shard } from "../experiments/sweep/shards.js";
+import { limits, refuseIn } from "../input/index.js";
+import { loadScenario } from "../scenario/index.js";
 import { mostWorkers, shareAddressSpace } from "./address-space.js";
 import { tanksOption, wholeNumber } from "./options.js";
 import { clearProgress } from "./progress.js";

@@ -1,5 +1,5 @@
 /** How far a sweep has come: a bar on a terminal, and a line now and then in a log. */
-import { counted } from "../scenario/index.js";
+import { counted } from "../input/index.js";
 import { showProgress } from "./progress.js";
 
 const [BAR_MILLISECONDS, LOG_MILLISECONDS] = [100, 30_000];

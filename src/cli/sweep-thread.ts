@@ -3,11 +3,11 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { resourceLimits } from "../engine/threads/platform.js";
-import type { Brief } from "../lab/sweep/fight.js";
-import type { Sample } from "../lab/sweep/prepare.js";
-import type { Fought, Result } from "../lab/sweep/rows.js";
-import { type Call, type Heartbeat, heartbeatMemory, sharedHeartbeat, startWatchdog } from "../lab/watchdog.js";
-import { InputError, messageOf, type Problem } from "../scenario/index.js";
+import type { Brief } from "../experiments/sweep/fight.js";
+import type { Sample } from "../experiments/sweep/prepare.js";
+import type { Fought, Result } from "../experiments/sweep/rows.js";
+import { InputError, messageOf, type Problem } from "../input/index.js";
+import { type Call, type Heartbeat, heartbeatMemory, sharedHeartbeat, startWatchdog } from "../user-code/watchdog.js";
 
 /** A worker keeps its brief until it is sent another. */
 export type Job = ({ run: number } | { inspect: Sample[] }) & { brief?: Brief };

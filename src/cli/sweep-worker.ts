@@ -1,8 +1,8 @@
 /** A thread of `enfilade sweep`. It is built on its own, as dist/sweep-worker.js. */
 import { parentPort, workerData } from "node:worker_threads";
-import { type Brief, fight, inspectCode } from "../lab/sweep/fight.js";
-import { sharedHeartbeat } from "../lab/watchdog.js";
-import { InputError, messageOf } from "../scenario/index.js";
+import { type Brief, fight, inspectCode } from "../experiments/sweep/fight.js";
+import { InputError, messageOf } from "../input/index.js";
+import { sharedHeartbeat } from "../user-code/watchdog.js";
 import type { Answer, Job, WorkerData } from "./sweep-thread.js";
 
 const { heartbeat, name } = workerData as WorkerData;

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { parseAxes, type Variation } from "../lab/sweep/axes.js";
-import type { Experiment } from "../lab/sweep/experiment.js";
-import type { Brief } from "../lab/sweep/fight.js";
-import { experimentOf, prepare } from "../lab/sweep/prepare.js";
-import { runsOf } from "../lab/sweep/shards.js";
-import { counted, printable } from "../scenario/index.js";
+import { parseAxes, type Variation } from "../experiments/sweep/axes.js";
+import type { Experiment } from "../experiments/sweep/experiment.js";
+import type { Brief } from "../experiments/sweep/fight.js";
+import { experimentOf, prepare } from "../experiments/sweep/prepare.js";
+import { runsOf } from "../experiments/sweep/shards.js";
+import { counted, printable } from "../input/index.js";
 import { addPolicy, scenarioHelp } from "./options.js";
 import { openTable, RunState } from "./sweep-folder.js";
 import { addPoolOptions, Pool, type PoolOptions, plainDesign } from "./sweep-pool.js";

@@ -1,5 +1,5 @@
 /** Text for people. Names come from files, so all of it goes through `printable`. */
-import { InputError, messageOf, printable } from "../scenario/index.js";
+import { InputError, messageOf, printable } from "../input/index.js";
 
 /** Indented columns. The first is always aligned left. Accents are composed, so that they take up no place. */
 export function table(rows: (string | number)[][], align: "left" | "right"): string {

@@ -1,10 +1,10 @@
 /** What `tournament` and `report` both print and write of a tournament. It runs no code. */
 import { join } from "node:path";
-import { tournamentPage } from "../lab/tournament/page.js";
-import type { Results } from "../lab/tournament/results.js";
-import { type Standings, standingsOf } from "../lab/tournament/standings.js";
-import { gameCount, rankingTable, scopeText, warningsOf } from "../lab/tournament/wording.js";
-import { printable } from "../scenario/index.js";
+import { tournamentPage } from "../experiments/tournament/page.js";
+import type { Results } from "../experiments/tournament/results.js";
+import { type Standings, standingsOf } from "../experiments/tournament/standings.js";
+import { gameCount, rankingTable, scopeText, warningsOf } from "../experiments/tournament/wording.js";
+import { printable } from "../input/index.js";
 import { commandLine, table } from "./terminal.js";
 import { makeFolder, writeWhole } from "./writing.js";
 

@@ -16,13 +16,14 @@ import {
   train,
   writeNetwork,
 } from "../index.js";
-import { loadTask } from "../lab/environment/tasks.js";
-import { scoreText } from "../lab/training/curve.js";
-import { type Source, withOpponent } from "../lab/training/matchmaker.js";
-import { settingsSchema } from "../lab/training/settings.js";
+import { readBytes } from "../input/files.js";
+import { grouped, printable, refuseIn } from "../input/index.js";
+import { loadTask } from "../learning/environment/tasks.js";
+import { scoreText } from "../learning/training/curve.js";
+import { type Source, withOpponent } from "../learning/training/matchmaker.js";
+import { settingsSchema } from "../learning/training/settings.js";
 import { taskScenarios } from "../scenario/built-in.js";
-import { grouped, isBuiltIn, printable, refuseIn, scaleScenario } from "../scenario/index.js";
-import { readBytes } from "../scenario/input/files.js";
+import { isBuiltIn, scaleScenario } from "../scenario/index.js";
 import { shareAddressSpace } from "./address-space.js";
 import { addPolicy, tanksOption, threadsOption, wholeNumber } from "./options.js";
 import { clearProgress, showProgress } from "./progress.js";

@@ -1,8 +1,8 @@
 /** For `view --policy`: sends the page each policy's source, at first and again whenever one of its files is saved. */
 import { watchFile } from "node:fs";
 import { PassThrough } from "node:stream";
-import { bundleModule } from "../lab/user-code/bundle.js";
-import { messageOf } from "../scenario/index.js";
+import { messageOf } from "../input/index.js";
+import { bundleModule } from "../user-code/bundle.js";
 import type { Routes } from "./server.js";
 import { complain } from "./terminal.js";
 

@@ -1,5 +1,6 @@
 import type { Battle } from "../index.js";
-import { loadScenario, locateError, quote, type Scenario, scaleScenario } from "../scenario/index.js";
+import { locateError, quote } from "../input/index.js";
+import { loadScenario, type Scenario, scaleScenario } from "../scenario/index.js";
 import { complain } from "./terminal.js";
 
 export interface Tweaks {

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { reasonOf, refuseIn } from "../scenario/index.js";
+import { reasonOf, refuseIn } from "../input/index.js";
 
 export interface Target {
   path: string;

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { parseWith, point, resolveScenario, type Scenario } from "../scenario/index.js";
+import { parseWith } from "../input/index.js";
+import { point, resolveScenario, type Scenario } from "../scenario/index.js";
 import type { Point, Setup } from "../scenario/setup.js";
 import type { Battle, BattleOptions, Command, Outcome, Watcher } from "./api.js";
 import { Commander } from "./commands.js";

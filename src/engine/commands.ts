@@ -1,21 +1,13 @@
 /** Checks commands when they are given, and carries them out at the start of the next tick. */
 
 import * as z from "zod";
-import {
-  indexOfName,
-  limits,
-  parseWith,
-  point,
-  quote,
-  refuseAt,
-  resolveGroup,
-  resolveOrder,
-  unknownName,
-} from "../scenario/index.js";
+import { indexOfName, limits, parseWith, quote, refuseAt, unknownName } from "../input/index.js";
+import type { Path } from "../input/path.js";
+import { point, resolveGroup, resolveOrder } from "../scenario/index.js";
 import { behaviors } from "../scenario/names.js";
 import { list } from "../scenario/schema/fields.js";
 import { groupSchema, orderSchema } from "../scenario/schema/team.js";
-import type { Group, Order, Path } from "../scenario/setup.js";
+import type { Group, Order } from "../scenario/setup.js";
 import { weaponTraits } from "../scenario/weapon-traits.js";
 import type { Command } from "./api.js";
 import { OrderBook } from "./orders.js";

@@ -1,5 +1,5 @@
 /** Puts groups of tanks on the map. */
-import { InputError, type Problem } from "../scenario/index.js";
+import { InputError, type Problem } from "../input/index.js";
 import type { Area, Group, Point, Setup } from "../scenario/setup.js";
 import { radians } from "./install.js";
 import type { OrderBook } from "./orders.js";

@@ -1,8 +1,8 @@
 /** The files in scenarios/ and tasks/, embedded when the library is bundled. */
 
-import { isLocalFile } from "./input/files.js";
-import { parseJsonc } from "./input/jsonc.js";
-import type { SourceText } from "./input/source.js";
+import { isLocalFile } from "../input/files.js";
+import { parseJsonc } from "../input/jsonc.js";
+import type { SourceText } from "../input/source.js";
 
 function sourcesOf(files: Record<string, string>): SourceText[] {
   return Object.entries(files).map(([path, text]) => ({

@@ -1,13 +1,13 @@
 /** From a name, a file or text to a scenario of the right shape. */
 
+import { InputError, type Problem, refuseIn } from "../input/errors.js";
+import { addressFrom, decodeText, readBytes } from "../input/files.js";
+import { locate, parseJsonc } from "../input/jsonc.js";
+import { rememberOrigin } from "../input/origins.js";
+import type { SourceText } from "../input/source.js";
+import { validate } from "../input/validate.js";
+import { unknownName } from "../input/wording.js";
 import { builtInSources, isBuiltIn } from "./built-in.js";
-import { InputError, type Problem, refuseIn } from "./input/errors.js";
-import { addressFrom, decodeText, readBytes } from "./input/files.js";
-import { locate, parseJsonc } from "./input/jsonc.js";
-import { rememberOrigin } from "./input/origins.js";
-import type { SourceText } from "./input/source.js";
-import { validate } from "./input/validate.js";
-import { unknownName } from "./input/wording.js";
 import { resolveScenario } from "./resolve/scenario.js";
 import { type Scenario, scenarioSchema } from "./schema/scenario.js";
 

@@ -1,8 +1,8 @@
 /** The same battle with more or fewer tanks. */
-import { InputError } from "./input/errors.js";
-import { parseWith } from "./input/validate.js";
-import { grouped } from "./input/wording.js";
-import { limits } from "./limits.js";
+import { InputError } from "../input/errors.js";
+import { limits } from "../input/limits.js";
+import { parseWith } from "../input/validate.js";
+import { grouped } from "../input/wording.js";
 import { fittedSize } from "./maps/fitted.js";
 import { BUILDING_SIDE, longestSide } from "./maps/grid.js";
 import { integer } from "./schema/fields.js";

@@ -2,13 +2,11 @@
  * A scenario with every default filled in, every name resolved and its map in memory: all that the engine needs.
  * It is plain data, so it can be sent to a worker. Angles are in degrees, rates per second, durations in ticks.
  */
+import type { Path } from "../input/path.js";
 import type { Behavior, BuildingKind, GuidanceLaw, WeaponKind } from "./names.js";
 
 export type Point = readonly [x: number, y: number];
 export type Area = readonly [x: number, y: number, width: number, height: number];
-
-/** Where a value stands in a scenario or command, such as `["teams", 0, "groups", 2]`. */
-export type Path = readonly (string | number)[];
 
 export interface Ground {
   columns: number;

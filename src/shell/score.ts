@@ -1,11 +1,11 @@
 /** The one-thread score as one plain script, dist/score.js, for `jsc` and other shells, and for Node, Deno and Bun. */
 import "./globals.js";
-import { runtimeName } from "../lab/bench/machine.js";
-import type { BenchReport } from "../lab/bench/report.js";
-import { intervalOf, speedsOf } from "../lab/bench/score.js";
-import { timeSuite } from "../lab/bench/suite.js";
-import { machineText, SCORE_UNIT, scoreText } from "../lab/bench/wording.js";
-import { messageOf } from "../scenario/index.js";
+import { runtimeName } from "../bench/machine.js";
+import type { BenchReport } from "../bench/report.js";
+import { intervalOf, speedsOf } from "../bench/score.js";
+import { timeSuite } from "../bench/suite.js";
+import { machineText, SCORE_UNIT, scoreText } from "../bench/wording.js";
+import { messageOf } from "../input/index.js";
 
 interface Shell {
   /** The build hides this from the library, which then asks for nothing that Deno needs a permission for. */

@@ -13,24 +13,31 @@ function importsUnder(root) {
   );
 }
 
-const mayImport = {
-  scenario: [],
-  engine: ["scenario"],
-  lab: ["scenario", "engine"],
-  render: ["scenario", "engine"],
-  browser: ["scenario", "engine", "lab", "render"],
-  "index.ts": ["scenario", "engine", "lab"],
-  cli: ["scenario", "engine", "lab", "index.js"],
-  bridge: ["scenario", "engine", "lab", "render", "cli"],
-  shell: ["scenario", "lab"],
-  // The page is built on `enfilade/browser` alone.
-  app: [],
-};
+/** Each may import those before it. */
+const hostOrder = [
+  "input",
+  "scenario",
+  "engine",
+  "user-code",
+  "recording",
+  "experiments",
+  "bench",
+  "learning",
+  "index",
+  "render",
+  "browser",
+  "shell",
+  "cli",
+  "bridge",
+];
+const rankIn = (order, [name]) => order.indexOf(name.replace(/\.[jt]s$/, ""));
 
 test("the host's imports point one way", () => {
   const across = importsUnder("src").filter(({ from, to }) => to[0] !== from[0] && to[0] !== "..");
   expect(across.length).toBeGreaterThan(20);
-  expect(across.filter(({ from, to }) => !mayImport[from[0]].includes(to[0]))).toEqual([]);
+  // The page is in no place of the order: it is built on `enfilade/browser` alone.
+  const isAllowed = ({ from, to }) => rankIn(hostOrder, to) >= 0 && rankIn(hostOrder, to) < rankIn(hostOrder, from);
+  expect(across.filter((edge) => !isAllowed(edge))).toEqual([]);
 });
 
 test("the kernel's systems do not import each other, and nothing below imports them", () => {

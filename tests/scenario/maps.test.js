@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { InputError, resolveScenario } from "../../src/scenario/index.js";
+import { InputError } from "../../src/input/index.js";
+import { resolveScenario } from "../../src/scenario/index.js";
 import { Cell } from "../../src/scenario/names.js";
 
 const folder = mkdtempSync(join(tmpdir(), "enfilade-"));

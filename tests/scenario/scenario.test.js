@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { InputError, jsonSchema, resolveGroup, resolveOrder, resolveScenario } from "../../src/scenario/index.js";
+import { InputError } from "../../src/input/index.js";
+import { jsonSchema, resolveGroup, resolveOrder, resolveScenario } from "../../src/scenario/index.js";
 
 const withGroups = (groups, rest = {}) => ({ teams: [{ name: "red", groups }], ...rest });
 const withBuildings = (buildings, rest = {}) => ({ map: { size: [40, 40] }, teams: [{ buildings }], ...rest });

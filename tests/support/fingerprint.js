@@ -6,7 +6,7 @@ export function fingerprintOf(pins) {
   return createHash("sha256").update(lines.join("\n")).digest("hex").slice(0, 16);
 }
 
-/** Stands for the score's work in src/lab/bench/score-versions.json. */
+/** Stands for the score's work in src/bench/score-versions.json. */
 export function scoreFingerprintOf(workloads, pins) {
   const cases = Object.entries(workloads).map(([scenario, { sizes, warmUp }]) => {
     const tanks = Math.max(...sizes);

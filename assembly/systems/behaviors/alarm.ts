@@ -1,10 +1,11 @@
 // A tank that stands still turns to where a shot came from.
-import { angleOfAlarm } from "../../core/alarm";
-import { attackRangeOf } from "../../core/arms";
+
 import { Battle, BehaviorTraits, Steering } from "../../generated/layout";
 import { cosine, sine } from "../../math/angles";
 import { any, bitsOf } from "../../math/lanes";
 import { haltedLanes } from "../../routes/travellers";
+import { angleOfAlarm } from "../../rules/alarm";
+import { attackRangeOf } from "../../rules/arms";
 
 /** It faces the shot once the sine of the angle left is below this. */
 const FACING: f32 = 1e-3;

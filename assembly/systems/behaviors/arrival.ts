@@ -1,10 +1,10 @@
 // When a tank has reached its goal, or passed a waypoint. Only one fits on the point, so the rest count from afar.
 
-import { isTurnOf } from "../../core/turns";
 import { Battle, Behavior, Contact, Plan, TankState } from "../../generated/layout";
 import { cosine, sine, TURN } from "../../math/angles";
 import { lengthOf, lengthSquared } from "../../math/geometry";
 import { routeOf, stopOf } from "../../routes/travellers";
+import { isTurnOf } from "../../rules/turns";
 import { freeRun } from "../../spatial/free-run";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 

@@ -1,9 +1,10 @@
 // Evading goes by the distance to the nearest enemy, with hysteresis. With a wall ahead, it picks the best open way.
-import { isTurnOf } from "../../core/turns";
+
 import { Battle, Plan, Steering, TankState } from "../../generated/layout";
 import { cosine, sine, TURN } from "../../math/angles";
 import { lengthOf } from "../../math/geometry";
 import { clamp } from "../../math/lanes";
+import { isTurnOf } from "../../rules/turns";
 import { freeRun } from "../../spatial/free-run";
 import { nearestEnemy } from "../../spatial/nearest";
 

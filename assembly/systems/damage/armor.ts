@@ -1,5 +1,5 @@
-import { armorAgainst } from "../../core/armor";
 import { Battle, WeaponTraits } from "../../generated/layout";
+import { armorAgainst } from "../../rules/armor";
 
 /** The damage that a missile does to the tank that it has hit. */
 export function pastArmor(battle: Battle, row: i32, damage: f64): f64 {

@@ -1,7 +1,8 @@
 // The list of this tick's hits. A victim is a tank's slot, or the complement of a building's id.
-import { creditOwner } from "../../core/halting";
+
 import { Battle } from "../../generated/layout";
-import { enterHit } from "../../learning/ledger";
+import { creditOwner } from "../../rules/halting";
+import { enterHit } from "../../rules/ledger";
 
 export function hurtTank(battle: Battle, missile: i32, slot: i32, damage: f64): void {
   if (battle.ledger.isKept) enterHit(battle, missile, slot, damage);

@@ -1,9 +1,10 @@
 // Tanks answer the enemy tanks that have hit them. Hits come in no fixed order, so each victim first settles on one.
-import { alarmToward } from "../../core/alarm";
-import { attackRangeOf, isFightingBack, takeTarget } from "../../core/arms";
+
 import { scratchOf } from "../../core/enter";
 import { Battle, BehaviorTraits, TankState, WeaponTraits } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
+import { alarmToward } from "../../rules/alarm";
+import { attackRangeOf, isFightingBack, takeTarget } from "../../rules/arms";
 import { isVisible } from "../../spatial/visibility";
 
 /** After the casualties have been removed. The `blame` of every tank that was hit and lives is still -1. */

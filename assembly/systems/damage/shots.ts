@@ -1,10 +1,10 @@
 // The part of damage that all threads share.
 
-import { isFightingBack } from "../../core/arms";
 import { scratchOf } from "../../core/enter";
-import { creditOwner } from "../../core/halting";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, BLOCK, Fate, ThreadScratch, WeaponTraits } from "../../generated/layout";
+import { isFightingBack } from "../../rules/arms";
+import { creditOwner } from "../../rules/halting";
 import { pastArmor } from "./armor";
 import { explodes } from "./blast";
 import { blameOf, isDestroyed } from "./hits";

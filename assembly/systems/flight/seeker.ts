@@ -1,6 +1,5 @@
 // A seeker's lock and its three laws of guidance. Each adds at most `steer` to the velocity, and keeps the speed.
 
-import { SELF_STEERED, UNGUIDED } from "../../core/arms";
 import { Battle, Guidance, Homing, TankState, WeaponTraits } from "../../generated/layout";
 import { leadTime, lengthOf, lengthSquared } from "../../math/geometry";
 import {
@@ -28,6 +27,7 @@ import {
   squared,
   sub,
 } from "../../math/lanes";
+import { SELF_STEERED, UNGUIDED } from "../../rules/arms";
 import { nearestEnemyInSight } from "../../spatial/gaze";
 
 /** A target is dead astern when the sine of its angle off the tail is below this. */

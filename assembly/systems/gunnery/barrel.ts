@@ -1,9 +1,9 @@
 // Shells and seekers leave along the barrel, and seekers from each rail in turn.
 
-import { startMissile, UNGUIDED } from "../../core/arms";
 import { Aim, Battle, WeaponTraits } from "../../generated/layout";
 import { cosine, sine } from "../../math/angles";
 import { Purpose, randomSigned, stream } from "../../math/random";
+import { startMissile, UNGUIDED } from "../../rules/arms";
 import { CLEAR, findBlocker } from "../../spatial/rays";
 
 /** How far a seeker's rail is from the hull's centre, in radii. */

@@ -1,10 +1,11 @@
 // Tanks fire in three steps: all count their shots, the table of missiles grows, and all write their missiles. Salvos
 // depend on one another, so they are only listed in the first step, and fired one by one after the last.
-import { idAfter, mounted, readyAt, spendShot } from "../../core/arms";
+
 import { addId, addIdAtomically, makeRoomForIds, takeLowestId } from "../../core/id-set";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Aim, Battle, BLOCK, TankState, ThreadScratch, WEAPON_MOUNTS, WeaponTraits } from "../../generated/layout";
 import { and, andNot, any, bitsOf, equalInts, firstLanes, or, splatInts } from "../../math/lanes";
+import { idAfter, mounted, readyAt, spendShot } from "../../rules/arms";
 import { openSide } from "../../spatial/corners";
 import { isOnTarget } from "./aiming";
 import { launchAlongBarrel } from "./barrel";

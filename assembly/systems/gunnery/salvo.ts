@@ -1,7 +1,6 @@
 // A salvo: one missile for each enemy in range, fanned out in the order of their ids. The built-in gun leaves out those
 // that a friend's lethal missile is already after, so tanks fire in the order of their own ids.
 
-import { idAfter, mounted, readyAt, spendShot, startMissile } from "../../core/arms";
 import { takeLowestId } from "../../core/id-set";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, BLOCK, ThreadScratch, WEAPON_MOUNTS, WeaponTraits } from "../../generated/layout";
@@ -19,6 +18,7 @@ import {
   squared,
   sub,
 } from "../../math/lanes";
+import { idAfter, mounted, readyAt, spendShot, startMissile } from "../../rules/arms";
 import { binColumn, binRow, MARGIN, onTeam, runEnd, runStart, slotOf, slotsOf } from "../../spatial/grid";
 import { isOnTarget } from "./aiming";
 

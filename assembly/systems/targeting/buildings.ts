@@ -1,5 +1,5 @@
 // A tank with no tank to attack takes the nearest enemy building that it can shoot.
-import { mounted, mountRange, NEVER_LOADED, readyAt } from "../../core/arms";
+
 import {
   Aim,
   Battle,
@@ -11,6 +11,7 @@ import {
 } from "../../generated/layout";
 import { lengthOf, lengthSquared } from "../../math/geometry";
 import { choose, equalInts, splatInts } from "../../math/lanes";
+import { mounted, mountRange, NEVER_LOADED, readyAt } from "../../rules/arms";
 import { buildingReach, covers } from "../../spatial/buildings";
 import { binColumn, binRow, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 import { hullBetween } from "../../spatial/hulls";

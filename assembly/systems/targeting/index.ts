@@ -1,7 +1,5 @@
 // Attack mode: keeps or takes a target, and sets the point that the barrel follows.
 
-import { attackRanges } from "../../core/arms";
-import { countFruitless } from "../../core/halting";
 import { listLanes } from "../../core/lists";
 import { blockEnd } from "../../core/parallel";
 import { Aim, Battle, BehaviorTraits, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
@@ -19,6 +17,8 @@ import {
   squared,
   sub,
 } from "../../math/lanes";
+import { attackRanges } from "../../rules/arms";
+import { countFruitless } from "../../rules/halting";
 import { aimAhead } from "../../spatial/corners";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
 import { chooseBuildings } from "./buildings";

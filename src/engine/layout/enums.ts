@@ -1,7 +1,7 @@
 /** The enums and constants that the host and the kernel share. */
 
+import { limits } from "../../input/limits.js";
 import { behaviorTraits, tankStates } from "../../scenario/behavior-traits.js";
-import { limits } from "../../scenario/limits.js";
 import { behaviors, buildingKinds, Cell, guidanceLaws, numbered, weaponKinds } from "../../scenario/names.js";
 import { randomConstants } from "../../scenario/random.js";
 import { weaponTraits } from "../../scenario/weapon-traits.js";

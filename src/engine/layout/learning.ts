@@ -1,4 +1,4 @@
-/** The learning environment: many battles, and the arrays that a trainer reads and writes. See assembly/learning/. */
+/** The learning environment: many battles, and the arrays that a trainer reads and writes. See assembly/environment/. */
 import type { Layout } from "./record.js";
 import { listOf } from "./space.js";
 
@@ -97,7 +97,7 @@ export const Environment = {
     enemyIds: listOf("i32"),
     /** For each thread, its batch. */
     batches: listOf("u32"),
-    /** Where in a `Battle` the addresses of the columns are that every tick uses; see assembly/learning/prefetch.ts. */
+    /** Where in a `Battle` the addresses of the columns are that every tick uses; see assembly/environment/prefetch.ts. */
     busyColumns: listOf("u32"),
     /** For each thread, a cache line apart: the next of its share of the battles. */
     claims: listOf("i32"),

@@ -37,7 +37,7 @@ export interface Observation {
   readonly key?: keyof Shape;
   /** Rows for each unit. */
   size(shape: Shape): number;
-  /** In the order in which assembly/learning/features.ts writes them. */
+  /** In the order in which assembly/agents/features.ts writes them. */
   features(shape: Shape): Feature[];
 }
 

@@ -116,7 +116,7 @@ const Orders = {
 /** Which of the neighbours' columns are left unfilled, as no feature or action reads them. */
 const Omissions = { name: "Omissions", fields: { id: "u8", heading: "u8", target: "u8" } } as const satisfies Layout;
 
-/** What turns a unit's observations into features; see assembly/learning/features.ts. */
+/** What turns a unit's observations into features; see assembly/agents/features.ts. */
 const Frames = {
   name: "Frames",
   ...perUnit,

@@ -1,5 +1,5 @@
 /** The map, the neighbour grids and the routes. */
-import { limits } from "../../scenario/limits.js";
+import { limits } from "../../input/limits.js";
 import { enums } from "./enums.js";
 import type { Layout, Scalar } from "./record.js";
 import { count, oneOf, ranged, team } from "./state.js";

@@ -1,5 +1,5 @@
 /** The kinds of value that state is declared with. A snapshot's checks, defaults and names all follow from these. */
-import { limits } from "../../scenario/limits.js";
+import { limits } from "../../input/limits.js";
 import type { Bounds, Range, Scalar, Stated } from "./record.js";
 
 export const MOST_I32 = 2 ** 31 - 1;

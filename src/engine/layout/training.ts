@@ -1,4 +1,4 @@
-/** What PPO works on; see assembly/training and src/lab/training. */
+/** What PPO works on; see assembly/training and src/learning/training. */
 import { DenseNetwork, lossTerms } from "./networks.js";
 import type { Layout } from "./record.js";
 import { listOf } from "./space.js";

@@ -1,8 +1,8 @@
 /** The kernel checks no index, so nothing reaches it that has not passed here. */
 import * as z from "zod";
-import { counted, grouped, parseWith, refuseAt } from "../../scenario/index.js";
+import { counted, grouped, parseWith, refuseAt } from "../../input/index.js";
+import type { Path } from "../../input/path.js";
 import { list } from "../../scenario/schema/fields.js";
-import type { Path } from "../../scenario/setup.js";
 import { activations } from "../layout/enums.js";
 import { checkSpec, observationNamesOf, outputCountOf, specFields } from "../policies/spec.js";
 import type { Layer, Network } from "./api.js";

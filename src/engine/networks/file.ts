@@ -1,7 +1,8 @@
 /** A network's file; see docs/networks.md. */
-import { grouped, InputError, limits, placeError, quote, refuseAt } from "../../scenario/index.js";
-import { viewOf } from "../../scenario/input/bytes.js";
-import type { Path } from "../../scenario/setup.js";
+
+import { viewOf } from "../../input/bytes.js";
+import { grouped, InputError, limits, placeError, quote, refuseAt } from "../../input/index.js";
+import type { Path } from "../../input/path.js";
 import { specFields } from "../policies/spec.js";
 import type { Layer, Network, NetworkInput } from "./api.js";
 import { checkNetwork, networkLimits } from "./check.js";

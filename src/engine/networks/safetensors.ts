@@ -4,8 +4,8 @@
  */
 import { strToU8 } from "fflate";
 import * as z from "zod";
-import { grouped, parseWith, quote, refuseAt } from "../../scenario/index.js";
-import { joinBytes, viewOf } from "../../scenario/input/bytes.js";
+import { joinBytes, viewOf } from "../../input/bytes.js";
+import { grouped, parseWith, quote, refuseAt } from "../../input/index.js";
 import { roundUp } from "../layout/record.js";
 
 export interface Tensor {

@@ -3,8 +3,8 @@
  * are in no transcript, so a snapshot holds the networks in use, and watchers hear of each swap as a command.
  */
 import * as z from "zod";
-import { parseWith } from "../../scenario/index.js";
-import { embed, embeddedBytes, isEmbedded } from "../../scenario/input/embedding.js";
+import { embed, embeddedBytes, isEmbedded } from "../../input/embedding.js";
+import { parseWith } from "../../input/index.js";
 import type { NetworkFile } from "../../scenario/setup.js";
 import type { Policy } from "../policies/api.js";
 import type { PolicyRunner } from "../policies/runner.js";

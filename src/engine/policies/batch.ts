@@ -17,7 +17,7 @@ export function declare(batch: Batch, shape: Shape, memory = 0, words = shape.ra
   batch.memory.size = memory;
 }
 
-/** For a batch that assembly/learning turns into features, and fills from actions. */
+/** For a batch that assembly/environment turns into features, and fills from actions. */
 export function declareSpec(batch: Batch, spec: Spec): void {
   const { drive, gun } = choicesOf(spec);
   const { claims, headings, radio, target } = spec.observe;

@@ -1,4 +1,4 @@
-import { type UserFrame, userFramesOf, userStackText } from "../../scenario/input/user-stack.js";
+import { type UserFrame, userFramesOf, userStackText } from "../../input/user-stack.js";
 
 /** A fault in a policy's code, as opposed to one of the engine's. */
 export class PolicyError extends Error {

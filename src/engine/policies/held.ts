@@ -5,7 +5,7 @@ import type { World } from "../world.js";
 import type { HeldOrders } from "./api.js";
 import { squadsOf } from "./squads.js";
 
-/** As `SELF_STEERED` in assembly/core/arms.ts. */
+/** As `SELF_STEERED` in assembly/rules/arms.ts. */
 const SELF_STEERED = 0;
 
 /** By squad, and then by id. */

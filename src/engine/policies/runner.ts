@@ -1,5 +1,5 @@
-/** The host's side of assembly/policies/phase.ts: it names each squad's decider, and decides where that is JavaScript. */
-import { limits, parseWith, refuseAt, unknownName } from "../../scenario/index.js";
+/** The host's side of assembly/decisions.ts: it names each squad's decider, and decides where that is JavaScript. */
+import { limits, parseWith, refuseAt, unknownName } from "../../input/index.js";
 import type { DebugShape } from "../frame-types.js";
 import { enums } from "../layout/enums.js";
 import { DenseNetwork } from "../layout/networks.js";

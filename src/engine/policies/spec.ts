@@ -46,7 +46,7 @@ export const observationNamesOf = ({ observe }: Spec): string[] => featuresOf(ob
 const numbered = (name: string, count: number) => Array.from({ length: count }, (_, index) => `${name}.${index}`);
 const when = (isSo: boolean, ...names: string[]) => (isSo ? names : []);
 
-/** The numbers that one agent gives, in the order in which assembly/learning/actions.ts reads them. */
+/** The numbers that one agent gives, in the order in which assembly/agents/actions.ts reads them. */
 export function actionNamesOf(spec: Spec): string[] {
   if (spec.actions === "discrete") return ["choice"];
   const { driving, gun, target, autoGun, autoDrive } = controlsOf(spec);

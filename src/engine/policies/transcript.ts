@@ -2,7 +2,7 @@
 
 import { strFromU8, strToU8 } from "fflate";
 import * as z from "zod";
-import { InputError, refuseAt } from "../../scenario/index.js";
+import { InputError, refuseAt } from "../../input/index.js";
 import { byName } from "../../scenario/schema/fields.js";
 import { constants } from "../layout/enums.js";
 import { ObservationBatch } from "../layout/policies.js";

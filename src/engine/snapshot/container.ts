@@ -2,8 +2,8 @@
 
 import { buf as crc32 } from "crc-32";
 import { strFromU8, strToU8 } from "fflate";
-import { refuseAt } from "../../scenario/index.js";
-import { joinBytes, viewOf } from "../../scenario/input/bytes.js";
+import { joinBytes, viewOf } from "../../input/bytes.js";
+import { refuseAt } from "../../input/index.js";
 
 const FORMAT = 1;
 const SIGNATURE_BYTES = 8;

@@ -1,6 +1,7 @@
 /** Finds the first place where two snapshots differ. */
-import { pathText } from "../../scenario/input/wording.js";
-import type { Path } from "../../scenario/setup.js";
+
+import type { Path } from "../../input/path.js";
+import { pathText } from "../../input/wording.js";
 import { type ByteSource, sourceOf } from "./container.js";
 import { decodeImage } from "./file.js";
 import { type Column, type Columns, type Image, rowsOf, savedTables } from "./image.js";

@@ -1,8 +1,8 @@
 /** Between an image and the bytes of a snapshot: a header that lists the columns, then a part for each column. */
 
 import * as z from "zod";
-import { limits, parseWith } from "../../scenario/index.js";
-import { joinBytes } from "../../scenario/input/bytes.js";
+import { joinBytes } from "../../input/bytes.js";
+import { limits, parseWith } from "../../input/index.js";
 import { integer, list } from "../../scenario/schema/fields.js";
 import { arrayOf, type Scalar, type Stated, widthOf } from "../layout/record.js";
 import { policyLimits } from "../policies/check.js";

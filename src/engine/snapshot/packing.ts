@@ -1,9 +1,9 @@
 /** Compresses JSON and columns of numbers. Nothing is unpacked to more than its declared size. */
 
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
-import { limits } from "../../scenario/index.js";
-import { joinBytes, viewOf } from "../../scenario/input/bytes.js";
-import { jsonExcess } from "../../scenario/input/json-limits.js";
+import { joinBytes, viewOf } from "../../input/bytes.js";
+import { limits } from "../../input/index.js";
+import { jsonExcess } from "../../input/json-limits.js";
 import { refuse } from "./container.js";
 
 /** Deflate cannot do better than this, so a larger claim is false. */

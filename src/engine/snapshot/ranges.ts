@@ -1,5 +1,5 @@
 /** Holds each value of a snapshot to the range that the layout declares for it. */
-import { refuseAt } from "../../scenario/index.js";
+import { refuseAt } from "../../input/index.js";
 import type { Ground } from "../../scenario/setup.js";
 import type { Bounds, Range } from "../layout/record.js";
 import { type Column, type Columns, type Image, rowsOf, savedTables } from "./image.js";

@@ -1,8 +1,8 @@
 /** A setup as a snapshot holds it: every default filled in, so that a later release's defaults cannot change it. */
 import * as z from "zod";
-import { embed, embeddedBytes } from "../../scenario/input/embedding.js";
-import { checked, type Report } from "../../scenario/input/errors.js";
-import { limits } from "../../scenario/limits.js";
+import { embed, embeddedBytes } from "../../input/embedding.js";
+import { checked, type Report } from "../../input/errors.js";
+import { limits } from "../../input/limits.js";
 import { oversize } from "../../scenario/maps/grid.js";
 import { Cell, guidanceLaws, weaponKinds } from "../../scenario/names.js";
 import { resolveBuildings } from "../../scenario/resolve/buildings.js";

@@ -1,6 +1,6 @@
 /** Turns lines of characters into cells, for both kinds of text map. */
-import { InputError, type Problem } from "../input/errors.js";
-import { grouped, quote } from "../input/wording.js";
+import { InputError, type Problem } from "../../input/errors.js";
+import { grouped, quote } from "../../input/wording.js";
 import { Cell } from "../names.js";
 import { MOST_PROBLEMS_A_LIST } from "../schema/fields.js";
 import type { Ground } from "../setup.js";

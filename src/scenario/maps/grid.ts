@@ -1,6 +1,7 @@
 /** Where things fall on the grid of cells. */
-import { grouped } from "../input/wording.js";
-import { limits } from "../limits.js";
+
+import { limits } from "../../input/limits.js";
+import { grouped } from "../../input/wording.js";
 import type { Building, Ground, Point } from "../setup.js";
 
 export type Grid = Pick<Ground, "columns" | "rows" | "cellSize">;

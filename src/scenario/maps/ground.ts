@@ -1,8 +1,8 @@
 /** Picks the reader or generator that a scenario's `map` asks for. */
 import { hasPngSignature } from "fast-png";
-import { checked, type Report, refuseAt } from "../input/errors.js";
-import { decodeText, readBytes, shortAddress } from "../input/files.js";
-import { choices, quote } from "../input/wording.js";
+import { checked, type Report, refuseAt } from "../../input/errors.js";
+import { decodeText, readBytes, shortAddress } from "../../input/files.js";
+import { choices, quote } from "../../input/wording.js";
 import { foldSeed } from "../random.js";
 import { DEFAULT_CELL_SIZE, type MapInput } from "../schema/map.js";
 import type { Scenario } from "../schema/scenario.js";

@@ -1,5 +1,5 @@
 /** Ground from a grey picture, one cell a pixel: low ground is water and steep ground is wall. */
-import { refuseAt } from "../input/errors.js";
+import { refuseAt } from "../../input/errors.js";
 import { Cell } from "../names.js";
 import type { MapInput } from "../schema/map.js";
 import type { Ground } from "../setup.js";

@@ -1,8 +1,8 @@
 /** The Moving AI Lab's format: the lines `type octile`, `height H`, `width W` and `map`, then the rows. */
 
-import { InputError, type Problem } from "../input/errors.js";
-import { placeFinder } from "../input/source.js";
-import { grouped, quote } from "../input/wording.js";
+import { InputError, type Problem } from "../../input/errors.js";
+import { placeFinder } from "../../input/source.js";
+import { grouped, quote } from "../../input/wording.js";
 import type { Ground } from "../setup.js";
 import { readGlyphs } from "./glyphs.js";
 import { oversize } from "./grid.js";

@@ -2,7 +2,7 @@
 
 import { type DecodedPng, decode } from "fast-png";
 import { Unzlib, zlibSync } from "fflate";
-import { joinBytes, viewOf } from "../input/bytes.js";
+import { joinBytes, viewOf } from "../../input/bytes.js";
 
 const SIGNATURE_BYTES = 8;
 /** A chunk's length and type come before its data, and a checksum after. */

@@ -1,4 +1,4 @@
-import { refuseAt } from "../input/errors.js";
+import { refuseAt } from "../../input/errors.js";
 import type { Ground } from "../setup.js";
 import { readGlyphs } from "./glyphs.js";
 import { oversize } from "./grid.js";

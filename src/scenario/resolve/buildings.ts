@@ -1,9 +1,10 @@
-import type { Report } from "../input/errors.js";
-import { pathText, quote } from "../input/wording.js";
+import type { Report } from "../../input/errors.js";
+import type { Path } from "../../input/path.js";
+import { pathText, quote } from "../../input/wording.js";
 import { BUILDING_SIDE, extentText, type Footprint, footprintAt, type Grid } from "../maps/grid.js";
 import { weaponKinds } from "../names.js";
 import type { BuildingInput, TeamInput } from "../schema/team.js";
-import type { Building, Path, Weapon } from "../setup.js";
+import type { Building, Weapon } from "../setup.js";
 import { weaponTraits } from "../weapon-traits.js";
 import { findNamed, thousandths } from "./values.js";
 

@@ -1,12 +1,13 @@
 /** Groups and their orders, from a scenario or from the `spawn` and `order` commands. */
 
+import { checked, type Report } from "../../input/errors.js";
+import type { Path } from "../../input/path.js";
+import { parseWith } from "../../input/validate.js";
+import { quote } from "../../input/wording.js";
 import { type BehaviorTraits, behaviorTraits } from "../behavior-traits.js";
-import { checked, type Report } from "../input/errors.js";
-import { parseWith } from "../input/validate.js";
-import { quote } from "../input/wording.js";
 import { behaviors } from "../names.js";
 import { type GroupInput, groupSchema, type OrderInput, orderSchema } from "../schema/team.js";
-import type { Ground, Group, Order, Path, Point, Setup } from "../setup.js";
+import type { Ground, Group, Order, Point, Setup } from "../setup.js";
 import { checkAllOnMap, checkArea, checkCrowding, checkOnMap, checkStarts } from "./places.js";
 import { checkFitsGrid } from "./types.js";
 import { findNamed } from "./values.js";

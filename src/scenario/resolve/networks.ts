@@ -1,12 +1,14 @@
 /** Reads the files that a scenario's `networks` name. The engine checks what is in them. */
+
+import { embeddedBytes, isEmbedded } from "../../input/embedding.js";
+import { refuseAt } from "../../input/errors.js";
+import { readBytes } from "../../input/files.js";
+import { limits } from "../../input/limits.js";
+import type { Path } from "../../input/path.js";
+import { unknownName } from "../../input/wording.js";
 import { builtInNetworks, NETWORK_SCHEME } from "../built-in.js";
-import { embeddedBytes, isEmbedded } from "../input/embedding.js";
-import { refuseAt } from "../input/errors.js";
-import { readBytes } from "../input/files.js";
-import { unknownName } from "../input/wording.js";
-import { limits } from "../limits.js";
 import type { Scenario } from "../schema/scenario.js";
-import type { NetworkFile, Path, Setup } from "../setup.js";
+import type { NetworkFile, Setup } from "../setup.js";
 
 export async function readNetworkBytes(address: string, path: Path): Promise<Uint8Array> {
   if (address.startsWith(NETWORK_SCHEME)) {

@@ -1,11 +1,12 @@
 /** Checks points and areas against the ground. With no ground, as when the map could not be read, all pass. */
-import type { Report } from "../input/errors.js";
-import { grouped, quote } from "../input/wording.js";
-import { limits } from "../limits.js";
+import type { Report } from "../../input/errors.js";
+import { limits } from "../../input/limits.js";
+import type { Path } from "../../input/path.js";
+import { grouped, quote } from "../../input/wording.js";
 import { cellAt, contains, extentText, fillCells } from "../maps/grid.js";
 import { Cell } from "../names.js";
 import { MOST_PROBLEMS_A_LIST } from "../schema/fields.js";
-import type { Area, Building, Ground, Group, Path, Point } from "../setup.js";
+import type { Area, Building, Ground, Group, Point } from "../setup.js";
 
 const obstacles: Record<number, string> = {
   [Cell.water]: "water",

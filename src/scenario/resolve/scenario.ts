@@ -1,10 +1,10 @@
 /** From what the user wrote to all that the engine needs. */
-import { checked, InputError, type Problem, type Report } from "../input/errors.js";
-import { locateError } from "../input/origins.js";
-import { followsFrom, salvage } from "../input/salvage.js";
-import { validate } from "../input/validate.js";
-import { grouped, quote } from "../input/wording.js";
-import { limits } from "../limits.js";
+import { checked, InputError, type Problem, type Report } from "../../input/errors.js";
+import { limits } from "../../input/limits.js";
+import { locateError } from "../../input/origins.js";
+import { followsFrom, salvage } from "../../input/salvage.js";
+import { validate } from "../../input/validate.js";
+import { grouped, quote } from "../../input/wording.js";
 import { buildGround } from "../maps/ground.js";
 import { foldSeed } from "../random.js";
 import { defaultEnd, type Scenario, scenarioSchema } from "../schema/scenario.js";

@@ -1,6 +1,6 @@
-import type { Report } from "../input/errors.js";
-import { indexOfName, unknownName } from "../input/wording.js";
-import type { Path } from "../setup.js";
+import type { Report } from "../../input/errors.js";
+import type { Path } from "../../input/path.js";
+import { indexOfName, unknownName } from "../../input/wording.js";
 
 /** Like a spread, but a field set to `undefined` keeps the base's value. */
 export function overlay<Fields extends object>(base: Fields, changes: Partial<Fields> = {}): Fields {

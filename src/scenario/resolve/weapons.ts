@@ -1,6 +1,6 @@
-import type { Report } from "../input/errors.js";
-import { choices, grouped, quote } from "../input/wording.js";
-import { limits } from "../limits.js";
+import type { Report } from "../../input/errors.js";
+import { limits } from "../../input/limits.js";
+import { choices, grouped, quote } from "../../input/wording.js";
 import { type WeaponKind, weaponKinds } from "../names.js";
 import type { WeaponInput } from "../schema/weapon.js";
 import type { Weapon } from "../setup.js";

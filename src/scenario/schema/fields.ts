@@ -1,9 +1,9 @@
 /** Small schemas that say in words what they allow. */
 
 import * as z from "zod";
-import { MOST_PROBLEMS } from "../input/errors.js";
-import { grouped } from "../input/wording.js";
-import { limits } from "../limits.js";
+import { MOST_PROBLEMS } from "../../input/errors.js";
+import { limits } from "../../input/limits.js";
+import { grouped } from "../../input/wording.js";
 import type { Area, Point } from "../setup.js";
 
 /** A long list that is wrong throughout is told by its first few items. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { limits } from "../limits.js";
+import { limits } from "../../input/limits.js";
 import { field, list, name, number, seed, size } from "./fields.js";
 
 export const DEFAULT_CELL_SIZE = 2;

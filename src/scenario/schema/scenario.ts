@@ -1,6 +1,6 @@
 /** The shape of a scenario. Defaults are filled in by `resolve`, so what passes here is still what the user wrote. */
 import * as z from "zod";
-import { limits } from "../limits.js";
+import { limits } from "../../input/limits.js";
 import { byName, field, integer, list, name, number, seed } from "./fields.js";
 import { mapSchema } from "./map.js";
 import { tankSchema } from "./tank.js";

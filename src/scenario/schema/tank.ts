@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { limits } from "../limits.js";
+import { limits } from "../../input/limits.js";
 import { field, health, list, name, number, range } from "./fields.js";
 
 const rate = number(0, 1e12);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { limits } from "../limits.js";
+import { limits } from "../../input/limits.js";
 import { behaviors, buildingKinds } from "../names.js";
 import { area, field, health, integer, list, name, number, point, points } from "./fields.js";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { limits } from "../limits.js";
+import { limits } from "../../input/limits.js";
 import { guidanceLaws, weaponKinds } from "../names.js";
 import { field, integer, number, range } from "./fields.js";
 

@@ -18,8 +18,8 @@ import {
   writeNetwork,
 } from "enfilade";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Learner } from "../../../src/lab/training/learner.js";
-import { settingsSchema } from "../../../src/lab/training/settings.js";
+import { Learner } from "../../../src/learning/training/learner.js";
+import { settingsSchema } from "../../../src/learning/training/settings.js";
 import { start, versus } from "../../support/battles.js";
 import { networkFor } from "../../support/networks.js";
 

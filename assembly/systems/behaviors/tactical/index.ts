@@ -1,12 +1,12 @@
 // The behaviour `tactical`. It finds the enemy as `advance` does, but does not halt to fight. It stands at an angle to
 // its target and drives back and forth, which spoils the aim of whoever shoots at it and also keeps its distance.
 
-import { attackRangeOf, takeTarget } from "../../../core/arms";
-import { isImpatient } from "../../../core/halting";
 import { Aim, Battle, Behavior, Steering, ThreadScratch, Types } from "../../../generated/layout";
 import { cosine, HALF_TURN, sine } from "../../../math/angles";
 import { lengthOf } from "../../../math/geometry";
 import { Purpose, randomSigned, stream } from "../../../math/random";
+import { attackRangeOf, takeTarget } from "../../../rules/arms";
+import { isImpatient } from "../../../rules/halting";
 import { hullBetween } from "../../../spatial/hulls";
 import { leadTarget } from "./leading";
 

@@ -1,9 +1,7 @@
 // Which enemy a `tactical` tank should shoot: of those that it sees and can reach, the one that is soonest killed, unless
 // the friends in sight of it that attack that one already are enough. It reads only what a policy could observe.
 
-import { attackRangeOf } from "../../../core/arms";
 import { blockEnd } from "../../../core/parallel";
-import { isTurnOf } from "../../../core/turns";
 import { Battle, Behavior, BLOCK, Shortlist, ThreadScratch } from "../../../generated/layout";
 import { cosine, sine } from "../../../math/angles";
 import { lengthOf } from "../../../math/geometry";
@@ -25,6 +23,8 @@ import {
   squared,
   sub,
 } from "../../../math/lanes";
+import { attackRangeOf } from "../../../rules/arms";
+import { isTurnOf } from "../../../rules/turns";
 import { inCone } from "../../../spatial/cone";
 import { binsOfBox, MARGIN, onTeam, runEnd, runStart, slotOf, slotsOf } from "../../../spatial/grid";
 import { hullBetween } from "../../../spatial/hulls";

@@ -1,0 +1,58 @@
+/** The lines of `runs.csv`. Text never holds a line break, so a row is whole exactly when its line has an end. */
+import { csvParseRows } from "d3-dsv";
+import type { TeamStats } from "../../engine/api.js";
+import { textCell } from "../../recording/metrics/csv.js";
+import { type Experiment, pathsOf, runAt, type Value, valuesOf, valueText } from "./experiment.js";
+import type { Figure } from "./own-metrics.js";
+
+export const teamFigures = [
+  "alive",
+  "health",
+  "buildings",
+  "shots",
+  "hits",
+  "friendlyHits",
+  "kills",
+] as const satisfies (keyof TeamStats)[];
+
+/** In place of an outcome's reason, if `--ticks` came first. */
+export const STOPPED = "stopped";
+
+export interface Fought {
+  winner: string | null;
+  reason: string;
+  tick: number;
+  hash: string;
+  /** One for each of the experiment's `figures`. */
+  figures: Figure[];
+}
+
+export type Result = Fought | { error: string };
+
+const LONGEST_ERROR = 1000;
+
+export function csvLine(cells: (Value | undefined)[]): string {
+  const cellOf = (cell: Value | undefined) =>
+    typeof cell === "number" ? String(cell) : textCell(valueText(cell ?? ""));
+  return `${cells.map(cellOf).join(",")}\n`;
+}
+
+export const cellsOf = (line: string): string[] => csvParseRows(line)[0] ?? [];
+
+/** A name as it reads back from a file, with any apostrophe that keeps it from being a formula. */
+export const spelling = (name: string): string => cellsOf(textCell(name))[0] ?? "";
+
+export function columnsOf({ axes, swap, figures }: Experiment): string[] {
+  const identity = ["run", "seed", ...(swap ? ["swapped"] : []), ...pathsOf(axes)];
+  return [...identity, "winner", "reason", "tick", "hash", ...figures, "error"];
+}
+
+export function rowLine(experiment: Experiment, number: number, result: Result): string {
+  const { seed, cell, swapped } = runAt(experiment, number);
+  const identity = [number, seed, ...(experiment.swap ? [+swapped] : []), ...valuesOf(experiment.axes, cell)];
+  if (!("error" in result)) {
+    return csvLine([...identity, result.winner, result.reason, result.tick, result.hash, ...result.figures, null]);
+  }
+  const blanks = Array<null>(columnsOf(experiment).length - identity.length - 1).fill(null);
+  return csvLine([...identity, ...blanks, result.error.slice(0, LONGEST_ERROR) || "it failed without a message"]);
+}

@@ -1,0 +1,104 @@
+/** One of an environment's battles. Its memory stays, and each episode is set up in it anew. */
+import type { Battle } from "../../engine/api.js";
+import { borrowBattle } from "../../engine/battle.js";
+import { Commander } from "../../engine/commands.js";
+import { install } from "../../engine/install.js";
+import type { Machine } from "../../engine/memory/machine.js";
+import type { Batch } from "../../engine/policies/batch.js";
+import { PolicyRunner } from "../../engine/policies/runner.js";
+import { createWorldIn, emptyWorld, markWorld, type World } from "../../engine/world.js";
+import { type Recorder, type RecorderOptions, recordBattle } from "../../recording/recorder.js";
+import type { Setup } from "../../scenario/setup.js";
+import type { Plan } from "./plan.js";
+import type { Commons } from "./sharing.js";
+
+export class Episode {
+  world: World;
+  readonly #runner: PolicyRunner;
+  readonly #hasScripts: boolean;
+  #leaveCommons: (() => void) | undefined;
+  /** Brings the world back to its rules, ground and buildings, which is quicker than installing those. */
+  #revert: (() => void) | undefined;
+  #commander: Commander | undefined;
+  #battle: Battle | undefined;
+  #recorder: Recorder | undefined;
+
+  /** `batch` is the leading thread's. */
+  constructor(
+    machine: Machine,
+    { setup, policies, squads, spec }: Plan,
+    batch: Batch,
+    private readonly commons: Commons,
+  ) {
+    this.world = createWorldIn(machine, setup, 1);
+    this.#runner = new PolicyRunner(this.world, false);
+    for (const [name, policy] of Object.entries(policies)) this.#runner.set(name, policy);
+    for (const { name } of squads) this.#runner.setAgents(name, spec.every, batch);
+    this.#hasScripts = this.#runner.hasScripts;
+  }
+
+  /** Whether its ticks need JavaScript, and so the leading thread. */
+  get needsHost(): boolean {
+    return this.#hasScripts || this.#recorder !== undefined;
+  }
+
+  /** The present episode, as a battle that can be used until the next. */
+  get battle(): Battle {
+    this.#battle ??= borrowBattle(this.world, this.#commander as Commander);
+    return this.#battle;
+  }
+
+  begin(setup: Setup): void {
+    this.end();
+    if (this.#revert && setup.ground === this.world.setup.ground) {
+      this.#revert();
+      this.world = { ...this.world, setup };
+      this.world.state.seed = setup.seed;
+    } else this.#install(setup);
+    this.#runner.install(this.world);
+    this.#commander = new Commander(this.world, this.#runner);
+    this.#commander.deployFirst(setup.groups);
+  }
+
+  run(ticks: number): void {
+    if (this.needsHost) this.battle.run(ticks);
+    else this.world.kernel.step(this.world.state.address, ticks, true);
+  }
+
+  /** After the kernel has stepped it behind the back of `battle`, whose copies are then stale. */
+  noteChange(): void {
+    this.#battle?.step(0);
+  }
+
+  record(write: (bytes: Uint8Array) => void, options?: RecorderOptions): Recorder {
+    this.finishRecording();
+    const recorder = recordBattle(this.battle, write, options);
+    this.#recorder = recorder;
+    return { finish: () => void (this.#recorder === recorder && this.finishRecording()) };
+  }
+
+  finishRecording(): void {
+    const recorder = this.#recorder;
+    this.#recorder = undefined;
+    recorder?.finish();
+  }
+
+  #install(setup: Setup): void {
+    const isOnSameGround = setup.ground === this.world.setup.ground;
+    // Other threads are reading the commons, so those tables are installed in this battle's own columns.
+    this.#leaveCommons?.();
+    this.world = emptyWorld(this.world, setup);
+    install(this.world);
+    this.#leaveCommons = this.commons.lendTo(this.world);
+    this.#revert = isOnSameGround ? markWorld(this.world, this.commons.holds) : undefined;
+  }
+
+  end(): void {
+    try {
+      this.finishRecording();
+    } finally {
+      this.#battle?.dispose();
+      this.#battle = undefined;
+    }
+  }
+}
