@@ -1,20 +1,17 @@
 /** Many battles behind `reset` and `step`, with every agent acting at once and ended battles starting anew. */
-import * as z from "zod";
 import type { Battle, BattleView } from "../../engine/api.js";
 import { actionNamesOf, choiceNamesOf, type Spec } from "../../engine/policies/spec.js";
 import type { EpisodePool } from "../../engine/threads/episode-pool.js";
-import { parseWith, refuseAt } from "../../input/index.js";
+import { refuseAt } from "../../input/index.js";
 import type { Recorder, RecorderOptions } from "../../recording/recorder.js";
 import type { Scenario } from "../../scenario/index.js";
-import { seed as seedSchema } from "../../scenario/schema/fields.js";
 import { Arena } from "./arena.js";
 import { boundedFeatures, boundsOf } from "./bounds.js";
 import type { Episode } from "./episode.js";
 import { createPlan, type Plan } from "./plan.js";
+import { type Seeds, seedAfter, seedsOfReset } from "./seeds.js";
 import { loadTask } from "./tasks.js";
 import type { Agent, Bounds, EnvironmentOptions, Rewards, Transition } from "./types.js";
-
-const seedsSchema = z.object({ seed: z.array(seedSchema) });
 
 /** Ends the threads of environments that were dropped without `dispose`. */
 const forgotten = new FinalizationRegistry((pool: EpisodePool) => pool.dismiss());
@@ -83,12 +80,12 @@ export class Environment {
   }
 
   /**
-   * Battle `i` gets `seed + i`, or the `i`th of a list. Each later episode adds the number of battles to its seed, and so
-   * does a `reset` with no seed; the first such starts from the scenario's.
+   * Battle `i` gets `seed + i`, or the `i`th of a list. Each later episode gets a hash of that battle's index and last
+   * seed, and so does a `reset` with no seed; the first such starts from the scenario's.
    */
-  reset(seed?: number | ArrayLike<number>): Promise<Transition> {
+  reset(seed?: Seeds): Promise<Transition> {
     return this.#alone(async () => {
-      const seeds = this.#seedsFor(seed);
+      const seeds = seedsOfReset(seed, this.#nextSeeds());
       this.#isRunning = false;
       if (!this.#arena) {
         this.#arena = await Arena.open(this.#plan);
@@ -108,7 +105,7 @@ export class Environment {
       // A step that fails leaves some battles moved and others not.
       this.#isRunning = false;
       await arena.step((index) => {
-        seeds[index] = this.#seedAfter(seeds[index] as number);
+        seeds[index] = seedAfter(seeds[index] as number, index);
         return seeds[index];
       });
     });
@@ -142,22 +139,9 @@ export class Environment {
     return episodes[index] ?? refuseAt(["index"], `there is no battle ${index}; ${episodes.length} are running`);
   }
 
-  #seedAfter(seed: number): number {
-    return Number.isSafeInteger(seed + this.battles) ? seed + this.battles : seed % 2 ** 32;
-  }
-
-  #seedsFor(seed: number | ArrayLike<number> | undefined | null): number[] {
-    if (seed === undefined || seed === null) {
-      return this.#seeds?.map((last) => this.#seedAfter(last)) ?? this.#seedsFor(this.#plan.scenario.seed ?? 1);
-    }
-    if (typeof seed !== "object") {
-      parseWith(seedSchema, seed, ["seed"]);
-      return Array.from({ length: this.battles }, (_, index) => seed + index);
-    }
-    if (seed.length !== this.battles) {
-      refuseAt(["seed"], `expected one seed, or one for each of the ${this.battles} battles; found ${seed.length}`);
-    }
-    return parseWith(seedsSchema, { seed: Array.from(seed) }).seed;
+  #nextSeeds(): number[] {
+    const first = this.#plan.scenario.seed ?? 1;
+    return this.#seeds?.map(seedAfter) ?? Array.from({ length: this.battles }, (_, index) => first + index);
   }
 
   /** Before any battle moves, so that a refused step changes nothing. */

@@ -64,7 +64,7 @@ test("each battle goes as it would alone, and starts anew on the next seed", asy
 
   const fresh = await stepBy(many);
   expect([many.battle(2).tick, ...fresh.done, ...new Set(fresh.active)]).toEqual([0, 0, 0, 0, 1]);
-  expect(lastOf(fresh)).toEqual(lastOf(await alone.reset(15)));
+  expect(lastOf(fresh)).toEqual(lastOf(await alone.reset(many.seeds[2])));
 });
 
 test("a fixed policy's tanks are not agents", async () => {
@@ -93,12 +93,28 @@ test("actions are cut to their range", async () => {
 test("a reset with no seed goes on to fresh episodes, repeatably", async () => {
   const environment = await open(crowd, { battles: 2 });
   const seeds = [];
-  for (const seed of [undefined, undefined, 50, undefined, [7, 3], undefined]) {
+  for (const seed of [undefined, undefined, 50, 1, undefined, [7, 2], [3, null]]) {
     await environment.reset(seed);
-    seeds.push(...environment.seeds);
+    seeds.push(environment.seeds);
   }
-  expect(seeds).toEqual([1, 2, 3, 4, 50, 51, 52, 53, 7, 3, 9, 5]);
+  const [, second] = seeds;
+  expect(seeds).toEqual([[1, 2], second, [50, 51], [1, 2], second, [7, 2], [3, second[1]]]);
   await expect(environment.reset(0.5)).rejects.toThrow("seed");
+});
+
+test("later episodes of neighbouring seeds have nothing in common", async () => {
+  const environment = await open(duel("hold", 1), { battles: 16 });
+  const later = [];
+  for (const seed of [1, 2, 3, 17]) {
+    await environment.reset(seed);
+    for (let episode = 0; episode < 10; episode++) {
+      // One step ends the episode, and the next starts another.
+      for (let step = 0; step < 2; step++) await environment.step(new Float32Array(16 * 4));
+      later.push(...environment.seeds);
+    }
+  }
+  expect(new Set(later).size).toBe(4 * 10 * 16);
+  expect(Math.min(...later)).toBeGreaterThanOrEqual(2 ** 31);
 });
 
 test.each([undefined, 1])(
