@@ -24,6 +24,7 @@ import { type Source, withOpponent } from "../learning/training/matchmaker.js";
 import { settingsSchema } from "../learning/training/settings.js";
 import { taskScenarios } from "../scenario/built-in.js";
 import { isBuiltIn, scaleScenario } from "../scenario/index.js";
+import { readNetworkOrCode } from "../user-code/bundle.js";
 import { shareAddressSpace } from "./address-space.js";
 import { addPolicy, tanksOption, threadsOption, wholeNumber } from "./options.js";
 import { clearProgress, showProgress } from "./progress.js";
@@ -102,7 +103,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   let progress: TrainingProgress | undefined;
   const options: TrainOptions = {
     ...settings,
-    from: from === undefined ? undefined : readNetwork(await readBytes(from, []), from),
+    from: from === undefined ? undefined : readNetwork(await readNetworkOrCode(from), from),
     environment: { ...env, ...(policy && { policies }) },
     signal: stopper.signal,
     onProgress(latest) {

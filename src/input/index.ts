@@ -4,4 +4,4 @@ export { limits } from "./limits.js";
 export { locateError } from "./origins.js";
 export type { Path } from "./path.js";
 export { parseWith } from "./validate.js";
-export { counted, grouped, indexOfName, printable, quote, unknownName } from "./wording.js";
+export { choices, counted, grouped, indexOfName, printable, quote, unknownName } from "./wording.js";

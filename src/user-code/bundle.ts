@@ -2,9 +2,11 @@
  * A module with the local files that it imports, as one text that can go to a worker or a page. The module comes first,
  * and each file follows a line such as `//// file: lib/aim.ts`, with its path from the module's folder.
  */
-import { isNetworkFile, readNetwork } from "../engine/networks/file.js";
+import { isNetworkFile, isPyTorchFile, readNetwork } from "../engine/networks/file.js";
 import { networkSource } from "../engine/networks/sources.js";
 import { addressFrom, decodeText, readBytes } from "../input/files.js";
+import { NETWORK_SCHEME } from "../scenario/built-in.js";
+import { readNetworkBytes } from "../scenario/resolve/networks.js";
 import { importsOf } from "./translate.js";
 
 const HEADING = /\r?\n\/\/\/\/ file: (.+)\r?\n/;
@@ -45,11 +47,15 @@ export interface Bundle {
   files: { path: string; address: string; bytes: Uint8Array }[];
 }
 
+/** A file, or a built-in network. */
+export const readNetworkOrCode = (name: string): Promise<Uint8Array> =>
+  name.startsWith(NETWORK_SCHEME) ? readNetworkBytes(name, []) : readBytes(name, []);
+
 /** Runs no code. An import that is not found is left to fail when the module runs, which knows its line. */
 export async function bundleModule(name: string, entry?: Uint8Array): Promise<Bundle> {
-  const bytes = entry ?? (await readBytes(name, []));
+  const bytes = entry ?? (await readNetworkOrCode(name));
   const files = [{ path: entryPathOf(name), address: name, bytes }];
-  if (isNetworkFile(bytes) || name.endsWith(".safetensors")) {
+  if (isNetworkFile(bytes) || isPyTorchFile(bytes) || name.endsWith(".safetensors")) {
     readNetwork(bytes, name);
     return { source: networkSource(bytes), files };
   }

@@ -88,6 +88,11 @@ export class Machine {
     return shared;
   }
 
+  /** The bytes that can still be handed out. */
+  get room(): number {
+    return this.maximum * PAGE - this.#allocator.top;
+  }
+
   /** For that many helper threads. */
   createWorkspaces(count: number): number[] {
     return Array.from({ length: count }, () => this.allocate(WORKSPACE_BYTES).address);

@@ -1,7 +1,7 @@
 /** A network's file; see docs/networks.md. */
 
 import { viewOf } from "../../input/bytes.js";
-import { grouped, InputError, limits, placeError, quote, refuseAt } from "../../input/index.js";
+import { choices, grouped, InputError, limits, placeError, quote, refuseAt } from "../../input/index.js";
 import type { Path } from "../../input/path.js";
 import { specFields } from "../policies/spec.js";
 import type { Layer, Network, NetworkInput } from "./api.js";
@@ -15,6 +15,12 @@ const OWN_KEYS = [...Object.keys(specFields), "activation"];
 const REQUIRED_KEYS = ["observe", "every", "activation"];
 
 export const isNetworkFile = isSafetensors;
+
+/** `torch.save` writes a zip archive that starts with a pickle or, in its older format, a pickle of its magic number. */
+export function isPyTorchFile(bytes: Uint8Array): boolean {
+  const start = String.fromCharCode(...bytes.subarray(0, 512));
+  return start.startsWith("PK") ? start.includes("data.pkl") : start.startsWith("\x80\x02\x8a\x0a\x6c\xfc\x9c");
+}
 
 /** Metadata is all text. Names stand as they are, and other values as JSON. */
 const textOf = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
@@ -46,9 +52,25 @@ function fieldsOf({ [MARK]: version, ...metadata }: Record<string, string>): Rec
 /** So that "10" comes after "2". */
 const sortKeyOf = (name: string) => name.replace(/\d+/g, (digits) => digits.padStart(16, "0"));
 
+const namesInOrder = (tensors: Map<string, Tensor>) =>
+  [...tensors.keys()].sort((a, b) => (sortKeyOf(a) < sortKeyOf(b) ? -1 : 1));
+
+/** Gives a layer's fault its tensor's name, and the order, which is often not what the file's writer meant. */
+function namingTensors(error: unknown, tensors: Map<string, Tensor>): unknown {
+  if (!(error instanceof InputError)) return error;
+  const names = namesInOrder(tensors).filter((name) => name.endsWith("weight"));
+  const order = `. Layers run in the order of their names, here ${choices(names)}; name them so that they sort`;
+  return new InputError(
+    error.problems.map((problem) => {
+      const [key, layer, part] = problem.path;
+      const name = key === "layers" && part === undefined && names[layer as number];
+      return name ? { path: [name], message: problem.message + (names.length > 1 ? order : "") } : problem;
+    }),
+  );
+}
+
 function layersOf(tensors: Map<string, Tensor>): Layer[] {
-  const names = [...tensors.keys()].sort((a, b) => (sortKeyOf(a) < sortKeyOf(b) ? -1 : 1));
-  return names.flatMap((name) => {
+  return namesInOrder(tensors).flatMap((name) => {
     const [, prefix, kind] = /^(|.*\.)(weight|bias)$/s.exec(name) ?? [];
     if (!kind) refuseAt([name], 'expected only the tensors of dense layers, whose names end in "weight" or "bias"');
     const { shape, values } = tensors.get(`${prefix}weight`) ?? refuseAt([name], "this bias has no weight");
@@ -65,12 +87,19 @@ function layersOf(tensors: Map<string, Tensor>): Layer[] {
 export function readNetwork(file: Uint8Array | ArrayBuffer, name?: string): Network {
   const bytes = file instanceof Uint8Array ? file : new Uint8Array(file);
   try {
+    if (isPyTorchFile(bytes)) {
+      refuseAt([], "this is a file of PyTorch's own, which can hold code; save the model with Python's save_network");
+    }
     if (bytes.length > limits.networkBytes) {
       const limit = `${grouped(networkLimits.parameters)} weights and biases`;
       refuseAt([], `at ${grouped(bytes.length)} bytes it is too large for a network, whose limit is ${limit}`);
     }
     const { metadata, tensors } = readSafetensors(bytes, networkLimits.headerBytes);
-    return checkNetwork({ ...fieldsOf(metadata), layers: layersOf(tensors) });
+    try {
+      return checkNetwork({ ...fieldsOf(metadata), layers: layersOf(tensors) });
+    } catch (error) {
+      throw namingTensors(error, tensors);
+    }
   } catch (error) {
     throw name === undefined ? error : placeError(error, name);
   }

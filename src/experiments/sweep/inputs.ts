@@ -1,8 +1,7 @@
 /** Reads the files that a sweep names, each once, so that an edit cannot change it half way. */
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
-import { readBytes } from "../../input/files.js";
-import { bundleModule } from "../../user-code/bundle.js";
+import { bundleModule, readNetworkOrCode } from "../../user-code/bundle.js";
 import type { Experiment } from "./experiment.js";
 
 interface Input {
@@ -16,7 +15,7 @@ export type InputReader = (name: string, isCode: boolean) => Promise<Input>;
 const digestOf = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest("hex");
 
 async function readInput(name: string, isCode: boolean): Promise<Input> {
-  const bytes = await readBytes(name, []);
+  const bytes = await readNetworkOrCode(name);
   const file = { address: /^[a-z]{2,}:/i.test(name) ? name : resolve(name), sha256: digestOf(bytes) };
   if (!isCode) return { file };
   const { source, files } = await bundleModule(name, bytes);

@@ -22,7 +22,7 @@ export type PreparedPairing = Pairing & Prepared;
 /** An id has only what every file system takes, and tells no case apart. */
 async function entrantOf(name: string, read: InputReader): Promise<Entrant> {
   if (entrantBehaviors.includes(name)) return { name, id: name };
-  if (!/[./\\]/.test(name) && !existsSync(name))
+  if (!/[./\\:]/.test(name) && !existsSync(name))
     refuseIn("tournament", unknownName("behavior", name, entrantBehaviors));
   const { file } = await read(name, true);
   const stem = parse(name)

@@ -16,15 +16,19 @@ import { buildGround } from "../../scenario/maps/ground.js";
 import { foldSeed } from "../../scenario/random.js";
 import type { Setup } from "../../scenario/setup.js";
 import { Episode } from "./episode.js";
-import type { Bench, Plan } from "./plan.js";
+import { type Bench, MOST_ROWS, type Plan } from "./plan.js";
 import { busyColumns, Commons } from "./sharing.js";
 import type { Agent, Tallies, Transition } from "./types.js";
 
 type Tables = View<typeof Environment>;
 type Parts = typeof Environment.parts;
 
-/** Far more than fits the kernel's memory beside the battles. */
-const MOST_NUMBERS = 2 ** 29;
+/** So many battles are first tried on one, since it takes a minute to find the memory full. */
+const MANY = { battles: 256, rows: 1_000_000 };
+/** A battle's tables grow as it is fought. */
+const ROOM_TO_GROW = 1.25;
+/** The host's views of a battle's tables measure 78 KB. */
+const HEAP_BYTES_A_BATTLE = 110_000;
 
 function setList(list: TableView & { at: Column }, values: number[]): void {
   list.resize(values.length);
@@ -77,10 +81,6 @@ function makeRoom(tables: Tables, { spec, battles, agents, benches, setup }: Pla
     [tables.masks, rows * tables.choiceCount],
     [tables.states, battles * tables.stateSize],
   ];
-  const numbers = sizes.reduce((sum, [, size]) => sum + size, 0);
-  if (numbers > MOST_NUMBERS) {
-    refuseAt(["battles"], `a step would have ${grouped(numbers)} numbers, over the limit of ${grouped(MOST_NUMBERS)}`);
-  }
   for (const [table, size] of sizes) table.resize(size);
 }
 
@@ -151,6 +151,23 @@ export class Arena {
       done: new Uint8Array(plan.battles),
       outcomes: Array(plan.battles).fill(null),
     };
+  }
+
+  /** Refuses more battles than the memory has room for, going by what a second one adds to the first. */
+  static async checkFit(plan: Plan): Promise<void> {
+    if (plan.battles <= 2 || (plan.battles <= MANY.battles && plan.battles * plan.agents.length <= MANY.rows)) return;
+    const roomBeside = async (battles: number) => {
+      const machine = await Machine.create(1);
+      const arena = new Arena(machine, { ...plan, battles, threads: 1 });
+      for (const episode of arena.episodes) episode.begin(plan.setup);
+      return machine.room;
+    };
+    const room = await roomBeside(1);
+    const each = ROOM_TO_GROW * (room - (await roomBeside(2)));
+    const heap = globalThis.process?.getBuiltinModule?.("node:v8").getHeapStatistics().heap_size_limit ?? 2 ** 32;
+    const most = Math.floor(Math.min(1 + room / each, heap / HEAP_BYTES_A_BATTLE, MOST_ROWS / plan.agents.length));
+    if (plan.battles <= most) return;
+    refuseAt(["battles"], `${grouped(plan.battles)} of these are too many for one environment; ${grouped(most)} fit`);
   }
 
   static async open(plan: Plan): Promise<Arena> {

@@ -192,5 +192,7 @@ export async function createEnvironment(
   }
   const { scenario, options } =
     typeof source === "string" ? await loadTask(source, given) : { scenario: source, options: given };
-  return new Environment(await createPlan(scenario, options));
+  const plan = await createPlan(scenario, options);
+  await Arena.checkFit(plan);
+  return new Environment(plan);
 }

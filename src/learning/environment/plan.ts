@@ -89,7 +89,7 @@ function findAgents(setup: Setup, free: Squad[], every: number): Pick<Plan, "age
   return { agents, benches };
 }
 
-const MOST_ROWS = 2 ** 23;
+export const MOST_ROWS = 2 ** 23;
 
 function checkRows(rows: number): void {
   if (rows <= MOST_ROWS) return;
@@ -110,7 +110,7 @@ export async function createPlan(scenario: Scenario, options: unknown): Promise<
     const message = 'there are no agents: give a group the behavior "policy", and leave its policy out of the options';
     refuseAt(["teams"], message);
   }
-  checkRows(agents.length * rest.battles);
+  checkRows(agents.length * Math.min(rest.battles, 2));
   const names = new Set(agents.map(({ policy }) => policy));
   return {
     ...rest,

@@ -109,6 +109,12 @@ describe("a file is refused", () => {
     ["for other observations", withLayers([18, 5, 2]), "it takes 18 inputs, but its observations are 17 numbers"],
     ["for other actions", withLayers([17, 5, 4]), "it gives 4 outputs, but its actions need 2"],
     ["that does not chain", fileOf([first, ["1.weight", [2, 6], new Float32Array(12)]]), "the layer before it gives 5"],
+    [
+      "whose names do not sort into their order",
+      fileOf(tensorsOf(randomLayers([17, 5, 5, 2]), (index) => ["fc1", "fc2", "actor"][index])),
+      /"actor.weight"\]: it takes 5 inputs.* order of their names, here "actor.weight", "fc1.weight", "fc2.weight"/,
+    ],
+    ["of PyTorch's own", Buffer.from(`PK\x03\x04${"\0".repeat(26)}model/data.pkl`), "PyTorch's own"],
     ["with a tensor of another kind", fileOf([first, ["log_std", [2], new Float32Array(2)]]), "log_std: expected only"],
     ["with a convolution", fileOf([["0.weight", [2, 17, 1], new Float32Array(34)]]), "found [2, 17, 1]"],
     ["with an empty layer", fileOf([["0.weight", [2 ** 40, 0], new Float32Array()]]), "expected the shape"],

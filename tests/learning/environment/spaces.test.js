@@ -246,3 +246,9 @@ describe("tasks", () => {
     await expect(createEnvironment("kite")).rejects.toThrow('unknown task "kite"');
   });
 });
+
+test("too many battles are refused before they are made, with the number that fit", async () => {
+  await expect(createEnvironment("army-v0", { battles: 65_536 })).rejects.toThrow(
+    /^battles: 65,536 of these are too many for one environment; [\d,]+ fit$/,
+  );
+});
