@@ -45,9 +45,9 @@ export function step(battle: Battle, ticks: i32, stopsAtOutcome: bool): void {
 }
 
 function phase(battle: Battle, name: u8, run: (battle: Battle) => void): void {
-  const start = battle.timed ? now() : 0;
+  const start = battle.threads.timed ? now() : 0;
   run(battle);
-  if (battle.timed) battle.timings.at[name] += now() - start;
+  if (battle.threads.timed) battle.timings.at[name] += now() - start;
 }
 
 function sense(battle: Battle): void {

@@ -7,7 +7,7 @@ let entered: usize = 0;
 let ownScratch: usize = 0;
 
 export function scratchOf(battle: Battle, thread: i32): ThreadScratch {
-  return changetype<ThreadScratch>(<usize>battle.threads.at[thread]);
+  return changetype<ThreadScratch>(<usize>battle.threads.scratch[thread]);
 }
 
 export function enter(battle: Battle, thread: i32 = 0): void {
@@ -21,7 +21,7 @@ export function threadScratch(): ThreadScratch {
   return changetype<ThreadScratch>(ownScratch);
 }
 
-/** After a table has moved. */
+/** After a table has moved. A trainer's thread is in no battle. */
 export function reenter(): void {
-  pointAtBattle(changetype<Battle>(entered));
+  if (entered !== 0) pointAtBattle(changetype<Battle>(entered));
 }

@@ -1,12 +1,13 @@
 // Runs a job over blocks of work on every thread. A job writes only what its block owns, and no result may depend
 // on which thread took which block.
-import { Battle, BLOCK, PATIENCE_SECONDS, ThreadScratch, WorkerPool } from "../generated/layout";
-import { enter, scratchOf } from "./enter";
+import { Battle, BLOCK, PATIENCE_SECONDS, Threads, ThreadScratch, WorkerPool } from "../generated/layout";
+import { enter } from "./enter";
 import { now } from "./host";
 
 export type Job = (battle: Battle, block: i32, scratch: ThreadScratch) => void;
 /** A job that needs to know more than its block. The context is a record or column of the battle's. */
 export type JobWith<Context> = (battle: Battle, block: i32, scratch: ThreadScratch, context: Context) => void;
+export type JobOver<Context> = (context: Context, block: i32, scratch: ThreadScratch) => void;
 
 /** Long enough to bridge the gap between two jobs, and short enough to be harmless with more threads than cores. */
 const SPINS = 20000;
@@ -24,34 +25,41 @@ export function blockEnd(block: i32, units: i32): i32 {
 }
 
 export function parallel(battle: Battle, blocks: i32, job: Job): void {
-  shareTimed(battle, blocks, changetype<usize>(job), 0);
+  shareTimed(battle.threads, changetype<usize>(battle), blocks, changetype<usize>(job), 0);
 }
 
 export function parallelWith<Context>(battle: Battle, blocks: i32, context: Context, job: JobWith<Context>): void {
-  shareTimed(battle, blocks, changetype<usize>(job), changetype<usize>(context));
+  shareTimed(battle.threads, changetype<usize>(battle), blocks, changetype<usize>(job), changetype<usize>(context));
 }
 
-function run(job: usize, battle: Battle, block: i32, scratch: ThreadScratch, context: usize): void {
-  if (context === 0) changetype<Job>(job)(battle, block, scratch);
-  else changetype<JobWith<usize>>(job)(battle, block, scratch, context);
+/** For work that belongs to no battle. */
+export function parallelOver<Context>(threads: Threads, blocks: i32, context: Context, job: JobOver<Context>): void {
+  shareTimed(threads, 0, blocks, changetype<usize>(job), changetype<usize>(context));
 }
 
-function shareTimed(battle: Battle, blocks: i32, job: usize, context: usize): void {
-  if (blocks > 1) battle.barriers++;
-  const isTimed = battle.timed && blocks >= 8;
+function run(job: usize, battle: usize, block: i32, scratch: ThreadScratch, context: usize): void {
+  if (context === 0) changetype<Job>(job)(changetype<Battle>(battle), block, scratch);
+  else if (battle === 0) changetype<JobOver<usize>>(job)(context, block, scratch);
+  else changetype<JobWith<usize>>(job)(changetype<Battle>(battle), block, scratch, context);
+}
+
+function shareTimed(threads: Threads, battle: usize, blocks: i32, job: usize, context: usize): void {
+  if (blocks > 1) threads.barriers++;
+  const isTimed = threads.timed && blocks >= 8;
   const start = isTimed ? now() : 0;
-  share(battle, blocks, job, context);
-  if (isTimed) battle.sharedMs += now() - start;
+  share(threads, battle, blocks, job, context);
+  if (isTimed) threads.sharedMs += now() - start;
 }
 
-function share(battle: Battle, blocks: i32, job: usize, context: usize): void {
-  if (battle.pool === 0 || blocks < 2) {
-    const scratch = scratchOf(battle, 0);
+function share(threads: Threads, battle: usize, blocks: i32, job: usize, context: usize): void {
+  if (threads.pool === 0 || blocks < 2) {
+    const scratch = changetype<ThreadScratch>(<usize>threads.scratch[0]);
     for (let block = 0; block < blocks; block++) run(job, battle, block, scratch, context);
     return;
   }
-  const pool = changetype<WorkerPool>(<usize>battle.pool);
-  pool.battle = <u32>changetype<usize>(battle);
+  const pool = changetype<WorkerPool>(<usize>threads.pool);
+  pool.threads = <u32>changetype<usize>(threads);
+  pool.battle = <u32>battle;
   pool.job = <u32>job;
   pool.context = <u32>context;
   pool.blocks = blocks;
@@ -60,7 +68,7 @@ function share(battle: Battle, blocks: i32, job: usize, context: usize): void {
   atomic.add<i32>(pool.signalAddress, 1);
   if (atomic.load<i32>(pool.asleepAddress) > 0) atomic.notify(pool.signalAddress, -1);
   const longestMs = work(pool, 0);
-  battle.indivisibleMs += longestMs;
+  threads.indivisibleMs += longestMs;
   awaitBlocks(pool);
 }
 
@@ -90,15 +98,17 @@ function work(pool: WorkerPool, thread: i32): f64 {
     if (atomic.cmpxchg<i32>(pool.unclaimedAddress, unclaimed, unclaimed - claim) !== unclaimed) continue;
 
     // The job cannot change while blocks of it are unfinished, so it is read only after the claim.
-    const battle = changetype<Battle>(<usize>pool.battle);
+    const threads = changetype<Threads>(<usize>pool.threads);
+    const scratch = changetype<ThreadScratch>(<usize>threads.scratch[thread]);
+    const battle = <usize>pool.battle;
     const job = <usize>pool.job;
     const context = <usize>pool.context;
     const first = pool.blocks - unclaimed;
-    if (thread > 0) enter(battle, thread);
+    if (thread > 0 && battle !== 0) enter(changetype<Battle>(battle), thread);
     for (let block = first; block < first + claim; block++) {
-      const isTimed = thread === 0 && battle.timed !== 0;
+      const isTimed = thread === 0 && threads.timed !== 0;
       const start = isTimed ? now() : 0;
-      run(job, battle, block, scratchOf(battle, thread), context);
+      run(job, battle, block, scratch, context);
       if (isTimed) longestMs = max(longestMs, now() - start);
       if (atomic.load<i32>(pool.leaderAsleepAddress)) atomic.add<i32>(pool.heartbeatAddress, 1);
     }

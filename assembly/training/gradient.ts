@@ -3,10 +3,9 @@
 //   -min(ratio × advantage, clip(ratio) × advantage) + valueWeight × ½ Σ (value - target)² - entropyWeight × entropy
 //
 // where `ratio` is how much likelier the sample's action is now than when it was taken.
-import { enter } from "../core/enter";
-import { parallelWith } from "../core/parallel";
+import { parallelOver } from "../core/parallel";
 import { Column } from "../core/table";
-import { Battle, NETWORK_TILE, NetworkScratch, ThreadScratch, Trainer } from "../generated/layout";
+import { NETWORK_TILE, NetworkScratch, ThreadScratch, Trainer } from "../generated/layout";
 import { exponential } from "../math/exponential";
 import { add, clamp, splat } from "../math/lanes";
 import { forward, outputsOf, roundUpToFour } from "../networks/layers";
@@ -25,8 +24,7 @@ const MOST_SHARDS = 32;
 const PARAMETERS_PER_BLOCK = 2048;
 
 /** Of the samples from `first` up to `end` in the trainer's order. It also leaves the loss's terms in the shards. */
-export function computeGradient(threads: Battle, trainer: Trainer, first: i32, end: i32): void {
-  enter(threads);
+export function computeGradient(trainer: Trainer, first: i32, end: i32): void {
   const shards = trainer.shards;
   const parameters = trainer.adam.count;
   trainer.first = first;
@@ -34,8 +32,8 @@ export function computeGradient(threads: Battle, trainer: Trainer, first: i32, e
   // An even number, so that two threads finish together.
   shards.resize(clamp<i32>(((end - first + SAMPLES_PER_SHARD) / (2 * SAMPLES_PER_SHARD)) * 2, 2, MOST_SHARDS));
   shards.gradients.resize(shards.count * parameters);
-  parallelWith<Trainer>(threads, shards.count, trainer, differentiateShard);
-  parallelWith<Trainer>(threads, (parameters + PARAMETERS_PER_BLOCK - 1) / PARAMETERS_PER_BLOCK, trainer, sumShards);
+  parallelOver<Trainer>(trainer.threads, shards.count, trainer, differentiateShard);
+  parallelOver<Trainer>(trainer.threads, (parameters + PARAMETERS_PER_BLOCK - 1) / PARAMETERS_PER_BLOCK, trainer, sumShards);
 }
 
 function shardStart(trainer: Trainer, shard: i32): i32 {
@@ -47,7 +45,7 @@ function clear(column: Column<f32>, from: i32, to: i32): void {
   for (let at = from; at < to; at += 4) column.setVector(at, splat(0));
 }
 
-function differentiateShard(_: Battle, shard: i32, scratch: ThreadScratch, trainer: Trainer): void {
+function differentiateShard(trainer: Trainer, shard: i32, scratch: ThreadScratch): void {
   const network = trainer.network;
   const shards = trainer.shards;
   const tile = scratch.network;
@@ -107,7 +105,7 @@ function differentiateLoss(trainer: Trainer, tile: NetworkScratch, outputs: i32,
   tile.clipped += isClipped ? 1 : 0;
 }
 
-function sumShards(_: Battle, block: i32, __: ThreadScratch, trainer: Trainer): void {
+function sumShards(trainer: Trainer, block: i32, _: ThreadScratch): void {
   const parameters = trainer.adam.count;
   const gradients = trainer.shards.gradients.at;
   const total = trainer.adam.gradient;

@@ -1,7 +1,6 @@
 // Plays: takes the environment's last step into the samples, and picks the actions for its next.
-import { enter } from "../core/enter";
-import { parallelWith } from "../core/parallel";
-import { Battle, NETWORK_TILE, NetworkScratch, Returns, ThreadScratch, Trainer } from "../generated/layout";
+import { parallelOver } from "../core/parallel";
+import { NETWORK_TILE, NetworkScratch, Returns, ThreadScratch, Trainer } from "../generated/layout";
 import { mul } from "../math/lanes";
 import { randomBits } from "../math/random";
 import { bestAction, forward, outputsOf } from "../networks/layers";
@@ -15,11 +14,10 @@ import {
 import { takeStep } from "./samples";
 
 /**
- * `threads` is a battle with nothing in it but its threads. With `isLast` the batch is full, and the observations are
- * kept only for their values. Without `explores` each agent takes its best action, as it would in a battle.
+ * With `isLast` the batch is full, and the observations are kept only for their values. Without `explores` each agent
+ * takes its best action, as it would in a battle.
  */
-export function act(threads: Battle, trainer: Trainer, random: u32, explores: bool, isLast: bool): void {
-  enter(threads);
+export function act(trainer: Trainer, random: u32, explores: bool, isLast: bool): void {
   const samples = trainer.samples;
   takeStep(trainer, isLast);
   trainer.random = random;
@@ -27,10 +25,10 @@ export function act(threads: Battle, trainer: Trainer, random: u32, explores: bo
   samples.observations.resize(samples.count * trainer.inputMask.count);
   samples.actions.resize(samples.count * trainer.actionWidth);
   if (trainer.isDiscrete) samples.masks.resize(samples.count * trainer.outputs);
-  parallelWith<Trainer>(threads, (trainer.end - trainer.first + NETWORK_TILE - 1) / NETWORK_TILE, trainer, actOnTile);
+  parallelOver<Trainer>(trainer.threads, (trainer.end - trainer.first + NETWORK_TILE - 1) / NETWORK_TILE, trainer, actOnTile);
 }
 
-function actOnTile(_: Battle, block: i32, scratch: ThreadScratch, trainer: Trainer): void {
+function actOnTile(trainer: Trainer, block: i32, scratch: ThreadScratch): void {
   const first = trainer.first + block * NETWORK_TILE;
   const count = min(NETWORK_TILE, trainer.end - first);
   for (let row = 0; row < count; row++) {

@@ -48,7 +48,7 @@ async function openBattle(
   try {
     install(world);
     world.state.events.wanted = Number(events);
-    world.state.timed = Number(profile);
+    world.state.threads.timed = Number(profile);
     const runner = new PolicyRunner(world, holdOrders);
     for (const [name, policy] of Object.entries(policies)) runner.set(name, policy);
     const commander = new Commander(world, runner);

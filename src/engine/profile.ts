@@ -10,9 +10,9 @@ export function readProfile({ state, store, threads }: World): Profile {
   const grid = state.tankGrid;
   return {
     phaseMs: Object.fromEntries(phases.map((phase, index) => [phase, state.timings.at[index]])) as Profile["phaseMs"],
-    sharedMs: state.sharedMs,
-    indivisibleMs: state.indivisibleMs,
-    barriers: state.barriers,
+    sharedMs: state.threads.sharedMs,
+    indivisibleMs: state.threads.indivisibleMs,
+    barriers: state.threads.barriers,
     counters: { rays: count("rays"), candidates: count("candidates"), missiles: count("flights") },
     bytes: {
       total: store.bytesOf(),

@@ -6,6 +6,7 @@ import { Battle } from "./layout/index.js";
 import type { Layout } from "./layout/record.js";
 import { ThreadScratch } from "./layout/scratch.js";
 import { RouteSearch } from "./layout/space.js";
+import type { Threads } from "./layout/work.js";
 import { Machine } from "./memory/machine.js";
 import { Store, type View } from "./memory/store.js";
 import { coreCount, whyNoThreads } from "./threads/platform.js";
@@ -47,16 +48,10 @@ export async function createWorld(setup: Setup, tanks: number, askedThreads: num
 
 export function createWorldIn(machine: Machine, setup: Setup, threads: number): World {
   const store = new Store(machine);
-  const battle = createEmptyBattle(store, threads);
-  return { setup, kernel: machine.kernel, ...battle, searches: setup.teams.map(() => store.create(RouteSearch)) };
-}
-
-type EmptyBattle = Pick<World, "store" | "state" | "threads">;
-
-/** Enough for the kernel to share jobs out over the machine's threads. */
-export function createEmptyBattle(store: Store, threads: number): EmptyBattle {
   const state = store.create(Battle);
-  return wireUp({ store, state, threads: Array.from({ length: threads }, () => store.create(ThreadScratch)) });
+  const scratches = Array.from({ length: threads }, () => store.create(ThreadScratch));
+  const searches = setup.teams.map(() => store.create(RouteSearch));
+  return wireUp({ setup, store, kernel: machine.kernel, state, threads: scratches, searches });
 }
 
 /** The same memory as a new world for another setup: every table is empty, but keeps its room. */
@@ -78,13 +73,18 @@ export function markWorld({ store, state, threads }: World, isShared: (table: La
   };
 }
 
-function wireUp<Wired extends EmptyBattle>(world: Wired): Wired {
+function wireUp(world: World): World {
   const { state, store, threads } = world;
-  state.threads.resize(threads.length);
-  state.threads.at.set(threads.map((scratch) => scratch.address));
-  state.pool = store.machine.pool?.address ?? 0;
+  lendThreads(store.machine, state.threads, threads);
   state.timings.resize(phases.length);
   return world;
+}
+
+/** Lets the kernel share jobs over the machine's threads, each of which has one of the scratches. */
+export function lendThreads(machine: Machine, threads: View<typeof Threads>, scratches: World["threads"]): void {
+  threads.resize(scratches.length);
+  threads.scratch.set(scratches.map(({ address }) => address));
+  threads.pool = machine.pool?.address ?? 0;
 }
 
 export function disposeWorld({ store }: World): void {

@@ -37,7 +37,7 @@ export function fireSalvos(battle: Battle): void {
     if (WeaponTraits.fansOut(battle.missiles.kind[row])) noteDoom(battle, row);
   }
   // In a crowd most find every enemy doomed already, which other threads can help to find out.
-  if (battle.pool !== 0) parallel(battle, blocksOf(listed.count), dropIdle);
+  if (battle.threads.pool !== 0) parallel(battle, blocksOf(listed.count), dropIdle);
   for (let place = 0; place < listed.count; place++) {
     if (listed.at[place] >= 0) fireFrom(battle, listed.at[place]);
   }

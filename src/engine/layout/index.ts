@@ -10,7 +10,7 @@ import { Grid, Ground, listOf, Routes } from "./space.js";
 import { LAST_TICK, oneOf, ranged } from "./state.js";
 import { Trainer } from "./training.js";
 import { Buildings, Magazines, Missiles, Roster, Tanks, Tracks, Units } from "./units.js";
-import { Events, Sprites, WorkerPool } from "./work.js";
+import { Events, Sprites, Threads, WorkerPool } from "./work.js";
 
 export { constants, enums, traits } from "./enums.js";
 export { columnHeader, HEADER_BYTES, keyOf, offsetsOf, recordsIn, SPARE_ROWS } from "./record.js";
@@ -35,15 +35,6 @@ export const Battle = {
     craters: "u8",
     capture: "u8",
     lastTick: "i32",
-  },
-  fields: {
-    /** The address of the `WorkerPool`, or 0 on one thread. */
-    pool: "u32",
-    /** Whether to time the phases. */
-    timed: "u8",
-    sharedMs: "f64",
-    indivisibleMs: "f64",
-    barriers: "f64",
   },
   parts: {
     tanks: Tanks,
@@ -88,8 +79,7 @@ export const Battle = {
     events: Events,
     ledger: Ledger,
     sprites: Sprites,
-    /** The address of each thread's `ThreadScratch`. */
-    threads: listOf("u32"),
+    threads: Threads,
     /** Milliseconds spent in each `Phase`. */
     timings: listOf("f64"),
   },

@@ -24,17 +24,23 @@ export const observeKeys = {
 /** A checked `observe`. */
 export type Shape = { [Key in keyof typeof observeKeys]: (typeof observeKeys)[Key] extends number ? number : boolean };
 
-/** What a feature's bounds follow from; see lab/environment/bounds.ts. */
+/** What a feature's bounds follow from; see src/learning/environment/bounds.ts. */
 export type Extent =
   "share" | "signed" | "offset" | "distance" | "velocity" | "health" | "type" | "seconds" | "friends" | "word";
 
 export type Feature = readonly [name: string, extent: Extent];
+
+/** The columns of a neighbour that agents and networks fill only on demand. */
+export const details = ["id", "heading", "target"] as const;
+export type Detail = (typeof details)[number];
 
 export interface Observation {
   /** A policy reads each column, or the one column `at` as a plain array. */
   readonly layout?: Layout;
   /** The key that declares it, unless it is always there. */
   readonly key?: keyof Shape;
+  /** What it reads of the neighbours, if it has any feature. A checked build traps on any other read. */
+  readonly needs?: readonly Detail[];
   /** Rows for each unit. */
   size(shape: Shape): number;
   /** In the order in which assembly/agents/features.ts writes them. */
@@ -164,12 +170,14 @@ export const observations = {
   heard: {
     layout: valuesOf("u8"),
     key: "radio",
+    needs: ["id"],
     size: listeners,
     features: (shape) => numbered("heard", listeners(shape), "share"),
   },
   radio: {
     layout: valuesOf("f32"),
     key: "radio",
+    needs: ["id"],
     size: ({ friends, radio }) => friends * radio,
     features: ({ friends, radio }) => repeat(friends, (friend) => numbered(`radio.${friend}`, radio, "word")),
   },
@@ -180,6 +188,7 @@ export const observations = {
   },
   /** Features alone: a policy has each list's `heading`. */
   headings: {
+    needs: ["heading"],
     size: () => 0,
     features: (shape) =>
       repeat(shape.headings, () => [...headings("enemies", shape.enemies), ...headings("friends", shape.friends)]),
@@ -187,6 +196,7 @@ export const observations = {
   claims: {
     layout: valuesOf("u8"),
     key: "claims",
+    needs: ["id", "target"],
     size: ({ claims, enemies }) => (claims ? enemies : 0),
     features: ({ claims, enemies }) => numbered("claims", claims ? enemies : 0, "friends"),
   },
@@ -218,6 +228,9 @@ export const stored = Object.entries<Observation>(observations).filter(([, { lay
 export const observationLayouts = Object.fromEntries(stored.map(([name, { layout }]) => [name, layout])) as {
   [Name in ObservationName]: Table[Name]["layout"];
 };
+
+export const neededBy = (shape: Shape): Detail[] =>
+  Object.values<Observation>(observations).flatMap(({ needs = [], features }) => (features(shape).length > 0 ? needs : []));
 
 export const featuresOf = (shape: Shape): Feature[] =>
   Object.values<Observation>(observations).flatMap(({ features }) => features(shape));

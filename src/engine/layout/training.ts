@@ -2,6 +2,7 @@
 import { DenseNetwork, lossTerms } from "./networks.js";
 import type { Layout } from "./record.js";
 import { listOf } from "./space.js";
+import { Threads } from "./work.js";
 
 /** A copy of the environment's last step, with a row for each battle and agent, and the actions for its next. */
 const StepRows = {
@@ -99,5 +100,6 @@ export const Trainer = {
     /** The samples that have an action. */
     order: listOf("i32"),
     shards: Shards,
+    threads: Threads,
   },
 } as const satisfies Layout;

@@ -18,6 +18,8 @@ export const WorkerPool = {
     pages: "i32",
     leaderAsleep: "i32",
     signal: "i32",
+    /** The job at hand: its `Threads`, its battle or 0, its function and its context or 0. */
+    threads: "u32",
     battle: "u32",
     job: "u32",
     context: "u32",
@@ -29,6 +31,22 @@ export const WorkerPool = {
   },
   /** Idle helpers spin on `signal`, and the leader on `unfinished`, while the others claim blocks. */
   apart: ["signal", "unclaimed", "unfinished", "heartbeat"],
+} as const satisfies Layout;
+
+/** What a battle or a trainer shares its jobs over. */
+export const Threads = {
+  name: "Threads",
+  /** The address of each thread's `ThreadScratch`. */
+  columns: { scratch: "u32" },
+  fields: {
+    /** The address of the `WorkerPool`, or 0 on one thread. */
+    pool: "u32",
+    /** Whether to time the jobs and phases; see `Profile`. */
+    timed: "u8",
+    sharedMs: "f64",
+    indivisibleMs: "f64",
+    barriers: "f64",
+  },
 } as const satisfies Layout;
 
 export const Events = {

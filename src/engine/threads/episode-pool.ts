@@ -7,9 +7,9 @@ import type { Environment } from "../layout/learning.js";
 import type { Machine } from "../memory/machine.js";
 import type { View } from "../memory/store.js";
 import { awaitChange } from "./episode-helper.js";
-import { type Helper, startHelper } from "./platform.js";
+import { startHelpers } from "./helpers.js";
+import type { Helper } from "./platform.js";
 import { episodeSignalsAt, EpisodeSignal as Signal } from "./signals.js";
-import { awaitReady } from "./worker-pool.js";
 
 const PAGE = 65_536;
 
@@ -17,7 +17,7 @@ const PAGE = 65_536;
 const NAP_MILLISECONDS = 200;
 
 export class EpisodePool {
-  readonly #helpers: Helper[] = [];
+  #helpers: Helper[] = [];
   readonly #signals: Int32Array;
   readonly #claims: Int32Array;
 
@@ -34,19 +34,9 @@ export class EpisodePool {
   async start(): Promise<void> {
     const { module, memory } = this.machine;
     const { address: environment, pool, batches } = this.environment;
-    const signals = this.#signals;
-    const onDeath = () => void Atomics.store(signals, Signal.failed, 1);
-    try {
-      for (const [index, workspace] of this.machine.createWorkspaces(batches.count - 1).entries()) {
-        const setup = { module, memory, pool: pool.address, thread: index + 1, workspace, environment };
-        this.#helpers.push(startHelper(setup, onDeath));
-      }
-      if (this.#helpers.length > 0) await awaitReady(this.#helpers);
-    } catch (error) {
-      for (const { ready } of this.#helpers) ready.catch(() => {});
-      this.dismiss();
-      throw error;
-    }
+    const onDeath = () => void Atomics.store(this.#signals, Signal.failed, 1);
+    const workspaces = this.machine.createWorkspaces(batches.count - 1);
+    this.#helpers = await startHelpers({ module, memory, pool: pool.address, environment }, workspaces, onDeath);
   }
 
   get hasFailed(): boolean {

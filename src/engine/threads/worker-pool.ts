@@ -1,22 +1,8 @@
 /** The helper threads of one memory, as their leader sees them. */
 import { constants } from "../layout/enums.js";
-import { failedToStart, type Helper, startHelper } from "./platform.js";
+import { startHelpers } from "./helpers.js";
+import type { Helper } from "./platform.js";
 import { POOL_BYTES, Signal, signalsAt } from "./signals.js";
-
-/**
- * A browser that is out of threads queues a worker, and says nothing. Seconds are counted one by one, so that time in
- * which this thread was too busy to hear an answer counts as one.
- */
-export function awaitReady(helpers: Helper[]): Promise<unknown> {
-  let timer: ReturnType<typeof setInterval>;
-  return new Promise((resolve, reject) => {
-    let seconds = 0;
-    timer = setInterval(() => {
-      if (++seconds >= constants.PATIENCE_SECONDS) reject(failedToStart(`it gave no answer in ${seconds} s`));
-    }, 1000);
-    Promise.all(helpers.map((helper) => helper.ready)).then(resolve, reject);
-  }).finally(() => clearInterval(timer));
-}
 
 export class WorkerPool {
   static readonly size = POOL_BYTES;
@@ -36,19 +22,8 @@ export class WorkerPool {
   ): Promise<WorkerPool> {
     const signals = signalsAt(memory, address);
     const onDeath = () => void Atomics.store(signals, Signal.failed, 1);
-    const helpers: Helper[] = [];
+    const helpers = await startHelpers({ module, memory, pool: address }, workspaces, onDeath);
     const pool = new WorkerPool(address, signals, helpers);
-    try {
-      for (const [index, workspace] of workspaces.entries()) {
-        helpers.push(startHelper({ module, memory, pool: address, thread: index + 1, workspace }, onDeath));
-      }
-      await awaitReady(helpers);
-    } catch (error) {
-      // If one could not even be made, nothing waits for the others, whose failures would then go unhandled.
-      for (const { ready } of helpers) ready.catch(() => {});
-      pool.dismiss();
-      throw error;
-    }
     pool.#open();
     return pool;
   }

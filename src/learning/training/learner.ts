@@ -2,12 +2,13 @@
 import type { Kernel } from "../../engine/kernel.js";
 import { lossTerms } from "../../engine/layout/networks.js";
 import { roundUp } from "../../engine/layout/record.js";
+import { ThreadScratch } from "../../engine/layout/scratch.js";
 import { Trainer } from "../../engine/layout/training.js";
 import { Machine } from "../../engine/memory/machine.js";
 import { Store, type View } from "../../engine/memory/store.js";
 import type { Layer, Network } from "../../engine/networks/api.js";
 import { INPUT_PADDING, installLayers, readLayers } from "../../engine/networks/dense.js";
-import { createEmptyBattle } from "../../engine/world.js";
+import { lendThreads } from "../../engine/world.js";
 import type { Transition } from "../environment/types.js";
 import type { Match } from "./matchmaker.js";
 import type { Settings } from "./settings.js";
@@ -34,7 +35,6 @@ function withValueHeads(layers: readonly Layer[]): Layer[] {
 export class Learner {
   readonly trainer: View<typeof Trainer>;
   readonly #kernel: Kernel;
-  readonly #threads: number;
 
   private constructor(
     private readonly store: Store,
@@ -43,9 +43,10 @@ export class Learner {
     inputMask: readonly number[],
     settings: Settings,
   ) {
-    const battle = createEmptyBattle(store, threads);
     const trainer = store.create(Trainer);
-    [this.trainer, this.#kernel, this.#threads] = [trainer, store.machine.kernel, battle.state.address];
+    const scratches = Array.from({ length: threads }, () => store.create(ThreadScratch));
+    lendThreads(store.machine, trainer.threads, scratches);
+    [this.trainer, this.#kernel] = [trainer, store.machine.kernel];
     const { gamma, lambda, clip, entropyWeight, valueWeight, teamWeight, maxGradientNorm } = settings;
     Object.assign(trainer, { gamma, lambda, clip, entropyWeight, valueWeight, teamWeight, maxGradientNorm });
     Object.assign(trainer, { valueScale: 1, momentumPower: 1, variancePower: 1 });
@@ -57,7 +58,7 @@ export class Learner {
     trainer.inputMask.at.set(inputMask);
 
     const { network, deviations, adam } = trainer;
-    installLayers(network, { ...first, layers: withValueHeads(first.layers) }, battle.threads);
+    installLayers(network, { ...first, layers: withValueHeads(first.layers) }, scratches);
     trainer.logDeviationsAt = network.parameters.count;
     deviations.resize(isDiscrete ? 0 : outputs);
     network.parameters.resize(trainer.logDeviationsAt + roundUp(deviations.count, 4));
@@ -133,7 +134,7 @@ export class Learner {
 
   /** Of the loss over the steps from `first` up to `end`, as shuffled. */
   computeGradient(first: number, end: number): void {
-    this.#kernel.computeGradient(this.#threads, this.trainer.address, first, end);
+    this.#kernel.computeGradient(this.trainer.address, first, end);
   }
 
   /** Adds the last gradient's terms of the loss, each summed over its steps and times `weight`. */
@@ -176,7 +177,7 @@ export class Learner {
     agents.terminated.set(step.terminated);
     agents.truncated.set(step.truncated);
     if (this.trainer.isDiscrete) agents.masks.at.set(step.masks);
-    this.#kernel.act(this.#threads, this.trainer.address, random, explores, isLast);
+    this.#kernel.act(this.trainer.address, random, explores, isLast);
     return agents.actions.at;
   }
 }
