@@ -10,8 +10,8 @@ import { Battle, Ending, EventKind, Phase, ThreadScratch } from "./generated/lay
 import { planRoutes } from "./routes/planning";
 import { countMissile } from "./rules/arms";
 import { buildGrid } from "./spatial/binning";
+import { beginSensing, endSensing, noteTanksDriven } from "./spatial/invalidation";
 import { prefetchRound } from "./spatial/prefetch";
-import { noteClosing } from "./spatial/skin";
 import { fireBatteries } from "./systems/batteries";
 import { decide } from "./systems/behaviors";
 import { findContacts } from "./systems/contacts";
@@ -51,6 +51,8 @@ function phase(battle: Battle, name: u8, run: (battle: Battle) => void): void {
 }
 
 function sense(battle: Battle): void {
+  beginSensing(battle);
+  battle.tanks.claimContact();
   parallel(battle, blocksOf(battle.tanks.active), (battle: Battle, block: i32, scratch: ThreadScratch): void => {
     scratch.prefetched = prefetchRound(battle.tankGrid, block);
     look(battle, block, scratch);
@@ -58,6 +60,7 @@ function sense(battle: Battle): void {
     findContacts(battle, block, scratch);
     if (battle.policies.pilots.count > 0) holdActions(battle, block);
   });
+  endSensing(battle);
   unlinkCasualties(battle);
 }
 
@@ -69,7 +72,7 @@ function moveAll(battle: Battle): void {
     battle.tanks.maxStep = max<f32>(battle.tanks.maxStep, movement.maxStep);
     movement.maxStep = 0;
   }
-  noteClosing(battle);
+  noteTanksDriven(battle, battle.tanks.maxStep);
 }
 
 function index(battle: Battle): void {

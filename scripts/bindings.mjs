@@ -12,14 +12,24 @@ function accessors(name, type, offset) {
 
 const pointerOf = (layout, column) => `${layout.name}_${column}`;
 
-function columnGetter(layout, { name, type, offset }, alias = name) {
+/** A build with assertions checks each of the conditions on every use. */
+function columnGetter(layout, { name, type, offset }, as, conditions) {
   const column = `Column<${kernelType(type)}>`;
   const stored = `load<usize>(${SELF}, ${offset})`;
-  const pointer = pointerOf(layout, name);
-  const body = layout.isHot
-    ? `if (!ASC_NO_ASSERT) assert(${pointer} === ${stored}); return changetype<${column}>(${pointer});`
-    : `return changetype<${column}>(${stored});`;
-  return `@inline get ${alias}(): ${column} { ${body} }`;
+  const address = layout.isHot ? pointerOf(layout, name) : stored;
+  const checks = [...conditions, ...(layout.isHot ? [`${address} === ${stored}`] : [])];
+  const asserts = checks.map((check) => `if (!ASC_NO_ASSERT) assert(${check}); `).join("");
+  return `@inline get ${as}(): ${column} { ${asserts}return changetype<${column}>(${address}); }`;
+}
+
+function columnMembers(layout, column) {
+  const { name } = column;
+  const [uses, guard] = [layout.uses?.[name], layout.guards?.[name]];
+  if (!uses) return [columnGetter(layout, column, name, guard ? [`this.${guard}`] : [])];
+  return uses.flatMap((use, index) => [
+    columnGetter(layout, column, use, [`this.${name}Holder === ${index + 1}`]),
+    `@inline claim${use[0].toUpperCase()}${use.slice(1)}(): void { if (!ASC_NO_ASSERT) this.${name}Holder = ${index + 1}; }`,
+  ]);
 }
 
 /** Nothing lays out the workspace, so a build with assertions writes the length that it is about to check. */
@@ -40,15 +50,8 @@ function classOf(layout, declared) {
   const firstColumn = columns[0]?.offset ?? 0;
   const members = [
     `static readonly BYTES: usize = ${size};`,
-    ...columns.map((column) => columnGetter(layout, column)),
+    ...columns.flatMap((column) => columnMembers(layout, column)),
     ...Object.entries(layout.workspace ?? {}).map(([name, type]) => workspaceGetter(layout, name, type, declared)),
-    ...Object.entries(layout.aliases ?? {}).map(([alias, name]) =>
-      columnGetter(
-        layout,
-        columns.find((column) => column.name === name),
-        alias,
-      ),
-    ),
     ...fields
       .filter(({ offset }) => offset >= firstColumn)
       .flatMap(({ name, type, offset }) => [

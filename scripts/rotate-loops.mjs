@@ -5,7 +5,9 @@ import { ForStatement, Node } from "assemblyscript";
 
 function rotated({ initializer, condition, incrementor, body, range }) {
   const again = incrementor ? Node.createCommaExpression([incrementor, condition], range) : condition;
-  const loop = Node.createIfStatement(condition, Node.createDoStatement(body, again, range), null, range);
+  // The compiler puts the test of a `do` in the scope of its body, where a local of the body could hide one of the test's.
+  const scoped = Node.createBlockStatement([body], range);
+  const loop = Node.createIfStatement(condition, Node.createDoStatement(scoped, again, range), null, range);
   return Node.createBlockStatement(initializer ? [initializer, loop] : [loop], range);
 }
 

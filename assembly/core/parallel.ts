@@ -1,6 +1,6 @@
 // Runs a job over blocks of work on every thread. A job writes only what its block owns, and no result may depend
 // on which thread took which block.
-import { Battle, BLOCK, PATIENCE_SECONDS, Threads, ThreadScratch, WorkerPool } from "../generated/layout";
+import { Battle, BLOCK, PATIENCE_SECONDS, ThreadScratch, Threads, WorkerPool } from "../generated/layout";
 import { enter } from "./enter";
 import { now } from "./host";
 

@@ -8,7 +8,7 @@ import { beginGaze } from "../spatial/gaze";
 import { onTeam, runEnd, runStart, slotOf, tagOf, unitsOf } from "../spatial/grid";
 import { nearestInCone } from "../spatial/nearest";
 import { walkTree } from "../spatial/quadtree";
-import { castShadowsOutward } from "../spatial/shadowcasting";
+import { shadowcast } from "../spatial/shadowcasting";
 import { isVisible } from "../spatial/visibility";
 
 /** Leaves them in `tag` and `gapSquared`, nearest first, and gives their number. With `mustSee`, the observer is a tank. */
@@ -67,7 +67,7 @@ function findUnhidden(battle: Battle, nearest: i32, range: f32, scratch: ThreadS
   query.found = 0;
   scratch.gaze.least = gapTo(battle, query, nearest);
   scratch.gaze.bound = range * range;
-  castShadowsOutward(battle, scratch, (battle: Battle, entry: i32, scratch: ThreadScratch): void => {
+  shadowcast(battle, scratch, (battle: Battle, entry: i32, scratch: ThreadScratch): void => {
     const query = scratch.nearest;
     const tag = battle.tankGrid.tag[entry];
     for (let place = 0; place < query.found; place++) if (query.tag[place] === tag) return;

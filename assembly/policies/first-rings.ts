@@ -5,7 +5,7 @@ import { Column } from "../core/table";
 import { Battle, BLOCK, FirstRings, MOST_CANDIDATES, Neighbours, RING_LOT, ThreadScratch } from "../generated/layout";
 import { and, counting, firstLanes, splatInts } from "../math/lanes";
 import { slotOf, slotsOf } from "../spatial/grid";
-import { isSurelyBlocked, keepDoubts } from "../spatial/ray-batch";
+import { cullClearRays, isSurelyBlocked } from "../spatial/ray-batch";
 import { isPastHulls } from "../spatial/visibility";
 import { aimAt, binsOfRing, fitRing, isInLineOfSight, lastRingOf, listCandidates, sortCandidates } from "./nearest";
 import { coneOf, rangeOf } from "./views";
@@ -30,7 +30,7 @@ export function searchFirstRings(
 ): void {
   const query = scratch.nearest;
   const rings = scratch.firstRings;
-  frame(battle, needed, from, count, scratch);
+  boundRings(battle, needed, from, count, scratch);
   listAll(battle, from, count, scratch);
   const mayHide = battle.ground.hasObstacles || battle.types.anyBlockedByTanks;
   if (mayHide && !query.wantsFriends && !battle.policies.fullSight) keepVisible(battle, from, count, scratch);
@@ -45,7 +45,7 @@ export function searchFirstRings(
   }
 }
 
-function frame(battle: Battle, needed: Column<f32>, from: i32, count: i32, scratch: ThreadScratch): void {
+function boundRings(battle: Battle, needed: Column<f32>, from: i32, count: i32, scratch: ThreadScratch): void {
   const query = scratch.nearest;
   const rings = scratch.firstRings;
   const ofFriends = query.wantsFriends !== 0;
@@ -148,7 +148,9 @@ function castRays(battle: Battle, from: i32, count: i32, scratch: ThreadScratch)
     rays.queue.setLanes(ray, counting(ray));
     rays.isOpen.setLanes(ray, splatInts(-1));
   }
-  const doubts = battle.ground.hasObstacles ? keepDoubts(battle.ground, query.fromX, query.fromY, 0, count, rays) : 0;
+  const doubts = battle.ground.hasObstacles
+    ? cullClearRays(battle.ground, query.fromX, query.fromY, 0, count, rays)
+    : 0;
   for (let index = 0; index < doubts; index++) {
     const ray = rays.queue[index];
     const isBlocked =

@@ -18,7 +18,7 @@ import { cosines, HALF_TURN, sines, TURN } from "../math/angles";
 import { lengthSquared } from "../math/geometry";
 import { clamp, div, mul, splat, sub } from "../math/lanes";
 import { SELF_STEERED, takeTarget } from "../rules/arms";
-import { builtInDriver } from "../setup/enlist";
+import { builtInDriver } from "../setup/orders";
 import { isLiving } from "./neighbours";
 
 const ALL_MOUNTS: i32 = (1 << WEAPON_MOUNTS) - 1;

@@ -29,7 +29,7 @@ import {
 import { extentsOf, inCone } from "../spatial/cone";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, tagOf, unitsOf } from "../spatial/grid";
 import { hasTree, nearReach } from "../spatial/quadtree";
-import { isSurelyBlocked, keepDoubts } from "../spatial/ray-batch";
+import { cullClearRays, isSurelyBlocked } from "../spatial/ray-batch";
 import { CLEAR, findBlocker } from "../spatial/rays";
 import { enemyRun, lastRowOfTile, NO_ENEMY } from "../spatial/tiles";
 import { findFar } from "./far";
@@ -250,7 +250,7 @@ function hiddenOf(battle: Battle, first: i32, lot: i32, scratch: ThreadScratch):
   rays.toY.setLanes(0, battle.tanks.y.gather(slots));
   rays.queue.setLanes(0, counting(0));
   let hidden = 0;
-  for (let doubts = keepDoubts(battle.ground, query.fromX, query.fromY, 0, lot, rays); doubts > 0; doubts--) {
+  for (let doubts = cullClearRays(battle.ground, query.fromX, query.fromY, 0, lot, rays); doubts > 0; doubts--) {
     const lane = rays.queue[doubts - 1];
     const isBlocked =
       isSurelyBlocked(battle.ground, doubts - 1, rays) ||

@@ -82,7 +82,7 @@ export function describe(
     const isPresent = isPresentAt(list, place, places - done);
     const slots = and(list.slot.lanes(place), isPresent);
     list.distance.setLanes(place, root(squared(list.dx.lanes(place), list.dy.lanes(place))));
-    if (ofMissiles) describeMissiles(battle, batch, list, place, slots, isPresent);
+    if (ofMissiles) describeMissiles(battle, list, place, slots, isPresent);
     else inline.always(describeTanks(battle, batch, list, place, slots, isPresent));
   }
 }
@@ -113,7 +113,7 @@ function locate(
   list.present.setLanes(place, i32x4.shr_u(isPresent, 31));
   list.dx.setLanes(place, and(dx, isPresent));
   list.dy.setLanes(place, and(dy, isPresent));
-  if (!batch.omits.id) list.id.setLanes(place, or(units.id.gather(slots), v128.not(isPresent)));
+  if (list.hasId) list.id.setLanes(place, or(units.id.gather(slots), v128.not(isPresent)));
 }
 
 function describeTanks(
@@ -129,8 +129,8 @@ function describeTanks(
   list.vx.setLanes(place, and(tanks.vx.gather(slots), isPresent));
   list.vy.setLanes(place, and(tanks.vy.gather(slots), isPresent));
   list.health.setLanes(place, and(inline.always(healthLanes(battle, slots)), isPresent));
-  if (!batch.omits.heading) list.heading.setLanes(place, and(tanks.heading.gather(slots), isPresent));
-  if (batch.omits.target) return;
+  if (list.hasHeading) list.heading.setLanes(place, and(tanks.heading.gather(slots), isPresent));
+  if (!list.hasTarget) return;
   const targets =
     list === batch.friends
       ? inline.always(livingIds(battle, or(tanks.target.gather(slots), v128.not(isPresent))))
@@ -138,14 +138,7 @@ function describeTanks(
   list.target.setLanes(place, targets);
 }
 
-function describeMissiles(
-  battle: Battle,
-  batch: ObservationBatch,
-  list: Neighbours,
-  place: i32,
-  rows: v128,
-  isPresent: v128,
-): void {
+function describeMissiles(battle: Battle, list: Neighbours, place: i32, rows: v128, isPresent: v128): void {
   const missiles = battle.missiles;
   const weapons = and(missiles.weapon.gather(rows), isPresent);
   const vx = and(missiles.vx.gather(rows), isPresent);
@@ -154,7 +147,7 @@ function describeMissiles(
   list.vx.setLanes(place, vx);
   list.vy.setLanes(place, vy);
   list.health.setLanes(place, and(damageLanes(battle, weapons), isPresent));
-  if (!batch.omits.heading) list.heading.setLanes(place, bearings(vx, vy));
-  if (batch.omits.target) return;
+  if (list.hasHeading) list.heading.setLanes(place, bearings(vx, vy));
+  if (!list.hasTarget) return;
   list.target.setLanes(place, livingIds(battle, or(missiles.target.gather(rows), v128.not(isPresent))));
 }

@@ -30,6 +30,7 @@ export function searchRound(battle: Battle, batch: ObservationBatch): void {
   else {
     // Tanks search in map order and not by id, so that each finds in the cache what the last has read.
     battle.policies.needed.extendTo(battle.tanks.active);
+    battle.tanks.claimBatchRow();
     const rows = battle.tanks.batchRow;
     rows.fillBytes(0xff, 0, battle.tanks.active);
     for (let row = 0; row < batch.count; row++) rows[batch.slot[row]] = row;

@@ -7,7 +7,7 @@ import { supplyCorridors } from "./corridors";
 import { CUT_OFF } from "./ends";
 import { listBearings } from "./estimate";
 import { measureJam, offerFront } from "./fronts";
-import { nodeCount, portalCount, updateGraph } from "./graph";
+import { fieldStart, nodeCount, portalCount, updateGraph } from "./graph";
 import { empty } from "./heap";
 import { UNREACHED } from "./levels";
 import { forgetField, LANDMARKS, landmarkRoute, nextRouteOf, nextStamp } from "./numbering";
@@ -108,10 +108,6 @@ function sizeFlowCache(battle: Battle, scratch: ThreadScratch): void {
   // Emptied first, it need not be copied.
   scratch.routes.flow.count = 0;
   scratch.routes.flow.resize(size * CELLS);
-}
-
-export function fieldStart(battle: Battle, route: i32): i32 {
-  return (battle.threads.count + battle.routes.field[route]) * nodeCount(battle);
 }
 
 function clearField(battle: Battle, start: i32): void {

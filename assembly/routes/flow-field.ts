@@ -5,9 +5,9 @@ import { Battle, ThreadScratch } from "../generated/layout";
 import { andNot, choose, equalInts, or, splatInts } from "../math/lanes";
 import { packCell, sideX, sideY } from "../spatial/cells";
 import { BEYOND, corridorOf, finishCorridor, prefersCorridors, readCorridor, searchCorridor } from "./corridors";
-import { fieldStart, wantField } from "./distance-fields";
+import { wantField } from "./distance-fields";
 import { CUT_OFF, seedSector } from "./ends";
-import { isGraphCurrent, portalCount } from "./graph";
+import { fieldStart, isGraphCurrent, portalCount } from "./graph";
 import { clearLevels, floodLevels, STRIDE, spotOf, UNREACHED } from "./levels";
 import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, STRAIGHT } from "./sectors";
 

@@ -167,3 +167,8 @@ function measure(battle: Battle, sector: i32, scratch: ThreadScratch): void {
   }
   graph.sectors.stale[sector] = 0;
 }
+
+/** Where a route's distance field starts in `distances`. The first fields are the threads' own. */
+export function fieldStart(battle: Battle, route: i32): i32 {
+  return (battle.threads.count + battle.routes.field[route]) * nodeCount(battle);
+}

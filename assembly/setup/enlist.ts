@@ -8,9 +8,9 @@ import { Purpose, randomSigned, stream } from "../math/random";
 import { mounted, NEVER_LOADED, readyAt } from "../rules/arms";
 import { noteHalting } from "../rules/halting";
 import { aroundAt, columnAt, middleOf, rowAt } from "../spatial/cells";
-import { dropSlacks } from "../spatial/skin";
+import { noteTanksPlaced } from "../spatial/invalidation";
 import { activateNewTanks, indexTanks } from "../systems/storage";
-import { addToOrder } from "./orders";
+import { addToOrder, builtInDriver } from "./orders";
 
 /** Adds a tank on each of `count` points of the input. A NaN heading faces every way. */
 export function enlist(battle: Battle, group: i32, count: i32, team: u8, type: i32, order: i32, heading: f32): void {
@@ -84,7 +84,7 @@ export function muster(battle: Battle): void {
   activateNewTanks(battle);
   if (battle.routes.corridors.count > 0) battle.routes.corridors.ofTank.resize(battle.tanks.count);
   indexTanks(battle);
-  dropSlacks(battle);
+  noteTanksPlaced(battle);
 }
 
 export function reassign(battle: Battle, slot: i32, order: i32): void {
@@ -117,11 +117,6 @@ function noteOrder(battle: Battle, slot: i32): void {
 
   if (tanks.behavior[slot] === Behavior.tactical) battle.tracks.extendTo(tanks.id[slot] + 1);
   noteHalting(battle, slot);
-}
-
-/** The behaviour that a policy's tank takes on while it hands its driving back. */
-export function builtInDriver(battle: Battle, order: i32): u8 {
-  return battle.orders.stops[order] > 0 ? Behavior.goal : Behavior.advance;
 }
 
 function nearestStop(battle: Battle, slot: i32, order: i32): i32 {

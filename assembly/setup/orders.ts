@@ -4,11 +4,15 @@ import { closeHoles } from "../core/compact";
 import { enter } from "../core/enter";
 import { Table } from "../core/table";
 import { Battle, Behavior, BehaviorTraits } from "../generated/layout";
-import { builtInDriver } from "./enlist";
 
 /** Rows of unused orders and stops that are always let be, and one more for so many tanks, which a sweep must visit. */
 const IDLE_ROWS = 64;
 const TANKS_PER_IDLE_ROW = 16;
+
+/** The behaviour that a policy's tank takes on while it hands its driving back. */
+export function builtInDriver(battle: Battle, order: i32): u8 {
+  return battle.orders.stops[order] > 0 ? Behavior.goal : Behavior.advance;
+}
 
 /** Puts that many more tanks under an order, or fewer. What follows from it waits for `countOrders`. */
 export function addToOrder(battle: Battle, order: i32, tanks: i32): void {
@@ -16,6 +20,7 @@ export function addToOrder(battle: Battle, order: i32, tanks: i32): void {
   orders.joining[order] += tanks;
   if (orders.isChanged[order]) return;
   orders.isChanged[order] = 1;
+  orders.claimChanged();
   orders.changed[orders.changes++] = order;
 }
 
@@ -66,6 +71,8 @@ export function sweepOrders(battle: Battle): bool {
   const idleRows = orders.count + battle.stops.count - orders.usedRows;
   if (idleRows <= orders.usedRows + IDLE_ROWS + tanks.count / TANKS_PER_IDLE_ROW) return false;
 
+  assert(orders.changes === 0);
+  orders.claimNewNumber();
   const holes = battle.rowList;
   holes.resize(max(orders.count, battle.stops.count));
   holes.count = 0;

@@ -13,7 +13,7 @@ import { buildGrid } from "../spatial/binning";
 import { prepareGround } from "../spatial/ground";
 
 /** A cone is this much wider than asked, in radians, so that an enemy exactly on its edge is seen. */
-const CONE_SLACK: f32 = 1e-6;
+const CONE_EPSILON: f32 = 1e-6;
 
 /** Once the rules, the map and the buildings are there, and before any tank is. */
 export function prepare(battle: Battle): void {
@@ -40,7 +40,7 @@ function prepareRoutes(battle: Battle): void {
 function prepareTypes(battle: Battle): void {
   const types = battle.types;
   for (let type = 0; type < types.count; type++) {
-    const half = min<f32>(types.halfCone[type] + CONE_SLACK, HALF_TURN);
+    const half = min<f32>(types.halfCone[type] + CONE_EPSILON, HALF_TURN);
     types.coneCos[type] = cosine(half);
     types.coneSin[type] = abs<f32>(sine(half));
     types.anyBlockedByTanks |= types.blockedByTanks[type];

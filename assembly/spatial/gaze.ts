@@ -8,7 +8,7 @@ import { slotOf } from "./grid";
 import { hullBetween } from "./hulls";
 import { nearestEnemy, nearestInCone } from "./nearest";
 import { CLEAR, findBlocker } from "./rays";
-import { castShadowsOutward } from "./shadowcasting";
+import { shadowcast } from "./shadowcasting";
 
 /** Starts a search within a squared distance. `amongHulls` is the slot of a viewer whose sight hulls block, or -1. */
 export function beginGaze(gaze: Gaze, x: f32, y: f32, team: i32, cone: v128, bound: f32, amongHulls: i32): void {
@@ -48,7 +48,7 @@ export function lookFar(battle: Battle, expectsCover: bool, scratch: ThreadScrat
 
 /** The same, where enemies are known to be hidden. It needs no tree. */
 export function lookPastCover(battle: Battle, scratch: ThreadScratch): void {
-  castShadowsOutward(battle, scratch, (battle: Battle, entry: i32, scratch: ThreadScratch): void => {
+  shadowcast(battle, scratch, (battle: Battle, entry: i32, scratch: ThreadScratch): void => {
     weigh(battle, slotOf(battle.tankGrid.tag[entry]), scratch);
   });
 }

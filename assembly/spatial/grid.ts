@@ -47,32 +47,32 @@ export function binRow(grid: Grid, y: f32): i32 {
 
 /** As `binColumn` and `binRow`, for four coordinates. */
 export function binColumns(grid: Grid, x: v128): v128 {
-  return indexOf(mul(sub(x, lane0(frameOf(grid))), lane2(frameOf(grid))), splatInts(grid.columns - 1));
+  return indexOf(mul(sub(x, lane0(transformOf(grid))), lane2(transformOf(grid))), splatInts(grid.columns - 1));
 }
 
 export function binRows(grid: Grid, y: v128): v128 {
-  return indexOf(mul(sub(y, lane1(frameOf(grid))), lane3(frameOf(grid))), splatInts(grid.rows - 1));
+  return indexOf(mul(sub(y, lane1(transformOf(grid))), lane3(transformOf(grid))), splatInts(grid.rows - 1));
 }
 
 /** `originX`, `originY`, `perWidth` and `perHeight`, in one load. */
-function frameOf(grid: Grid): v128 {
+function transformOf(grid: Grid): v128 {
   return v128.load(grid.originXAddress);
 }
 
 /** The bins that reach as far from a point as the lanes say: left, right, up and down. It gives them in that order. */
 export function binsOfBox(grid: Grid, x: f32, y: f32, reaches: v128): v128 {
-  const frame = frameOf(grid);
+  const transform = transformOf(grid);
   const sides = add(f32x4(x, x, y, y), mul(reaches, f32x4(-1, 1, -1, 1)));
   const bins = mul(
-    sub(sides, v128.shuffle<i32>(frame, frame, 0, 0, 1, 1)),
-    v128.shuffle<i32>(frame, frame, 2, 2, 3, 3),
+    sub(sides, v128.shuffle<i32>(transform, transform, 0, 0, 1, 1)),
+    v128.shuffle<i32>(transform, transform, 2, 2, 3, 3),
   );
   const counts = v128.load64_zero(grid.columnsAddress);
   return indexOf(bins, i32x4.sub(v128.shuffle<i32>(counts, counts, 0, 0, 1, 1), splatInts(1)));
 }
 
 /** The bins within `reach` of four points, written from that row on. A batch of these costs far less than one at a time. */
-export function frameBoxes(grid: Grid, x: v128, y: v128, reach: v128, boxes: Boxes, row: i32): void {
+export function findBoxes(grid: Grid, x: v128, y: v128, reach: v128, boxes: Boxes, row: i32): void {
   const columns = splatInts(grid.columns);
   const left = binColumns(grid, sub(x, reach));
   boxes.firstBin.setLanes(row, i32x4.add(i32x4.mul(binRows(grid, sub(y, reach)), columns), left));

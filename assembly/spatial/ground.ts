@@ -1,6 +1,7 @@
 // Builds the map's bitmaps from its cells, and keeps them up as the ground changes.
 import { parallel } from "../core/parallel";
 import { Battle, Cell, Ground, PATCH, ThreadScratch } from "../generated/layout";
+import { noteWallsOpened } from "./invalidation";
 import { MAX_SPAN, stripCount, unset, wordIndex } from "./strips";
 
 /** Rows a job: a cache line's worth of each strip. */
@@ -87,8 +88,7 @@ export function openCells(ground: Ground, left: i32, right: i32, top: i32, botto
       noteAround(ground, column, row);
     }
   }
-  ground.regions.count = 0;
-  ground.measuredLines.count = 0;
+  noteWallsOpened(ground);
 }
 
 function patchesOver(cells: i32): i32 {

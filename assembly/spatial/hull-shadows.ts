@@ -6,7 +6,7 @@ import { runEnd, runStart, slotsOf } from "./grid";
 import { binsOfSlice, cutShadow, isAlongY, signOfQuadrant } from "./wedges";
 
 /** More than rounding can shift a hull's shadow at the longest range, in units. */
-const HULL_SLACK: f32 = 0.002;
+const HULL_EPSILON: f32 = 0.002;
 
 /** A hull casts its shadow, which lies between the two tangents to it, once it is wholly nearer than `far`. */
 export function cutHulls(battle: Battle, gaze: Gaze, wedge: i32, near: f32, far: f32): void {
@@ -32,7 +32,7 @@ export function cutHulls(battle: Battle, gaze: Gaze, wedge: i32, near: f32, far:
       const depth = mul(sub(depths.lanes(entry), ownDepth), sign);
       const side = sub(sides.lanes(entry), ownSide);
       const whole = tanks.mixedRadii ? tanks.radius.gather(slotsOf(grid.tag.lanes(entry))) : splat(widest);
-      const radius = sub(mul(whole, splat(0.999)), splat(HULL_SLACK));
+      const radius = sub(mul(whole, splat(0.999)), splat(HULL_EPSILON));
       const clearance = sub(mul(depth, depth), mul(radius, radius));
       const spread = mul(radius, root(add(clearance, mul(side, side))));
       const low = div(sub(mul(depth, side), spread), clearance);

@@ -20,13 +20,13 @@ import {
   swapNeighbours,
 } from "../math/lanes";
 import { packedColumn, packedRow } from "./cells";
-import { isSet, SLACK } from "./strips";
+import { CELL_EPSILON, isSet } from "./strips";
 
 /** How far a run is followed each way from the cell that was hit. */
 const REACH = 15;
 
 /** More than rounding can take from the product of two offsets, as a share of their squares. */
-const AREA_SLACK: f32 = 1e-6;
+const AREA_EPSILON: f32 = 1e-6;
 
 /**
  * A run is its first cell (13 bits each of column and row, from -1), 5 bits of length less one, and a bit for "upright".
@@ -65,17 +65,17 @@ export function occluderOf(ground: Ground, cell: i32, dx: f32, dy: f32): u32 {
  * Writes to `search` the shadows of two runs as seen from a point, which `x` and `y` hold in all lanes. A shadow is the
  * wedge between a run's outermost corners, beyond the line that joins them. Each run has two lanes, a corner in each.
  */
-export function castShadows(ground: Ground, run: u32, otherRun: u32, x: v128, y: v128, search: Search): void {
+export function projectOccluders(ground: Ground, run: u32, otherRun: u32, x: v128, y: v128, search: Search): void {
   const runs = i32x4(run, run, otherRun, otherRun);
   const isUpright = i32x4.shr_s(runs, 31);
   const extra = f32x4.convert_i32x4_s(and(i32x4.shr_u(runs, 26), splatInts(31)));
   const size = splat(<f32>ground.cellSize);
   const column = f32x4.convert_i32x4_s(and(runs, splatInts(8191)));
   const row = f32x4.convert_i32x4_s(and(i32x4.shr_u(runs, 13), splatInts(8191)));
-  const left = sub(mul(sub(column, splat(1 - SLACK)), size), x);
-  const top = sub(mul(sub(row, splat(1 - SLACK)), size), y);
-  const right = sub(mul(sub(add(column, andNot(extra, isUpright)), splat(SLACK)), size), x);
-  const bottom = sub(mul(sub(add(row, and(extra, isUpright)), splat(SLACK)), size), y);
+  const left = sub(mul(sub(column, splat(1 - CELL_EPSILON)), size), x);
+  const top = sub(mul(sub(row, splat(1 - CELL_EPSILON)), size), y);
+  const right = sub(mul(sub(add(column, andNot(extra, isUpright)), splat(CELL_EPSILON)), size), x);
+  const bottom = sub(mul(sub(add(row, and(extra, isUpright)), splat(CELL_EPSILON)), size), y);
 
   // The second corner is the one at the greater angle.
   const isSecond = i32x4(0, -1, 0, -1);
@@ -89,11 +89,11 @@ export function castShadows(ground: Ground, run: u32, otherRun: u32, x: v128, y:
   const lengths = squared(cornerX, cornerY);
   search.cornerX.setLanes(0, cornerX);
   search.cornerY.setLanes(0, cornerY);
-  search.area.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), splat(AREA_SLACK))));
+  search.area.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), splat(AREA_EPSILON))));
 }
 
 /**
- * How deep points at (dx, dy) from the observer lie in the shadows that `castShadows` wrote; outside them, 0 or less. The
+ * How deep points at (dx, dy) from the observer lie in the shadows that `projectOccluders` wrote; outside them, 0 or less. The
  * line to a point misses the run's corners by at least that depth over its length.
  */
 export function depthInShadows(search: Search, dx: v128, dy: v128): v128 {

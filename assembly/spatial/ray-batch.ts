@@ -33,9 +33,9 @@ import {
   toInts,
   wholeParts,
 } from "../math/lanes";
-import { MAX_SPAN, powersOfTwo, SLACK } from "./strips";
+import { CELL_EPSILON, MAX_SPAN, powersOfTwo } from "./strips";
 
-/** A ray that rises less than this, in cells, is taken to rise this much, which is well within the slack. */
+/** A ray that rises less than this, in cells, is taken to rise this much, which is well within CELL_EPSILON. */
 const LEVEL: f32 = 1.0 / 4096;
 
 /** Rays are told apart by the squares that they start and end in, this many to a cell's side. */
@@ -48,7 +48,7 @@ export const WIDE = BLOCK;
  * The first `count` entries of the `queue` each name a lane, and so a ray from row `first + lane` of the two
  * columns to `toX` and `toY`. This keeps only those that may be blocked, and gives their number.
  */
-export function keepDoubts(
+export function cullClearRays(
   ground: Ground,
   xs: Column<f32>,
   ys: Column<f32>,
@@ -84,17 +84,17 @@ function fitToStrips(ground: Ground, xs: Column<f32>, ys: Column<f32>, first: i3
     const ay = inCells(ys.gather(i32x4.add(named, splatInts(first))), perCell, isWide);
     const bx = inCells(rays.toX.gather(named), perCell, isWide);
     const by = inCells(rays.toY.gather(named), perCell, isWide);
-    const slack = add(splat(SLACK), and(isWide, splat(0.5 / SQUARES)));
-    const overhang = add(slack, splat(0.5));
+    const margin = add(splat(CELL_EPSILON), and(isWide, splat(0.5 / SQUARES)));
+    const overhang = add(margin, splat(0.5));
 
-    // A ray that is too long for a strip, or that leaves the map, stays in doubt, and here covers no rows.
+    // A ray that is too long for a strip, or that leaves the map, is kept, and here covers no rows.
     const isInside = and(below(one, min(bx, by)), and(below(bx, rightEdge), below(by, bottomEdge)));
     const fits = and(isInside, atMost(max(magnitude(sub(bx, ax)), magnitude(sub(by, ay))), splat(MAX_SPAN)));
-    const left = sub(min(ax, bx), slack);
+    const left = sub(min(ax, bx), margin);
     const strip = i32x4.shr_s(wholeParts(left), 3);
-    const firstRow = f32x4.floor(sub(min(ay, by), slack));
+    const firstRow = f32x4.floor(sub(min(ay, by), margin));
     rays.word.setLanes(lane, and(i32x4.add(i32x4.mul(strip, stripRows), toInts(firstRow)), fits));
-    rays.rows.setLanes(lane, and(add(f32x4.floor(sub(add(max(ay, by), slack), firstRow)), one), fits));
+    rays.rows.setLanes(lane, and(add(f32x4.floor(sub(add(max(ay, by), margin), firstRow)), one), fits));
 
     // In a row the ray covers the columns within `half` of where it crosses the row's middle. The rounding that turns
     // them into bits is to the nearest, so the low side has half a cell taken off and the high side half a cell added.
@@ -150,20 +150,20 @@ function readStrips(ground: Ground, count: i32, rays: RayBatch): i32 {
       i32x4.ne(inline.always(joinedInEach(hits0, hits1, hits2, hits3)), splatInts(0)),
       equalInts(rows, 0),
     );
-    kept = inline.always(listLanes(rays.doubt, kept, lane, and(mayHit, firstLanes(count - lane))));
+    kept = inline.always(listLanes(rays.kept, kept, lane, and(mayHit, firstLanes(count - lane))));
   }
-  for (let index = 0; index < kept; index++) rays.queue[index] = rays.queue[rays.doubt[index]];
+  for (let index = 0; index < kept; index++) rays.queue[index] = rays.queue[rays.kept[index]];
   return kept;
 }
 
 /**
- * Whether one of the rays that `keepDoubts` has just kept, which is not wide, meets a wall by more than the slack. Most
+ * Whether one of the rays that `cullClearRays` has just kept, which is not wide, meets a wall by more than CELL_EPSILON. Most
  * that meet one do, and need no exact arithmetic.
  */
 export function isSurelyBlocked(ground: Ground, index: i32, rays: RayBatch): bool {
-  const ray = rays.doubt[index];
+  const ray = rays.kept[index];
   const slope = rays.slope.splat(ray);
-  const inset = splat(2 * SLACK);
+  const inset = splat(2 * CELL_EPSILON);
   const half = sub(rays.half.splat(ray), mul(add(magnitude(slope), splat(1)), inset));
   const low = add(rays.low.splat(ray), inset);
   const high = sub(rays.high.splat(ray), inset);

@@ -23,7 +23,7 @@ import {
   sub,
 } from "../math/lanes";
 import { packCell, packedColumn, packedRow } from "./cells";
-import { coverage, MAX_SPAN, SLACK, Strips, wordIndex } from "./strips";
+import { CELL_EPSILON, coverage, MAX_SPAN, Strips, wordIndex } from "./strips";
 
 /** In place of a blocking cell. */
 export const CLEAR: i32 = -1;
@@ -98,13 +98,13 @@ export function findBlocker(ground: Ground, ax: f64, ay: f64, bx: f64, by: f64, 
     const topShare = (piece + isUpward) * share;
     const topX = startX + spanX * topShare + 1;
     const topY = startY + spanY * topShare + 1;
-    const strip = <i32>(topX + lesserOf(f64x2(width, 0)) - SLACK) >> 3;
-    const lastRow = <i32>(topY + height + SLACK);
+    const strip = <i32>(topX + lesserOf(f64x2(width, 0)) - CELL_EPSILON) >> 3;
+    const lastRow = <i32>(topY + height + CELL_EPSILON);
     const left = splat(<f32>(topX - 8 * strip));
 
-    for (let row = <i32>(topY - SLACK); row <= lastRow; row += 4) {
+    for (let row = <i32>(topY - CELL_EPSILON); row <= lastRow; row += 4) {
       const rowTop = sub(f32x4(0, 1, 2, 3), splat(<f32>(topY - row)));
-      const covered = inline.always(coverage(rowTop, left, slope, splat(<f32>height), splat(SLACK)));
+      const covered = inline.always(coverage(rowTop, left, slope, splat(<f32>height), splat(CELL_EPSILON)));
       const hits = and(covered, ground.opaque.at.lanes(wordIndex(ground, strip, row - 1)));
       if (!any(hits)) continue;
       for (let rows = bitsOf(i32x4.ne(hits, splat(0))); rows !== 0; rows &= rows - 1) {

@@ -41,7 +41,7 @@ const MOST_SLABS: f32 = 4;
 const MOST_SLICES: f32 = 16;
 
 /** Reports each enemy in the gaze's cone and bounds that is not surely hidden, step by step. */
-export function castShadowsOutward(battle: Battle, scratch: ThreadScratch, sighted: Sighted): void {
+export function shadowcast(battle: Battle, scratch: ThreadScratch, sighted: Sighted): void {
   const gaze = scratch.gaze;
   const wedges = gaze.wedges;
   const slabs = (STEP_ROWS * battle.ground.perCell) / (<f32>SLAB * battle.tankGrid.perHeight);

@@ -9,7 +9,7 @@ import { MARGIN } from "./grid";
 
 /** A slack is a byte, in these parts of a unit. */
 export const SLACK_PARTS: f32 = 64;
-const MOST_SLACK = 255;
+export const MOST_SLACK = 255;
 
 /** In widths of a bin. A thicker skin spares more searches, and makes each dearer. */
 const THICKNESS: f32 = 0.4;
@@ -23,19 +23,6 @@ export function skinOf(battle: Battle): f32 {
 /** Rounded down, and less the one part by which `closed` may lag behind. */
 export function toSlack(distance: v128): v128 {
   return indexOf(sub(mul(distance, splat(SLACK_PARTS)), splat(1 + MARGIN * SLACK_PARTS)), splatInts(MOST_SLACK));
-}
-
-/** After a move. Whole parts are taken from the slacks, and the rest is carried over. */
-export function noteClosing(battle: Battle): void {
-  const tanks = battle.tanks;
-  const parts = tanks.closedCarry + 2 * tanks.maxStep * SLACK_PARTS;
-  tanks.closed = <u8>min<f32>(parts, <f32>MOST_SLACK);
-  tanks.closedCarry = parts - floor<f32>(parts);
-}
-
-/** After new tanks have come. */
-export function dropSlacks(battle: Battle): void {
-  battle.tanks.closed = <u8>MOST_SLACK;
 }
 
 /** Once in each tick, for a block. */

@@ -11,7 +11,7 @@ export type Strips = Column<u32>;
 export const MAX_SPAN: f32 = 20;
 
 /** More than f32 rounding can shift a point on the largest map, in cells. */
-export const SLACK: f32 = 1.0 / 256;
+export const CELL_EPSILON: f32 = 1.0 / 256;
 
 export function stripCount(ground: Ground): i32 {
   return ((ground.columns + 1) >> 3) + 1;
@@ -59,10 +59,10 @@ export function coverage(rowTop: v128, startX: v128, slope: v128, height: v128, 
  */
 export function isShortAndClear(ground: Ground, ax: v128, ay: v128, bx: v128, by: v128): v128 {
   const perCell = splat(ground.perCell);
-  const left = f32x4.floor(add(mul(min(ax, bx), perCell), splat(1 - SLACK)));
-  const right = f32x4.floor(add(mul(max(ax, bx), perCell), splat(1 + SLACK)));
-  const top = f32x4.floor(add(mul(min(ay, by), perCell), splat(1 - SLACK)));
-  const bottom = f32x4.floor(add(mul(max(ay, by), perCell), splat(1 + SLACK)));
+  const left = f32x4.floor(add(mul(min(ax, bx), perCell), splat(1 - CELL_EPSILON)));
+  const right = f32x4.floor(add(mul(max(ax, bx), perCell), splat(1 + CELL_EPSILON)));
+  const top = f32x4.floor(add(mul(min(ay, by), perCell), splat(1 - CELL_EPSILON)));
+  const bottom = f32x4.floor(add(mul(max(ay, by), perCell), splat(1 + CELL_EPSILON)));
   const isInside = and(
     below(splat(0), min(left, top)),
     and(atMost(right, splat(<f32>ground.columns)), atMost(bottom, splat(<f32>ground.rows))),

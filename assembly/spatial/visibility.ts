@@ -4,7 +4,7 @@ import { Battle, TankState, ThreadScratch } from "../generated/layout";
 import { and, andNot, choose, counting, equalInts, mul, or, splat, splatInts, wholeParts } from "../math/lanes";
 import { hullBetween } from "./hulls";
 import { occluderOf } from "./occluders";
-import { keepDoubts, SQUARES, WIDE } from "./ray-batch";
+import { cullClearRays, SQUARES, WIDE } from "./ray-batch";
 import { CLEAR, findBlocker } from "./rays";
 
 /** Whether no wall, nor any hull if those count, is between two tanks. */
@@ -62,8 +62,8 @@ export function locateOthers(
 }
 
 /** The bits of a memo above its two squares: the whole way between them is clear, or it passes close to a wall. */
-const ROOMY = 1 << 30;
-const NARROW = 1 << 31;
+const ALL_CLEAR = 1 << 30;
+const GRAZING = 1 << 31;
 
 /**
  * Leaves `isOpen` set only where the other tank is visible. Each tank keeps a memo of the two squares that its last ray
@@ -80,10 +80,10 @@ export function keepVisible(
 ): void {
   const tanks = battle.tanks;
   const cast = listRays(battle, memos, first, from, to, scratch);
-  const doubts = keepDoubts(battle.ground, tanks.x, tanks.y, first, cast, scratch.rays);
-  for (let index = 0; index < doubts; index++) {
+  const kept = cullClearRays(battle.ground, tanks.x, tanks.y, first, cast, scratch.rays);
+  for (let index = 0; index < kept; index++) {
     const slot = first + (scratch.rays.queue[index] & (WIDE - 1));
-    memos[slot] = (memos[slot] & ~ROOMY) | NARROW;
+    memos[slot] = (memos[slot] & ~ALL_CLEAR) | GRAZING;
     if (!isPastWalls(battle, slot, others[slot])) scratch.rays.isOpen[slot - first] = 0;
   }
   scratch.counters.rays += cast;
@@ -100,7 +100,7 @@ function squareOf(value: v128, perCell: v128): v128 {
 
 /**
  * A memo holds the low 7 bits of the column and row of the tank's square, and the offset to the other's in 8 each. That tells all
- * rays apart that can be roomy: those are short, and a memo is checked or dropped on every tick, as the tank moves.
+ * rays apart that can be all clear: those are short, and a memo is checked or dropped on every tick, as the tank moves.
  */
 function listRays(battle: Battle, memos: Column<i32>, first: i32, from: i32, to: i32, scratch: ThreadScratch): i32 {
   const tanks = battle.tanks;
@@ -116,16 +116,16 @@ function listRays(battle: Battle, memos: Column<i32>, first: i32, from: i32, to:
     const span = or(i32x4.shl(asByte(across), 14), i32x4.shl(asByte(down), 22));
     const squares = or(start, span);
     const memo = memos.lanes(first + lane);
-    const isRoomy = i32x4.eq(memo, or(squares, splatInts(ROOMY)));
-    const isNarrow = i32x4.eq(memo, or(squares, splatInts(NARROW)));
-    memos.setLanes(first + lane, and(choose(isNarrow, memo, or(squares, splatInts(ROOMY))), asked));
-    const entries = i32x4.add(counting(lane), andNot(splatInts(WIDE), isNarrow));
-    listed = inline.always(listValues(scratch.rays.queue, listed, entries, andNot(asked, isRoomy)));
+    const isAllClear = i32x4.eq(memo, or(squares, splatInts(ALL_CLEAR)));
+    const isGrazing = i32x4.eq(memo, or(squares, splatInts(GRAZING)));
+    memos.setLanes(first + lane, and(choose(isGrazing, memo, or(squares, splatInts(ALL_CLEAR))), asked));
+    const entries = i32x4.add(counting(lane), andNot(splatInts(WIDE), isGrazing));
+    listed = inline.always(listValues(scratch.rays.queue, listed, entries, andNot(asked, isAllClear)));
   }
   return listed;
 }
 
-/** Offsets too long to be roomy all come out as 0 or 255. */
+/** Offsets too long to be all clear all come out as 0 or 255. */
 function asByte(offset: v128): v128 {
   return i32x4.min_s(i32x4.max_s(i32x4.add(offset, splatInts(128)), splatInts(0)), splatInts(255));
 }

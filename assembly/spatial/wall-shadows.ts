@@ -1,7 +1,7 @@
 // The shadows of walls, for shadowcasting.ts.
 import { Gaze, Ground } from "../generated/layout";
 import { and, div, greater, lesser, reduceMax, reduceMin, splatInts } from "../math/lanes";
-import { SLACK, wordIndex } from "./strips";
+import { CELL_EPSILON, wordIndex } from "./strips";
 import { cutShadow, isAlongY } from "./wedges";
 
 /** A slab is this many layers of cells deep, and its walls are read this many cells wide at a time. */
@@ -42,10 +42,10 @@ export function cutWalls(ground: Ground, gaze: Gaze, wedge: i32, layer: i32, far
         layers++;
       }
       const behind = quadrant & 1 ? corner / STRETCH : SLAB - corner / STRETCH - layers;
-      const back = deepest - <f32>behind - (SLACK + drift);
-      const front = greater(deepest - <f32>(behind + layers), drift) + SLACK;
-      const left = <f32>(first + along) - middle + (SLACK + inset);
-      const right = left + <f32>length - 2 * (SLACK + inset);
+      const back = deepest - <f32>behind - (CELL_EPSILON + drift);
+      const front = greater(deepest - <f32>(behind + layers), drift) + CELL_EPSILON;
+      const left = <f32>(first + along) - middle + (CELL_EPSILON + inset);
+      const right = left + <f32>length - 2 * (CELL_EPSILON + inset);
       if (back < front || right < left) continue;
       const slopes = div(f32x4(left, left, right, right), f32x4(front, back, front, back));
       inline.always(cutShadow(wedges, reduceMin(slopes), reduceMax(slopes)));

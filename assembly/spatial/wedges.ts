@@ -7,7 +7,7 @@ import { inwardNormals, isConvex } from "./cone";
 import { binsOfBox, MARGIN } from "./grid";
 
 /** Widens a cone by more than rounding can narrow it. */
-const CONE_SLACK: f32 = 1e-4;
+const CONE_EPSILON: f32 = 1e-4;
 
 /** Quadrants 0 and 1 look along x, and 2 and 3 along y. */
 export function isAlongY(quadrant: i32): bool {
@@ -37,7 +37,7 @@ export function openCone(wedges: Wedges, cone: v128): void {
 
 /** The slopes inside an edge with that normal: the lowest, negated, and the highest. */
 function slopesInside(normalDepth: f32, normalSide: f32): v128 {
-  const reach = min<f32>((normalDepth + CONE_SLACK) / (abs<f32>(normalSide) + <f32>1e-9), 1);
+  const reach = min<f32>((normalDepth + CONE_EPSILON) / (abs<f32>(normalSide) + <f32>1e-9), 1);
   if (reach < -1) return f32x4.splat(-1);
   return normalSide > 0 ? f32x4(reach, 1, 0, 0) : f32x4(1, reach, 0, 0);
 }

@@ -30,7 +30,7 @@ import {
   sub,
 } from "../math/lanes";
 import { aroundsOf, columnsAt, rowsAt, Side } from "../spatial/cells";
-import { SLACK } from "../spatial/strips";
+import { CELL_EPSILON } from "../spatial/strips";
 import { slide } from "../spatial/walls";
 
 export function move(battle: Battle, block: i32, scratch: ThreadScratch): void {
@@ -118,7 +118,7 @@ function driveHulls(battle: Battle, first: i32, end: i32, movement: Movement): i
     const acrossX = sub(mul(toX, perCell), column);
     const acrossY = sub(mul(toY, perCell), row);
     const keepsCell = and(atMost(splat(0), min(acrossX, acrossY)), below(max(acrossX, acrossY), splat(1)));
-    const reach = add(mul(tanks.radius.lanes(slot), perCell), splat(SLACK));
+    const reach = add(mul(tanks.radius.lanes(slot), perCell), splat(CELL_EPSILON));
     const unreached = or(
       sidesBeyond(acrossX, reach, Side.lefts, Side.rights),
       sidesBeyond(acrossY, reach, Side.ups, Side.downs),

@@ -34,6 +34,7 @@ export function activateNewTanks(battle: Battle): void {
   if (tanks.unsorted > tanks.active / UNSORTED_SHARE) tanks.sortAt = battle.tick;
   if (swaps === 0) return;
 
+  tanks.claimNewSlot();
   for (let slot = 0; slot < tanks.active; slot++) tanks.newSlot[slot] = slot;
   for (let swap = 0; swap < swaps; swap++) {
     const front = firstDead + swap;
@@ -56,6 +57,7 @@ export function sortTanksWhenDue(battle: Battle): void {
     if (tanks.state[slot] === TankState.dead) battle.rowList.at[next++] = slot;
   }
   reorder(battle, tanks);
+  tanks.claimNewSlot();
   parallel(battle, blocksOf(tanks.active), noteNewSlots);
   remapSlots(battle);
   tanks.active = tanks.living;

@@ -33,7 +33,12 @@ export function computeGradient(trainer: Trainer, first: i32, end: i32): void {
   shards.resize(clamp<i32>(((end - first + SAMPLES_PER_SHARD) / (2 * SAMPLES_PER_SHARD)) * 2, 2, MOST_SHARDS));
   shards.gradients.resize(shards.count * parameters);
   parallelOver<Trainer>(trainer.threads, shards.count, trainer, differentiateShard);
-  parallelOver<Trainer>(trainer.threads, (parameters + PARAMETERS_PER_BLOCK - 1) / PARAMETERS_PER_BLOCK, trainer, sumShards);
+  parallelOver<Trainer>(
+    trainer.threads,
+    (parameters + PARAMETERS_PER_BLOCK - 1) / PARAMETERS_PER_BLOCK,
+    trainer,
+    sumShards,
+  );
 }
 
 function shardStart(trainer: Trainer, shard: i32): i32 {

@@ -25,7 +25,12 @@ export function act(trainer: Trainer, random: u32, explores: bool, isLast: bool)
   samples.observations.resize(samples.count * trainer.inputMask.count);
   samples.actions.resize(samples.count * trainer.actionWidth);
   if (trainer.isDiscrete) samples.masks.resize(samples.count * trainer.outputs);
-  parallelOver<Trainer>(trainer.threads, (trainer.end - trainer.first + NETWORK_TILE - 1) / NETWORK_TILE, trainer, actOnTile);
+  parallelOver<Trainer>(
+    trainer.threads,
+    (trainer.end - trainer.first + NETWORK_TILE - 1) / NETWORK_TILE,
+    trainer,
+    actOnTile,
+  );
 }
 
 function actOnTile(trainer: Trainer, block: i32, scratch: ThreadScratch): void {

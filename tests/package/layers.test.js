@@ -40,6 +40,38 @@ test("the host's imports point one way", () => {
   expect(across.filter((edge) => !isAllowed(edge))).toEqual([]);
 });
 
+const kernelOrder = [
+  "math",
+  "core",
+  "rules",
+  "spatial",
+  "routes",
+  "systems",
+  "setup",
+  "io",
+  "policies",
+  "agents",
+  "networks",
+  "decisions",
+  "step",
+  "environment",
+  "training",
+  "index",
+];
+
+test("the kernel's imports point one way", () => {
+  // The generated layout is built on the tables of `core/`, and is there for all.
+  const across = importsUnder("assembly").filter(
+    ({ from, to }) => to[0] !== from[0] && to[0] !== "generated" && from[0] !== "generated",
+  );
+  expect(across.length).toBeGreaterThan(20);
+  expect(
+    across.filter(
+      ({ from, to }) => !(rankIn(kernelOrder, to) >= 0 && rankIn(kernelOrder, to) < rankIn(kernelOrder, from)),
+    ),
+  ).toEqual([]);
+});
+
 test("the kernel's systems do not import each other, and nothing below imports them", () => {
   const intoSystems = importsUnder("assembly").filter(({ to }) => to[0] === "systems");
   const isAllowed = ({ from, to }) =>

@@ -31,7 +31,7 @@ import {
 } from "../../math/lanes";
 import { Purpose, randomSigned, stream } from "../../math/random";
 import { awayBy, countSides } from "../../spatial/cells";
-import { frameBoxes, MARGIN, onTeam, slotsOf } from "../../spatial/grid";
+import { findBoxes, MARGIN, onTeam, slotsOf } from "../../spatial/grid";
 
 /** Each friend adds at most 1 to a sum, in these parts; that leaves room for half a million friends. */
 const PARTS: f32 = 4096;
@@ -70,9 +70,9 @@ export function flock(battle: Battle, first: i32, end: i32, scratch: ThreadScrat
   // The lanes past the last repeat it, and write what it writes.
   flocking.slot.setLanes(count, flocking.slot.splat(count - 1));
   const rows = (count + 3) & -4;
-  frame(battle, rows, Infinity, flocking);
+  boundNeighbourhoods(battle, rows, Infinity, flocking);
   sumFriends(battle, rows, flocking);
-  frame(battle, rows, PERSONAL_SPACE, flocking);
+  boundNeighbourhoods(battle, rows, PERSONAL_SPACE, flocking);
   sumPressures(battle, rows, flocking);
   for (let row = 0; row < rows; row++) flocking.noise[row] = noiseOf(battle, flocking.slot[row]);
   for (let row = 0; row < rows; row += 4) inline.always(followFriends(battle, row, flocking));
@@ -80,16 +80,14 @@ export function flock(battle: Battle, first: i32, end: i32, scratch: ThreadScrat
 }
 
 /** Finds the bins within each tank's radius, and within that many radii of its hull. */
-function frame(battle: Battle, rows: i32, hullRadii: f32, flocking: Flocking): void {
+function boundNeighbourhoods(battle: Battle, rows: i32, hullRadii: f32, flocking: Flocking): void {
   const tanks = battle.tanks;
   for (let row = 0; row < rows; row += 4) {
     const slots = flocking.slot.lanes(row);
     const radius = battle.types.flockRadius.lookUp(tanks.type.gather(slots));
     const space = mul(splat(hullRadii), tanks.radius.gather(slots));
     const reach = add(min(space, radius), splat(MARGIN));
-    inline.always(
-      frameBoxes(battle.tankGrid, tanks.x.gather(slots), tanks.y.gather(slots), reach, flocking.boxes, row),
-    );
+    inline.always(findBoxes(battle.tankGrid, tanks.x.gather(slots), tanks.y.gather(slots), reach, flocking.boxes, row));
     flocking.perRadius.setLanes(row, div(splat(1), max(radius, splat(1e-6))));
     flocking.perSpace.setLanes(row, div(radius, space));
   }

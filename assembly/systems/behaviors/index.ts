@@ -18,6 +18,7 @@ import { wander } from "./wander";
 export function decide(battle: Battle): void {
   if (hasFlocks(battle)) listHeadings(battle);
   const blocks = blocksOf(battle.tanks.active);
+  battle.tanks.claimPick();
   if (hasTactical(battle)) parallel(battle, blocks, pickTargets);
   parallel(battle, blocks, decideBlock);
 }

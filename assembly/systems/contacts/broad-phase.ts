@@ -19,7 +19,7 @@ import {
   squared,
   sub,
 } from "../../math/lanes";
-import { frameBoxes, MARGIN, slotsOf } from "../../spatial/grid";
+import { findBoxes, MARGIN, slotsOf } from "../../spatial/grid";
 import { skinOf, spendSlacks, toSlack } from "../../spatial/skin";
 import { weighPairs } from "./narrow-phase";
 
@@ -28,7 +28,7 @@ export function findPairs(battle: Battle, first: i32, end: i32, contacts: Contac
   spendSlacks(battle, battle.tanks.hullSlack, first, end);
   const due = listDue(battle, first, end, contacts);
   if (due === 0) return 0;
-  frame(battle, due, contacts);
+  boundHulls(battle, due, contacts);
   return scan(battle, due, contacts);
 }
 
@@ -45,7 +45,7 @@ function listDue(battle: Battle, first: i32, end: i32, contacts: Contacts): i32 
 }
 
 /** Finds the bins within each listed tank's reach and the skin. */
-function frame(battle: Battle, due: i32, contacts: Contacts): void {
+function boundHulls(battle: Battle, due: i32, contacts: Contacts): void {
   const tanks = battle.tanks;
   const skin = splat(skinOf(battle) + MARGIN);
   const maxRadius = splat(tanks.maxRadius);
@@ -56,7 +56,7 @@ function frame(battle: Battle, due: i32, contacts: Contacts): void {
     const y = tanks.y.gather(slots);
     const reach = add(tanks.mixedRadii ? tanks.radius.gather(slots) : maxRadius, maxRadius);
     contacts.reach.setLanes(index, reach);
-    inline.always(frameBoxes(battle.tankGrid, x, y, add(reach, skin), contacts.boxes, index));
+    inline.always(findBoxes(battle.tankGrid, x, y, add(reach, skin), contacts.boxes, index));
     contacts.sumX.setLanes(index, splatInts(0));
     contacts.sumY.setLanes(index, splatInts(0));
     contacts.sides.setLanes(index, splatInts(0));

@@ -4,11 +4,9 @@
 
 import { closeHoles } from "../../core/compact";
 import { logEvent, logEventAt } from "../../core/events";
-import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { noteCasualty } from "../../core/slots";
-import { Battle, BLOCK, EventKind, Fate, TankState, ThreadScratch } from "../../generated/layout";
+import { Battle, EventKind, Fate, TankState } from "../../generated/layout";
 import { Purpose, randomBits, stream } from "../../math/random";
-import { aroundAt } from "../../spatial/cells";
 import { removeFromGrid } from "../../spatial/grid";
 import { openCells } from "../../spatial/ground";
 import { pastArmor } from "./armor";
@@ -23,6 +21,7 @@ export function applyDamage(battle: Battle): void {
   if (ended.count === 0) return;
   const hasMore = settleShots(battle) || battle.events.wanted !== 0;
   for (let place = 0; hasMore && place < ended.count; place++) settle(battle, ended.at[place]);
+  battle.tanks.claimBlame();
   keepTellingHits(battle);
   assignBlame(battle);
   removeCasualties(battle);
@@ -81,25 +80,11 @@ function assignBlame(battle: Battle): void {
 
 function removeCasualties(battle: Battle): void {
   const hits = battle.hits;
-  let hasRuins = false;
   for (let hit = 0; hit < hits.count; hit++) {
     const victim = hits.victim[hit];
     if (load<i32>(blameOf(battle, victim)) !== hits.missile[hit]) continue;
     if (victim >= 0) kill(battle, victim, hits.missile[hit]);
     else raze(battle, ~victim, hits.missile[hit]);
-    hasRuins = hasRuins || victim < 0;
-  }
-  if (hasRuins) parallel(battle, blocksOf(battle.tanks.active), forgetWalls);
-}
-
-/** What tanks remember of the walls round them may have been part of a building. */
-function forgetWalls(battle: Battle, block: i32, _scratch: ThreadScratch): void {
-  const tanks = battle.tanks;
-  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
-    tanks.occluder[slot] = 0;
-    tanks.olderOccluder[slot] = 0;
-    tanks.sightSlack[slot] = 0;
-    if (tanks.around[slot] !== 0) tanks.around[slot] = aroundAt(battle.ground, tanks.x[slot], tanks.y[slot]);
   }
 }
 

@@ -17,7 +17,7 @@ import {
 } from "../../math/lanes";
 import { findRuns, nearEntry, readRuns } from "../../spatial/crowding";
 import { slotOf } from "../../spatial/grid";
-import { keepDoubts } from "../../spatial/ray-batch";
+import { cullClearRays } from "../../spatial/ray-batch";
 import { isShortAndClear } from "../../spatial/strips";
 import { hullReach, sweep } from "./sweep";
 
@@ -25,26 +25,26 @@ export function flyLow(battle: Battle, first: i32, end: i32, scratch: ThreadScra
   const missiles = battle.missiles;
   findWalls(battle, first, end, scratch);
   findHulls(battle, first, end, scratch);
-  let doubtful = 0;
+  let candidates = 0;
   for (let row = first; row < end; row += 4) {
     const lane = row - first;
     const isLow = scratch.flight.isLow.lanes(lane);
     const isFree = and(isLow, equalInts(or(scratch.flight.nearWall.lanes(lane), scratch.nearRuns.bits.lanes(lane)), 0));
     missiles.x.setLanes(row, choose(isFree, scratch.rays.toX.lanes(lane), missiles.x.lanes(row)));
     missiles.y.setLanes(row, choose(isFree, scratch.rays.toY.lanes(lane), missiles.y.lanes(row)));
-    doubtful = inline.always(listLanes(scratch.flight.doubtful, doubtful, lane, andNot(isLow, isFree)));
+    candidates = inline.always(listLanes(scratch.flight.candidates, candidates, lane, andNot(isLow, isFree)));
   }
-  scratch.prefetched = prefetchHulls(battle, doubtful, scratch);
-  for (let index = 0; index < doubtful; index++)
-    sweep(battle, first + scratch.flight.doubtful[index], scratch.flight.doubtful[index], scratch);
+  scratch.prefetched = prefetchHulls(battle, candidates, scratch);
+  for (let index = 0; index < candidates; index++)
+    sweep(battle, first + scratch.flight.candidates[index], scratch.flight.candidates[index], scratch);
 }
 
-/** As in spatial/prefetch.ts, for the first hull that each of that many doubtful missiles is near. */
+/** As in spatial/prefetch.ts, for the first hull that each of that many listed missiles is near. */
 function prefetchHulls(battle: Battle, count: i32, scratch: ThreadScratch): i32 {
   const tanks = battle.tanks;
   let sum: f32 = 0;
   for (let index = 0; index < count; index++) {
-    const lane = scratch.flight.doubtful[index];
+    const lane = scratch.flight.candidates[index];
     const slot = slotOf(battle.tankGrid.tag[nearEntry(lane, ctz(scratch.nearRuns.bits[lane]), scratch.nearRuns)]);
     sum += tanks.x[slot] + tanks.y[slot] + (tanks.vx[slot] + tanks.vy[slot]);
   }
@@ -70,8 +70,8 @@ function findWalls(battle: Battle, first: i32, end: i32, scratch: ThreadScratch)
     scratch.flight.nearWall.setLanes(lane, splatInts(0));
     unsure = inline.always(listLanes(scratch.rays.queue, unsure, lane, andNot(isLow, isClear)));
   }
-  const doubts = keepDoubts(battle.ground, missiles.x, missiles.y, first, unsure, scratch.rays);
-  for (let index = 0; index < doubts; index++) scratch.flight.nearWall[scratch.rays.queue[index]] = 1;
+  const kept = cullClearRays(battle.ground, missiles.x, missiles.y, first, unsure, scratch.rays);
+  for (let index = 0; index < kept; index++) scratch.flight.nearWall[scratch.rays.queue[index]] = 1;
 }
 
 function findHulls(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): void {

@@ -16,6 +16,8 @@ export function fireGuns(battle: Battle): void {
   const count = blocksOf(battle.tanks.active);
   blocks.resize(count);
   if (battle.types.anySalvo) makeRoomForIds(battle.salvoing, battle.tanks.count);
+  battle.tanks.claimShooters();
+  battle.tanks.claimShotsById();
   parallel(battle, count, pullTriggers);
   launchAll(battle, count);
   if (battle.types.anySalvo) fireSalvos(battle);

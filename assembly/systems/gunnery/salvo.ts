@@ -32,6 +32,7 @@ export function fireSalvos(battle: Battle): void {
     listed.at[place] = battle.roster.slot[id];
   }
   if (listed.count === 0) return;
+  tanks.claimDoomedBy();
   tanks.doomedBy.fillBytes(0, 0, tanks.active);
   for (let row = 0; row < battle.missiles.count; row++) {
     if (WeaponTraits.fansOut(battle.missiles.kind[row])) noteDoom(battle, row);

@@ -9,11 +9,11 @@ import { everyWay } from "../../spatial/cone";
 import { beginGaze } from "../../spatial/gaze";
 import { MARGIN } from "../../spatial/grid";
 import { nearestEnemy, nearestInCone } from "../../spatial/nearest";
-import { castShadowsOutward } from "../../spatial/shadowcasting";
+import { shadowcast } from "../../spatial/shadowcasting";
 import { toSlack } from "../../spatial/skin";
 
-/** Such a slack is spent by turning as if the tank saw this far. The lowest bit of `siftedAngle` marks it. */
-export const BLIND_LEVER: f32 = 10;
+/** Such a slack is spent by turning as if the tank saw this far. The lowest bit of `slackAngle` marks it. */
+export const BLIND_RADIUS: f32 = 10;
 
 /** A thicker skin than this, in cells and in units, would leave too little of a wall. */
 const MOST_CELLS: f32 = 0.6;
@@ -43,8 +43,8 @@ export function staysBlind(battle: Battle, slot: i32, lookX: f32, lookY: f32, sc
   const x = tanks.x[slot];
   const y = tanks.y[slot];
   // Beyond this, moving shifts an enemy's bearing by less than turning does for the same slack.
-  if (nearestEnemy(grid, x, y, tanks.team[slot], BLIND_LEVER + skin) >= 0) return false;
-  const half = battle.types.halfCone[tanks.type[slot]] + skin / BLIND_LEVER;
+  if (nearestEnemy(grid, x, y, tanks.team[slot], BLIND_RADIUS + skin) >= 0) return false;
+  const half = battle.types.halfCone[tanks.type[slot]] + skin / BLIND_RADIUS;
   const cone =
     half < HALF_TURN ? v128.shuffle<i32>(f32x4(lookX, lookY, 0, 0), directionOf(half), 0, 1, 4, 5) : everyWay();
   const range = battle.types.sightRange[tanks.type[slot]] + skin + MARGIN;
@@ -54,12 +54,12 @@ export function staysBlind(battle: Battle, slot: i32, lookX: f32, lookY: f32, sc
     beginGaze(gaze, x, y, tanks.team[slot], cone, range * range, -1);
     gaze.least = lengthSquared(tanks.x[nearest] - x, tanks.y[nearest] - y);
     gaze.drift = skin / 2;
-    castShadowsOutward(battle, scratch, (_battle: Battle, _entry: i32, scratch: ThreadScratch): void => {
+    shadowcast(battle, scratch, (_battle: Battle, _entry: i32, scratch: ThreadScratch): void => {
       scratch.gaze.bound = -1;
     });
     if (gaze.bound < 0) return false;
   }
   tanks.sightSlack[slot] = <u8>i32x4.extract_lane(toSlack(splat(skin)), 0);
-  tanks.siftedAngle[slot] |= 1;
+  tanks.slackAngle[slot] |= 1;
   return true;
 }

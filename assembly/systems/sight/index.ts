@@ -1,8 +1,8 @@
 // Finds the nearest enemy that each tank sees: a nearest-neighbour search on a uniform grid, by branch and bound with
 // temporal coherence. The enemy seen in the last tick, if a ray shows it still in sight, is the bound, since only a nearer
 // one could take its place. A broad phase measures how far the other enemies are from being such a rival, which spares
-// most tanks the next few ticks' (sift.ts). Only a tank that has a rival, or has lost its enemy, gets the narrow phase
-// (search.ts), which casts a ray at each candidate that no known occluder hides. Beyond a few bins, or among many hidden
+// most tanks the next few ticks' (broad-phase.ts). Only a tank that has a rival, or has lost its enemy, gets the narrow phase
+// (narrow-phase.ts), which casts a ray at each candidate that no known occluder hides. Beyond a few bins, or among many hidden
 // enemies, spatial/gaze.ts takes over.
 
 import { blockEnd } from "../../core/parallel";
@@ -13,8 +13,8 @@ import { inCone } from "../../spatial/cone";
 import { spendSlacks } from "../../spatial/skin";
 import { teamsRound } from "../../spatial/tiles";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
-import { search } from "./search";
-import { listDue, sift } from "./sift";
+import { listDue, scan } from "./broad-phase";
+import { search } from "./narrow-phase";
 
 /** Tanks that are asked together whether any enemy is near. */
 const RUN = 16;
@@ -25,7 +25,7 @@ export function look(battle: Battle, block: i32, scratch: ThreadScratch): void {
   scratch.sight.nearest.fillBytes(0xff, 0, BLOCK);
   spendSlacks(battle, battle.tanks.sightSlack, first, end);
   scratch.sight.openCount = 0;
-  scratch.sight.hinderedCount = 0;
+  scratch.sight.obstructedCount = 0;
   scratch.sight.searchCount = 0;
   for (let from = first; from < end; from += RUN) {
     let to = from;
@@ -36,7 +36,7 @@ export function look(battle: Battle, block: i32, scratch: ThreadScratch): void {
     }
     from = to;
   }
-  sift(battle, first, scratch);
+  scan(battle, first, scratch);
   for (let index = 0; index < scratch.sight.searchCount; index++)
     search(battle, first + scratch.sight.searches[index], scratch.sight.searches[index], scratch);
   const sees = battle.tanks.sees;

@@ -30,9 +30,9 @@ export type Extent =
 
 export type Feature = readonly [name: string, extent: Extent];
 
-/** The columns of a neighbour that agents and networks fill only on demand. */
-export const details = ["id", "heading", "target"] as const;
-export type Detail = (typeof details)[number];
+/** The columns of a neighbour that agents and networks fill only on demand, each with its switch. */
+export const details = { id: "hasId", heading: "hasHeading", target: "hasTarget" } as const;
+export type Detail = keyof typeof details;
 
 export interface Observation {
   /** A policy reads each column, or the one column `at` as a plain array. */
@@ -73,7 +73,8 @@ const Selves = {
 
 const Neighbours = {
   name: "Neighbours",
-  ...perUnit,
+  fields: { ...perUnit.fields, hasId: "u8", hasHeading: "u8", hasTarget: "u8" },
+  guards: details,
   /** Where the search leaves the neighbour's place in storage, or -1. Policies do not see it. */
   cached: { slot: "i32" },
   columns: {
@@ -230,7 +231,9 @@ export const observationLayouts = Object.fromEntries(stored.map(([name, { layout
 };
 
 export const neededBy = (shape: Shape): Detail[] =>
-  Object.values<Observation>(observations).flatMap(({ needs = [], features }) => (features(shape).length > 0 ? needs : []));
+  Object.values<Observation>(observations).flatMap(({ needs = [], features }) =>
+    features(shape).length > 0 ? needs : [],
+  );
 
 export const featuresOf = (shape: Shape): Feature[] =>
   Object.values<Observation>(observations).flatMap(({ features }) => features(shape));

@@ -113,9 +113,6 @@ const Orders = {
   },
 } as const satisfies Layout;
 
-/** Which of the neighbours' columns are left unfilled, as no feature or action reads them. */
-const Omissions = { name: "Omissions", fields: { id: "u8", heading: "u8", target: "u8" } } as const satisfies Layout;
-
 /** What turns a unit's observations into features; see assembly/agents/features.ts. */
 const Frames = {
   name: "Frames",
@@ -134,7 +131,6 @@ export const ObservationBatch = {
   parts: {
     declared: Declared,
     controls: Controls,
-    omits: Omissions,
     ...observationLayouts,
     frames: Frames,
     /** In an environment: room for what nobody reads, such as the features of a unit that is no agent. */

@@ -62,8 +62,13 @@ export interface Layout {
   readonly columns?: Scalars;
   /** Columns of `rows` rows that are not in the record at all, but in the thread's workspace; see workspace.ts. */
   readonly workspace?: Scalars;
-  /** More names for a column that several phases use in turn, one for each use. */
-  readonly aliases?: Readonly<Record<string, string>>;
+  /**
+   * For a column that several phases use in turn, a name for each use. A use such as `pick` begins with `claimPick()`, and
+   * a checked build traps on any other name until the next claim.
+   */
+  readonly uses?: Readonly<Record<string, readonly string[]>>;
+  /** For a column that may be left unfilled, the field that says that it is filled. A checked build traps on it if not. */
+  readonly guards?: Readonly<Record<string, string>>;
   /** Single values: those that are state, those that install.ts must set, and the rest. */
   readonly stateFields?: State;
   readonly settings?: Scalars;
@@ -155,9 +160,10 @@ function measure(layout: Layout): Offsets {
   const allColumns = { ...typesOf(layout.state), ...layout.cached, ...layout.installed, ...layout.columns };
   const header = Object.keys(allColumns).length > 0 ? place(tableHeader, widthOf) : [];
   const columns = place(allColumns, () => 4);
+  const holders = Object.fromEntries(Object.keys(layout.uses ?? {}).map((name) => [`${name}Holder`, "u8" as const]));
   const fields = [
     ...header,
-    ...place({ ...typesOf(layout.stateFields), ...layout.settings, ...layout.fields }, widthOf),
+    ...place({ ...typesOf(layout.stateFields), ...layout.settings, ...layout.fields, ...holders }, widthOf),
   ];
   const parts = Object.entries(layout.parts ?? {}).map(([name, part]) => ({
     name,

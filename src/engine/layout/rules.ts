@@ -121,8 +121,8 @@ export const Assignments = {
   /** Its tanks, living or dead. */
   cached: { tanks: "i32" },
   /** What is yet to be counted: each order's gain in tanks, and a list of those that have changed. */
-  columns: { joining: "i32", isChanged: "u8", changed: "i32" },
-  aliases: { newNumber: "changed" },
+  columns: { joining: "i32", isChanged: "u8", spare: "i32" },
+  uses: { spare: ["changed", "newNumber"] },
   fields: {
     changes: "i32",
     /** Orders that have tanks, and their stops. */

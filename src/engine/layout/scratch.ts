@@ -27,8 +27,8 @@ const RayBatch = {
     half: "f32",
     low: "f32",
     high: "f32",
-    /** Where in those each ray is that stays in doubt. */
-    doubt: "i32",
+    /** Where in those each ray is that may be blocked. */
+    kept: "i32",
   },
   /** The hull that last blocked a ray. */
   fields: { lastHull: "i32" },
@@ -46,11 +46,11 @@ const Sight = {
     /** The nearest enemy seen so far, and its squared distance. */
     nearest: "i32",
     nearestSquared: "f32",
-    /** The tanks to be sifted: those that see an enemy and have no occluder, and the rest. Then those to be searched. */
+    /** The tanks to be scanned: those that see an enemy and have no occluder, and the rest. Then those to be searched. */
     open: "i32",
-    hindered: "i32",
+    obstructed: "i32",
     searches: "i32",
-    /** For each tank of the list at hand: the bins to sift, a quarter over the reach, and its slack. */
+    /** For each tank of the list at hand: the bins to scan, a quarter over the reach, and its slack. */
     left: "i32",
     right: "i32",
     top: "i32",
@@ -60,7 +60,7 @@ const Sight = {
     /** For the one search at hand: the entries that may beat the best so far. */
     rivals: "i32",
   },
-  fields: { openCount: "i32", hinderedCount: "i32", searchCount: "i32" },
+  fields: { openCount: "i32", obstructedCount: "i32", searchCount: "i32" },
 } as const satisfies Layout;
 
 /** For a list of points: the bins that start the first and last row round each, and how many are in a row. */
@@ -316,7 +316,7 @@ export const ThreadScratch = {
     flight: {
       name: "LowFlight",
       ...perUnit,
-      workspace: { isLow: "i32", nearWall: "i32", doubtful: "i32" },
+      workspace: { isLow: "i32", nearWall: "i32", candidates: "i32" },
     },
   },
 } as const satisfies Layout;

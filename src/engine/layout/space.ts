@@ -14,6 +14,8 @@ export const Ground = {
   settings: { columns: "i32", rows: "i32", cellSize: "f64" },
   fields: {
     perCell: "f32",
+    /** Walls have been opened since tanks last sensed; see spatial/invalidation.ts. */
+    hasOpened: "u8",
     /** Some cell inside the map stops tanks. */
     hasObstacles: "u8",
     stripRows: "i32",

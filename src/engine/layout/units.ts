@@ -71,9 +71,9 @@ export const Tanks = {
     aimY: float,
     /** -1 or 1 aims at that side of the target, whose centre is too close to a corner to shoot at. */
     lean: side,
-    /** Where a shot came from, while it turns that way; see core/alarm.ts. */
+    /** Where a shot came from, while it turns that way; see rules/alarm.ts. */
     alarm: ranged("u16", [0, 0xffff]),
-    /** The seconds that it has attacked since it last hurt anything; see core/halting.ts. */
+    /** The seconds that it has attacked since it last hurt anything; see rules/halting.ts. */
     fruitless: ranged("u8", [0, 0xff]),
     /** The tick from which each weapon is loaded, or NEVER_LOADED. */
     readyAt0: count,
@@ -89,7 +89,7 @@ export const Tanks = {
     headY: "f32",
     radius: "f32",
     behavior: "u8",
-    /** See core/halting.ts. */
+    /** See rules/halting.ts. */
     fireOnTheMove: "u8",
     /** The blocked neighbours of its cell. */
     around: "u8",
@@ -102,32 +102,37 @@ export const Tanks = {
     /** How far others may close in before it must look round again, and where it looked then; see spatial/skin.ts. */
     hullSlack: "u8",
     sightSlack: "u8",
-    siftedAngle: "u16",
+    slackAngle: "u16",
   },
   columns: {
     pushX: "f32",
     pushY: "f32",
     /** How deep it is pressed into a tank ahead of it, as a share of its radius. */
     squeeze: "f32",
-    /** A `Contact`, until tanks have decided. */
-    contact: "u8",
+    spareByte: "u8",
     spare: "i32",
   },
-  aliases: {
-    /** While firing: for each block, the offsets of the tanks that fire. */
-    shooters: "contact",
-    /** In a sort, by old slot. */
-    newSlot: "spare",
-    /** While tanks decide: the target that a `tactical` one has picked, or -1. */
-    pick: "spare",
-    /** While firing, by id: how many missiles a tank launches, and then the id of the first. */
-    shotsById: "spare",
-    /** While salvos are fired: a bit for each team that has a lethal missile after it. */
-    doomedBy: "spare",
-    /** While damage is done: the row of the missile that gets the kill, or that it answers; or -1. */
-    blame: "spare",
-    /** While a policy's tanks look round: a tank's row in the batch, or -1. */
-    batchRow: "spare",
+  uses: {
+    spareByte: [
+      // A `Contact`, until tanks have decided.
+      "contact",
+      // While firing: for each block, the offsets of the tanks that fire.
+      "shooters",
+    ],
+    spare: [
+      // In a sort, by old slot.
+      "newSlot",
+      // While tanks decide: the target that a `tactical` one has picked, or -1.
+      "pick",
+      // While firing, by id: how many missiles a tank launches, and then the id of the first.
+      "shotsById",
+      // While salvos are fired: a bit for each team that has a lethal missile after it.
+      "doomedBy",
+      // While damage is done: the row of the missile that gets the kill, or that it answers; or -1.
+      "blame",
+      // While a policy's tanks look round: a tank's row in the batch, or -1.
+      "batchRow",
+    ],
   },
   fields: {
     /** Slots from here on hold only the dead, and no tick visits them. */
@@ -141,7 +146,7 @@ export const Tanks = {
     mixedRadii: "u8",
     /** The farthest that any tank has moved in this tick. */
     maxStep: "f32",
-    /** What the next tick takes from every slack, and the fraction that is left over. */
+    /** What the next tick takes from every slack, and the fraction that is left over; see spatial/invalidation.ts. */
     closed: "u8",
     closedCarry: "f32",
   },
@@ -187,7 +192,7 @@ export const Missiles = {
     /** Ticks of flight left. */
     fuel: count,
     target: slot,
-    /** The id of the missile that an interceptor is after, or of the building that was hit; or -1. See also core/arms.ts. */
+    /** The id of the missile that an interceptor is after, or of the building that was hit; or -1. See also rules/arms.ts. */
     quarry: ranged("i32", [-1, MOST_I32]),
     /** The aim point, where an interceptor expects its quarry, or the acceleration that a policy has ordered. */
     aimX: float,

@@ -6,25 +6,31 @@ import { choicesOf, controlsOf, type Spec } from "./spec.js";
 
 export type Batch = View<typeof ObservationBatch>;
 
+function fillDetails(batch: Batch, wanted: readonly string[]): void {
+  for (const list of stored.map(([name]) => batch[name]).filter((table) => "hasId" in table)) {
+    for (const [detail, has] of Object.entries(details)) list[has] = Number(wanted.includes(detail));
+  }
+}
+
 /** `memory` and `words` are floats for each unit. */
 export function declare(batch: Batch, shape: Shape, memory = 0, words = shape.radio): void {
   Object.assign(batch.declared, shape);
   for (const [name, { size }] of stored) batch[name].size = size(shape);
-  for (const detail of details) batch.omits[detail] = 0;
+  fillDetails(batch, Object.keys(details));
   batch.frames.size = 0;
   batch.orders.size = 1;
   batch.messages.size = words;
   batch.memory.size = memory;
 }
 
-/** For a batch that assembly/environment turns into features, and fills from actions. */
+/** For a batch that assembly/agents turns into features, and fills from actions. */
 export function declareSpec(batch: Batch, spec: Spec): void {
   const { drive, gun } = choicesOf(spec);
   declare(batch, spec.observe);
   const needed = neededBy(spec.observe);
   // These actions name a neighbour.
   if (spec.actions === "discrete" || controlsOf(spec).target) needed.push("id");
-  for (const detail of details) batch.omits[detail] = Number(!needed.includes(detail));
+  fillDetails(batch, needed);
   batch.target.size = Number(spec.observe.target);
   batch.frames.size = 1;
   Object.assign(batch.controls, controlsOf(spec), {

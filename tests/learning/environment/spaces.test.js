@@ -1,22 +1,14 @@
 import { createHash } from "node:crypto";
 import { createEnvironment, loadTask, TankState, tasks } from "enfilade";
 import { describe, expect, test } from "vitest";
+import { observeKeys } from "../../../src/engine/layout/observations.js";
 import { dummy, start, tank, versus } from "../../support/battles.js";
 import { open, randomPlayer } from "../../support/environments.js";
 
-const everything = {
-  enemies: 5,
-  friends: 3,
-  missile: true,
-  rays: 3,
-  route: true,
-  radio: 2,
-  target: true,
-  headings: true,
-  claims: true,
-  ammo: true,
-  armor: true,
-};
+const counts = { enemies: 5, friends: 3, rays: 3 };
+const everything = Object.fromEntries(
+  Object.entries(observeKeys).map(([key, limit]) => [key, limit === "switch" || (counts[key] ?? 2)]),
+);
 
 const mixed = {
   map: { generate: "scatter", size: [60, 50] },
@@ -108,6 +100,21 @@ test("every feature is what its name says", async () => {
     !(Math.abs(step.observations[row * names.length + index] - expected[row][name]) < 1e-4);
   expect(expected.flatMap((_, row) => names.filter((name, index) => isWrong(name, index, row)))).toEqual([]);
   expect(expected.flat().length).toBeGreaterThan(5);
+});
+
+test("an observation does not depend on which others are asked for", async () => {
+  const observe = async (keys) => {
+    const asked = Object.fromEntries(keys.map((key) => [key, everything[key]]));
+    const environment = await open(mixed, { observe: asked, control: "driving" });
+    const names = environment.observationNames;
+    let step = await environment.reset(1);
+    const actions = new Float32Array(8 * environment.actionNames.length).fill(0.25);
+    for (let turn = 0; turn < 12; turn++) step = await environment.step(actions);
+    const column = (index) => step.observations.filter((_, at) => at % names.length === index);
+    return Object.fromEntries(names.map((name, index) => [name, column(index)]));
+  };
+  const all = await observe(Object.keys(everything));
+  for (const key of Object.keys(everything)) expect(all, key).toMatchObject(await observe(["enemies", "friends", key]));
 });
 
 test("the default observations and actions keep their order", async () => {

@@ -24,12 +24,12 @@ import {
 import { extentsOf, inCone } from "../../spatial/cone";
 import { beginGaze, lookFar, lookPastCover } from "../../spatial/gaze";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf } from "../../spatial/grid";
-import { castShadows, depthInShadows } from "../../spatial/occluders";
+import { depthInShadows, projectOccluders } from "../../spatial/occluders";
 import { nearReach } from "../../spatial/quadtree";
 import { enemyRun, hasEnemyInTile, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
 import { isVisible } from "../../spatial/visibility";
 import { staysBlind } from "./blindness";
-import { keepOccluders } from "./sift";
+import { keepOccluders } from "./broad-phase";
 
 /** After this many hidden enemies, casting shadows costs less than casting more rays. */
 const MOST_HIDDEN = 5;
@@ -138,7 +138,7 @@ function nearestUnshaded(battle: Battle, slot: i32, count: i32, scratch: ThreadS
   const y = tanks.y.splat(slot);
   const hasOccluder = tanks.occluder[slot] !== 0;
   if (hasOccluder)
-    inline.always(castShadows(battle.ground, tanks.occluder[slot], tanks.olderOccluder[slot], x, y, search));
+    inline.always(projectOccluders(battle.ground, tanks.occluder[slot], tanks.olderOccluder[slot], x, y, search));
   let least = splatInts(-1);
   for (let place = 0; place < count; place += 4) {
     const isListed = firstLanes(count - place);

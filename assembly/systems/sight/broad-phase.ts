@@ -36,22 +36,22 @@ import {
 } from "../../math/lanes";
 import { extent, outsideCone } from "../../spatial/cone";
 import { binColumns, binRows, MARGIN, onTeam, slotsOf } from "../../spatial/grid";
-import { castShadows, depthInShadows } from "../../spatial/occluders";
+import { depthInShadows, projectOccluders } from "../../spatial/occluders";
 import { nearReach } from "../../spatial/quadtree";
 import { SLACK_PARTS, skinOf, toSlack } from "../../spatial/skin";
 import { enemyRun, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
-import { BLIND_LEVER } from "./blindness";
+import { BLIND_RADIUS } from "./blindness";
 
-/** `siftedAngle` is in these parts of a turn. */
+/** `slackAngle` is in these parts of a turn. */
 const ANGLE_PARTS = 65536;
 
-/** For some lanes of the block: notes the bound, and lists each tank whose slack is spent for a sift or a search. */
+/** For some lanes of the block: notes the bound, and lists each tank whose slack is spent for a scan or a search. */
 export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const sight = scratch.sight;
   const near = splat(nearReach(battle.tankGrid));
   let open = sight.openCount;
-  let hindered = sight.hinderedCount;
+  let obstructed = sight.obstructedCount;
   let searches = sight.searchCount;
   for (let lane = from; lane < to; lane += 4) {
     const slot = first + lane;
@@ -66,23 +66,23 @@ export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch:
     sight.nearestSquared.setLanes(lane, bound);
 
     const angle = toInts(mul(sight.lookAngle.lanes(lane), splat(<f32>ANGLE_PARTS / TURN)));
-    const siftedAngle = tanks.siftedAngle.lanes(slot);
+    const slackAngle = tanks.slackAngle.lanes(slot);
     const slack = tanks.sightSlack.lanes(slot);
     const isUnchanged = or(isSeen, equalInts(saw, -1));
-    const lever = choose(i32x4.shr_s(i32x4.shl(siftedAngle, 31), 31), splat(BLIND_LEVER), reach);
-    const holds = and(isUnchanged, below(sweptParts(angle, siftedAngle, lever), f32x4.convert_i32x4_s(slack)));
+    const radius = choose(i32x4.shr_s(i32x4.shl(slackAngle, 31), 31), splat(BLIND_RADIUS), reach);
+    const holds = and(isUnchanged, below(sweptParts(angle, slackAngle, radius), f32x4.convert_i32x4_s(slack)));
     tanks.sightSlack.setLanes(slot, and(slack, holds));
-    tanks.siftedAngle.setLanes(slot, choose(holds, siftedAngle, and(angle, splatInts(ANGLE_PARTS - 2))));
+    tanks.slackAngle.setLanes(slot, choose(holds, slackAngle, and(angle, splatInts(ANGLE_PARTS - 2))));
 
     const isDue = andNot(firstLanes(to - lane), or(holds, equalInts(tanks.state.lanes(slot), TankState.dead)));
-    const isSifted = and(isDue, and(isUnchanged, atMost(reach, near)));
+    const isScanned = and(isDue, and(isUnchanged, atMost(reach, near)));
     const isInTheOpen = and(isSeen, equalInts(tanks.occluder.lanes(slot), 0));
-    open = inline.always(listLanes(sight.open, open, lane, and(isSifted, isInTheOpen)));
-    hindered = inline.always(listLanes(sight.hindered, hindered, lane, andNot(isSifted, isInTheOpen)));
-    searches = inline.always(listLanes(sight.searches, searches, lane, andNot(isDue, isSifted)));
+    open = inline.always(listLanes(sight.open, open, lane, and(isScanned, isInTheOpen)));
+    obstructed = inline.always(listLanes(sight.obstructed, obstructed, lane, andNot(isScanned, isInTheOpen)));
+    searches = inline.always(listLanes(sight.searches, searches, lane, andNot(isDue, isScanned)));
   }
   sight.openCount = open;
-  sight.hinderedCount = hindered;
+  sight.obstructedCount = obstructed;
   sight.searchCount = searches;
 }
 
@@ -93,26 +93,26 @@ function sweptParts(angle: v128, before: v128, reach: v128): v128 {
 }
 
 /** Gives the listed tanks their slack, and adds those that may have a rival to `searches`. */
-export function sift(battle: Battle, first: i32, scratch: ThreadScratch): void {
+export function scan(battle: Battle, first: i32, scratch: ThreadScratch): void {
   const sight = scratch.sight;
   if (sight.openCount > 0) {
-    frame(battle, first, sight.open, sight.openCount, sight);
+    boundCones(battle, first, sight.open, sight.openCount, sight);
     inline.always(measureSlacks(battle, first, sight.open, sight.openCount, false, scratch));
     keepSlacks(battle, first, sight.open, sight.openCount, sight);
   }
-  if (sight.hinderedCount > 0) siftHindered(battle, first, scratch);
+  if (sight.obstructedCount > 0) scanObstructed(battle, first, scratch);
 }
 
 /** Those that see nothing may look over a crowd of friends, or at a wall. */
-function siftHindered(battle: Battle, first: i32, scratch: ThreadScratch): void {
+function scanObstructed(battle: Battle, first: i32, scratch: ThreadScratch): void {
   const sight = scratch.sight;
-  frame(battle, first, sight.hindered, sight.hinderedCount, sight);
-  inline.always(measureSlacks(battle, first, sight.hindered, sight.hinderedCount, true, scratch));
-  keepSlacks(battle, first, sight.hindered, sight.hinderedCount, sight);
+  boundCones(battle, first, sight.obstructed, sight.obstructedCount, sight);
+  inline.always(measureSlacks(battle, first, sight.obstructed, sight.obstructedCount, true, scratch));
+  keepSlacks(battle, first, sight.obstructed, sight.obstructedCount, sight);
 }
 
 /** Finds the bins with every enemy whose slack may be less than the skin. Both it and the one seen may move that far. */
-function frame(battle: Battle, first: i32, list: Column<i32>, count: i32, sight: Sight): void {
+function boundCones(battle: Battle, first: i32, list: Column<i32>, count: i32, sight: Sight): void {
   const grid = battle.tankGrid;
   const skin = splat(skinOf(battle) + 2 * MARGIN);
   list.setLanes(count, list.splat(0));
@@ -146,7 +146,7 @@ function measureSlacks(
   first: i32,
   list: Column<i32>,
   count: i32,
-  isHindered: bool,
+  isObstructed: bool,
   scratch: ThreadScratch,
 ): void {
   const tanks = battle.tanks;
@@ -174,16 +174,18 @@ function measureSlacks(
     const left = sight.left[index];
     const right = sight.right[index];
     const bottom = sight.bottom[index];
-    const isShaded = isHindered && tanks.occluder[slot] !== 0;
+    const isShaded = isObstructed && tanks.occluder[slot] !== 0;
     if (isShaded)
-      inline.always(castShadows(battle.ground, tanks.occluder[slot], tanks.olderOccluder[slot], x, y, scratch.search));
+      inline.always(
+        projectOccluders(battle.ground, tanks.occluder[slot], tanks.olderOccluder[slot], x, y, scratch.search),
+      );
     let least = skin;
     let leastUnshaded = skin;
     let row = sight.top[index];
     do {
       let entry = starts[row * columns + left];
       let end = starts[row * columns + right + 1];
-      if (isHindered) {
+      if (isObstructed) {
         const run = inline.always(enemyRun(grid, starts, columns, row, left, right, team));
         if (run === NO_ENEMY) {
           row = lastRowOfTile(row);
