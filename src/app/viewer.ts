@@ -53,7 +53,8 @@ export class Viewer {
   readonly edited = new Signal();
   /** A link has been made, to be copied and shown. */
   readonly linked = new Signal<{ fragment: string; to: string }>();
-  readonly forked = new Signal();
+  /** The future has been forgotten: by the Fork button, after which the battle plays on, or by a command in the past. */
+  readonly forked = new Signal<{ playsOn: boolean }>();
   readonly statusChanged = new Signal<BattleStatus>();
   /** On every animation frame: before the draw, to move the camera, and after it. */
   readonly drawing = new Signal<LivePicture>();
@@ -125,7 +126,9 @@ export class Viewer {
 
   /** Opens the user's battle again from its start, with some changes. */
   async reopen(changes: Partial<Choice> = {}): Promise<void> {
-    const { choice, policies } = this.ownSession ?? {};
+    // A change that is still loading, such as a seed that was typed just before, is not undone.
+    const coming = this.loading.value?.isGuest ? null : this.loading.value;
+    const { choice, policies } = coming ? { choice: coming, policies: coming.policies } : (this.ownSession ?? {});
     const afresh = { until: undefined, script: undefined, link: undefined, paused: this.mode.value === "build" };
     const wanted = { ...choice, ...afresh, policies, ...changes };
     if (wanted.source) await this.open({ ...wanted, source: wanted.source });
@@ -151,11 +154,14 @@ export class Viewer {
   }
 
   /** For anything that may change what comes next. In the past, the future that it replaces stays within reach. */
-  async intervene(action: (battle: LiveBattle) => Promise<void>): Promise<void> {
-    if (!this.session) return;
-    const { tick, timeline } = this.session.battle.status;
-    if (tick < timeline.lastTick) this.#remember(this.session);
-    await action(this.session.battle);
+  async intervene(action: (battle: LiveBattle) => Promise<void>, { playsOn = false } = {}): Promise<void> {
+    const { session } = this;
+    if (!session) return;
+    const { tick, timeline } = session.battle.status;
+    if (tick < timeline.lastTick) this.#remember(session);
+    await action(session.battle);
+    const hasForked = tick < timeline.lastTick && session.battle.status.timeline.lastTick < timeline.lastTick;
+    if (hasForked && session === this.session) this.forked.emit({ playsOn });
   }
 
   command(command: Command): void {

@@ -3,7 +3,6 @@ import { encode } from "fast-png";
 import { strToU8 } from "fflate";
 import { framePart, preamble } from "../engine/snapshot/container.js";
 import { packJson } from "../engine/snapshot/packing.js";
-import { limits } from "../input/index.js";
 import { Tag } from "../recording/tags.js";
 import { readHeightmap } from "../scenario/maps/heightmap.js";
 import { Cell } from "../scenario/names.js";
@@ -18,12 +17,18 @@ const WHITE = 0xffff;
 
 type Pieces = (Uint8Array | string)[];
 
-/** Buildings belong to the scenario, so their cells are written as ground. */
-function movingAiMap({ columns, rows, cells }: Ground): Pieces {
+/**
+ * Buildings belong to the scenario, so their cells are written as ground. The file has no cell size, so a larger cell is
+ * written as several of the default size.
+ */
+function movingAiMap({ columns, rows, cells, cellSize }: Ground): Pieces {
+  const times = Math.ceil(cellSize / DEFAULT_CELL_SIZE);
   const [wall, water, ground] = strToU8("@W.");
   const glyphs = cells.map((cell) => (cell === Cell.wall ? wall : cell === Cell.water ? water : ground) as number);
-  const lines = Array.from({ length: rows }, (_, row) => [glyphs.subarray(row * columns, (row + 1) * columns), "\n"]);
-  return [`type octile\nheight ${rows}\nwidth ${columns}\nmap\n`, ...lines.flat()];
+  const lineOf = (row: number) =>
+    new Uint8Array(columns * times).map((_, column) => glyphs[row * columns + Math.floor(column / times)] as number);
+  const lines = Array.from({ length: rows * times }, (_, row) => [lineOf(Math.floor(row / times)), "\n"]);
+  return [`type octile\nheight ${rows * times}\nwidth ${columns * times}\nmap\n`, ...lines.flat()];
 }
 
 /** Ground that is too high for white is lowered in proportion. */
@@ -39,7 +44,7 @@ function heightmap({ columns, rows, cells, heights }: Ground): Uint8Array {
 
 /** A heightmap has walls only where it is steep, and no ground above white. */
 function survivesAsHeightmap(ground: Ground): boolean {
-  if (!ground.heights || Math.max(ground.columns, ground.rows) * DEFAULT_CELL_SIZE > limits.mapUnits) return false;
+  if (!ground.heights || ground.cellSize !== DEFAULT_CELL_SIZE) return false;
   const { cells, heights } = readHeightmap(heightmap(ground), "heightmap", {}, DEFAULT_CELL_SIZE);
   const isBuiltOn = (cell: number) => cell === Cell.building || cell === Cell.ruin;
   return (
@@ -82,7 +87,8 @@ export type SavedKind = keyof typeof writers;
 
 export function savableKinds({ battle }: Timeline): SavedKind[] {
   const { ground } = battle.scene();
-  const asGround: SavedKind[] = !ground.heights ? ["map"] : survivesAsHeightmap(ground) ? ["heightmap"] : [];
+  const survivesAsMap = !ground.heights && ground.cellSize % DEFAULT_CELL_SIZE === 0;
+  const asGround: SavedKind[] = survivesAsMap ? ["map"] : survivesAsHeightmap(ground) ? ["heightmap"] : [];
   return [...asGround, "snapshot", "recording", "metrics"];
 }
 

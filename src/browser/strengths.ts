@@ -15,6 +15,8 @@ const MOST_SAMPLES = 512;
 export class StrengthLog {
   readonly #samples = new Map<number, number[]>();
   #spacing = FIRST_SPACING;
+  /** The furthest tick that the battle has gone back from, which seldom falls on a sample. */
+  #end: [tick: number, alive: number[]] | null = null;
 
   note(battle: BattleView): void {
     if (battle.tick % this.#spacing !== 0) return;
@@ -24,13 +26,20 @@ export class StrengthLog {
     this.#drop((tick) => tick % this.#spacing !== 0);
   }
 
+  /** The battle is about to be put back to another tick. */
+  leave(battle: BattleView): void {
+    if (battle.tick >= (this.#end?.[0] ?? 0)) this.#end = [battle.tick, aliveIn(battle)];
+  }
+
   cutAt(last: number): void {
+    if (this.#end && this.#end[0] > last) this.#end = null;
     this.#drop((tick) => tick > last);
   }
 
   /** With the battle's present tick among them. */
   read(battle: BattleView): Strengths {
     const samples = new Map(this.#samples).set(battle.tick, aliveIn(battle));
+    if (this.#end) samples.set(...this.#end);
     const ticks = [...samples.keys()]
       .sort((a, b) => a - b)
       .flatMap((tick, index, all) => (tick - (all[index - 1] ?? tick) > this.#spacing ? [tick - 1, tick] : [tick]));

@@ -154,6 +154,7 @@ export class Timeline {
   async jumpToward(tick: number): Promise<boolean> {
     const keyframe = this.history.keyframeTicks.findLast((at) => at <= tick) ?? this.history.firstTick;
     if (keyframe <= this.battle.tick && this.battle.tick <= tick && !this.needsCorrecting) return false;
+    this.strengths.leave(this.battle);
     const bytes = this.history.keyframeAt(keyframe);
     const restored = await (bytes ? restoreBattle(bytes, this.#options) : battleAt(this.#origin, this.#options));
     if (restored.tick !== keyframe) {

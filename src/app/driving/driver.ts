@@ -10,10 +10,15 @@ import { touch } from "./touch.js";
 /** The fields of an `order` command that give a tank its work. */
 export type Work = Omit<Extract<Command, { type: "order" }>, "type" | "tanks">;
 
+/** Stops a tank that was being driven, and sends it back to that work. */
+export const handingBack = (tank: number, work: Work): Command[] => [
+  { type: "drive", tank, throttle: 0, turn: 0 },
+  { type: "order", tanks: [tank], ...work },
+];
+
 /** Turns what the player wants into commands, which are the only way that input reaches a battle. */
 export class Driver {
   readonly #viewer: Viewer;
-  readonly #session: Session;
   readonly #tank: number;
   readonly #work: Work;
   readonly #arsenal: Arsenal;
@@ -27,7 +32,6 @@ export class Driver {
   constructor(viewer: Viewer, session: Session, { id, weapons }: TankInspection, work: Work) {
     const { signal } = this.#listening;
     this.#viewer = viewer;
-    this.#session = session;
     this.#tank = id;
     this.#work = work;
     this.#arsenal = arsenalOf(weapons, session.battle.scene);
@@ -55,12 +59,14 @@ export class Driver {
     pulled.clear();
   }
 
-  /** Sends the tank back to the work that it had. */
+  /** A click while the battle stood still is no shot. A trigger that is still held fires. */
+  forgetPulls(): void {
+    this.#intent.pulled.clear();
+  }
+
   letGo(): void {
     this.#listening.abort();
-    if (this.#session.battle.status.outcome) return;
-    this.#hold({ type: "drive", tank: this.#tank, throttle: 0, turn: 0 });
-    this.#viewer.command({ type: "order", tanks: [this.#tank], ...this.#work });
+    for (const command of handingBack(this.#tank, this.#work)) this.#viewer.command(command);
   }
 
   /** Says whether it differs from the one that stood. */

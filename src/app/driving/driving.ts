@@ -3,7 +3,8 @@ import { leaveFocus } from "../dom.js";
 import { firstManualTank } from "../roster.js";
 import type { Session } from "../session.js";
 import type { Viewer } from "../viewer.js";
-import { Driver, type Work } from "./driver.js";
+import type { Choice } from "../work/choice.js";
+import { Driver, handingBack, type Work } from "./driver.js";
 
 /** CSS pixels a unit. Taking over a tank from farther out comes in to this. */
 const DRIVING_ZOOM = 8;
@@ -15,6 +16,11 @@ function workOf({ behavior, policy, stops, leg, fireOnTheMove }: TankInspection)
   const places =
     behavior === "patrol" ? { waypoints: [...stops.slice(leg), ...stops.slice(0, leg)] } : { goal: stops[leg] };
   return { behavior, policy, fireOnTheMove, ...places };
+}
+
+/** The tank that the user starts in. A link to a tick is for looking at, and gets no commands. */
+function playerIn({ source, until }: Choice): number | null {
+  return source instanceof File || until !== undefined ? null : firstManualTank(source);
 }
 
 function zoomForDriving({ zoom, viewport }: Camera, { types }: Scene): number {
@@ -39,6 +45,7 @@ export function driving(viewer: Viewer): void {
     formerWork.set(session, former.set(id, work));
     driver = new Driver(viewer, session, tank, work);
     leaveFocus();
+    slowToTheClock();
     following.value = true;
     zoomedFor = "";
   }
@@ -55,21 +62,40 @@ export function driving(viewer: Viewer): void {
       viewer.attempt(takeOver(viewer.session, selected.value.id));
   });
 
-  // A fork from a time when the player was driving would leave that tank with nobody at its controls.
-  viewer.forked.listen(() =>
-    viewer.control(async (battle) => {
-      for (const id of (viewer.session && formerWork.get(viewer.session)?.keys()) ?? []) {
-        const tank = await battle.inspectTank(id);
-        if (tank?.behavior === "manual" && tank.health > 0) return drive(id);
-      }
-    }),
-  );
+  /** A tank that was being driven at the tick of a fork would keep its throttle and lock, with nobody at the controls. */
+  async function takeCareOfAbandoned(session: Session, playsOn: boolean): Promise<void> {
+    const { battle } = session;
+    const former = formerWork.get(session);
+    // A link or a recording brings drives of its own. With too many commands to list, those given here must do.
+    const given = (await battle.commands().catch(() => [])).flatMap(([, commands]) => commands);
+    const driven = given.flatMap((command) => (command.type === "drive" ? [command.tank] : []));
+    for (const id of new Set([...(former?.keys() ?? []), ...driven])) {
+      const tank = await battle.inspectTank(id);
+      if (session !== viewer.session || tank?.behavior !== "manual" || tank.health <= 0) continue;
+      if (tool.value === "drive" && selected.value?.id === id) continue;
+      if (playsOn && former?.has(id) && tool.value !== "drive") drive(id);
+      else for (const command of handingBack(id, former?.get(id) ?? workOf(tank))) viewer.command(command);
+    }
+  }
+  viewer.forked.listen(({ playsOn }) => viewer.session && viewer.attempt(takeCareOfAbandoned(viewer.session, playsOn)));
 
-  // Once it runs, and after a draw, which frames the map. A link to a tick is for looking at, and gets no commands.
+  // Nobody can drive faster than the clock, and flat out the battle would be lost before its first frame.
+  const slowToTheClock = () => {
+    viewer.speed.value = Math.min(viewer.speed.value, 1);
+  };
+  viewer.loading.listen((choice) => {
+    if (choice && playerIn(choice) !== null) slowToTheClock();
+  });
+  let wasPaused = false;
+  viewer.statusChanged.listen(({ paused }) => {
+    if (wasPaused && !paused) driver?.forgetPulls();
+    wasPaused = paused;
+  });
+
+  // Once it runs, and after a draw, which frames the map.
   let player: number | null = null;
   viewer.opened.listen((session) => {
-    const { scenario, choice } = session;
-    player = scenario && choice.until === undefined && !formerWork.has(session) ? firstManualTank(scenario) : null;
+    player = formerWork.has(session) ? null : playerIn(session.choice);
   });
   viewer.drawn.listen(({ picture }) => {
     const { camera } = renderer;

@@ -2,6 +2,13 @@ import type { Intent } from "./intent.js";
 
 /** A slide of this many CSS pixels is full lock. */
 const FULL_TURN_PIXELS = 60;
+/** Where the screen's edge is nearer than that, full lock is this share of the way to it. */
+const SHARE_TO_THE_EDGE = 0.7;
+
+function turnOf(startX: number, x: number): number {
+  const full = x < startX ? Math.min(FULL_TURN_PIXELS, SHARE_TO_THE_EDGE * startX) : FULL_TURN_PIXELS;
+  return Math.max(-1, Math.min(1, (x - startX) / full));
+}
 
 /**
  * Follows fingers until `signal` aborts. One on the right half aims, and fires when it lifts. One on the leftmost
@@ -13,8 +20,7 @@ export function touch(canvas: HTMLCanvasElement, intent: Intent, signal: AbortSi
 
   const move = ({ pointerId, offsetX, offsetY }: PointerEvent) => {
     if (pointerId === gunner) intent.aim = [offsetX, offsetY];
-    if (pointerId === driver?.finger)
-      intent.turn = Math.max(-1, Math.min(1, (offsetX - driver.startX) / FULL_TURN_PIXELS));
+    if (pointerId === driver?.finger) intent.turn = turnOf(driver.startX, offsetX);
   };
   const press = (event: PointerEvent) => {
     if (event.pointerType !== "touch") return;

@@ -12,13 +12,12 @@ export function timeline(viewer: Viewer): void {
   const note = element("span", { className: "problem", title: APPROXIMATE, hidden: true }, "approximate");
   const progress = element("progress", { ariaLabel: "Seeking", hidden: true });
   const forkHere = async (battle: LiveBattle) => {
-    await battle.fork();
-    viewer.forked.emit();
+    await viewer.intervene(() => battle.fork(), { playsOn: true });
     await battle.resume();
   };
   const fork = button(
     "Fork",
-    () => viewer.attempt(viewer.intervene(forkHere)),
+    () => viewer.control(forkHere),
     "Forget what came after this tick, and fight on from here",
   );
   required("#timeline").append(slider, progress, note, time, fork);
