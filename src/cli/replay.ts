@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { type Playback, playRecording, RULES_VERSION, Sampler } from "../index.js";
-import { limits, refuseIn } from "../input/index.js";
+import { grouped, limits, refuseIn } from "../input/index.js";
+import { commandsBefore, commandsText } from "./given-commands.js";
 import { threadsOption, wholeNumber } from "./options.js";
 import {
   addOutputOptions,
@@ -69,7 +70,13 @@ function report(playback: Playback, started: number, json = false): void {
   const summary = summarize(battle, started);
   const replay = { firstTick, lastTick, rules, isCutShort, hasOtherRules, isApproximate, hashesChecked, mismatch };
   const verdict = `Hashes checked: ${hashesChecked}, ${mismatch ? "not all" : "all"} as recorded.`;
-  console.log(json ? summaryJson({ ...summary, ...replay }) : `${summaryText(summary)}\n${verdict}`);
+  const given = commandsBefore(recording, battle.tick);
+  const withCommands = { ...summary, ...replay, commands: given.length };
+  const unseen =
+    firstTick > 0 ? `The recording starts at tick ${grouped(firstTick)}, and has no commands from before.\n` : "";
+  console.log(
+    json ? summaryJson(withCommands) : `${summaryText(summary)}\n${verdict}\n${unseen}${commandsText(given, battle)}`,
+  );
   warn(playback);
   // Under other rules, other hashes are to be expected.
   if (mismatch && !hasOtherRules) process.exitCode = 1;

@@ -56,3 +56,12 @@ test("a policy that is missing, or that nobody obeys, is pointed out", () => {
   const idle = enfilade("run", "clash", "--tanks", "10", "--ticks", "9", "--policy", "red=examples/policies/kite.ts");
   expect(idle.stderr).toContain('no unit obeyed the policy "red"');
 });
+
+test("replay says which commands were given, and counts no decision", () => {
+  const [script, file] = ["commands.json", "rigged.recording"].map((name) => join(folder, name));
+  const order = (tick, tanks) => ({ tick, type: "order", tanks, behavior: "manual" });
+  writeFileSync(script, JSON.stringify([order(3, [20, 21]), order(40, [22])]));
+  kite("--policy", "red=examples/policies/kite.ts", "--commands", script, "--ticks", "60", "--record", file);
+  expect(enfilade("replay", file).stdout).toMatch(/follows 2 commands.*\n.*\n +order: manual +blue +2 +3 +40\n/);
+  expect(JSON.parse(enfilade("replay", file, "--from", "10", "--ticks", "40", "--json").stdout).commands).toBe(1);
+});
