@@ -16,7 +16,7 @@ export function listSquad(battle: Battle, batch: ObservationBatch, squad: i32): 
   const weapon = battle.policies.deciders.weapon[squad];
   batch.squad = squad;
   batch.ofMissiles = <u8>(weapon >= 0);
-  batch.count = weapon >= 0 ? listMissiles(battle, batch, weapon) : listTanks(battle, batch, squad);
+  batch.count = weapon >= 0 ? listMissiles(battle, batch, squad) : listTanks(battle, batch, squad);
   // The lanes past the last must name a unit too.
   batch.slot.setLanes(batch.count, splatInts(0));
 }
@@ -63,13 +63,20 @@ function listSurvivors(battle: Battle, batch: ObservationBatch, squad: i32): i32
   return count;
 }
 
-function listMissiles(battle: Battle, batch: ObservationBatch, weapon: i32): i32 {
+/** A `team` of -1 is any. */
+function isMissileOf(battle: Battle, row: i32, weapon: i32, team: i32): bool {
+  return <i32>battle.missiles.weapon[row] === weapon && (team < 0 || <i32>battle.missiles.team[row] === team);
+}
+
+function listMissiles(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   const missiles = battle.missiles;
+  const weapon = battle.policies.deciders.weapon[squad];
+  const team = battle.policies.deciders.team[squad];
   batch.reserve(missiles.count);
   let count = 0;
   let isSorted = true;
   for (let row = 0, last = -1; row < missiles.count; row++) {
-    if (<i32>missiles.weapon[row] !== weapon) continue;
+    if (!inline.always(isMissileOf(battle, row, weapon, team))) continue;
     batch.slot[count++] = row;
     isSorted = isSorted && missiles.id[row] > last;
     last = missiles.id[row];
@@ -135,7 +142,7 @@ export function countUnits(battle: Battle): void {
   }
   for (let squad = 0; squad < deciders.count; squad++) {
     for (let row = 0; deciders.weapon[squad] >= 0 && row < battle.missiles.count; row++) {
-      deciders.units[squad] += <i32>(<i32>battle.missiles.weapon[row] === deciders.weapon[squad]);
+      deciders.units[squad] += <i32>isMissileOf(battle, row, deciders.weapon[squad], deciders.team[squad]);
     }
   }
 }

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { type Gathered, gather } from "../experiments/report/gather.js";
+import { overTimeCsv } from "../experiments/report/over-time.js";
 import { reportPage } from "../experiments/report/page.js";
-import { type Measure, type Summary, summarize, summaryCsv, winsOf } from "../experiments/report/summary.js";
+import { type Measure, type Summary, summarize, summaryCsv } from "../experiments/report/summary.js";
 import { comparisonsText, measureTable, scopeText, warningsOf } from "../experiments/report/wording.js";
 import { cellCount, pathsOf, sweepLimits } from "../experiments/sweep/experiment.js";
+import { winsOf } from "../experiments/sweep/measures.js";
 import { columnsOf, csvLine, teamFigures } from "../experiments/sweep/rows.js";
 import { GAMES, readTournament, type Tournament } from "../experiments/tournament/manifest.js";
 import { gatherResults } from "../experiments/tournament/results.js";
@@ -62,8 +64,9 @@ function writeReport(gathered: Gathered, save: (name: string, text: string) => s
     "report.html": page,
     "summary.csv": summaryCsv(summary),
     "merged.csv": csvLine(columnsOf(experiment)) + lines.join(""),
+    ...(summary.courses.length > 0 && { "over-time.csv": overTimeCsv(experiment, summary.courses) }),
   };
-  // So that the three are never from two reports.
+  // So that they are never from two reports.
   deferStopSignals();
   const written = Object.entries(files).map(([name, text]) => save(name, text));
   const heading = [`${experiment.source}: ${scopeText(experiment)}`, ...warnings].map(printable).join("\n");

@@ -1,7 +1,6 @@
 /** A run with policies is the same command again in a worker, which can be ended if one of them hangs. */
 
 import { once } from "node:events";
-import { writeSync } from "node:fs";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { isNetwork, type Network } from "../engine/networks/api.js";
 import type { Policy } from "../engine/policies/api.js";
@@ -18,6 +17,7 @@ import {
 import { clearProgress } from "./progress.js";
 import { type Param, paramsOf } from "./run-params.js";
 import { deferStopSignals } from "./signals.js";
+import { logStraightToStandardError } from "./worker-log.js";
 
 interface Watched {
   heartbeat: Int32Array;
@@ -60,23 +60,6 @@ export function runWatched(names: string[], seconds: number, writesFiles: boolea
   });
 }
 
-/**
- * A worker's own streams wait for its event loop, which a battle never yields to. Whatever a policy logs goes to
- * standard error too, so that `--json` stays one object.
- */
-function writeStraightToStandardError({ terminal }: Watched): void {
-  const write = (text: string) => {
-    try {
-      writeSync(2, text);
-    } catch {
-      // A reader that is slow or gone costs some progress text, and not the run.
-    }
-    return true;
-  };
-  Object.assign(process.stderr, terminal, { write });
-  Object.assign(console, { log: console.error, info: console.error, debug: console.error });
-}
-
 /** In the worker: loads the policies so that the main thread can watch them. `unused` names the code not yet called. */
 export async function loadWatched(
   files: Record<string, string>,
@@ -84,7 +67,8 @@ export async function loadWatched(
   onStop = (): void => process.exit(),
 ): Promise<{ policies: Record<string, Policy | Network>; unused: Set<string>; inputs: string[] }> {
   const watched = workerData as Watched;
-  writeStraightToStandardError(watched);
+  Object.assign(process.stderr, watched.terminal);
+  logStraightToStandardError();
   parentPort?.once("message", onStop).unref();
   const policies: [string, Policy | Network][] = [];
   const inputs: string[] = [];

@@ -2,10 +2,13 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
+import { range } from "d3-array";
 import { resourceLimits } from "../engine/threads/platform.js";
+import { runAt } from "../experiments/sweep/experiment.js";
 import type { Brief } from "../experiments/sweep/fight.js";
 import type { Sample } from "../experiments/sweep/prepare.js";
-import type { Fought, Result } from "../experiments/sweep/rows.js";
+import { type Fought, failureOf, type Result } from "../experiments/sweep/rows.js";
+import { settingOf } from "../experiments/sweep/setting.js";
 import { InputError, messageOf, type Problem } from "../input/index.js";
 import { type Call, type Heartbeat, heartbeatMemory, sharedHeartbeat, startWatchdog } from "../user-code/watchdog.js";
 
@@ -15,9 +18,14 @@ export type Answer<Value> = { value: Value } | { error: string; problems?: Probl
 
 export interface WorkerData {
   heartbeat: Int32Array;
-  /** What the worker announces its work as. A whole run is watched, and not each call of the user's code. */
-  name: string;
+  /** What the worker announces its work as: the run as a whole, and then each policy by its place in the setting. */
+  names: string[];
 }
+
+const RUN = "run";
+/** The work of any policy past these counts as the run's. */
+const NAMED_POLICIES = 1000;
+const names = [RUN, ...range(NAMED_POLICIES).map(String)];
 
 /** However short the timeout is, a new thread on a busy machine gets this long to load. */
 const LOADING_SECONDS = 120;
@@ -29,6 +37,13 @@ interface Running {
 }
 
 const suspectsIn = ({ sources }: Brief) => [...sources.keys()].join(", ");
+
+/** Says whose fault an error is, if it came while a policy's code was running. */
+function blamed(error: string, call: Call | null, { design }: Brief, job: Job): string {
+  if (!call || call.name === RUN || !("run" in job)) return error;
+  const holder = [...settingOf(design, runAt(design, job.run)).policies.keys()][Number(call.name)] as string;
+  return `${failureOf(holder)} at tick ${call.tick}: ${error}`;
+}
 
 export class SweepThread {
   #running: Running | undefined;
@@ -59,10 +74,9 @@ export class SweepThread {
   }
 
   #start(): Running {
-    const name = "run";
-    const workerData: WorkerData = { heartbeat: heartbeatMemory(), name };
-    const heartbeat = sharedHeartbeat(workerData.heartbeat, [name]);
-    heartbeat.announce({ name, tick: null });
+    const workerData: WorkerData = { heartbeat: heartbeatMemory(), names };
+    const heartbeat = sharedHeartbeat(workerData.heartbeat, names);
+    heartbeat.announce({ name: RUN, tick: null });
     const worker = new Worker(join(dirname(fileURLToPath(import.meta.url)), "sweep-worker.js"), {
       workerData,
       resourceLimits,
@@ -90,6 +104,7 @@ export class SweepThread {
     });
     endWatch();
     this.#settle = undefined;
-    return answer as Answer<Value>;
+    if ("value" in answer) return answer as Answer<Value>;
+    return { ...answer, error: blamed(answer.error, heartbeat.latest().call, brief, job) };
   }
 }

@@ -1,13 +1,19 @@
 /** A thread of `enfilade sweep`. It is built on its own, as dist/sweep-worker.js. */
 import { parentPort, workerData } from "node:worker_threads";
-import { type Brief, fight, inspectCode } from "../experiments/sweep/fight.js";
+import { type Beat, type Brief, fight, inspectCode } from "../experiments/sweep/fight.js";
 import { InputError, messageOf } from "../input/index.js";
 import { sharedHeartbeat } from "../user-code/watchdog.js";
 import type { Answer, Job, WorkerData } from "./sweep-thread.js";
+import { logStraightToStandardError } from "./worker-log.js";
 
-const { heartbeat, name } = workerData as WorkerData;
-const { announce } = sharedHeartbeat(heartbeat, [name]);
-const beat = (tick: number) => announce({ name, tick });
+const { heartbeat, names } = workerData as WorkerData;
+const { announce } = sharedHeartbeat(heartbeat, names);
+const beat: Beat = (tick, policy = -1) => announce({ name: (names[policy + 1] ?? names[0]) as string, tick });
+
+logStraightToStandardError();
+Object.assign(process.stdout, { write: process.stderr.write });
+// What the user's code throws from a timer or a promise comes after its run. Ending the worker would fail the next one.
+process.on("uncaughtException", (error) => console.error(error));
 
 let brief: Brief;
 

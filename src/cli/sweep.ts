@@ -4,8 +4,8 @@ import type { Experiment } from "../experiments/sweep/experiment.js";
 import type { Brief } from "../experiments/sweep/fight.js";
 import { experimentOf, prepare } from "../experiments/sweep/prepare.js";
 import { runsOf } from "../experiments/sweep/shards.js";
-import { counted, printable } from "../input/index.js";
-import { addPolicy, scenarioHelp } from "./options.js";
+import { counted, limits, printable, refuseIn } from "../input/index.js";
+import { addPolicy, scenarioHelp, wholeNumber } from "./options.js";
 import { openTable, RunState } from "./sweep-folder.js";
 import { addPoolOptions, Pool, type PoolOptions, plainDesign } from "./sweep-pool.js";
 import { trackSweep } from "./sweep-progress.js";
@@ -15,7 +15,11 @@ interface SweepOptions extends PoolOptions {
   swap?: boolean;
   policy?: Record<string, string>;
   metrics?: string;
+  overTime?: string[];
+  every?: number;
 }
+
+const SAMPLE_TICKS = 60;
 
 async function fill(pool: Pool, brief: Brief, experiment: Experiment, options: SweepOptions): Promise<void> {
   const { out, shard } = options;
@@ -45,7 +49,9 @@ async function fill(pool: Pool, brief: Brief, experiment: Experiment, options: S
 async function sweep(source: string, variations: Variation[], options: SweepOptions): Promise<void> {
   const { swap = false, policy: policies = {}, metrics = null } = options;
   const axes = parseAxes(variations);
-  const prepared = await prepare({ ...(await plainDesign(source, options)), axes, swap, policies, metrics });
+  if (options.every && !options.overTime) refuseIn("--every", "add --over-time with the measures to keep");
+  const overTime = options.overTime && { every: options.every ?? SAMPLE_TICKS, measures: options.overTime };
+  const prepared = await prepare({ ...(await plainDesign(source, options)), axes, swap, policies, metrics, overTime });
   const { design, sources, samples } = prepared;
   const brief = { design, sources };
   const pool = new Pool(options);
@@ -56,6 +62,8 @@ async function sweep(source: string, variations: Variation[], options: SweepOpti
     pool.stop();
   }
 }
+
+const addNames = (text: string, names: string[] = []) => [...names, ...text.split(",").map((name) => name.trim())];
 
 const EXAMPLES = `
 A PATH is a place in the scenario, such as types.scout.speed or teams.red.groups.0.count; or tanks; or
@@ -77,7 +85,13 @@ export function addSweep(program: Command): void {
     .option("--with <path=values>", "values that go one for one with the --vary before", collect(true))
     .option("--swap", "also fight each battle with the two teams in each other's places")
     .option("--policy <name=file>", "give a team a policy in every cell; may be repeated", addPolicy)
-    .option("--metrics <file>", "add the columns that this module measures");
+    .option("--metrics <file>", "add the columns that this module measures")
+    .option("--over-time <measures>", "also keep these as each battle goes, with commas between", addNames)
+    .option(
+      "--every <ticks>",
+      `how far apart those samples are (default: ${SAMPLE_TICKS})`,
+      wholeNumber(1, limits.ticks),
+    );
   addPoolOptions(command, "cell")
     .addHelpText("after", scenarioHelp)
     .addHelpText("after", EXAMPLES)

@@ -23,6 +23,7 @@ function jsonOf({ tournament, matches }: Results, { ranking, versus, circles }: 
     games: gameCount(tournament),
     missing: gameCount(tournament) - games.length,
     failed: games.filter(({ error }) => error).length,
+    forfeits: games.filter(({ isForfeit }) => isForfeit).length,
   };
 }
 

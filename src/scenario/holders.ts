@@ -1,5 +1,6 @@
 /** The names under which a scenario's units wait for a policy. */
 import type { GroupInput, Scenario } from "./index.js";
+import { guidesOf } from "./names.js";
 
 export function teamNamesOf({ teams }: Scenario): string[] {
   return teams.map(({ name }, index) => name ?? `team${index + 1}`);
@@ -13,14 +14,18 @@ function heldGroups(scenario: Scenario): [holder: string, group: GroupInput][] {
   );
 }
 
-function guidedWeapons({ weapons = {} }: Scenario) {
-  return Object.entries(weapons).filter(
-    ([, { guidance, base = "" }]) => (guidance ?? weapons[base]?.guidance) === "policy",
-  );
+/** Each weapon that a policy steers, with those policies. */
+export function guidedWeapons({ weapons = {} }: Scenario) {
+  return Object.entries(weapons).flatMap(([name, weapon]) => {
+    const base = weapons[weapon.base ?? ""];
+    const { guidance = base?.guidance, guidedTeams = base?.guidedTeams } = weapon;
+    return guidance === "policy" ? [{ name, weapon, guides: guidesOf(name, { guidance, guidedTeams }) }] : [];
+  });
 }
 
 export function holdersOf(scenario: Scenario): Set<string> {
-  return new Set([...heldGroups(scenario), ...guidedWeapons(scenario)].map(([holder]) => holder));
+  const guides = guidedWeapons(scenario).flatMap(({ guides }) => guides.map(({ name }) => name));
+  return new Set([...heldGroups(scenario).map(([holder]) => holder), ...guides]);
 }
 
 /** Changes the scenario so that those units follow the built-in rules. */
@@ -30,6 +35,10 @@ export function handToBuiltInRules(scenario: Scenario, holder: string): void {
     group.behavior = group.goal ? "goal" : "advance";
     delete group.policy;
   }
-  for (const [name, weapon] of guidedWeapons(scenario)) if (name === holder) weapon.guidance = "pursuit";
+  for (const { weapon, guides } of guidedWeapons(scenario)) {
+    const others = guides.filter(({ name }) => name !== holder);
+    if (others.length === 0) weapon.guidance = "pursuit";
+    else if (others.length < guides.length) weapon.guidedTeams = others.map(({ team }) => team as string);
+  }
   delete scenario.networks?.[holder];
 }

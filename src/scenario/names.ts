@@ -21,3 +21,15 @@ export function numbered<Name extends string>(names: readonly Name[]): Readonly<
 
 /** What fills a map cell. A scenario's map holds only the first three. */
 export const Cell = numbered(cellKinds);
+
+/** The name of the policy for one team's missiles of a weapon that has `guidedTeams`. */
+export const guideOf = (team: string, weapon: string) => `${team}/${weapon}`;
+
+/** The policies that steer a weapon's missiles: none, one for all teams, or one for each of its `guidedTeams`. */
+export function guidesOf(
+  weapon: string,
+  { guidance, guidedTeams }: { guidance?: GuidanceLaw; guidedTeams?: string[] },
+): { name: string; team?: string }[] {
+  if (guidance !== "policy") return [];
+  return guidedTeams?.map((team) => ({ name: guideOf(team, weapon), team })) ?? [{ name: weapon }];
+}

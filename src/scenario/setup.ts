@@ -35,6 +35,8 @@ export interface Weapon {
   lockRange: number;
   steer: number;
   guidance: GuidanceLaw;
+  /** With the guidance `policy`: the teams that each have a policy of their own for it. Without it, all share one. */
+  guidedTeams?: string[];
   gain: number;
   blast: number;
   /** Cruise missile and nuke: the height flown at. Interceptor: it is fired only at missiles below this. */

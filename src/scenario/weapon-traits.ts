@@ -10,6 +10,7 @@ export interface WeaponFields {
   lockRange?: number;
   steer?: number;
   guidance?: GuidanceLaw;
+  guidedTeams?: string[];
   gain?: number;
   blast?: number;
   altitude?: number;
@@ -73,6 +74,7 @@ export const weaponTraits = {
       lockRange: 50,
       steer: 216,
       guidance: "pursuit",
+      guidedTeams: undefined,
       gain: 4,
       spread: 0,
       ammo: "unlimited",

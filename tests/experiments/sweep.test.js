@@ -188,6 +188,51 @@ describe("the user's code", () => {
   });
 });
 
+test("measures over time are kept in each row, and a battle that has ended keeps its last value", async () => {
+  write("late.js", "export default { late: (battle) => battle.tick > 100 };");
+  const flags = "--vary teams.red.groups.0.count=2,5 --metrics late.js --over-time alive,red.wins,late --every 50";
+  expect(enfilade(`sweep brawl.json ${flags} --seeds 3 --jobs 1 --out course`).status).toBe(0);
+  const rows = rowsOf("course/runs.csv");
+  const battle = await createBattle({
+    ...brawl(),
+    teams: [{ ...brawl().teams[0], groups: [{ ...brawl().teams[0].groups[0], count: 2 }] }, brawl().teams[1]],
+  });
+  const alive = [battle.teams[0].alive];
+  while (!battle.outcome) {
+    battle.run(50);
+    alive.push(battle.teams[0].alive);
+  }
+  expect([JSON.parse(rows[0]["red.alive over time"]), rows[0].hash]).toEqual([alive, battle.hash()]);
+  battle.dispose();
+
+  enfilade("report course");
+  const [summary, course] = [rowsOf("course/summary.csv"), rowsOf("course/over-time.csv")];
+  for (const name of ["red.alive", "blue.alive", "red.wins", "late"]) {
+    const isIt = ({ measure, cell }) => measure === name && cell === "2";
+    const { seeds, mean, low, high } = summary.find(isIt);
+    expect(course.findLast(isIt)).toMatchObject({
+      seeds,
+      mean,
+      low,
+      high,
+      tick: `${Math.max(...rows.map(({ tick }) => tick))}`,
+    });
+  }
+  expect(course[0]).toMatchObject({ measure: "red.alive", tick: "0", seeds: "3", mean: "2" });
+  expect(read("course/report.html").match(/class="band"/g)).toHaveLength(8);
+  expect(read("course/report.html")).not.toContain("NaN");
+});
+
+test("seeds that all give the same battle are one trial", () => {
+  const teams = [0, 1].map((side) => ({ groups: [{ at: [[15 + 10 * side, 10]], heading: 180 * side }] }));
+  teams[0].groups[0].type = "scout";
+  write("set.json", { ...brawl(), teams });
+  enfilade("sweep set.json --vary types.scout.health=10,90 --seeds 12 --jobs 1 --out set");
+  const { stdout } = enfilade("report set");
+  expect(stdout).toContain("One trial: in cells 1,2, every seed gave the same battle");
+  expect(stdout).toMatch(/100% +20.7% to 100% +\+100% +– +one trial/);
+});
+
 test("tanks that do not fit are a row's error", () => {
   expect(enfilade("sweep brawl.json --vary teams.red.groups.0.count=900,3 --seeds 1 --out full").status).toBe(1);
   expect(byRun(rowsOf("full/runs.csv")).map(({ error }) => error)).toEqual([expect.stringContaining("fit"), ""]);
@@ -201,6 +246,8 @@ describe("bad input exits with 2 and writes nothing", () => {
     ["brawl.json --vary types.scuot.speed=4", 'did you mean "scout"'],
     ["brawl.json --vary teams.rde.groups.0.count=4", 'did you mean "red"'],
     ["brawl.json --vary types.scout.speed=1..9 --seeds 1000000", "over the limit of 1,000,000"],
+    ["brawl.json --over-time red.alvie", 'did you mean "red.alive"'],
+    ["brawl.json --over-time alive --every 1 --seeds 20000", "over the limit of 30,000,000"],
     ["brawl.json --shard 3/2", "Expected I/N"],
     ["brawl.json --metrics clashing.js", 'two columns would be called "hash"'],
     ["brawl.json --metrics broken.js", "broken.js:1:17: "],

@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { writeNetwork } from "enfilade";
 import { beforeAll, describe, expect, test } from "vitest";
 import { circlesIn } from "../../src/experiments/tournament/circles.js";
 import { rate } from "../../src/experiments/tournament/ratings.js";
+import { standingsOf } from "../../src/experiments/tournament/standings.js";
 import { seededRandom } from "../support/random.js";
 import { brawl, workbench } from "../support/sweeps.js";
 
@@ -46,6 +48,56 @@ test.each([
   [[[1], [2], [0], [0, 1, 2]], [[0, 1, 2]]],
   [[[1], [2], [3], [0]], [[0, 1, 2, 3]]],
 ])("the circles in %j", (beats, circles) => expect(circlesIn(beats)).toEqual(circles));
+
+describe("standings", () => {
+  /** `winnerOf` gives a game's winner, or undefined if it failed for a cause that is nobody's. */
+  function standings(count, seeds, winnerOf, endingOf = (seed) => seed) {
+    const entrants = Array.from({ length: count }, (_, place) => ({ name: `${place}` }));
+    const pairs = entrants.flatMap((_, one) => entrants.slice(0, one).map((_, other) => [other, one]));
+    const gameOf = (pair, seed) => {
+      const winner = winnerOf(pair);
+      return { run: { seed }, winner, error: winner === undefined ? "no room" : "", ending: endingOf(seed) };
+    };
+    const gamesOf = (pair) => Array.from({ length: 2 * seeds }, (_, game) => gameOf(pair, game >> 1));
+    return standingsOf({ tournament: { entrants }, matches: pairs.map((pair) => ({ pair, games: gamesOf(pair) })) });
+  }
+
+  test.each([
+    [64, 10],
+    [24, 2],
+  ])("of %i equal entrants on %i seeds seldom have a circle", (count, seeds) => {
+    const random = seededRandom(5);
+    const hasCircle = () => standings(count, seeds, (pair) => pair[+(random() < 0.5)]).circles.length > 0;
+    expect(Array.from({ length: 8 }, hasCircle).filter(Boolean).length).toBeLessThan(2);
+  });
+
+  test("show a real circle among 64 entrants", () => {
+    const random = seededRandom(6);
+    const winnerOf = ([one, other]) => (other > 2 ? [one, other][+(random() < 0.5)] : other - one === 1 ? one : other);
+    expect(standings(64, 10, winnerOf).circles).toEqual([["0", "1", "2"]]);
+  });
+
+  test("give no rating to an entrant with no result", () => {
+    const { ranking } = standings(3, 4, ([one, other]) => (one === 0 ? undefined : other));
+    expect(ranking.map(({ name, rating }) => [name, Math.sign(rating)])).toEqual([
+      ["2", 1],
+      ["1", -1],
+      ["0", Number.NaN],
+    ]);
+  });
+
+  test("are no surer for seeds that all give the same battle", () => {
+    const [one, many] = [1, 50].map((seeds) =>
+      standings(
+        2,
+        seeds,
+        ([one]) => one,
+        () => "same",
+      ),
+    );
+    expect([many.oneTrials, many.ranking[0].low]).toEqual([1, one.ranking[0].low]);
+  });
+});
 
 describe("a tournament", () => {
   write("idle.js", "export default { decide() {} };");
@@ -129,6 +181,52 @@ describe("a tournament", () => {
     expect(read("cup/report.html")).not.toMatch(/<no>|NaN/);
   });
 
+  test.each([
+    ["throws", 'throw new Error("no wingman")'],
+    ["exits", "process.exit(3)"],
+    ["hangs", "for (;;);"],
+  ])("an entrant that %s when it is losing loses that game", (name, fault) => {
+    const decide = `decide({ count, orders }) { if (count === 2) ${fault}; orders.autoGun.fill(1); orders.autoDrive.fill(1); }`;
+    write(`${name}.js`, `export default { ${decide} };`);
+    const { status, stdout } = enfilade(
+      `tournament brawl.json ${name}.js advance --seeds 1 --timeout 1 --jobs 2 --json --out ${name}`,
+    );
+    const { ranking, forfeits } = JSON.parse(stdout);
+    expect([status, forfeits, ranking[1]]).toMatchObject([1, 2, { name: `${name}.js`, wins: 0, losses: 2 }]);
+  });
+
+  test("sends what an entrant logs to standard error", () => {
+    const logs = 'console.log("one"); console.table(["two"]); process.stdout.write("three"); Promise.reject("four");';
+    write("chatty.js", `export default { every: 600, decide() { ${logs} } };`);
+    const { stdout, stderr } = enfilade("tournament brawl.json chatty.js advance --seeds 1 --jobs 1 --json --out chat");
+    expect([JSON.parse(stdout).failed, stderr]).toEqual([0, expect.stringMatching(/one.*two.*three.*four/s)]);
+  });
+
+  test("has each entrant guide its own team's missiles", () => {
+    const armed = { ...brawl(), weapons: { dart: { base: "seeker", guidance: "policy" } } };
+    armed.types.default.weapons = ["dart"];
+    write("armed.json", armed);
+    const guide = (steering) => `export default { decide({ unit, obs, orders }) {
+      if (new Set(obs.self.team).size > 1) throw new Error("it was given the other's units");
+      orders.autoGun.fill(1);
+      if (unit === "tank") orders.autoDrive.fill(1);
+      else ${steering};
+    } };`;
+    const entrants = [
+      write("homes.js", guide("orders.autoDrive.fill(1)")),
+      write("strays.js", guide("orders.ay.fill(999)")),
+    ];
+    const { stdout } = enfilade("tournament armed.json advance --seeds 2 --jobs 1 --json --out armed", entrants);
+    const { ranking, failed, pairings } = JSON.parse(stdout);
+    expect([failed, ranking[2]]).toMatchObject([0, { name: "strays.js", losses: 8 }]);
+
+    const { folder } = pairings.at(-1);
+    const [, fight] = /^ {2}enfilade (run .*)$/m.exec(enfilade(`report ${folder} --run 1`).stdout);
+    const { hash } = rowsOf(`${folder}/runs.csv`)[0];
+    expect(JSON.parse(enfilade(fight, "--json --record armed.recording").stdout).hash).toBe(hash);
+    expect(JSON.parse(enfilade("replay armed.recording --json").stdout)).toMatchObject({ hash, commands: 0 });
+  });
+
   write("three.json", { ...brawl(), teams: [...brawl().teams, {}] });
   write("broken.js", "export default {");
   test.each([
@@ -142,4 +240,9 @@ describe("a tournament", () => {
     expect(enfilade("tournament", words)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
     expect(existsSync(pathOf("no"))).toBe(false);
   });
+});
+
+test("a tournament's folder of format 1 is ranked, with its forfeits", () => {
+  const { stdout } = enfilade("report", [resolve("tests/fixtures/tournament-format-1")], "--out old");
+  expect(stdout).toMatch(/Failed: 4 games in an entrant's own code.*frail\.js +-\d+ .* 0 +0 +4\n/s);
 });

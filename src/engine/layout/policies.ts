@@ -44,6 +44,8 @@ export const Policies = {
         every: "i32",
         /** The missiles' weapon, or -1 for tanks. */
         weapon: "i32",
+        /** The one team whose missiles they are, or -1. */
+        team: "i32",
         /** The address of its `ObservationBatch`. */
         batch: "u32",
         /** The address of its `DenseNetwork`, if that is its kind. */

@@ -175,6 +175,8 @@ export interface Debug {
 }
 
 export interface Decision<Params = Record<string, number>> {
+  /** What it decides for. A tournament's entrant may be asked for both. */
+  readonly unit: "tank" | "missile";
   readonly count: number;
   /** The living units under this policy, by rising id. */
   readonly ids: Int32Array;

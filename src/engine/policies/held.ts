@@ -3,7 +3,7 @@ import { enums } from "../layout/enums.js";
 import { atan2 } from "../trigonometry.js";
 import type { World } from "../world.js";
 import type { HeldOrders } from "./api.js";
-import { squadsOf } from "./squads.js";
+import { squadsOf, takesTeam } from "./squads.js";
 
 /** As `SELF_STEERED` in assembly/rules/arms.ts. */
 const SELF_STEERED = 0;
@@ -54,9 +54,9 @@ export function readHeldOrders(world: World): HeldOrders[] {
     });
   }
 
-  const { id: ids, weapon, quarry, aimX: ax, aimY: ay } = missiles;
+  const { id: ids, weapon, team, quarry, aimX: ax, aimY: ay } = missiles;
   const guided = Array.from(ids).flatMap((id, row): HeldOrders[] => {
-    const squad = squads.find((squad) => squad.weapon === weapon[row]);
+    const squad = squads.find((squad) => squad.weapon === weapon[row] && takesTeam(squad, team[row] as number));
     const steers = quarry[row] === SELF_STEERED;
     if (!squad) return [];
     const steering = steers && { ax: ax[row], ay: ay[row] };

@@ -61,6 +61,7 @@ export class PolicyRunner {
     const { policies } = this.world.state;
     policies.deciders.resize(this.#squads.length);
     policies.deciders.weapon.set(this.#squads.map(({ weapon }) => weapon));
+    policies.deciders.team.set(this.#squads.map(({ team }) => team));
     for (const [squad, decider] of this.#deciders) this.#appoint(squad, decider);
   }
 

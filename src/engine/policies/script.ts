@@ -36,7 +36,7 @@ export class Script {
   /** Fills in the orders and the memory of its batch, which has been observed. */
   ask(world: World): void {
     const { tick, seed } = world.state;
-    const { name, number } = this.squad;
+    const { name, number, weapon } = this.squad;
     const { params, every } = this.policy;
     const { count, ids, obs, orders, memory } = this.#mirror.read();
     this.#knowledge ??= { ...figuresOf(world.setup), ground: groundQueries(world.setup, () => this.#worldNow()) };
@@ -49,6 +49,7 @@ export class Script {
     this.#world = world;
     try {
       result = this.#decide({
+        unit: weapon < 0 ? "tank" : "missile",
         count,
         ids,
         tick,

@@ -1,3 +1,5 @@
+import { indexOfName } from "../../input/index.js";
+import { guidesOf } from "../../scenario/names.js";
 import type { Setup } from "../../scenario/setup.js";
 import { enums } from "../layout/enums.js";
 import type { World } from "../world.js";
@@ -8,13 +10,23 @@ export interface Squad {
   readonly name: string;
   /** The missiles' weapon, or -1 for tanks. */
   readonly weapon: number;
+  /** The one team whose missiles they are, or -1. */
+  readonly team: number;
 }
 
 /** Squads of tanks come first, and have the number of their policy. */
-export function squadsOf({ policies, weapons }: Pick<Setup, "policies" | "weapons">): Squad[] {
-  const guided = weapons.flatMap(({ name, guidance }, weapon) => (guidance === "policy" ? [{ name, weapon }] : []));
-  return [...policies.map((name) => ({ name, weapon: -1 })), ...guided].map((squad, number) => ({ ...squad, number }));
+export function squadsOf({ policies, weapons, teams }: Pick<Setup, "policies" | "weapons" | "teams">): Squad[] {
+  const teamNames = teams.map(({ name }) => name);
+  const placeOf = (team?: string) => (team === undefined ? -1 : indexOfName(teamNames, team));
+  const guided = weapons.flatMap((one, weapon) =>
+    guidesOf(one.name, one).map(({ name, team }) => ({ name, weapon, team: placeOf(team) })),
+  );
+  const ofTanks = policies.map((name) => ({ name, weapon: -1, team: -1 }));
+  return [...ofTanks, ...guided].map((squad, number) => ({ ...squad, number }));
 }
+
+/** Whether a team's missiles of the squad's weapon are in it. */
+export const takesTeam = (squad: Squad, team: number) => squad.team < 0 || squad.team === team;
 
 /** Whether any tank has the squad's policy, or can carry its missiles. */
 export function isInUse({ setup, state: { orders, policies } }: World, { number, weapon }: Squad): boolean {

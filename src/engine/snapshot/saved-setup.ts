@@ -27,6 +27,7 @@ const weapon = weaponSchema
     name: z.string(),
     kind: z.enum(weaponKinds),
     guidance: z.enum(guidanceLaws),
+    guidedTeams: weaponSchema.shape.guidedTeams,
     // 0 for a kind that has no speed.
     speed: weaponSchema.shape.speed.unwrap().or(z.literal(0)),
     lockRange: range,

@@ -68,12 +68,21 @@ export function bottomAxis(axis: Axis, xOf: (level: number) => number): Markup {
       takenUpTo = x + half + 4;
       return true;
     });
-  const title = shortened(axisText(axis), plot.right - plot.left);
   return html`${fitting.map(({ x, text }) => html`<text x="${x}" y="${plot.bottom + 17}">${text}</text>`)}
-    <text class="title" x="${(plot.left + plot.right) / 2}" y="${HEIGHT - 8}">${title}</text>`;
+    ${bottomTitle(axisText(axis))}`;
 }
 
-export function figure(label: string, { held }: Slice, drawing: Markup, key: Markup | false): Markup {
+export function bottomTitle(text: string): Markup {
+  const title = shortened(text, plot.right - plot.left);
+  return html`<text class="title" x="${(plot.left + plot.right) / 2}" y="${HEIGHT - 8}">${title}</text>`;
+}
+
+/** The key to a curve. */
+export function swatch(label: string, curve: number): Markup {
+  return html`<span><i style="background:${CURVE_COLORS[curve] as string}"></i>${label}</span>`;
+}
+
+export function figure(label: string, held: string[], drawing: Markup, key: Markup | false): Markup {
   return html`<figure>
     <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${label}">${drawing}</svg>
     <figcaption>${key}${held.length > 0 && html`<span>With ${held.join("; ")}</span>`}</figcaption>

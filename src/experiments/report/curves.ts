@@ -1,7 +1,7 @@
 /** A measure against one axis, with error bars, and a curve for each value of another. */
 import { extent, range } from "d3-array";
 import { type ScaleLinear, scaleLinear, scalePoint } from "d3-scale";
-import { bottomAxis, CURVE_COLORS, type Dimension, figure, plot, type Slice } from "./chart-frame.js";
+import { bottomAxis, CURVE_COLORS, type Dimension, figure, plot, type Slice, swatch } from "./chart-frame.js";
 import { html, type Markup } from "./markup.js";
 import type { Estimate } from "./statistics.js";
 import { axisText, levelText } from "./wording.js";
@@ -21,11 +21,10 @@ function horizontalScale({ levels }: Dimension): { xOf: (level: number) => numbe
   return { xOf: (level) => scale(level) as number, isNumeric: false };
 }
 
-function verticalScale(slice: Slice, levels: number[], curves: number[]) {
-  const estimates = curves.flatMap((curve) => levels.map((level) => slice.estimateAt(level, curve)));
+export function verticalScale(estimates: Omit<Estimate, "seeds">[], isRate: boolean): Scale {
   const [least = 0, most = 0] = extent(estimates.flatMap(({ low, mean, high }) => [low, mean, high]));
   const margin = (most - least) / 20 || 1;
-  return scaleLinear(slice.measure.isRate ? [0, 1] : [least - margin, most + margin], [plot.bottom, plot.top]);
+  return scaleLinear(isRate ? [0, 1] : [least - margin, most + margin], [plot.bottom, plot.top]);
 }
 
 type Scale = ScaleLinear<number, number>;
@@ -48,7 +47,8 @@ export function curveChart(slice: Slice, across: Dimension, series?: Dimension):
   const { xOf, isNumeric } = horizontalScale(across);
   const levels = range(across.levels.length).sort((a, b) => xOf(a) - xOf(b));
   const curves = range(series?.levels.length ?? 1);
-  const y = verticalScale(slice, levels, curves);
+  const estimates = curves.flatMap((curve) => levels.map((level) => slice.estimateAt(level, curve)));
+  const y = verticalScale(estimates, isRate);
   const grid = horizontalGrid(y, y.tickFormat(5, isRate ? "%" : undefined), name);
   const drawCurve = (curve: number) => {
     const shift = (curve - (curves.length - 1) / 2) * DODGE * (isNumeric ? 1 : 3);
@@ -59,9 +59,9 @@ export function curveChart(slice: Slice, across: Dimension, series?: Dimension):
     const marks = points.map((point) => pointWithBar(point.x, y, point, point.tip));
     return html`<g class="curve" color="${CURVE_COLORS[curve] as string}">${isNumeric && line}${marks}</g>`;
   };
-  const swatch = (axis: Dimension, curve: number) =>
-    html`<span><i style="background:${CURVE_COLORS[curve] as string}"></i>${levelText(axis, curve)}</span>`;
-  const key = series ? html`<span>${axisText(series)}:</span>${curves.map((curve) => swatch(series, curve))}` : false;
+  const key = series
+    ? html`<span>${axisText(series)}:</span>${curves.map((curve) => swatch(levelText(series, curve), curve))}`
+    : false;
   const drawing = html`${grid}${bottomAxis(across, xOf)}${curves.map(drawCurve)}`;
-  return figure(`${name} against ${axisText(across)}`, slice, drawing, key);
+  return figure(`${name} against ${axisText(across)}`, slice.held, drawing, key);
 }

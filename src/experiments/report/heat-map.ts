@@ -38,5 +38,5 @@ export function heatMap(slice: Slice, across: Dimension, up: Dimension): Markup 
   const key = html`<span>Rows: ${axisText(up)}</span><span>${numberText(least, isRate)}
     <i class="ramp" style="background:linear-gradient(90deg,${colors.join()})"></i>${numberText(most, isRate)}</span>`;
   const drawing = html`${drawnTiles}${rowLabels}${bottomAxis(across, middleX)}`;
-  return figure(`${name} over ${axisText(across)} and ${axisText(up)}`, slice, drawing, key);
+  return figure(`${name} over ${axisText(across)} and ${axisText(up)}`, slice.held, drawing, key);
 }

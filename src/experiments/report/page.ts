@@ -1,16 +1,20 @@
 /** A sweep's report as a page. */
 import { cross, least } from "d3-array";
-import { cellCount, type Experiment } from "../sweep/experiment.js";
+import { type Axis, cellCount, type Experiment, levelsOf } from "../sweep/experiment.js";
+import { columnOverTime } from "../sweep/measures.js";
+import { type Band, bandCharts } from "./bands.js";
 import { CURVE_COLORS, type Dimension, sliceOf } from "./chart-frame.js";
 import { curveChart } from "./curves.js";
 import { htmlDocument } from "./document.js";
 import { heatMap } from "./heat-map.js";
 import { html, type Markup } from "./markup.js";
+import type { Course } from "./over-time.js";
 import type { Measure, Summary } from "./summary.js";
 import { axisText, comparisonsText, levelText, measureTable, scopeText } from "./wording.js";
 
 const MOST_HEAT_MAPS = 6;
 const MOST_TABLE_ROWS = 500;
+const MOST_BANDS = 60;
 
 function chartsOf(summary: Summary, measure: Measure): Markup[] {
   const dimensions = summary.experiment.axes
@@ -42,6 +46,26 @@ function section(summary: Summary, measure: Measure, isOpen: boolean): Markup {
   </details>\n`;
 }
 
+function sectionOverTime({ axes }: Experiment, { name, isRate, ticks, cells }: Course): Markup {
+  const labelOf = (cell: number) =>
+    levelsOf(axes, cell)
+      .map((level, index) => ({ level, axis: axes[index] as Axis }))
+      .filter(({ axis }) => axis.levels.length > 1)
+      .map(({ axis, level }) => `${axisText(axis)} = ${levelText(axis, level)}`)
+      .join("; ");
+  const bands = cells.slice(0, MOST_BANDS).map(
+    (estimates, cell): Band => ({
+      label: labelOf(cell),
+      points: estimates.map((estimate, sample) => ({ ...estimate, x: ticks[sample] as number })),
+    }),
+  );
+  return html`<details open><summary><h2>${columnOverTime(name)}</h2></summary>
+    <div class="charts">${bandCharts(bands, { across: "tick", up: name, isRate })}</div>
+    <p class="note">A battle that has ended keeps its last value.
+      ${cells.length > MOST_BANDS ? "The other cells" : "The figures"} are in over-time.csv.</p>
+  </details>\n`;
+}
+
 function facts({ axes, policies, firstSeed, seeds, tanks, ticks, metrics, rules }: Experiment): Markup {
   const entries = [
     ...axes.map((axis) => [axisText(axis), axis.levels.map((_, level) => levelText(axis, level)).join(" · ")]),
@@ -64,6 +88,8 @@ export function reportPage(summary: Summary, shown: Measure[], opened: number, w
   const { experiment } = summary;
   const body = html`${facts(experiment)}
   ${method(summary)}
-  ${shown.map((measure, index) => section(summary, measure, index < opened))}`;
+  ${shown.slice(0, opened).map((measure) => section(summary, measure, true))}
+  ${summary.courses.map((course) => sectionOverTime(experiment, course))}
+  ${shown.slice(opened).map((measure) => section(summary, measure, false))}`;
   return htmlDocument(`Sweep of ${experiment.source}`, scopeText(experiment), warnings, body);
 }

@@ -5,8 +5,8 @@ import { counted, grouped } from "../../input/index.js";
 import { type Axis, cellCount, type Experiment, runCount, valuesOf, valueText } from "../sweep/experiment.js";
 import { shardIndexOf } from "../sweep/shards.js";
 import type { Gathered } from "./gather.js";
-import { type Estimate, verdictOf } from "./statistics.js";
-import type { Measure, Summary } from "./summary.js";
+import type { Estimate } from "./statistics.js";
+import type { CellSummary, Measure, Summary } from "./summary.js";
 
 const MOST_LISTED = 12;
 const MOST_ERRORS = 3;
@@ -41,10 +41,8 @@ export function measureTable({ experiment: { axes }, stopped }: Summary, { name,
   const varied = (texts: string[]) => texts.filter((_, index) => isVaried[index]);
   const ifStopped = (text: string) => (stopped.some((runs) => runs > 0) ? [text] : []);
   const changeHead = cells.length > 1 ? ["change", "95% interval", "verdict"] : [];
-  const changeCells = (change: Estimate | undefined) =>
-    change
-      ? [numberText(change.mean, isRate, true), intervalText(change, isRate, true), verdictOf(change)]
-      : ["", "", "baseline"];
+  const changeCells = ({ change, verdict }: CellSummary) =>
+    change ? [numberText(change.mean, isRate, true), intervalText(change, isRate, true), verdict] : ["", "", verdict];
   return [
     [
       "cell",
@@ -55,11 +53,11 @@ export function measureTable({ experiment: { axes }, stopped }: Summary, { name,
       "95% interval",
       ...changeHead,
     ],
-    ...cells.map(({ estimate, change }, cell) => [
-      ...[String(cell + 1), ...varied(valuesOf(axes, cell).map(valueText)), grouped(estimate.seeds)],
+    ...cells.map((one, cell) => [
+      ...[String(cell + 1), ...varied(valuesOf(axes, cell).map(valueText)), grouped(one.estimate.seeds)],
       ...ifStopped(grouped(stopped[cell] ?? 0)),
-      ...[numberText(estimate.mean, isRate), intervalText(estimate, isRate)],
-      ...(cells.length > 1 ? changeCells(change) : []),
+      ...[numberText(one.estimate.mean, isRate), intervalText(one.estimate, isRate)],
+      ...(cells.length > 1 ? changeCells(one) : []),
     ]),
   ];
 }
@@ -85,6 +83,9 @@ function stoppedText({ stopped, experiment }: Summary): string {
   return `Stopped: ${runs} had no outcome by --ticks ${experiment.ticks}. Nobody wins those, and they count as draws.`;
 }
 
+export const oneTrialText = (where: string) =>
+  `One trial: in ${where}, every seed gave the same battle, so more seeds tell no more. For seeds to matter, place tanks in an "area", or give a weapon "spread".`;
+
 /** Why the changes' intervals are wider in a larger grid. */
 export function comparisonsText({ experiment }: Summary): string | undefined {
   const comparisons = cellCount(experiment.axes) - 1;
@@ -105,7 +106,9 @@ export function warningsOf(summary: Summary, gathered: Gathered): string[] {
   const errors = runsByError
     .slice(0, MOST_ERRORS)
     .map(([error, runs]) => `${runs.length > 1 ? "Runs" : "Run"} ${listed(runs)}: ${error}`);
+  const alike = summary.isOneTrial.flatMap((isOne, cell) => (isOne ? [cell + 1] : []));
   return [
+    ...(alike.length > 0 ? [oneTrialText(`${alike.length > 1 ? "cells" : "cell"} ${listed(alike)}`)] : []),
     ...(missing.length > 0 ? [missingText(missing, total, "sweep", experiment, shardCounts)] : []),
     ...(sum(summary.stopped) > 0 ? [stoppedText(summary)] : []),
     ...(failures.length > 0 ? [`Failed: ${counted(failures.length, "run")}, which the figures leave out.`] : []),

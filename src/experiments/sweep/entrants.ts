@@ -2,9 +2,9 @@
 
 import { indexOfName, refuseIn, unknownName } from "../../input/index.js";
 import { behaviorTraits } from "../../scenario/behavior-traits.js";
-import { teamNamesOf } from "../../scenario/holders.js";
+import { guidedWeapons, teamNamesOf } from "../../scenario/holders.js";
 import type { Scenario } from "../../scenario/index.js";
-import { type Behavior, behaviors } from "../../scenario/names.js";
+import { type Behavior, behaviors, guideOf } from "../../scenario/names.js";
 
 /** The others wait for orders from outside. */
 export const entrantBehaviors: readonly string[] = behaviors.filter((name) => !behaviorTraits[name].obeys);
@@ -31,4 +31,17 @@ export function enter(scenario: Scenario, team: string, entrant: string): string
     if (stops !== "goal" && stops !== "optionalGoal") delete group.goal;
   }
   return behavior === "policy" ? names[index] : undefined;
+}
+
+/**
+ * Changes the scenario so that those teams each steer their own missiles, of every weapon that waits for a policy and is
+ * not among those `given` one. Gives each new policy's name, with its team.
+ */
+export function enterMissiles(scenario: Scenario, teams: string[], given: Set<string>): [name: string, team: string][] {
+  return guidedWeapons(scenario).flatMap(({ name, weapon, guides }): [string, string][] => {
+    const guided = teams.filter((team) => guides.some((guide) => (guide.team ?? team) === team));
+    if (guided.length === 0 || guides.some((guide) => given.has(guide.name))) return [];
+    Object.assign(weapon, { guidance: "policy", guidedTeams: guided });
+    return guided.map((team) => [guideOf(team, name), team]);
+  });
 }

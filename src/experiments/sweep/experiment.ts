@@ -5,7 +5,8 @@ import type { Scenario } from "../../scenario/index.js";
 import { entrantTeamOf } from "./entrants.js";
 
 export const SWEEP_FORMAT = 1;
-export const sweepLimits = { cells: 10_000, runs: 1_000_000 } as const;
+/** A run's samples of a measure fit a spreadsheet's cell, and all samples one string. */
+export const sweepLimits = { cells: 10_000, runs: 1_000_000, samplesInRun: 3000, samples: 30_000_000 } as const;
 
 const value = z.json();
 
@@ -35,6 +36,8 @@ export const experimentSchema = z.object({
   swap: z.boolean(),
   policies: z.record(z.string(), z.string()),
   metrics: z.string().nullable(),
+  /** The measures that are also kept every so many ticks. Theirs are the last of `figures`. */
+  overTime: z.object({ every: z.int().min(1), measures: z.array(z.string()) }).optional(),
   /** Each policy, metrics module and map, by the name that it has above. */
   files: z.record(z.string(), fileSchema),
   /** What its shards share out. A folder that does not say dealt out single runs. */
@@ -121,6 +124,7 @@ function identityOf(experiment: Experiment): Record<string, string> {
     "--swap": text(experiment.swap),
     policy: text(Object.entries(experiment.policies).sort()),
     "metrics module": text(experiment.metrics),
+    "--over-time or --every": text(experiment.overTime),
     "set of columns": text(experiment.figures),
   };
 }

@@ -1,15 +1,16 @@
 /** The work that runs the user's code, and so belongs on a thread that can be ended. */
-import type { Battle, TeamStats } from "../../engine/api.js";
+import type { Battle } from "../../engine/api.js";
 import { createBattle } from "../../engine/index.js";
 import { isNetwork, type Network } from "../../engine/networks/api.js";
 import type { Policy } from "../../engine/policies/api.js";
-import { limits, refuseIn, unknownName } from "../../input/index.js";
-import { teamNamesOf } from "../../scenario/holders.js";
+import { limits, messageOf, refuseIn, unknownName } from "../../input/index.js";
 import { compilePolicy } from "../../user-code/compile.js";
+import { type Announce, watchedPolicy } from "../../user-code/watchdog.js";
 import { type Design, pathsOf, type Run, runAt } from "./experiment.js";
-import { compileMetrics, followMetric, type Metrics } from "./own-metrics.js";
-import { type Fought, STOPPED, teamFigures } from "./rows.js";
-import { policyPathOf, type Setting, settingOf } from "./setting.js";
+import { followMeasures } from "./measures.js";
+import { compileMetrics, type Metrics } from "./own-metrics.js";
+import { type Fought, failureOf, STOPPED } from "./rows.js";
+import { type PolicyChoice, policyPathOf, type Setting, settingOf } from "./setting.js";
 
 export interface Brief {
   design: Design;
@@ -17,23 +18,36 @@ export interface Brief {
   sources: Map<string, string>;
 }
 
-/** Says that the work is not stuck, and how many ticks it has done. */
-export type Beat = (tick: number) => void;
+/**
+ * Says that the work is not stuck, and how many ticks it has done. While a policy's code runs, `policy` is its place
+ * among those of the run's setting.
+ */
+export type Beat = (tick: number, policy?: number) => void;
 
 const BEAT_MILLISECONDS = 10;
 /** Ticks can grow dearer all at once, and a long stride of those would pass for a hang. */
 const LONGEST_STRIDE = 64;
 
 /** Modules are compiled afresh for each run, so that nothing they keep can reach the next one. */
-async function policiesOf({ policies }: Setting, { sources }: Brief): Promise<Record<string, Policy | Network>> {
+async function policyOf({ file, params }: PolicyChoice, { sources }: Brief): Promise<Policy | Network> {
+  const policy = await compilePolicy(sources.get(file) ?? "", file);
+  const known = Object.entries(params).filter(([name]) => Object.hasOwn(policy.params ?? {}, name));
+  return isNetwork(policy) ? policy : { ...policy, params: { ...policy.params, ...Object.fromEntries(known) } };
+}
+
+/** However one of them fails, the run's error names it, so that a tournament can tell whose loss that is. */
+async function watchedPolicies({ policies }: Setting, brief: Brief, beat: Beat) {
   const entries: [string, Policy | Network][] = [];
-  for (const [holder, { file, params }] of policies) {
-    const policy = await compilePolicy(sources.get(file) ?? "", file);
-    const known = Object.entries(params).filter(([name]) => Object.hasOwn(policy.params ?? {}, name));
-    entries.push([
-      holder,
-      isNetwork(policy) ? policy : { ...policy, params: { ...policy.params, ...Object.fromEntries(known) } },
-    ]);
+  let tick = 0;
+  for (const [place, [holder, choice]] of [...policies].entries()) {
+    const announce: Announce = (call) => {
+      tick = call?.tick ?? tick;
+      beat(tick, call ? place : undefined);
+    };
+    const policy = await watchedPolicy(holder, () => policyOf(choice, brief), announce).catch((cause) => {
+      throw new Error(`${failureOf(holder)} while loading: ${messageOf(cause)}`, { cause });
+    });
+    entries.push([holder, policy]);
   }
   return Object.fromEntries(entries);
 }
@@ -55,21 +69,18 @@ function runOut(battle: Battle, lastTick: number, beat: Beat): void {
 export async function fight(brief: Brief, number: number, beat: Beat): Promise<Fought> {
   const { design } = brief;
   const setting = settingOf(design, runAt(design, number));
-  const battle = await createBattle(setting.scenario, { threads: 1, policies: await policiesOf(setting, brief) });
+  const policies = await watchedPolicies(setting, brief, beat);
+  const battle = await createBattle(setting.scenario, { threads: 1, policies });
   try {
-    const readers = Object.entries(metricsOf(brief)).map(([name, metric]) => followMetric(battle, name, metric));
+    const readFigures = followMeasures(battle, design, metricsOf(brief));
     runOut(battle, design.ticks ?? limits.ticks, beat);
-    const { outcome, tick, teams } = battle;
-    const ofTeams = teamNamesOf(design.scenario).flatMap((name) => {
-      const team = teams.find((found) => found.name === name) as TeamStats;
-      return teamFigures.map((figure) => team[figure]);
-    });
+    const { outcome, tick } = battle;
     return {
       winner: outcome?.winner ?? null,
       reason: outcome?.reason ?? STOPPED,
       tick,
       hash: battle.hash(),
-      figures: [...ofTeams, ...readers.map((read) => read())],
+      figures: readFigures(),
     };
   } finally {
     battle.dispose();
@@ -81,8 +92,8 @@ export async function inspectCode(brief: Brief, samples: Omit<Run, "number">[], 
   const paramsByHolder = new Map<string, Set<string>>();
   for (const sample of samples) {
     beat(0);
-    const policies = await policiesOf(settingOf(brief.design, sample), brief);
-    for (const [holder, { params = {} }] of Object.entries(policies)) {
+    for (const [holder, choice] of settingOf(brief.design, sample).policies) {
+      const { params = {} } = await policyOf(choice, brief);
       paramsByHolder.set(holder, new Set([...(paramsByHolder.get(holder) ?? []), ...Object.keys(params)]));
     }
   }

@@ -36,8 +36,8 @@ function figureOf(value: unknown): Figure {
   throw new Error(`expected a number, a boolean or text, found a value of type ${typeof value}`);
 }
 
-/** Starts to follow a battle, and gives the function that reads the column once it is over. */
-export function followMetric(battle: Battle, name: string, metric: Metric): () => Figure {
+/** Starts to follow a battle. `read` gives the metric's present value, and `finish` has it see the last tick. */
+export function followMetric(battle: Battle, name: string, metric: Metric): { read(): Figure; finish(): void } {
   const blamed = <Result>(work: () => Result): Result => {
     try {
       return work();
@@ -47,13 +47,10 @@ export function followMetric(battle: Battle, name: string, metric: Metric): () =
       });
     }
   };
-  if (typeof metric === "function") return () => blamed(() => figureOf(metric(battle)));
+  if (typeof metric === "function") return { read: () => blamed(() => figureOf(metric(battle))), finish() {} };
   let value: MetricValue;
-  const sampling = sampleBattle(battle, metric.every, (now) => {
+  const { finish } = sampleBattle(battle, metric.every, (now) => {
     value = blamed(() => metric.update(now, value as number | undefined));
   });
-  return () => {
-    sampling.finish();
-    return blamed(() => figureOf(value));
-  };
+  return { read: () => blamed(() => figureOf(value)), finish };
 }

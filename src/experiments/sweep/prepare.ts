@@ -1,9 +1,10 @@
 /** Checks a design, and reads the files that it names, before anything is written. */
+import { max } from "d3-array";
 import { RULES_VERSION } from "../../engine/index.js";
 import { networkFilesOf } from "../../engine/networks/sources.js";
 import { InputError, locateError, placeError, refuseIn, unknownName } from "../../input/index.js";
 import { holdersOf, teamNamesOf } from "../../scenario/holders.js";
-import { resolveScenario, type Scenario } from "../../scenario/index.js";
+import { defaultEnd, resolveScenario, type Scenario } from "../../scenario/index.js";
 import {
   cellAt,
   checkSize,
@@ -17,7 +18,8 @@ import {
 } from "./experiment.js";
 import type { Brief } from "./fight.js";
 import { inputReader } from "./inputs.js";
-import { columnsOf, spelling, teamFigures } from "./rows.js";
+import { checkSamples, figuresOf, keptOverTime } from "./measures.js";
+import { columnsOf, spelling } from "./rows.js";
 import { policyPathOf, type Setting, settingOf } from "./setting.js";
 
 export type Sample = Omit<Run, "number">;
@@ -25,6 +27,8 @@ export type Sample = Omit<Run, "number">;
 export interface Prepared extends Brief {
   files: Experiment["files"];
   samples: Sample[];
+  /** The longest that any of its scenarios lets a battle last. */
+  endTicks: number;
 }
 
 /** Every value once, with the other axes at their first. A fault that takes two values together is left to its rows. */
@@ -101,20 +105,22 @@ export async function prepare(design: Design, read = inputReader()): Promise<Pre
     if (source !== undefined) sources.set(name, source);
     files.push([name, file]);
   }
-  return { design, sources, samples, files: Object.fromEntries(files) };
+  const endTicks = max(scenarios, ({ end }) => end?.ticks ?? defaultEnd.ticks) as number;
+  return { design, sources, samples, endTicks, files: Object.fromEntries(files) };
 }
 
-export function experimentOf({ design, files }: Prepared, ownColumns: string[]): Experiment {
-  const teams = teamNamesOf(design.scenario);
-  const figures = [...teams.flatMap((team) => teamFigures.map((figure) => `${team}.${figure}`)), ...ownColumns];
+export function experimentOf({ design, files, endTicks }: Prepared, ownColumns: string[]): Experiment {
+  const measures = keptOverTime(design, ownColumns);
+  checkSamples(design, measures.length, endTicks);
   const experiment: Experiment = {
     format: SWEEP_FORMAT,
     rules: RULES_VERSION,
     ...design,
+    overTime: design.overTime && { ...design.overTime, measures },
     files,
     shardsBy: "seed",
-    teams,
-    figures,
+    teams: teamNamesOf(design.scenario),
+    figures: figuresOf(design, ownColumns),
   };
   const columns = columnsOf(experiment).map(spelling);
   const twice = columns.find((name, index) => columns.indexOf(name) < index);

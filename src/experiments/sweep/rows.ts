@@ -29,6 +29,9 @@ export interface Fought {
 
 export type Result = Fought | { error: string };
 
+/** How the error of a run starts when it is a policy's fault, as a `PolicyError`'s message does. */
+export const failureOf = (policy: string) => `The policy ${JSON.stringify(policy)} failed`;
+
 const LONGEST_ERROR = 1000;
 
 export function csvLine(cells: (Value | undefined)[]): string {

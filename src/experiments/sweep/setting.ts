@@ -3,7 +3,7 @@ import { indexOfName, parseWith, refuseIn, unknownName } from "../../input/index
 import { handToBuiltInRules, holdersOf, teamNamesOf } from "../../scenario/holders.js";
 import { type Scenario, scaleScenario } from "../../scenario/index.js";
 import { scenarioSchema } from "../../scenario/schema/scenario.js";
-import { enter, entrantTeamOf } from "./entrants.js";
+import { enter, enterMissiles, entrantTeamOf } from "./entrants.js";
 import { type Design, pathsOf, type Run, type Value, valuesOf, valueText } from "./experiment.js";
 import { swapSides } from "./swap.js";
 
@@ -58,7 +58,11 @@ function setValue(scenario: Scenario, path: string, value: Value): void {
 }
 
 /** Hands teams to their entrants, and gives the files that those need. What else waits for a policy gets none. */
-function enterAll(scenario: Scenario, varied: Map<string, Value>): [holder: string, file: string][] {
+function enterAll(
+  scenario: Scenario,
+  varied: Map<string, Value>,
+  { policies }: Design,
+): [holder: string, file: string][] {
   const entered = [...varied].filter(([path]) => entrantTeamOf(path));
   if (entered.length === 0) return [];
   delete scenario.networks;
@@ -66,6 +70,14 @@ function enterAll(scenario: Scenario, varied: Map<string, Value>): [holder: stri
     const holder = enter(scenario, entrantTeamOf(path) as string, valueText(value));
     return holder === undefined ? [] : [[holder, valueText(value)]];
   });
+  const given = new Set([
+    ...Object.keys(policies),
+    ...[...varied.keys()].flatMap((path) => policyPathOf(path)?.holder ?? []),
+  ]);
+  const fileOf = new Map(files);
+  // By the scenario's order, so that the order of the paths changes nothing.
+  const teams = teamNamesOf(scenario).filter((team) => fileOf.has(team));
+  for (const [name, team] of enterMissiles(scenario, teams, given)) files.push([name, fileOf.get(team) as string]);
   return [...[...holdersOf(scenario)].map((holder): [string, string] => [holder, NO_POLICY]), ...files];
 }
 
@@ -96,7 +108,7 @@ export function settingOf(design: Design, { cell, seed, swapped }: Omit<Run, "nu
   for (const [path, value] of varied)
     if (path !== "tanks" && !policyPathOf(path) && !entrantTeamOf(path)) setValue(draft, path, value);
   const scenario = parseWith(scenarioSchema, { ...draft, seed });
-  const choices = [...policiesOf([...enterAll(scenario, varied), ...Object.entries(design.policies)], varied)];
+  const choices = [...policiesOf([...enterAll(scenario, varied, design), ...Object.entries(design.policies)], varied)];
   for (const [holder, { file }] of choices) if (file === NO_POLICY) handToBuiltInRules(scenario, holder);
   const holders = holdersOf(scenario);
   return {

@@ -34,9 +34,9 @@ function matrix({ ranking, versus }: Standings): Markup {
 
 function gamesOf({ tournament, experiment, matches }: Results, match: Match, index: number, watch: Watch): Markup {
   const nameOf = (entrant: number) => tournament.entrants[entrant]?.name ?? "draw";
-  const rowOf = ({ run, sides, winner, reason, tick, error }: Game) => [
+  const rowOf = ({ run, sides, winner, isForfeit, reason, tick, error }: Game) => [
     ...[String(run.number), String(run.seed), ...sides.map(nameOf)],
-    ...(error ? ["", error, ""] : [nameOf(winner), reason, tick]),
+    ...(error ? [isForfeit ? nameOf(winner) : "", error, ""] : [nameOf(winner), reason, tick]),
     html`<code>${watch(match.folder, run.number)}</code>`,
   ];
   const listed = match.games.slice(0, Math.max(2, Math.floor(MOST_LISTED_GAMES / matches.length)));
@@ -52,7 +52,9 @@ function gamesOf({ tournament, experiment, matches }: Results, match: Match, ind
 export function tournamentPage(results: Results, standings: Standings, warnings: string[], watch: Watch): string {
   const { tournament, matches, experiment } = results;
   const [head = [], ...rows] = rankingTable(standings);
-  const bars = standings.ranking.map(({ name, rating, low, high }) => ({ label: name, value: rating, low, high }));
+  const bars = standings.ranking
+    .filter(({ rating }) => !Number.isNaN(rating))
+    .map(({ name, rating, low, high }) => ({ label: name, value: rating, low, high }));
   const terms = experiment ? `, from seed ${experiment.firstSeed}, under rules version ${experiment.rules}` : "";
   const body = html`<h2>Ranking</h2>
   <p class="note">Bradley-Terry ratings with a mean of 0. A lead of 400 means odds of 10 to 1, and a draw is half a win.</p>

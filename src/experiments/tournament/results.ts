@@ -1,11 +1,14 @@
 /** The games of a tournament, from its folders and their shards. Like a sweep's report, this runs no code. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { refuseIn } from "../../input/index.js";
+import { printable, refuseIn } from "../../input/index.js";
+import { guideOf } from "../../scenario/names.js";
 import { gather } from "../report/gather.js";
+import { endingOf } from "../report/samples.js";
 import { type Experiment, termsDifference } from "../sweep/experiment.js";
 import { foldersUnder, MANIFEST } from "../sweep/folder.js";
 import { type Row, rowReader } from "../sweep/row-reader.js";
+import { failureOf } from "../sweep/rows.js";
 import { type Pairing, pairingsOf, type Tournament } from "./manifest.js";
 
 export interface Game extends Pick<Row, "run" | "reason" | "tick" | "hash" | "error"> {
@@ -13,6 +16,10 @@ export interface Game extends Pick<Row, "run" | "reason" | "tick" | "hash" | "er
   sides: [number, number];
   /** An entrant, or -1 for a draw. */
   winner: number;
+  /** The loser's own code failed. A game with any other error has no result. */
+  isForfeit: boolean;
+  /** Equal for two games that were the same battle. */
+  ending: string;
 }
 
 export interface Match extends Pairing {
@@ -34,6 +41,13 @@ export interface Results {
 const isSweep = (folder: string) =>
   existsSync(folder) && foldersUnder(folder).some((part) => existsSync(join(part, MANIFEST)));
 
+/** The team whose policy, for tanks or missiles, an error names; or -1. */
+function culpritOf(error: string, { teams, scenario }: Experiment): number {
+  const policiesOf = (team: string) => [team, ...Object.keys(scenario.weapons ?? {}).map((one) => guideOf(team, one))];
+  if (!error) return -1;
+  return teams.findIndex((team) => policiesOf(team).some((policy) => error.startsWith(printable(failureOf(policy)))));
+}
+
 export async function gatherResults(roots: string[], tournament: Tournament): Promise<Results> {
   const results: Results = { tournament, experiment: undefined, matches: [] };
   for (const { pair, folder } of pairingsOf(tournament)) {
@@ -51,9 +65,13 @@ export async function gatherResults(roots: string[], tournament: Tournament): Pr
     // A pairing may have been asked for more seeds before, and those would give it more weight than the others.
     const games = lines.slice(0, 2 * tournament.seeds).flatMap((line): Game[] => {
       if (line === undefined) return [];
-      const { run, winner, reason, tick, hash, error } = readRow(line) as Row;
+      const row = readRow(line) as Row;
+      const { run, reason, tick, hash, error } = row;
+      const culprit = culpritOf(error, experiment);
+      const winner = culprit < 0 ? row.winner : 1 - culprit;
       const sides: Game["sides"] = run.cell === 0 ? pair : [pair[1], pair[0]];
-      return [{ run, sides, winner: sides[winner] ?? -1, reason, tick, hash, error }];
+      const [isForfeit, ending] = [culprit >= 0, error || endingOf(row)];
+      return [{ run, sides, winner: sides[winner] ?? -1, isForfeit, ending, reason, tick, hash, error }];
     });
     results.matches.push({ pair, folder: first, games, disputed: disputed.length, shardCounts });
   }

@@ -1,7 +1,7 @@
 /** The words and numbers that the terminal and the page both show. */
 import { range, sum } from "d3-array";
 import { counted, grouped } from "../../input/index.js";
-import { missingText } from "../report/wording.js";
+import { missingText, oneTrialText } from "../report/wording.js";
 import { STOPPED } from "../sweep/rows.js";
 import type { Tournament } from "./manifest.js";
 import type { Results } from "./results.js";
@@ -25,7 +25,10 @@ export function rankingTable({ ranking }: Standings): string[][] {
   return [
     ["entrant", "rating", "95% interval", "won", "drawn", "lost"],
     ...ranking.map(({ name, rating, low, high, wins, draws, losses }) => [
-      ...[name, ratingText(rating), `${ratingText(low)} to ${ratingText(high)}`],
+      name,
+      ...(Number.isNaN(rating)
+        ? ["–", "no results"]
+        : [ratingText(rating), `${ratingText(low)} to ${ratingText(high)}`]),
       ...[wins, draws, losses].map(grouped),
     ]),
   ];
@@ -42,17 +45,21 @@ function missingGames({ tournament, matches, experiment }: Results): string[] {
 }
 
 /** Whatever makes the ratings less than they seem. */
-export function warningsOf(results: Results, { circles }: Standings): string[] {
+export function warningsOf(results: Results, { circles, oneTrials }: Standings): string[] {
   const { tournament, matches, experiment } = results;
   const games = matches.flatMap((match) => match.games);
   const failed = games.filter(({ error }) => error);
+  const forfeits = failed.filter(({ isForfeit }) => isForfeit).length;
+  const unjudged = failed.length - forfeits;
   const stopped = games.filter(({ reason }) => reason === STOPPED).length;
   const disputed = sum(matches, (match) => match.disputed);
   const errors = [...new Map(failed.map((game) => [game.error, game])).values()].slice(0, MOST_ERRORS);
   const when = (count: number, text: string) => (count > 0 ? [text] : []);
   return [
     ...missingGames(results),
-    ...when(failed.length, `Failed: ${counted(failed.length, "game")}. The ratings leave out those seeds.`),
+    ...when(oneTrials, oneTrialText(counted(oneTrials, "pairing"))),
+    ...when(forfeits, `Failed: ${counted(forfeits, "game")} in an entrant's own code, which counts as its loss.`),
+    ...when(unjudged, `Failed: ${counted(unjudged, "game")} for another cause. The ratings leave out those seeds.`),
     ...errors.map(
       ({ sides, error }) => `${sides.map((one) => tournament.entrants[one]?.name).join(" against ")}: ${error}`,
     ),

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Network } from "../../engine/networks/api.js";
 import type { Policy } from "../../engine/policies/api.js";
 import { checkSpec, type Spec, specFields } from "../../engine/policies/spec.js";
-import { type Squad, squadsOf } from "../../engine/policies/squads.js";
+import { type Squad, squadsOf, takesTeam } from "../../engine/policies/squads.js";
 import { whyNoThreads } from "../../engine/threads/platform.js";
 import { MOST_THREADS } from "../../engine/world.js";
 import { grouped, parseWith, refuseAt } from "../../input/index.js";
@@ -73,9 +73,11 @@ function findAgents(setup: Setup, free: Squad[], every: number): Pick<Plan, "age
     for (let id = tanks; policy !== undefined && id < tanks + count; id++) agents.push({ id, team, policy });
     tanks += count;
   }
-  for (const { number, name, weapon } of free.filter((squad) => squad.weapon >= 0)) {
+  for (const squad of free.filter(({ weapon }) => weapon >= 0)) {
+    const { number, name, weapon } = squad;
     const mountsOf = (type: number) => setup.types[type]?.weapons.filter((each) => each === weapon).length ?? 0;
     for (const team of setup.teams.keys()) {
+      if (!takesTeam(squad, team)) continue;
       const mounts = setup.groups.reduce(
         (sum, group) => sum + (group.team === team ? group.count * mountsOf(group.type) : 0),
         0,

@@ -7,6 +7,7 @@ import { limits } from "../../input/limits.js";
 import type { Path } from "../../input/path.js";
 import { unknownName } from "../../input/wording.js";
 import { builtInNetworks, NETWORK_SCHEME } from "../built-in.js";
+import { guidesOf } from "../names.js";
 import type { Scenario } from "../schema/scenario.js";
 import type { NetworkFile, Setup } from "../setup.js";
 
@@ -26,7 +27,7 @@ export async function resolveNetworks(
   if (entries.length > limits.networks) {
     refuseAt(["networks"], `${entries.length} networks are over the limit of ${limits.networks}`);
   }
-  const names = [...policies, ...weapons.flatMap(({ name, guidance }) => (guidance === "policy" ? [name] : []))];
+  const names = [...policies, ...weapons.flatMap((weapon) => guidesOf(weapon.name, weapon).map(({ name }) => name))];
   const files: NetworkFile[] = [];
   for (const [name, { file }] of entries) {
     if (!names.includes(name)) refuseAt(["networks", name], unknownName("policy", name, names));

@@ -15,7 +15,7 @@ import { buildGroup, tanksIn } from "./groups.js";
 import { resolveNetworks } from "./networks.js";
 import { checkCrowding, checkOnMap } from "./places.js";
 import { checkFitsGrid, resolveTypes } from "./types.js";
-import { overlay } from "./values.js";
+import { findNamed, overlay } from "./values.js";
 import { resolveWeapons } from "./weapons.js";
 
 function checkTotals(teams: TeamInput[], report: Report): void {
@@ -61,6 +61,9 @@ function resolveOn(
   const types = resolveTypes(scenario.types ?? {}, weapons, tickRate, report);
   if (ground) for (const type of types.slice(1)) checkFitsGrid(type, ground.cellSize, tickRate, report);
   const teams = resolveTeams(scenario.teams, ground, report);
+  for (const { name, guidedTeams = [] } of weapons) {
+    for (const team of guidedTeams) findNamed(teams, "team", team, ["weapons", name, "guidedTeams"], report);
+  }
   const buildings = resolveBuildings(scenario.teams, weapons, ground, report);
   const world = { tickRate, types, teams, buildings, ground };
   const groups = scenario.teams.flatMap(({ groups = [] }, team) =>

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { limits } from "../../input/limits.js";
 import { guidanceLaws, weaponKinds } from "../names.js";
-import { field, integer, number, range } from "./fields.js";
+import { field, integer, list, name, number, range } from "./fields.js";
 
 const seconds = number(0, 1e6);
 const height = number(0, limits.height);
@@ -24,6 +24,10 @@ export const weaponSchema = z.strictObject({
   guidance: field(
     z.enum(guidanceLaws),
     'Seeker: its steering law; "policy" is the policy with the weapon\'s name. Default "pursuit".',
+  ),
+  guidedTeams: field(
+    list(name, { least: 1, most: limits.teams }),
+    'Seeker with the guidance "policy": each of these teams has its own policy, TEAM/WEAPON, and others use pursuit.',
   ),
   gain: field(number(0, 1000), "Seeker: the gain of proportional navigation. Default 4."),
   blast: field(number(0, limits.mapUnits), "Cruise missile and nuke: the blast's radius. Defaults 8 and 60."),
