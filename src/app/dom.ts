@@ -46,11 +46,15 @@ export function primary(made: HTMLButtonElement): HTMLButtonElement {
   return made;
 }
 
-/** Whether a key press is meant for the browser, or for something that takes typing. A menu or slider is no such thing. */
+/** Whether a key press is meant for the browser, an open menu, or something that takes typing. */
 export function isForOthers({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  const takers = "textarea, [contenteditable], input:is([type=text], [type=number]), [role=menu] *";
+  const takers = "textarea, [contenteditable], input:is([type=text], [type=number])";
+  if (document.querySelector(":popover-open")) return true;
   return ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(takers));
 }
+
+/** Ctrl+Enter, which on a Mac may also be Cmd+Enter. */
+export const isRunKey = ({ key, ctrlKey, metaKey }: KeyboardEvent) => key === "Enter" && (ctrlKey || metaKey);
 
 export function leaveFocus(): void {
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();

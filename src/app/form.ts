@@ -20,6 +20,15 @@ interface NumberBinding extends Binding<number | undefined> {
   placeholder?(): string;
 }
 
+/** A box gives its value when it loses the focus. */
+function finishTyping({ target }: Event): void {
+  const box = document.activeElement;
+  if (box instanceof HTMLInputElement && box.matches(".field input") && box !== target) box.blur();
+}
+
+// Before anything else hears of these, or the value would be lost, or go to whatever the press selects.
+for (const type of ["pointerdown", "drop", "beforeunload"]) addEventListener(type, finishTyping, { capture: true });
+
 export class Form {
   readonly element = element("div", { className: "form" });
   readonly #refreshers: (() => void)[] = [];
@@ -100,6 +109,11 @@ export class Form {
     });
     control.addEventListener("blur", () => {
       isTyping = false;
+    });
+    // After Enter, keys go back to the battle.
+    control.addEventListener("keydown", (event) => {
+      const { key, isComposing } = event as KeyboardEvent;
+      if (key === "Enter" && !isComposing && control instanceof HTMLInputElement) control.blur();
     });
     this.add(element("label", { className: "field" }, element("span", {}, label), control), shown, () => {
       const value = read();

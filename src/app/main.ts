@@ -27,7 +27,7 @@ import { servedPolicies } from "./script/served.js";
 import { Viewer } from "./viewer.js";
 import { readBenchAddress } from "./work/address.js";
 import { navigation } from "./work/navigation.js";
-import { storageFault } from "./work/shelf.js";
+import { storageFault, storageNews } from "./work/storage.js";
 
 /** Each adds its own elements and listeners. Those that share a part of the page stand in it in this order. */
 const features: ((viewer: Viewer) => void)[] = [
@@ -73,6 +73,7 @@ function showBattles(): void {
     if (fault) warning.show(`This browser will not keep your work, so use Save before you leave. (${fault})`);
     else warning.hide();
   });
+  storageNews.listen(createNotice().show);
   for (const add of features) add(viewer);
 }
 

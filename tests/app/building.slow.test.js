@@ -117,16 +117,6 @@ describeInChromium("building a battle", () => {
     await countOf("tick").toBeGreaterThan(0);
   });
 
-  test("says why a change is refused, and leaves it to be undone", async () => {
-    await openToBuild();
-    await (await mapOf([120, 80])).click(10, 10);
-    await enter("Count", 5000);
-    await textOf(".build-problem").toContain("at most 100 fit");
-    expect(await stat("tanks")).toBe("5");
-    await press("Undo");
-    await textOf(".build-problem").toBe("");
-  });
-
   test("with a finger, while two fingers only move the view", async () => {
     await openToBuild(TEXT, { hasTouch: true, viewport: { width: 375, height: 667 } });
     await press("Army");

@@ -7,6 +7,7 @@ import {
   alertCount,
   alertText,
   control,
+  countOf,
   disposed,
   EMPTY,
   enter,
@@ -76,6 +77,7 @@ describeInChromium("the user's work", () => {
     // Not yet run: the seed goes into it, and the battle on show is still the old one.
     await tab("Watch");
     await enter("Seed", 5);
+    await countOf("tick").toBeGreaterThan(0);
     await expect.poll(savedText, patiently).toBe(TEXT.replace("[] } }\n", '[] } },\n  "seed": 5\n'));
     expect((await link()).scenario).toMatchObject({ seed: 5, description: expect.stringContaining("Two armies") });
 
@@ -194,7 +196,7 @@ describeInChromium("the user's work", () => {
     const offered = async () => {
       await press("Save…");
       await page.locator("[role=menu][aria-busy=false]").waitFor();
-      const names = await page.getByRole("menuitem").allInnerTexts();
+      const names = await page.getByRole("menuitem", { disabled: false }).allInnerTexts();
       await page.keyboard.press("Escape");
       return names.filter((name) => /map/i.test(name));
     };

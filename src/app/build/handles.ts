@@ -1,7 +1,7 @@
 /** What can be taken hold of on the map. Dragging a handle changes the scenario that it was made from. */
 import type { Area, GroupInput, Point, Scenario } from "enfilade/browser";
 import { areaBetween } from "../overlay.js";
-import { areaOf, buildingOf, groupOf, isSame, middleOf, type Thing, thingsIn } from "./things.js";
+import { areaOf, buildingOf, groupOf, isSame, middleOf, type Stop, type Thing, thingsIn } from "./things.js";
 
 /** A group of more tanks on points than this is for the text. */
 export const MOST_POINTS = 500;
@@ -13,6 +13,7 @@ export interface Handle {
   thing: Thing;
   shape: "corner" | "facing" | "stop" | "tank" | "building" | "flag";
   at: Point;
+  stop?: Stop;
   drag(to: Point): void;
 }
 
@@ -47,6 +48,7 @@ function pointHandles(group: GroupInput, key: "at" | "waypoints", thing: Thing, 
     thing,
     shape: key === "at" ? "tank" : "stop",
     at,
+    stop: { key, index },
     drag(to) {
       group[key] = group[key]?.with(index, snapInside(to, sheet));
     },
@@ -87,7 +89,8 @@ function selectedGroupHandles(group: GroupInput, thing: Thing, sheet: Sheet): Ha
     },
   });
   const moveGoal = (to: Point) => Object.assign(group, { goal: snapInside(to, sheet) });
-  if (group.goal) handles.push({ thing, shape: "stop", at: group.goal, drag: moveGoal });
+  if (group.goal)
+    handles.push({ thing, shape: "stop", at: group.goal, stop: { key: "goal", index: 0 }, drag: moveGoal });
   return [...handles, ...pointHandles(group, "waypoints", thing, sheet)];
 }
 
@@ -138,6 +141,7 @@ export function grab(scenario: Scenario, selected: Thing | null, sheet: Sheet, [
   const room: Point = [Math.max(sheet.world[0] - width, 0), Math.max(sheet.world[1] - height, 0)];
   return {
     thing,
+    stop: undefined,
     drag([toX, toY]: Point) {
       group.area = [...snap([left + toX - x, top + toY - y], { ...sheet, world: room }), width, height];
     },

@@ -4,15 +4,15 @@ import type { Gesture } from "../input/gestures.js";
 import { Overlay, type Pen } from "../overlay.js";
 import { drawScenario } from "./drawing.js";
 import { grab, type Sheet, snapBuilding, snapInside, snappedArea } from "./handles.js";
-import { type Dab, dabsAlong, PAINTS, paint } from "./painting.js";
-import { groupOf, middleOf, setBehavior } from "./things.js";
+import { type Dab, dabsAlong, PAINTS, paint, spelledOut } from "./painting.js";
+import { groupOf, middleOf, setBehavior, type Thing } from "./things.js";
 import type { BuildTool, Workshop } from "./workshop.js";
 
 const GRAB_PIXELS = { mouse: 11, touch: 22 };
 const OPEN_CELLS_A_TANK = 6;
 const LARGEST_NEW_ARMY = 100_000;
 
-/** One press: where it began on the map, and a copy of the scenario that it may change. */
+/** One press: where it began on the map, and a copy of the scenario to sketch on. */
 interface Press {
   workshop: Workshop;
   scenario: Scenario;
@@ -30,15 +30,19 @@ interface Stroke {
 }
 
 function moveTool({ workshop, scenario, sheet, from, reach, show }: Press): Stroke | null {
-  const held = grab(scenario, workshop.selected, sheet, from, reach);
+  const { selected } = workshop;
+  const hold = (of: Scenario) => grab(of, selected, sheet, from, reach);
+  const held = hold(scenario);
   if (!held) return null;
-  workshop.select(held.thing);
+  workshop.select(held.thing, held.stop);
+  let last = from;
   return {
     move(to) {
+      last = to;
       held.drag(to);
       show();
     },
-    end: (isDrag) => (isDrag ? workshop.commit(scenario) : undefined),
+    end: (isDrag) => (isDrag ? workshop.edit((latest) => hold(latest)?.drag(last)) : undefined),
   };
 }
 
@@ -70,27 +74,32 @@ function armyTool({ workshop, scenario, sheet, from, show }: Press): Stroke {
       owner.groups = [...others, group];
       show();
     },
-    end() {
-      owner.groups = [...others, group];
-      workshop.selected = { kind: "groups", team, index: others.length };
-      return workshop.commit(scenario);
-    },
+    end: () =>
+      workshop.edit(({ teams }) => {
+        const latest = teams[team] ?? {};
+        latest.groups = [...(latest.groups ?? []), group];
+        [workshop.selected, workshop.stop] = [{ kind: "groups", team, index: latest.groups.length - 1 }, null];
+      }),
   };
 }
 
+/** A press that has ended, with the scenario that it is to change. */
+interface Placing extends Press {
+  team: number;
+  selected: Thing | null;
+}
+
 /** A tool that acts on a click. A drag moves the place along. */
-function placing(place: (press: Press, at: Point) => void): (press: Press) => Stroke {
+function placing(place: (press: Placing, at: Point) => void): (press: Press) => Stroke {
   return (press) => {
+    const { team } = press.workshop;
     let at = press.from;
     return {
       move(to) {
         at = to;
         press.show((pen) => pen.style("#fff").ring(at, 8));
       },
-      end() {
-        place(press, at);
-        return press.workshop.commit(press.scenario);
-      },
+      end: () => press.workshop.edit((scenario, selected) => place({ ...press, scenario, team, selected }, at)),
     };
   };
 }
@@ -112,11 +121,15 @@ function paintTool(kind: keyof typeof PAINTS): (press: Press) => Stroke {
     return {
       move,
       async end() {
-        const attachments = workshop.viewer.draft.value?.attachments ?? {};
-        const isFlattened = await paint(scenario, attachments, dabs, PAINTS[kind].glyph, cellSize);
-        const committed = workshop.commit(scenario);
-        if (isFlattened) workshop.remark = "A painted map is flat. Undo brings the hills back.";
-        await committed;
+        const draft = workshop.viewer.draft.value;
+        const spelled = scenario.map?.rows ? null : await spelledOut(scenario, draft?.attachments ?? {});
+        if (draft !== workshop.viewer.draft.value) return;
+        const painted = workshop.edit((latest) => {
+          if (!latest.map?.rows) latest.map = spelled?.map ?? latest.map;
+          paint(latest, dabs, PAINTS[kind].glyph, cellSize);
+        });
+        if (spelled?.isFlattened) workshop.remark = "A painted map is flat. Undo brings the hills back.";
+        await painted;
       },
     };
   };
@@ -125,28 +138,30 @@ function paintTool(kind: keyof typeof PAINTS): (press: Press) => Stroke {
 const TOOLS: Record<BuildTool, (press: Press) => Stroke | null> = {
   move: moveTool,
   army: armyTool,
-  building: placing(({ workshop, scenario, sheet }, at) => {
-    const owner = scenario.teams[workshop.team] ?? {};
+  building: placing(({ workshop, scenario, sheet, team }, at) => {
+    const owner = scenario.teams[team] ?? {};
     owner.buildings = [...(owner.buildings ?? []), { type: workshop.buildingKind, at: snapBuilding(at, sheet) }];
-    workshop.selected = { kind: "buildings", team: workshop.team, index: owner.buildings.length - 1 };
+    workshop.selected = { kind: "buildings", team, index: owner.buildings.length - 1 };
   }),
-  flag: placing(({ workshop, scenario, sheet }, at) => {
-    Object.assign(scenario.teams[workshop.team] ?? {}, { flag: snapInside(at, sheet) });
-    workshop.selected = { kind: "flag", team: workshop.team, index: 0 };
+  flag: placing(({ workshop, scenario, sheet, team }, at) => {
+    Object.assign(scenario.teams[team] ?? {}, { flag: snapInside(at, sheet) });
+    workshop.selected = { kind: "flag", team, index: 0 };
   }),
-  goal: placing(({ workshop, scenario, sheet }, at) => {
-    const group = groupOf(scenario, workshop.selected);
+  goal: placing(({ workshop, scenario, sheet, selected }, at) => {
+    const group = groupOf(scenario, selected);
     if (!group) return;
     if (behaviorTraits[group.behavior ?? "advance"].stops !== "optionalGoal")
       setBehavior(group, "goal", true, sheet.world);
     group.goal = snapInside(at, sheet);
+    workshop.stop = { key: "goal", index: 0 };
   }),
-  waypoint: placing(({ workshop, scenario, sheet }, at) => {
-    const group = groupOf(scenario, workshop.selected);
+  waypoint: placing(({ workshop, scenario, sheet, selected }, at) => {
+    const group = groupOf(scenario, selected);
     if (!group) return;
     const waypoints = [...(group.waypoints ?? []), snapInside(at, sheet)];
     setBehavior(group, "patrol", false, sheet.world);
     group.waypoints = waypoints;
+    workshop.stop = { key: "waypoints", index: waypoints.length - 1 };
   }),
   wall: paintTool("wall"),
   water: paintTool("water"),
@@ -167,7 +182,7 @@ export function mapTools(workshop: Workshop): void {
     const scenario = sketch?.scenario ?? workshop.scenario;
     const draw = (pen: Pen) => {
       sketch?.extra?.(pen);
-      if (scenario) drawScenario(pen, scenario, workshop.selected, sheetNow());
+      if (scenario) drawScenario(pen, scenario, workshop.selected, workshop.stop, sheetNow());
     };
     overlay.show(isInUse ? draw : null);
   };
@@ -186,7 +201,7 @@ export function mapTools(workshop: Workshop): void {
   viewer.gestures.build = (at, { pointerType }): Gesture | null => {
     const scenario = workshop.copy();
     // While it runs, the armies are no longer where their areas are.
-    if (!scenario || (!isInUse && workshop.tool === "move")) return null;
+    if (!scenario || workshop.view === "Text" || (!isInUse && workshop.tool === "move")) return null;
     viewer.control((battle) => battle.pause());
     const own: NonNullable<typeof sketch> = { scenario };
     const show = (extra?: (pen: Pen) => void) => {

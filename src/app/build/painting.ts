@@ -31,8 +31,8 @@ export function dabsAlong([fromX, fromY]: Point, [toX, toY]: Point, side: number
   }));
 }
 
-/** Draws the scenario's ground, whatever its source, as rows. Says whether that lost heights. */
-async function spellOut(scenario: Scenario, attachments: Attachments): Promise<boolean> {
+/** The scenario's ground, whatever its source, as rows; and whether that loses heights. */
+export async function spelledOut(scenario: Scenario, attachments: Attachments) {
   const { ground } = await resolveScenario(embed(structuredClone(scenario), attachments));
   const { columns, rows, cells, heights } = ground;
   if (cells.length > MOST_CELLS) {
@@ -45,19 +45,11 @@ async function spellOut(scenario: Scenario, attachments: Attachments): Promise<b
   const lines = Array.from({ length: rows }, (_, row) =>
     Array.from(cells.subarray(row * columns, (row + 1) * columns), glyphOf).join(""),
   );
-  scenario.map = { cellSize: scenario.map?.cellSize, rows: lines };
-  return heights !== null;
+  return { map: { cellSize: scenario.map?.cellSize, rows: lines }, isFlattened: heights !== null };
 }
 
-/** Changes the scenario. Cells that a tank starts on stay ground. Says whether the map has lost its heights. */
-export async function paint(
-  scenario: Scenario,
-  attachments: Attachments,
-  dabs: Dab[],
-  glyph: string,
-  cellSize: number,
-): Promise<boolean> {
-  const isFlattened = !scenario.map?.rows && (await spellOut(scenario, attachments));
+/** Changes a scenario whose map is rows. Cells that a tank starts on stay ground. */
+export function paint(scenario: Scenario, dabs: Dab[], glyph: string, cellSize: number): void {
   const cells = (scenario.map?.rows ?? []).map((line) => [...line]);
   for (const { column, row, side } of dabs) {
     for (const line of cells.slice(Math.max(row, 0), Math.max(row + side, 0))) {
@@ -68,5 +60,4 @@ export async function paint(
     cells[Math.floor(y / cellSize)]?.fill(PAINTS.ground.glyph, Math.floor(x / cellSize), Math.floor(x / cellSize) + 1);
   }
   scenario.map = { ...scenario.map, rows: cells.map((line) => line.join("")) };
-  return isFlattened;
 }

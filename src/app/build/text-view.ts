@@ -1,5 +1,6 @@
 import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { keymap } from "@codemirror/view";
+import { note } from "../dom.js";
 import { Editor, marksOf } from "../editor/editor.js";
 import type { Draft } from "../work/draft.js";
 import { completeScenario } from "./completion.js";
@@ -33,16 +34,18 @@ export function textView(workshop: Workshop): HTMLElement[] {
     onRun: () => workshop.run(),
   });
 
+  const behind = note("The battlefield shows the last version that ran. Run shows this one.");
   let shown: Draft | null = null;
   const show = () => {
     const draft = viewer.draft.value;
     if (draft === shown) editor.setText(draft?.text.value ?? "");
     else editor.open(draft?.text.value ?? "");
     shown = draft;
+    behind.style.visibility = workshop.isBehind && draft?.ran && !viewer.loading.value ? "" : "hidden";
     editor.mark(workshop.problem ? marksOf(workshop.problem, "line") : []);
   };
   // The editor takes no change while it is telling of one.
   workshop.changed.listen(() => queueMicrotask(show));
   show();
-  return [editor.element, editor.problems];
+  return [editor.element, editor.problems, behind];
 }

@@ -1,10 +1,10 @@
 /** The figures of the selected army or building. */
 import { type Behavior, type BuildingKind, behaviors, buildingKinds, type GroupInput } from "enfilade/browser";
-import { button, row } from "../dom.js";
+import { button, row, setText } from "../dom.js";
 import { Form, type Option } from "../form.js";
 import { BUILDING_NAMES } from "../format.js";
 import { schemaAt } from "./schema.js";
-import { buildingOf, describe, groupOf, remove, setBehavior, thingsIn } from "./things.js";
+import { buildingOf, describe, groupOf, remove, removeStop, setBehavior, spareStop, thingsIn } from "./things.js";
 import type { Workshop } from "./workshop.js";
 
 /** A longer list would be no way to find anything. */
@@ -12,18 +12,27 @@ const MOST_LISTED = 500;
 
 export const buildingOptions = (): Option[] => buildingKinds.map((kind) => [kind, BUILDING_NAMES[kind]]);
 
+const STOP_NAMES = { at: "tank", waypoints: "waypoint", goal: "goal" };
+
+const heldStop = ({ scenario, selected, stop }: Workshop) => spareStop(groupOf(scenario, selected), stop);
+
+/** Of an army, only the point that was taken hold of, if one was. */
 export function removeSelected(workshop: Workshop): void {
-  const { selected } = workshop;
+  const [{ selected }, stop] = [workshop, heldStop(workshop)];
   if (!selected) return;
-  workshop.selected = null;
-  workshop.edit((scenario) => remove(scenario, selected));
+  // Nothing stays selected, or a second press would take the whole army.
+  workshop.edit((scenario) => {
+    [workshop.selected, workshop.stop] = [null, null];
+    if (stop) removeStop(groupOf(scenario, selected) ?? {}, stop);
+    else remove(scenario, selected);
+  });
 }
 
 function addGroupFields(form: Form, workshop: Workshop): void {
   const group = () => groupOf(workshop.scenario, workshop.selected);
   const shown = () => Boolean(group());
   const edit = (change: (group: GroupInput) => unknown) =>
-    workshop.edit((scenario) => change(groupOf(scenario, workshop.selected) ?? {}));
+    workshop.edit((scenario, selected) => change(groupOf(scenario, selected) ?? {}));
   const assign = (fields: GroupInput) => edit((group) => Object.assign(group, fields));
 
   form.number("Count", {
@@ -63,7 +72,7 @@ function addBuildingFields(form: Form, workshop: Workshop): void {
   const building = () => buildingOf(workshop.scenario, workshop.selected);
   const shown = () => Boolean(building());
   const assign = (fields: Partial<ReturnType<typeof building>>) =>
-    workshop.edit((scenario) => Object.assign(buildingOf(scenario, workshop.selected) ?? {}, fields));
+    workshop.edit((scenario, selected) => Object.assign(buildingOf(scenario, selected) ?? {}, fields));
   form.choice("Kind", buildingOptions, {
     get: () => building()?.type ?? "",
     set: (type) => assign({ type: type as BuildingKind, manual: undefined, weapon: undefined }),
@@ -96,6 +105,14 @@ export function thingForm(workshop: Workshop): Form {
   });
   addGroupFields(form, workshop);
   addBuildingFields(form, workshop);
-  form.add(row(button("Remove", () => removeSelected(workshop), "The Delete key")), () => workshop.selected !== null);
+  const removal = button("Remove", () => removeSelected(workshop), "The Delete key");
+  form.add(
+    row(removal),
+    () => workshop.selected !== null,
+    () => {
+      const stop = heldStop(workshop);
+      setText(removal, stop ? `Remove this ${STOP_NAMES[stop.key]}` : "Remove");
+    },
+  );
   return form;
 }

@@ -16,7 +16,14 @@ export interface Thing {
   index: number;
 }
 
-export const isSame = (a: Thing | null, b: Thing | null) => JSON.stringify(a) === JSON.stringify(b);
+/** One point of an army. Its goal counts as the first of a list. */
+export interface Stop {
+  key: "at" | "waypoints" | "goal";
+  index: number;
+}
+
+export const isSame = <Part extends Thing | Stop>(a?: Part | null, b?: Part | null) =>
+  JSON.stringify(a) === JSON.stringify(b);
 export const teamName = ({ teams }: Scenario, team: number) => teams[team]?.name ?? `team${team + 1}`;
 export const colorsOf = (scenario: Scenario) =>
   teamColors(scenario.teams.map((_, team) => ({ name: teamName(scenario, team) })));
@@ -47,6 +54,23 @@ export function exists(scenario: Scenario, thing: Thing): boolean {
 export function remove({ teams }: Scenario, { kind, team, index }: Thing): void {
   if (kind === "flag") delete teams[team]?.flag;
   else teams[team]?.[kind]?.splice(index, 1);
+}
+
+/** That stop, if the army has it and can do without it. */
+export function spareStop(group: GroupInput | undefined, stop: Stop | null): Stop | null {
+  if (!group || !stop) return null;
+  const count = stop.key === "goal" ? Number(Boolean(group.goal)) : (group[stop.key]?.length ?? 0);
+  return stop.index < count && (stop.key !== "at" || count > 1) ? stop : null;
+}
+
+/** An army that is left with nowhere to go advances. */
+export function removeStop(group: GroupInput, { key, index }: Stop): void {
+  const left = key === "goal" ? [] : (group[key] ?? []).toSpliced(index, 1);
+  if (key !== "goal" && left.length > 0) group[key] = left;
+  else {
+    delete group[key];
+    if (behaviorTraits[group.behavior ?? "advance"].stops !== "optionalGoal") delete group.behavior;
+  }
 }
 
 export function describeGroup({ at, count = 0, type = "tank", behavior = "advance" }: GroupInput): string {

@@ -38,7 +38,7 @@ function addTeamFields(form: Form, workshop: Workshop): void {
   });
   form.text("Its name", {
     get: () => names()[workshop.team] ?? "",
-    set: (name) => workshop.edit(({ teams }) => Object.assign(teams[workshop.team] ?? {}, { name })),
+    set: (name, { team } = workshop) => workshop.edit(({ teams }) => Object.assign(teams[team] ?? {}, { name })),
   });
   const add = button("Add a team", () =>
     workshop.edit(({ teams }) => {
@@ -46,8 +46,9 @@ function addTeamFields(form: Form, workshop: Workshop): void {
     }),
   );
   const drop = button("Remove the team", () => {
+    const { team } = workshop;
     workshop.selected = null;
-    workshop.edit(({ teams }) => teams.splice(workshop.team, 1));
+    workshop.edit(({ teams }) => teams.splice(team, 1));
   });
   form.add(row(add, drop), undefined, () => {
     add.disabled = names().length >= MOST_TEAMS;
@@ -57,10 +58,9 @@ function addTeamFields(form: Form, workshop: Workshop): void {
 
 export function toolForm(workshop: Workshop): Form {
   const form = new Form();
-  const changed = () => workshop.changed.emit();
   const buttons = (Object.keys(TOOLS) as BuildTool[]).map((tool) => ({
     tool,
-    control: button(TOOLS[tool][0], () => property(workshop, "tool", changed).set(tool), TOOLS[tool][1]),
+    control: button(TOOLS[tool][0], () => workshop.take(tool), TOOLS[tool][1]),
   }));
   const hint = note();
   form.add(element("div", { className: "tools palette" }, ...buttons.map(({ control }) => control)), undefined, () => {

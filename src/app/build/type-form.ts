@@ -2,6 +2,7 @@
 import { weaponTraits } from "enfilade/browser";
 import { button, element, row } from "../dom.js";
 import { Form } from "../form.js";
+import { labelOf } from "./refusals.js";
 import { type Schema, schemaAt } from "./schema.js";
 import { groupOf } from "./things.js";
 import { unusedName } from "./tool-form.js";
@@ -23,12 +24,6 @@ function setAt(fields: Fields, [key = "", ...rest]: string[], value: unknown): v
   }
 }
 
-const labelOf = (path: string[]) =>
-  path
-    .join(" ")
-    .replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
-    .replace(/^./, (first) => first.toUpperCase());
-
 function figuresOf(schema: Schema, path: string[] = []): [string[], Schema][] {
   if (!schema.properties) return [[path, schema]];
   return Object.entries(schema.properties).flatMap(([key, inner]) => figuresOf(inner, [...path, key]));
@@ -41,11 +36,11 @@ export function typeForm(workshop: Workshop): Form {
   let chosen = "default";
   const name = () => (names().includes(chosen) ? chosen : "default");
   const own = (path: string[]) => valueAt(types()[name()], path);
-  const set = (path: string[], value: unknown) =>
+  const set = (path: string[], value: unknown, typeName = name()) =>
     workshop.edit((scenario) => {
-      const type = { ...scenario.types?.[name()] };
+      const type = { ...scenario.types?.[typeName] };
       setAt(type, path, value);
-      scenario.types = { ...scenario.types, [name()]: type };
+      scenario.types = { ...scenario.types, [typeName]: type };
     });
 
   form.choice("Tank type", names, {
@@ -56,21 +51,20 @@ export function typeForm(workshop: Workshop): Form {
     },
   });
   const addType = () =>
-    workshop.edit((scenario) => {
+    workshop.edit((scenario, selected) => {
       chosen = unusedName(names(), "type");
       scenario.types = { ...scenario.types, [chosen]: {} };
-      Object.assign(groupOf(scenario, workshop.selected) ?? {}, { type: chosen });
+      Object.assign(groupOf(scenario, selected) ?? {}, { type: chosen });
     });
   form.add(row(button("Add a type", addType, "The selected army gets it")));
   form.text("Type's name", {
     get: name,
-    set: (renamed) =>
+    set: (renamed, before = name()) =>
       names().includes(renamed)
         ? workshop.refuse(new Error(`There is already a type called "${renamed}".`))
         : workshop.edit((scenario) => {
-            const before = name();
             scenario.types = Object.fromEntries(
-              Object.entries(types()).map(([key, type]) => [key === before ? renamed : key, type]),
+              Object.entries(scenario.types ?? {}).map(([key, type]) => [key === before ? renamed : key, type]),
             );
             for (const group of scenario.teams.flatMap(({ groups = [] }) => groups))
               if (group.type === before) group.type = renamed;

@@ -85,7 +85,7 @@ export class Editor {
       return true;
     };
     this.#extensions = [
-      keymap.of([{ key: "Mod-Enter", run }, ...closeBracketsKeymap]),
+      keymap.of([{ key: "Ctrl-Enter", run }, { key: "Meta-Enter", run }, ...closeBracketsKeymap]),
       extensions,
       keymap.of([...defaultKeymap, ...searchKeymap]),
       [lineNumbers(), drawSelection(), highlightActiveLine(), theme, syntaxHighlighting(colors)],

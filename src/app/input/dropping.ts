@@ -4,6 +4,7 @@ import { isNetworkName, openNetworkFile } from "../train/network-shelf.js";
 import type { Viewer } from "../viewer.js";
 import { baseName } from "../work/attachments.js";
 import { choiceFromFiles } from "../work/files.js";
+import { asBefore, openOrMend } from "../work/opening.js";
 
 /** A network is data, so it goes straight to work where a policy is missing. */
 async function openNetwork(viewer: Viewer, file: File): Promise<void> {
@@ -16,9 +17,8 @@ async function openNetwork(viewer: Viewer, file: File): Promise<void> {
 
 async function openAll(viewer: Viewer, files: File[]): Promise<void> {
   const others = files.filter((file) => !isPolicyFile(file));
-  const how = { threads: viewer.ownSession?.choice.threads, paused: viewer.mode.value === "build" };
   const choice = others.every(isNetworkName) ? null : await choiceFromFiles(others);
-  if (choice) await viewer.open({ ...choice, ...how });
+  if (choice) await openOrMend(viewer, { ...choice, ...asBefore(viewer) });
   const named = Object.keys(choice?.draft?.attachments ?? {}).map(baseName);
   for (const file of files.filter(isNetworkName)) if (!named.includes(file.name)) await openNetwork(viewer, file);
   for (const file of files.filter(isPolicyFile)) {

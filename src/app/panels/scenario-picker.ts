@@ -5,6 +5,8 @@ import type { Viewer } from "../viewer.js";
 import { openOwn } from "../work/address.js";
 import { type Choice, nameOf, openNamed } from "../work/choice.js";
 import { battleShelf } from "../work/draft.js";
+import { asBefore, openOrMend } from "../work/opening.js";
+import { wayBack } from "../work/played.js";
 import type { Shelved } from "../work/shelf.js";
 
 /** The built-in scenarios, the user's own battles, and the ways back to those that they played and left. */
@@ -45,9 +47,9 @@ export function scenarioPicker(viewer: Viewer): void {
 
   async function open(value: string): Promise<void> {
     const [list, key = ""] = value.split(":");
-    const how = { threads: viewer.ownSession?.choice.threads, paused: viewer.mode.value === "build" };
-    if (list === "played") return viewer.open(viewer.played.value[Number(key)] as Choice);
-    await viewer.open({ ...(await (list === "mine" ? openOwn(key) : openNamed({ scenario: value }))), ...how });
+    if (list === "played") return viewer.open(wayBack(viewer.played.value[Number(key)] as Choice));
+    const choice = await (list === "mine" ? openOwn(key) : openNamed({ scenario: value }));
+    await openOrMend(viewer, { ...choice, ...asBefore(viewer) });
   }
 
   async function readShelf(): Promise<void> {

@@ -16,7 +16,7 @@ const ISOLATION_HINT =
 export function settings(viewer: Viewer): void {
   const form = new Form();
   const scenario = () => viewer.ownSession?.scenario ?? { teams: [] };
-  const hasScenario = () => Boolean(viewer.ownSession?.scenario);
+  const hasScenario = () => Boolean(viewer.ownSession?.choice.text);
   // Also after a refusal, so that the setting goes back to what is on show.
   const change = (work: Promise<void>) => viewer.attempt(work.finally(() => form.refresh()));
 

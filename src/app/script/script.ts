@@ -1,14 +1,15 @@
 import { history, historyKeymap } from "@codemirror/commands";
 import { javascript } from "@codemirror/lang-javascript";
 import { keymap } from "@codemirror/view";
-import { button, element, note, primary, row } from "../dom.js";
+import { button, element, isRunKey, note, primary, row } from "../dom.js";
 import { download } from "../download.js";
 import { Editor, marksOf } from "../editor/editor.js";
 import { Form, property } from "../form.js";
 import { formatCount } from "../format.js";
 import { sidePanel } from "../modes.js";
 import type { Viewer } from "../viewer.js";
-import { Keeper, type Shelved } from "../work/shelf.js";
+import { Keeper } from "../work/keeper.js";
+import type { Shelved } from "../work/shelf.js";
 import { policyShelf } from "./policy-shelf.js";
 
 const STARTER = `// Face the nearest enemy, and keep a distance from it.
@@ -37,7 +38,7 @@ function libraryForm(viewer: Viewer, editor: Editor) {
   let keeper = new Keeper(policyShelf, "my policy");
 
   function show(item?: Shelved & { text: string }): void {
-    keeper = new Keeper(policyShelf, item ?? "my policy");
+    keeper = item ? policyShelf.keeperOf(item) : new Keeper(policyShelf, "my policy");
     editor.open(item?.text ?? STARTER);
     editor.mark([]);
     form.refresh();
@@ -52,8 +53,12 @@ function libraryForm(viewer: Viewer, editor: Editor) {
   const open = (id: string) => viewer.attempt(relist().then((items) => show(items.find((item) => item.id === id))));
   async function discard(): Promise<void> {
     if (!confirm(`Delete "${keeper.name}" from this browser? That cannot be undone.`)) return;
-    await keeper.remove();
-    show((await relist())[0]);
+    const { id } = keeper;
+    // If another tab has changed it, the user is shown what they would have lost.
+    await keeper.remove().finally(async () => {
+      const items = await relist();
+      show(items.find((item) => item.id === id) ?? items[0]);
+    });
   }
 
   form.choice("Policy", () => [...new Map([keeper, ...kept].map(({ id, name }) => [id, name]))], {
@@ -63,7 +68,7 @@ function libraryForm(viewer: Viewer, editor: Editor) {
   form.text("Name", {
     get: () => keeper.name,
     set(name) {
-      keeper.name = name;
+      keeper.rename(name);
       keep();
     },
   });
@@ -167,6 +172,9 @@ export async function script(viewer: Viewer): Promise<void> {
     editor.problems,
     form.element,
   );
+  addEventListener("keydown", (event) => {
+    if (viewer.mode.value === "script" && isRunKey(event) && !event.defaultPrevented) swapIn();
+  });
   sidePanel(["script"], "", body).classList.add("fills", "wide");
   chooseHolder();
   markFault();

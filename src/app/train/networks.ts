@@ -84,8 +84,9 @@ export function networksPanel(viewer: Viewer, exhibition: Exhibition, chosenTask
   );
   const remove = act(
     "Delete",
-    async ({ id, name }) =>
-      confirm(`Delete "${name}" from this browser? That cannot be undone.`) && networkShelf.remove(id),
+    async (item) =>
+      confirm(`Delete "${item.name}" from this browser? That cannot be undone.`) &&
+      networkShelf.keeperOf(item).remove(),
   );
   const fieldIt = act("Field it", (item) => {
     exhibition.end();

@@ -19,7 +19,7 @@ import { sidePanel } from "../modes.js";
 import { atMostEvery } from "../signal.js";
 import type { Viewer } from "../viewer.js";
 import { nameOf } from "../work/choice.js";
-import { Keeper } from "../work/shelf.js";
+import { Keeper } from "../work/keeper.js";
 import { CURVE_COLORS, Curve } from "./curve.js";
 import { Exhibition } from "./exhibition.js";
 import { networkShelf } from "./network-shelf.js";

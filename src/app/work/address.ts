@@ -1,6 +1,6 @@
 /** The page's address, which says what battle to open. */
 import { type BenchOptions, builtInScenarios, isBuiltIn, readLinkFragment } from "enfilade/browser";
-import { type Choice, draftOf, fetchFile, openNamed } from "./choice.js";
+import { type Choice, choiceOf, draftOf, fetchFile, openNamed } from "./choice.js";
 import { Draft } from "./draft.js";
 
 const DEFAULT_SCENARIO = "clash";
@@ -45,7 +45,7 @@ function wholeNumber(query: URLSearchParams, name: string, least: number): numbe
 /** What last ran of one of the user's battles. The draft may have gone further. */
 export async function openOwn(id: string): Promise<Choice> {
   const draft = await Draft.fromShelf(id);
-  return draft.choice(draft.ran);
+  return choiceOf(draft, draft.ran);
 }
 
 export async function readAddress(): Promise<Choice> {
@@ -67,8 +67,8 @@ export async function readAddress(): Promise<Choice> {
 }
 
 /** A file from the user's device has no address, so it leaves the plain one. */
-export function addressOf({ draft, path, threads, until }: Choice): URL {
-  const origin = draft?.origin;
+export function addressOf({ draft, path, threads, until, script, fragment }: Choice): URL {
+  const origin = script && fragment ? { link: fragment } : draft?.origin;
   const isLink = origin && "link" in origin;
   const what = isLink ? {} : (origin ?? { mine: draft?.id, file: path });
   const parts = Object.entries({ ...what, threads, until: isLink ? undefined : until });

@@ -1,5 +1,6 @@
 /** The files that a scenario names. Its text gives their own names, and their contents lie beside it. */
 import type { Scenario } from "enfilade/browser";
+import { parse } from "jsonc-parser";
 
 /** `data:` addresses, by the name that the text uses. */
 export type Attachments = Readonly<Record<string, string>>;
@@ -65,3 +66,27 @@ export function extract(scenario: Scenario): Attachments {
   }
   return attachments;
 }
+
+/** As `embed`, for a text that can't be read as a scenario: wherever a file's name stands in quotes, but as a key. */
+export function embedInText(text: string, attachments: Attachments): string {
+  return Object.entries(attachments).reduce((before, [name, contents]) => {
+    const [first, ...rest] = before.split(JSON.stringify(name));
+    const filled = rest.map((after) => JSON.stringify(/^\s*:/.test(after) ? name : `${contents}#${name}`) + after);
+    return first + filled.join("");
+  }, text);
+}
+
+/** As `extract`, for such a text. */
+export function extractFromText(text: string): { text: string; attachments: Attachments } {
+  let attachments: Attachments = {};
+  const named = text.replace(/"(data:;base64,[^"#\n]*)(?:#([^"\n]*))?"/g, (_, contents: string, wanted = "") => {
+    const name = freeName(attachments, parse(`"${wanted}"`) || "map", contents);
+    attachments = { ...attachments, [name]: contents };
+    return JSON.stringify(name);
+  });
+  return { text: named, attachments };
+}
+
+/** As `namedFiles`, for such a text. */
+export const namesInText = (text: string): string[] =>
+  [...text.matchAll(/"file"\s*:\s*("[^"\n]*")/g)].map(([, quoted = ""]) => parse(quoted) ?? "");

@@ -1,5 +1,6 @@
 import {
   type BattleLink,
+  InputError,
   isBuiltIn,
   loadScenarioText,
   parseScenario,
@@ -28,6 +29,8 @@ export interface Choice {
   text?: string;
   /** Where the page's own site serves a snapshot or recording. */
   path?: string;
+  /** A link's fragment that gives it with its `script`, where its own address would give it without. */
+  fragment?: string;
   /** It is on show only for a test, while the user's battle waits. */
   isGuest?: boolean;
   /** Commands to play, and what a link says that they lead to. */
@@ -71,6 +74,23 @@ export function draftOf(name: string, scenario: Scenario, origin: Draft["origin"
   const copy = structuredClone(scenario);
   const attachments = extract(copy);
   return new Draft(name, `${written(copy)}\n`, attachments, origin);
+}
+
+/** Bare ground, which stands in for a draft that no version of runs, so that the draft can be mended, kept and saved. */
+export function unfought(draft: Draft): Choice {
+  return { draft, text: "", source: { map: { size: [120, 80] }, teams: [{}] } };
+}
+
+export const isUnfought = (choice?: Choice) => choice?.text === "";
+
+/** That text of the draft, or `unfought` if it is no scenario. */
+export function choiceOf(draft: Draft, text = draft.text.value): Choice {
+  try {
+    return draft.choice(text);
+  } catch (error) {
+    if (error instanceof InputError) return unfought(draft);
+    throw error;
+  }
 }
 
 /** What its saved files are called, but for their endings. */

@@ -1,16 +1,18 @@
 import { InputError, parseScenario, type Scenario } from "enfilade/browser";
-import { createStore, del, get, set } from "idb-keyval";
+import { promisifyRequest } from "idb-keyval";
 import { Watched } from "../signal.js";
-import { type Attachments, embed, freeName } from "./attachments.js";
+import { type Attachments, embed, embedInText, freeName } from "./attachments.js";
 import type { Choice } from "./choice.js";
+import { Keeper, retryRefused } from "./keeper.js";
 import { rewrite } from "./rewrite.js";
-import { Keeper, newId, Shelf, storageFault } from "./shelf.js";
+import { Shelf } from "./shelf.js";
+import { database, newId } from "./storage.js";
 
 interface KeptBattle {
   text: string;
-  /** The last text that ran. */
+  /** The last text that ran; empty if none has. */
   ran: string;
-  /** Its key in `attachmentStore`. */
+  /** Its key among the files. */
   attachments: string;
 }
 
@@ -19,7 +21,21 @@ export type Origin = { scenario: string; tanks?: number; seed?: number } | { lin
 
 export const battleShelf = new Shelf<KeptBattle>("battles");
 /** Maps are large and seldom change, so they lie apart, and a key press does not write them again. */
-const attachmentStore = createStore("enfilade-files", "items");
+const withFiles = database("files");
+/** One draft for each battle, so that a tab is never in conflict with itself, and Undo outlasts a look at another. */
+const drafts = new WeakMap<Keeper<KeptBattle>, Draft>();
+
+/** Asked at every save, as another tab may have deleted them. */
+const storeFiles = (key: string, attachments: Attachments) =>
+  withFiles("readwrite", async (store) => {
+    if ((await promisifyRequest(store.count(key))) === 0) store.put(attachments, key);
+  });
+
+async function dropUnusedFiles(key: string): Promise<void> {
+  if (!key || (await battleShelf.stored()).some(({ attachments }) => attachments === key)) return;
+  await withFiles("readwrite", (store) => promisifyRequest(store.delete(key)));
+  retryRefused();
+}
 
 /** Typing with no longer pause than this is undone as one step. */
 const TYPING_MILLISECONDS = 1000;
@@ -34,11 +50,13 @@ export class Draft {
   readonly #firstName: string;
   #ran: string;
   #attachments: Attachments;
-  /** Empty until these attachments are stored. */
+  /** Empty until these attachments are first saved. */
   #attachmentsKey = "";
+  /** That of the files as they were before one was attached, until they can go. */
+  #formerKey = "";
   #keeper: Keeper<KeptBattle> | null = null;
-  readonly #done: string[] = [];
-  readonly #undone: string[] = [];
+  #done: string[] = [];
+  #undone: string[] = [];
   #typedAt = -Infinity;
 
   constructor(name: string, text: string, attachments: Attachments = {}, origin: Origin | null = null) {
@@ -52,10 +70,14 @@ export class Draft {
   static async fromShelf(id: string): Promise<Draft> {
     const kept = await battleShelf.get(id);
     if (!kept) throw new Error("This browser has no such battle. To pass one to another browser, use Link or Save.");
-    const draft = new Draft(kept.name, kept.text, kept.attachments ? await get(kept.attachments, attachmentStore) : {});
-    draft.#ran = kept.ran;
-    draft.#attachmentsKey = kept.attachments;
-    draft.#keeper = new Keeper(battleShelf, kept);
+    const keeper = battleShelf.keeperOf(kept);
+    const open = drafts.get(keeper);
+    if (open) return open;
+    const key = kept.attachments;
+    const files = key ? await withFiles("readonly", (store) => promisifyRequest<Attachments>(store.get(key))) : {};
+    const draft = new Draft(kept.name, kept.text, files);
+    [draft.#ran, draft.#attachmentsKey, draft.#keeper] = [kept.ran, key, keeper];
+    drafts.set(keeper, draft);
     return draft;
   }
 
@@ -66,6 +88,10 @@ export class Draft {
 
   get name(): string {
     return this.#keeper?.name ?? this.#firstName;
+  }
+
+  get isDeleted(): boolean {
+    return this.#keeper?.isDeleted ?? false;
   }
 
   get ran(): string {
@@ -100,7 +126,7 @@ export class Draft {
       return rewrite(text, embed(this.read(), this.#attachments));
     } catch (error) {
       // Half-written text is worth saving too.
-      if (error instanceof InputError) return text;
+      if (error instanceof InputError) return embedInText(text, this.#attachments);
       throw error;
     }
   }
@@ -122,6 +148,15 @@ export class Draft {
     this.write(text);
   }
 
+  /** Gives the way to take back all changes from here on, so that Redo knows nothing of them. */
+  checkpoint(): () => void {
+    const [text, done, undone] = [this.text.value, [...this.#done], [...this.#undone]];
+    return () => {
+      [this.#done, this.#undone] = [done, undone];
+      this.#show(text);
+    };
+  }
+
   undo(): void {
     this.#move(this.#done, this.#undone);
   }
@@ -134,13 +169,21 @@ export class Draft {
   attach(wanted: string, contents: string): string {
     const name = freeName(this.#attachments, wanted, contents);
     this.#attachments = { ...this.#attachments, [name]: contents };
+    this.#formerKey ||= this.#attachmentsKey;
     this.#attachmentsKey = "";
     return name;
   }
 
   rename(name: string): void {
-    this.#own().name = name;
+    this.#own().rename(name);
     this.keep();
+  }
+
+  /** Another battle of the user's, with the same text and files. */
+  copy(): Draft {
+    const copy = new Draft(this.origin ? `my ${this.name}` : `${this.name} (copy)`, this.text.value, this.#attachments);
+    copy.#ran = this.#ran;
+    return copy;
   }
 
   /** The battle on show now comes from that text. */
@@ -151,34 +194,30 @@ export class Draft {
   }
 
   keep(): void {
-    if (!this.#attachmentsKey && Object.keys(this.#attachments).length > 0) {
-      this.#attachmentsKey = newId();
-      this.#storeAttachments(this.#attachmentsKey);
-    }
-    this.#own().save({ text: this.text.value, ran: this.#ran, attachments: this.#attachmentsKey });
+    const attachments = this.#attachments;
+    if (Object.keys(attachments).length > 0) this.#attachmentsKey ||= newId();
+    const [key, former] = [this.#attachmentsKey, this.#formerKey];
+    this.#formerKey = "";
+    this.#own()
+      .save({ text: this.text.value, ran: this.#ran, attachments: key }, async () => {
+        if (key) await storeFiles(key, attachments);
+      })
+      .then(() => dropUnusedFiles(former))
+      // They only take up room.
+      .catch(() => {});
   }
 
+  /** Throws, and deletes nothing, if another tab has changed it. */
   async remove(): Promise<void> {
     await this.#keeper?.remove();
-    const isShared = (await battleShelf.list()).some(({ attachments }) => attachments === this.#attachmentsKey);
-    if (this.#attachmentsKey && !isShared) await del(this.#attachmentsKey, attachmentStore);
-    this.#attachmentsKey = "";
+    await dropUnusedFiles(this.#attachmentsKey).catch(() => {});
   }
 
   #own(): Keeper<KeptBattle> {
     this.#keeper ??= new Keeper(battleShelf, this.origin ? `my ${this.#firstName}` : this.#firstName);
+    drafts.set(this.#keeper, this);
     this.origin = null;
     return this.#keeper;
-  }
-
-  async #storeAttachments(key: string): Promise<void> {
-    try {
-      await set(key, this.#attachments, attachmentStore);
-    } catch (error) {
-      // The next change tries again.
-      this.#attachmentsKey = "";
-      storageFault.value = error;
-    }
   }
 
   #move(from: string[], to: string[]): void {

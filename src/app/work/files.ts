@@ -1,7 +1,7 @@
 /** Makes a battle of files from the user's device. They are read in the page and sent nowhere. */
-import { type Area, Cell, fileKindOf, parseScenario, resolveScenario } from "enfilade/browser";
-import { baseName, contentsOf, extract, namedFiles, textOf } from "./attachments.js";
-import { type Choice, draftOf, stemOf } from "./choice.js";
+import { type Area, Cell, fileKindOf, InputError, parseScenario, resolveScenario } from "enfilade/browser";
+import { baseName, contentsOf, extract, extractFromText, namedFiles, namesInText, textOf } from "./attachments.js";
+import { type Choice, choiceOf, draftOf, stemOf } from "./choice.js";
 import { battleShelf, Draft } from "./draft.js";
 import { rewrite } from "./rewrite.js";
 
@@ -9,6 +9,8 @@ const SCENARIO_FILE = /\.jsonc?$/i;
 const MAP_FILE = /\.(map|png)$/i;
 /** Snapshots and recordings are known by their first bytes, whatever their names. */
 const SIGNATURE_BYTES = 8;
+/** A longer file with a fault is only refused, as the editor checks the whole text at each key press. */
+const MOST_MENDABLE_CHARACTERS = 4_000_000;
 
 /** The armies that are put on a bare map take one open cell in this many, up to a size that any device can run. */
 const OPEN_CELLS_A_TANK = 12;
@@ -42,18 +44,33 @@ async function battleOn(file: File): Promise<Draft> {
   return draftOf(stemOf(file.name), { map, teams });
 }
 
-async function scenarioIn(file: File, others: File[]): Promise<Draft> {
-  const text = await textOf(file);
-  const scenario = parseScenario(text, file.name);
-  const attachments = { ...extract(scenario) };
-  for (const { holder } of namedFiles(scenario)) {
-    if (Object.hasOwn(attachments, holder.file) || holder.file.startsWith("data:")) continue;
-    const wanted = baseName(holder.file);
-    const found = others.find(({ name }) => name.normalize() === wanted.normalize());
-    if (!found) throw new Error(`${file.name} needs the file ${wanted}. Open the two files together.`);
-    attachments[holder.file] = await contentsOf(found);
+/** A text that is no scenario is taken as it is, to be mended in the editor. */
+function unpack(
+  text: string,
+  fileName: string,
+): ReturnType<typeof extractFromText> & { needs: string[]; isFaulty?: true } {
+  try {
+    const scenario = parseScenario(text, fileName);
+    const attachments = extract(scenario);
+    return { text: rewrite(text, scenario), attachments, needs: namedFiles(scenario).map(({ holder }) => holder.file) };
+  } catch (error) {
+    const unpacked = extractFromText(text);
+    if (!(error instanceof InputError) || unpacked.text.length > MOST_MENDABLE_CHARACTERS) throw error;
+    return { ...unpacked, needs: namesInText(unpacked.text), isFaulty: true };
   }
-  return new Draft(stemOf(file.name), rewrite(text, scenario), attachments);
+}
+
+async function scenarioIn(file: File, others: File[]): Promise<Draft> {
+  const { text, needs, isFaulty, ...rest } = unpack(await textOf(file), file.name);
+  const attachments = { ...rest.attachments };
+  for (const name of needs) {
+    if (Object.hasOwn(attachments, name) || /^(data|enfilade):/.test(name)) continue;
+    const wanted = baseName(name);
+    const found = others.find((other) => other.name.normalize() === wanted.normalize());
+    if (found) attachments[name] = await contentsOf(found);
+    else if (!isFaulty) throw new Error(`${file.name} needs the file ${wanted}. Open the two files together.`);
+  }
+  return new Draft(stemOf(file.name), text, attachments);
 }
 
 /** Opening the same file again does not put it on the shelf twice. */
@@ -70,7 +87,7 @@ export async function choiceFromFiles(files: File[]): Promise<Choice> {
     if (fileKindOf(await file.slice(0, SIGNATURE_BYTES).arrayBuffer())) return { source: file };
   }
   const scenarioFile = files.find(({ name }) => SCENARIO_FILE.test(name));
-  if (scenarioFile) return (await keptOnce(await scenarioIn(scenarioFile, files))).choice();
+  if (scenarioFile) return choiceOf(await keptOnce(await scenarioIn(scenarioFile, files)));
   const mapFile = files.find(({ name }) => MAP_FILE.test(name));
   if (mapFile) return (await keptOnce(await battleOn(mapFile))).choice();
   const kinds =

@@ -1,8 +1,10 @@
 /** Makes a text of JSON with comments say something else, and touches only what differs. */
 import stringify from "json-stringify-pretty-compact";
-import { createScanner, type Edit, getNodeValue, type Node, parse, parseTree } from "jsonc-parser";
+import { createScanner, type Edit, findNodeAtLocation, getNodeValue, type Node, parse, parseTree } from "jsonc-parser";
 
 const WIDTH = 76;
+/** A value this short stays on one line, wherever it starts. */
+const LEAST_WIDTH = 30;
 const INDENT = "  ";
 
 const treeOf = (text: string) => parseTree(text, [], { allowTrailingComma: true }) as Node;
@@ -13,28 +15,45 @@ const lineStart = (text: string, offset: number) => text.lastIndexOf("\n", offse
 const indentAt = (text: string, offset: number) =>
   /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset))?.[0] ?? "";
 
-/** As the built-in scenarios are written: on one line if it fits. */
-export function written(value: unknown, indent = ""): string {
+/** As the built-in scenarios are written: on one line if it fits there, after the `column` characters before it. */
+export function written(value: unknown, indent = "", column = indent.length): string {
   const spaced = (token: string) => (token === "{" ? "{ " : token === "}" ? " }" : token);
-  return stringify(value, { maxLength: WIDTH - indent.length })
-    .replace(/"(?:[^"\\]|\\.)*"|\{(?=")|(?<=[^\s{])\}/g, spaced)
-    .replaceAll("\n", `\n${indent}`);
+  const within = (maxLength: number) =>
+    stringify(value, { maxLength }).replace(/"(?:[^"\\]|\\.)*"|\{(?=")|(?<=[^\s{])\}/g, spaced);
+  let [maxLength, text] = [WIDTH - indent.length, within(WIDTH - indent.length)];
+  // The library knows neither of the key before the value nor of the spaces in braces.
+  while (!text.includes("\n") && column + text.length > WIDTH && maxLength > LEAST_WIDTH) text = within(--maxLength);
+  return text.replaceAll("\n", `\n${indent}`);
 }
 
 /** A container's children beside the values that they are to have, those that must go, and the texts to add. */
 interface Pairing {
   kept: [Node, unknown][];
+  /** Keys that change, while their values stay where they are. */
+  renamed: [key: Node, name: string][];
   gone: Node[];
   added: [label: string, value: unknown][];
 }
 
 function pairProperties(properties: Node[], value: Record<string, unknown>): Pairing {
-  const stays = (property: Node) => Object.hasOwn(value, keyOf(property));
-  const known = new Set(properties.map(keyOf));
+  const [keys, known] = [Object.keys(value), new Set(properties.map(keyOf))];
+  const nameOf = (property: Node, index: number) => {
+    const [own, other] = [keyOf(property), keys[index]];
+    if (Object.hasOwn(value, own)) return own;
+    const isRenamed = other !== undefined && !known.has(other) && isSame(property.children?.[1] as Node, value[other]);
+    return isRenamed ? other : undefined;
+  };
+  const names = properties.map(nameOf);
+  const staying = properties.flatMap(({ children: [key, inner] = [] }, index) => {
+    const name = names[index];
+    return key && inner && name !== undefined ? [{ key, inner, name }] : [];
+  });
+  const taken = new Set(names);
   return {
-    kept: properties.filter(stays).map((property) => [property.children?.[1] as Node, value[keyOf(property)]]),
-    gone: properties.filter((property) => !stays(property)),
-    added: Object.entries(value).flatMap(([key, item]) => (known.has(key) ? [] : [[`${JSON.stringify(key)}: `, item]])),
+    kept: staying.map(({ inner, name }) => [inner, value[name]]),
+    renamed: staying.filter(({ key, name }) => key.value !== name).map(({ key, name }) => [key, name]),
+    gone: properties.filter((_, index) => names[index] === undefined),
+    added: keys.filter((key) => !taken.has(key)).map((key) => [`${JSON.stringify(key)}: `, value[key]]),
   };
 }
 
@@ -44,6 +63,7 @@ function pairItems(items: Node[], values: unknown[]): Pairing {
   const first = surplus > 0 ? items.findIndex((item, index) => !isSame(item, values[index])) : 0;
   return {
     kept: items.toSpliced(first, surplus).map((item, index) => [item, values[index]]),
+    renamed: [],
     gone: items.slice(first, first + surplus),
     added: values.slice(items.length).map((value) => ["", value]),
   };
@@ -87,7 +107,7 @@ function additions(text: string, node: Node, added: Pairing["added"]): Edit[] {
   const outer = indentAt(text, node.offset);
   const startsLine = last && lineStart(text, last.offset) > node.offset;
   const indent = startsLine ? indentAt(text, last.offset) : outer + INDENT;
-  const items = added.map(([label, value]) => label + written(value, indent));
+  const items = added.map(([label, value]) => label + written(value, indent, indent.length + label.length));
   if (isOneLine && last) return [insert(endOf(last), `, ${items.join(", ")}`)];
 
   // After any comments, which belong to what was there before.
@@ -100,15 +120,19 @@ function additions(text: string, node: Node, added: Pairing["added"]): Edit[] {
 /** Taking out and putting in are separate passes, as both move commas. */
 function editsFor(text: string, node: Node, value: unknown, pass: "take" | "put"): Edit[] {
   const pairing = pair(node, value);
-  const replace = () => [
-    { offset: node.offset, length: node.length, content: written(value, indentAt(text, node.offset)) },
-  ];
+  const replace = () => {
+    const content = written(value, indentAt(text, node.offset), node.offset - lineStart(text, node.offset));
+    return [{ offset: node.offset, length: node.length, content }];
+  };
   if (!pairing) return isSame(node, value) ? [] : replace();
-  const { kept, gone, added } = pairing;
-  const source = () => text.slice(node.offset, endOf(node));
+  const { kept, renamed, gone, added } = pairing;
+  const inner = [
+    ...kept.flatMap(([child, item]) => editsFor(text, child, item, pass)),
+    ...renamed.map(([{ offset, length }, name]) => ({ offset, length, content: JSON.stringify(name) })),
+  ];
+  const changesShape = gone.length + added.length > 0 || inner.some(({ content }) => /^[[{]/.test(content));
   // One line with no comment has no layout to keep, and may need more lines now.
-  if (gone.length + added.length > 0 && !/\n|\/\*/.test(source())) return replace();
-  const inner = kept.flatMap(([child, item]) => editsFor(text, child, item, pass));
+  if (changesShape && !/\n|\/\*/.test(text.slice(node.offset, endOf(node)))) return replace();
   if (pass === "take") return [...inner, ...removals(text, node, gone)];
   return added.length > 0 ? [...inner, ...additions(text, node, added)] : inner;
 }
@@ -134,4 +158,13 @@ export function rewrite(text: string, value: unknown): string {
   const apply = (before: string, pass: "take" | "put") =>
     applyEdits(before, editsFor(before, treeOf(before), plain, pass));
   return apply(apply(text, "take"), "put");
+}
+
+/** Sets a number of the outermost object, in a text that may have faults. */
+export function withNumber(text: string, key: string, value: number): string {
+  const root: Node | undefined = treeOf(text);
+  const old = root && findNodeAtLocation(root, [key]);
+  if (old) return applyEdits(text, [{ offset: old.offset, length: old.length, content: String(value) }]);
+  if (root?.type !== "object") throw new Error(`The ${key} can't go into this battle's text. Mend that first.`);
+  return applyEdits(text, [{ offset: root.offset + 1, length: 0, content: `\n${INDENT}"${key}": ${value},` }]);
 }

@@ -1,6 +1,8 @@
 /** The user's own work, kept in this browser's IndexedDB. It is only ever data here, and goes nowhere else. */
-import { createStore, del, type UseStore, update, values } from "idb-keyval";
-import { Signal, Watched } from "../signal.js";
+import { promisifyRequest } from "idb-keyval";
+import { Signal } from "../signal.js";
+import { Keeper } from "./keeper.js";
+import { database, newId } from "./storage.js";
 
 export interface Shelved {
   id: string;
@@ -8,153 +10,118 @@ export interface Shelved {
   /** Counts its saves, so that one from another tab is noticed. */
   revision: number;
   changedAt: number;
+  /** Marks one run of saves, so that a change left behind by a closing page may follow the save that was under way. */
+  writer?: string;
 }
 
-export const newId = () => Math.random().toString(36).slice(2, 12);
+const LABELS = ["id", "name", "revision", "changedAt", "writer"];
 
-/** Why the browser refused the latest save, while it does. */
-export const storageFault = new Watched<unknown>(null);
+const holds = (item: object, content: object) =>
+  Object.entries(content).every(
+    ([key, value]) => LABELS.includes(key) || JSON.stringify(Object(item)[key]) === JSON.stringify(value),
+  );
 
-addEventListener("beforeunload", (event) => {
-  if (storageFault.value) event.preventDefault();
-});
+/** That name, with a number after it if another item has it. */
+function freeName(items: Pick<Shelved, "id" | "name">[], wanted: string, id: string): string {
+  const taken = new Set(items.filter((item) => item.id !== id).map(({ name }) => name));
+  let name = wanted;
+  for (let number = 2; taken.has(name); number++) name = `${wanted} ${number}`;
+  return name;
+}
 
 export class Shelf<Content extends object> {
   readonly changed = new Signal();
   /** The id of an item that has come from outside, and is to be shown. */
   readonly received = new Signal<string>();
-  readonly #store: UseStore;
-  /** As far as this tab knows. Where the browser keeps nothing, they last here until the page is left. */
-  #known = new Map<string, Shelved & Content>();
-
-  readonly #leftPrefix: string;
+  /** This tab's. Where the browser keeps nothing, the work lasts in them until the page is left. */
+  readonly keepers = new Set<Keeper<Content>>();
+  /** A page that is closing cannot wait for IndexedDB, so it leaves its last changes in `localStorage`, under this. */
+  readonly leftPrefix: string;
+  readonly #transact: ReturnType<typeof database>;
   readonly #recovered: Promise<unknown>;
+  #listed: Pick<Shelved, "id" | "name">[] = [];
 
   constructor(kind: string) {
-    this.#store = createStore(`enfilade-${kind}`, "items");
-    this.#leftPrefix = `enfilade-unsaved-${kind}-`;
+    this.#transact = database(kind);
+    this.leftPrefix = `enfilade-unsaved-${kind}-`;
     // Where the browser keeps nothing, there is nothing to recover.
     this.#recovered = this.#recover().catch(() => {});
+    addEventListener("pagehide", () => {
+      for (const { unsaved } of this.keepers) {
+        if (unsaved) localStorage.setItem(this.leftPrefix + unsaved.writer, JSON.stringify(unsaved));
+      }
+    });
   }
 
   /** The latest first. */
   async list(): Promise<(Shelved & Content)[]> {
-    const stored = await this.#recovered.then(() => values<Shelved & Content>(this.#store)).catch(() => []);
-    const unstored = storageFault.value ? this.#known : [];
-    this.#known = new Map([...stored.map((item) => [item.id, item] as const), ...unstored]);
-    return [...this.#known.values()].sort((a, b) => b.changedAt - a.changedAt);
+    await this.#recovered;
+    const stored = await this.stored().catch(() => []);
+    const unstored = [...this.keepers].flatMap(({ unsaved }) => unsaved ?? []) as (Shelved & Content)[];
+    const items = [...new Map([...stored, ...unstored].map((item) => [item.id, item])).values()];
+    this.#listed = items.map(({ id, name }) => ({ id, name }));
+    return items.sort((a, b) => b.changedAt - a.changedAt);
+  }
+
+  /** Fails, rather than leave any out. */
+  stored(): Promise<(Shelved & Content)[]> {
+    return this.#transact("readonly", (store) => promisifyRequest(store.getAll()));
   }
 
   async get(id: string): Promise<(Shelved & Content) | undefined> {
     return (await this.list()).find((item) => item.id === id);
   }
 
-  async remove(id: string): Promise<void> {
-    this.#known.delete(id);
-    await del(id, this.#store);
-    this.changed.emit();
+  /** The way to change, rename or delete a listed item. If this tab is at work on it already, that is the same keeper. */
+  keeperOf(item: Shelved & Content): Keeper<Content> {
+    const isCurrent = ({ id, revision, unsaved }: Keeper<Content>) =>
+      id === item.id && (unsaved || revision >= item.revision);
+    return [...this.keepers].find(isCurrent) ?? new Keeper(this, item);
   }
 
-  /** That name, with a number after it if it is taken. */
-  freeName(wanted: string): string {
-    const taken = new Set([...this.#known.values()].map(({ name }) => name));
-    let name = wanted;
-    for (let number = 2; taken.has(name); number++) name = `${wanted} ${number}`;
-    return name;
+  /** As far as this tab knows. Storing has the last word. */
+  freeName(wanted: string, id: string): string {
+    return freeName(this.#listed, wanted, id);
   }
 
-  /** Stores the next revision. Says false, and changes nothing, if another tab has stored one in the meantime. */
-  async put(item: Shelved & Content): Promise<boolean> {
-    let isNext = true;
-    const choose = (stored?: Shelved & Content) => {
-      isNext = !stored || stored.revision === item.revision - 1;
-      return stored && !isNext ? stored : item;
-    };
-    try {
-      await update(item.id, choose, this.#store);
-    } finally {
-      if (isNext) this.#known.set(item.id, item);
-    }
-    return isNext;
+  /** Stores the next revision, and gives it as it was stored: as a new item, if another tab has changed or deleted it. */
+  put(item: Shelved & Content): Promise<{ put: Shelved; wasDeleted: boolean }> {
+    return this.#transact("readwrite", async (store) => {
+      const stored: Shelved | undefined = await promisifyRequest(store.get(item.id));
+      const isNext = (stored?.revision ?? 0) === item.revision - 1 || stored?.writer === item.writer;
+      if (stored && !isNext && holds(stored, item)) return { put: stored, wasDeleted: false };
+      const put = isNext
+        ? { ...item, revision: (stored?.revision ?? 0) + 1 }
+        : { ...item, id: newId(), revision: 1, name: stored ? `${item.name} (copy)` : item.name };
+      if (put.name !== stored?.name) put.name = freeName(await promisifyRequest(store.getAll()), put.name, put.id);
+      store.put(put, put.id);
+      return { put, wasDeleted: !isNext && !stored };
+    });
+  }
+
+  /** Says false, and deletes nothing, if another tab has stored a later revision. */
+  delete(id: string, revision: number): Promise<boolean> {
+    return this.#transact("readwrite", async (store) => {
+      const stored: Shelved | undefined = await promisifyRequest(store.get(id));
+      if (stored && stored.revision > revision) return false;
+      store.delete(id);
+      return true;
+    });
   }
 
   /** Takes in what a file holds. The same content a second time only comes to the front. */
   async receive(name: string, content: Content): Promise<void> {
-    const isSame = (item: Content) =>
-      Object.entries(content).every(([key, value]) => item[key as keyof Content] === value);
-    const keeper = new Keeper(this, (await this.list()).find(isSame) ?? name);
-    await keeper.save(content);
+    const twin = (await this.list()).find((item) => holds(item, content));
+    const keeper = twin ? this.keeperOf(twin) : new Keeper(this, name);
+    await keeper.save({ ...twin, ...content });
     this.received.emit(keeper.id);
     this.changed.emit();
   }
 
-  /** A page that is closing cannot wait for IndexedDB, so it leaves its last change where the next will find it. */
-  leaveBehind(item: Shelved & Content): void {
-    localStorage.setItem(this.#leftPrefix + item.id, JSON.stringify(item));
-  }
-
   async #recover(): Promise<void> {
-    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(this.#leftPrefix))) {
+    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(this.leftPrefix))) {
       const left: Shelved & Content = JSON.parse(localStorage.getItem(key) ?? "");
-      const newer = (stored?: Shelved & Content) =>
-        stored && stored.changedAt > left.changedAt ? stored : { ...left, revision: (stored?.revision ?? 0) + 1 };
-      await update(left.id, newer, this.#store);
-      localStorage.removeItem(key);
+      await new Keeper(this, { ...left, revision: left.revision - 1 }, key.slice(this.leftPrefix.length)).save(left);
     }
-  }
-}
-
-/** One piece of work on a shelf. Where two tabs change the same one, the second carries on as a copy. */
-export class Keeper<Content extends object> {
-  id: string;
-  name: string;
-  readonly #shelf: Shelf<Content>;
-  #revision: number;
-  #unsaved: Content | null = null;
-  #saving: Promise<void> | null = null;
-
-  constructor(shelf: Shelf<Content>, from: Shelved | string) {
-    const start = typeof from === "string" ? { id: newId(), name: shelf.freeName(from), revision: 0 } : from;
-    this.#shelf = shelf;
-    this.id = start.id;
-    this.name = start.name;
-    this.#revision = start.revision;
-  }
-
-  /** Saves at once, or after the save that is under way. */
-  save(content: Content): Promise<void> {
-    this.#unsaved = content;
-    addEventListener("pagehide", this.#leave);
-    this.#saving ??= this.#flush();
-    return this.#saving;
-  }
-
-  async remove(): Promise<void> {
-    await this.#saving;
-    removeEventListener("pagehide", this.#leave);
-    await this.#shelf.remove(this.id);
-  }
-
-  readonly #leave = () => this.#unsaved && this.#shelf.leaveBehind(this.#next(this.#unsaved));
-
-  #next(content: Content): Shelved & Content {
-    return { ...content, id: this.id, name: this.name, revision: this.#revision + 1, changedAt: Date.now() };
-  }
-
-  async #flush(): Promise<void> {
-    try {
-      for (let content = this.#unsaved; content; content = this.#unsaved) {
-        if (await this.#shelf.put(this.#next(content))) {
-          this.#revision++;
-          if (content === this.#unsaved) this.#unsaved = null;
-        } else [this.id, this.name] = [newId(), this.#shelf.freeName(`${this.name} (copy)`)];
-      }
-      removeEventListener("pagehide", this.#leave);
-      storageFault.value = null;
-    } catch (error) {
-      storageFault.value ??= error;
-    }
-    this.#saving = null;
-    this.#shelf.changed.emit();
   }
 }

@@ -1,28 +1,42 @@
 import { InputError, scaleScenario } from "enfilade/browser";
 import type { Viewer } from "../viewer.js";
 import { openNamed } from "./choice.js";
-import { rewrite } from "./rewrite.js";
+import type { Draft } from "./draft.js";
+import { rewrite, withNumber } from "./rewrite.js";
+
+interface Changes {
+  tanks?: number;
+  seed?: number;
+}
+
+/** A seed goes even into a text that is half written. A size needs the whole scenario. */
+function tweaked(draft: Draft, text: string, { tanks, seed }: Changes): string {
+  try {
+    const scenario = draft.read(text);
+    const sized = tanks === undefined ? scenario : scaleScenario(scenario, tanks);
+    return rewrite(text, { ...sized, seed: seed ?? scenario.seed });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (seed !== undefined) return withNumber(text, "seed", seed);
+    throw new Error(`The number of tanks can't go into this battle's text:\n${error.message}`);
+  }
+}
 
 /**
  * Starts the user's battle again with another size or seed. For a scenario that is as it came, they go into the
  * address. Otherwise they go into the text that ran and, apart from that, into whatever has been typed since.
  */
-export async function tweak(viewer: Viewer, changes: { tanks?: number; seed?: number }): Promise<void> {
-  const { draft, text } = viewer.ownSession?.choice ?? {};
-  if (!draft || text === undefined) return;
+export async function tweak(viewer: Viewer, changes: Changes): Promise<void> {
+  const { draft, text } = [viewer.loading.value, viewer.ownSession?.choice].find((own) => own && !own.isGuest) ?? {};
+  if (!draft || !text) return;
   if (draft.origin && "scenario" in draft.origin)
     return viewer.reopen(await openNamed({ ...draft.origin, ...changes }));
 
-  const tweaked = (before: string) => {
-    const scenario = draft.read(before);
-    const sized = changes.tanks === undefined ? scenario : scaleScenario(scenario, changes.tanks);
-    return rewrite(before, { ...sized, seed: changes.seed ?? scenario.seed });
-  };
-  await viewer.reopen(draft.choice(tweaked(text)));
-  try {
-    draft.write(tweaked(draft.text.value));
-  } catch (error) {
-    // Text that is half written stays as it is.
-    if (!(error instanceof InputError)) throw error;
-  }
+  const [choice, typed] = [draft.choice(tweaked(draft, text, changes)), tweaked(draft, draft.text.value, changes)];
+  const takeBack = draft.checkpoint();
+  draft.write(typed);
+  await viewer.reopen(choice).catch((error) => {
+    if (draft.text.value === typed) takeBack();
+    throw error;
+  });
 }
