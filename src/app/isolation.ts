@@ -2,6 +2,16 @@ const TRIED = "enfilade-isolating";
 /** A browser that has not started the service worker by then is not waited for. */
 const PATIENCE_MILLISECONDS = 3000;
 
+/** Says false if the site has a worker of its own for this page, which ours would replace or hide. */
+async function startWorker(): Promise<boolean> {
+  const script = new URL("isolate.js", location.href).href;
+  const { active, waiting, installing } = (await navigator.serviceWorker.getRegistration()) ?? {};
+  if ([active, waiting, installing].some((worker) => worker && worker.scriptURL !== script)) return false;
+  await navigator.serviceWorker.register(script);
+  await navigator.serviceWorker.ready;
+  return true;
+}
+
 /**
  * On a host that sets no isolation headers, has a service worker add them, and loads the page again, once. This comes
  * before all else, so nothing is lost. Says whether the page is on its way out.
@@ -12,8 +22,7 @@ export async function reloadsForThreads(): Promise<boolean> {
     sessionStorage.removeItem(TRIED);
     // A frame is isolated only if the page round it is.
     if (crossOriginIsolated || hasTried || top !== self) return false;
-    const ready = navigator.serviceWorker.register("./isolate.js").then(() => navigator.serviceWorker.ready);
-    if (!(await Promise.race([ready, new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS))])))
+    if (!(await Promise.race([startWorker(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS))])))
       return false;
     sessionStorage.setItem(TRIED, "");
     location.reload();
