@@ -2,7 +2,7 @@ import type { Point } from "enfilade/browser";
 import { isForOthers } from "../dom.js";
 import type { Viewer } from "../viewer.js";
 
-/** A click selects a unit, picks the enemy to ask about, or aims a silo. Escape puts the tool down, and then clears the selection. */
+/** A click selects a unit, or picks the enemy to ask about. Escape puts the tool down, and then clears the selection. */
 export function pointing(viewer: Viewer): void {
   const { renderer, tool, selected } = viewer;
   viewer.canvas.addEventListener("click", ({ offsetX, offsetY, shiftKey }) => {
@@ -14,9 +14,6 @@ export function pointing(viewer: Viewer): void {
       viewer.enemy.value = unit.id;
       viewer.putDownTool();
     } else if (tool.value === "look") selected.value = unit;
-    else if (tool.value === "strike" && selected.value) {
-      viewer.command({ type: "strike", building: selected.value.id, at: viewer.pointOnMap(screen) });
-    }
   });
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || isForOthers(event)) return;

@@ -1,5 +1,5 @@
 import type { SavedKind } from "enfilade/browser";
-import { button, element, required } from "../dom.js";
+import { button, element, note, required } from "../dom.js";
 import { download } from "../download.js";
 import type { Session } from "../session.js";
 import type { Viewer } from "../viewer.js";
@@ -16,6 +16,16 @@ const FILES: Record<Kind, { label: string; ending: string }> = {
   map: { label: "Map", ending: "map" },
   heightmap: { label: "Heightmap", ending: "png" },
 };
+
+/** Why that kind of file would not open again as the battle on show. */
+function whyNot(kind: Kind, session: Session | null): string {
+  if (!session) return "No battle is running.";
+  if (kind === "scenario") return "A snapshot or recording has none.";
+  const { heights, cellSize } = session.battle.scene.ground;
+  if (kind === "map")
+    return heights ? "A .map is flat, and this ground is not." : `A .map can't hold cells of size ${cellSize}.`;
+  return heights ? "A PNG would not read back as this ground." : "This ground is flat.";
+}
 
 async function save(viewer: Viewer, { battle, choice }: Session, kind: Kind): Promise<void> {
   const name = `${fileStemOf(choice)}.${FILES[kind].ending}`;
@@ -34,21 +44,24 @@ export function saving(viewer: Viewer): void {
       menu.hidePopover();
       if (viewer.session) viewer.attempt(save(viewer, viewer.session, kind));
     };
-    return { kind, item: Object.assign(button(FILES[kind].label, choose), { role: "menuitem" }) };
+    return { kind, item: Object.assign(button(FILES[kind].label, choose), { role: "menuitem" }), reason: note() };
   });
-  menu.append(...items.map(({ item }) => item));
+  menu.append(...items.flatMap(({ item, reason }) => [item, reason]));
 
   async function offer(session: Session | null): Promise<void> {
-    const show = (kinds: Kind[]) => {
-      for (const { kind, item } of items) item.hidden = !kinds.includes(kind);
+    const show = (kinds: Kind[], isKnown: boolean) => {
+      for (const { kind, item, reason } of items) {
+        item.disabled = !kinds.includes(kind);
+        reason.textContent = item.title = item.disabled && isKnown ? whyNot(kind, session) : "";
+      }
+      menu.ariaBusy = String(!isKnown);
     };
     const ofText: Kind[] = session?.choice.draft ? ["scenario"] : [];
-    menu.ariaBusy = "true";
-    show([...ofText, "snapshot", "recording", "metrics", "video"]);
+    show([...ofText, "snapshot", "recording", "metrics", "video"], false);
     // Of a battle that has died, only the text is left.
     const ofBattle = await session?.battle.savableKinds().catch(() => null);
-    show(ofBattle ? [...ofText, ...ofBattle, "video"] : ofText);
-    menu.ariaBusy = "false";
+    if (!ofBattle) session = null;
+    show(ofBattle ? [...ofText, ...ofBattle, "video"] : ofText, true);
   }
 
   menu.addEventListener("beforetoggle", ({ newState }) => {
@@ -62,7 +75,7 @@ export function saving(viewer: Viewer): void {
     if (!step) return;
     event.preventDefault();
     if (!menu.matches(":popover-open")) menu.showPopover();
-    const shown = items.map(({ item }) => item).filter(({ hidden }) => !hidden);
+    const shown = items.map(({ item }) => item).filter(({ disabled }) => !disabled);
     const from = shown.findIndex((item) => item.matches(":focus"));
     shown.at(from < 0 ? Math.min(step, 0) : (from + step) % shown.length)?.focus();
   };

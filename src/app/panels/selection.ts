@@ -2,6 +2,7 @@ import { findUnit, type LivePicture, type Unit } from "enfilade/browser";
 import { closeButton } from "../cards.js";
 import { button, element, placeRing, required, setText } from "../dom.js";
 import { BUILDING_NAMES } from "../format.js";
+import { strikes } from "../input/strikes.js";
 import type { Tool, Viewer } from "../viewer.js";
 
 const RING_RADIUS = { tank: 1.9, missile: 1.5, building: 3.6 };
@@ -12,15 +13,16 @@ function healthOf({ health }: Unit): string {
   return `${health === 1 ? 100 : Math.min(Math.max(Math.round(100 * health), 1), 99)}% health.`;
 }
 
-function loadOf({ scene, frame }: LivePicture, building: number): string {
+function loadOf({ scene, frame }: LivePicture, building: number, isAimed: boolean): string {
   const ticks = frame.buildingReload[building] ?? 0;
-  if (ticks === 0) return "Loaded.";
-  return `${frame.buildingStrike[building] ? "Your strike leaves" : "Loaded"} in ${Math.ceil(ticks / scene.tickRate)} s.`;
+  if (ticks === 0) return isAimed ? "Your strike leaves with the next tick." : "Loaded.";
+  return `${isAimed ? "Your strike leaves" : "Loaded"} in ${Math.ceil(ticks / scene.tickRate)} s.`;
 }
 
 /** A ring round the selected unit, and a card that says what it is and what can be done with it. */
 export function selection(viewer: Viewer): void {
   const { renderer, tool, following, selected } = viewer;
+  const isAimed = strikes(viewer);
   const name = element("strong");
   const detail = element("span", { className: "detail" });
   const follow = button("Follow", () => {
@@ -51,7 +53,8 @@ export function selection(viewer: Viewer): void {
     const building = unit.kind === "building" ? scene.buildings[unit.id]?.kind : undefined;
     const isDriven = tool.value === "drive";
     const canAct = unit.health > 0 && !status.outcome;
-    const load = building && building !== "base" && unit.health > 0 ? loadOf(picture, unit.id) : "";
+    const load =
+      building && building !== "base" && unit.health > 0 ? loadOf(picture, unit.id, isAimed(unit.id, picture)) : "";
     setText(name, `${scene.teams[unit.team]?.name} ${building ? BUILDING_NAMES[building] : unit.kind} ${unit.id}`);
     name.style.color = viewer.session.colors[unit.team] ?? "";
     setText(detail, unit.kind === "missile" ? "" : [healthOf(unit), load, HINTS[tool.value]].filter(Boolean).join(" "));
@@ -65,12 +68,18 @@ export function selection(viewer: Viewer): void {
     if (!canAct && (isDriven || tool.value === "strike")) viewer.putDownTool();
   }
 
+  /** A second finger has come down since the first. It zooms, and the view stays with the unit. */
+  let isPinch = false;
+  viewer.canvas.addEventListener("pointerdown", ({ isPrimary }) => {
+    isPinch = !isPrimary;
+  });
+
   viewer.drawing.listen((picture) => {
     const unit = selected.value && findUnit(picture, selected.value);
     card.hidden = ring.hidden = !unit;
     if (!unit) return;
     const { camera } = renderer;
-    if (renderer.controls.dragging) following.value = false;
+    if (renderer.controls.dragging && !isPinch) following.value = false;
     // On a touch screen the edges are under thumbs and buttons, so a driven tank stays in the very middle.
     if (following.value && required("#stage").dataset.driving === "touch") camera.lookAt(unit.at);
     else if (following.value) camera.follow(unit.at);

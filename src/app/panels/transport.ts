@@ -35,8 +35,10 @@ export function transport(viewer: Viewer): void {
   });
   viewer.statusChanged.listen(({ paused }) => setText(play, paused ? "Play" : "Pause"));
 
+  const isAtOutcome = (status = viewer.session?.battle.status) => status && status.tick === status.outcome?.tick;
   const keys: Record<string, () => void> = {
-    " ": () => viewer.tool.value === "drive" || toggle(),
+    // A driver who is still firing as the battle ends does not mean to carry it on.
+    " ": () => viewer.tool.value === "drive" || isAtOutcome() || toggle(),
     p: toggle,
     ".": step,
     "[": () => shiftSpeed(-1),
@@ -45,7 +47,8 @@ export function transport(viewer: Viewer): void {
   };
   addEventListener("keydown", (event) => {
     const action = keys[event.key.toLowerCase()];
-    const pressesControl = event.key === " " && (event.target as Element).matches("button, input, select, summary");
+    const pressesControl =
+      event.key === " " && (event.target as Element).matches("button, [type=checkbox], select, summary");
     if (!action || isForOthers(event) || pressesControl) return;
     event.preventDefault();
     if (!event.repeat || action === step) action();
