@@ -1,10 +1,12 @@
 export { help } from "./core/parallel";
 export { askPolicies, beginDictation, endDecision, skipDecision } from "./decisions";
 export { beginEpisode, beginStep, findBadAction, finishStep, stepEpisodes } from "./environment/episodes";
+export { copyBytes, gatherRows } from "./io/copy";
 export { packMissiles, packTanks } from "./io/frame";
 export { hash } from "./io/hash";
 export { inspectCone, inspectRings, inspectRoute, inspectSight } from "./io/inspect";
 export { cellUnder, distanceToWall, findMeetings, lineOfSight, pathLength } from "./io/queries";
+export { addLosses, clearLosses, mapForces } from "./io/rasters";
 export { readFuel, readHealth, readTanks, readTargets, sumHealth } from "./io/read";
 export { findUnsound } from "./policies/check";
 export { giveGoals, listNewGoals } from "./policies/goals";

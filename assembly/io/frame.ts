@@ -1,108 +1,164 @@
-// Packs units for drawing, in tile order; src/engine/frame-types.ts describes the result.
+// Packs units for drawing, four at a time; src/engine/frame-types.ts describes the result.
 
 import { enter } from "../core/enter";
-import { Battle, MOTION_STEPS, Sprites, Units, WEAPON_MOUNTS } from "../generated/layout";
+import { blockEnd, blocksOf, parallel } from "../core/parallel";
+import { Column } from "../core/table";
+import { Battle, BLOCK, MOTION_STEPS, ThreadScratch, Units, WEAPON_MOUNTS } from "../generated/layout";
 import { TURN } from "../math/angles";
-import { clamp } from "../math/lanes";
-import { attackRangeOf, mounted, NEVER_LOADED, readyAt } from "../rules/arms";
+import {
+  and,
+  below,
+  choose,
+  clamp,
+  div,
+  equalInts,
+  magnitude,
+  max,
+  min,
+  mul,
+  negate,
+  or,
+  splat,
+  splatInts,
+  sub,
+  toInts,
+} from "../math/lanes";
+import { mounted, NEVER_LOADED, readyAt } from "../rules/arms";
 import { heightAt } from "../spatial/cells";
+import { listByTile } from "./tiling";
 
 export function packTanks(battle: Battle): void {
   enter(battle);
-  const tanks = battle.tanks;
-  const sprites = battle.sprites;
-  const perHalfCell: f32 = 2 * battle.ground.perCell;
-  const hasKit = battle.types.anyArmor || battle.types.anyAmmo;
-  countByTile(sprites, tanks.base);
-  for (let slot = 0; slot < tanks.count; slot++) {
-    const sprite = place(battle, tanks.base, slot, tanks.vx[slot], tanks.vy[slot]);
-    const health = <u32>ceil<f64>((255 * tanks.health[slot]) / battle.types.health[tanks.type[slot]]);
-    const radius = <u32>ceil<f32>(255 * tanks.radius[slot] * perHalfCell);
-    const angles = turnsOf(tanks.heading[slot]) | (turnsOf(tanks.barrel[slot]) << 16);
-    sprites.pose[sprite] = angles | (hasKit ? kitOf(battle, slot) : 0);
-    sprites.look[sprite] = bytes(tanks.team[slot], health, radius, ticksSinceShot(battle, slot));
-  }
+  battle.pictures.sprites.areMissiles = 0;
+  listByTile(battle);
+  parallel(battle, blocksOf(battle.pictures.sprites.count), packTankBlock);
 }
 
 export function packMissiles(battle: Battle): void {
   enter(battle);
-  const missiles = battle.missiles;
-  const sprites = battle.sprites;
-  countByTile(sprites, missiles.base);
-  for (let row = 0; row < missiles.count; row++) {
-    const sprite = place(battle, missiles.base, row, missiles.vx[row], missiles.vy[row]);
-    const weapon = <i32>missiles.weapon[row];
-    const height = max<f32>(missiles.z[row] - heightAt(battle.ground, missiles.x[row], missiles.y[row]), 0);
-    sprites.pose[sprite] = reinterpret<u32>(height);
-    sprites.look[sprite] = bytes(
-      missiles.team[row],
-      battle.weapons.kind[weapon],
-      battle.weapons.fuel[weapon] - missiles.fuel[row],
-      <u32>(missiles.vz[row] < 0),
-    );
+  battle.pictures.sprites.areMissiles = 1;
+  listByTile(battle);
+  parallel(battle, blocksOf(battle.pictures.sprites.count), packMissileBlock);
+}
+
+function packTankBlock(battle: Battle, block: i32, _scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  const types = battle.types;
+  const sprites = battle.pictures.sprites;
+  const radiusSteps = splat(<f32>255 * 2 * battle.ground.perCell);
+  for (let sprite = block * BLOCK, end = blockEnd(block, sprites.count); sprite < end; sprite += 4) {
+    const slots = sprites.row.lanes(sprite);
+    const type = tanks.type.gather(slots);
+    packPlaces(battle, tanks.base, sprite, slots, tanks.vx.gather(slots), tanks.vy.gather(slots));
+
+    const heading = angleSteps(tanks.heading.gather(slots), 4096);
+    const barrel = angleSteps(tanks.barrel.gather(slots), 4096);
+    // The lowest four bits of each are left for the kit.
+    const angles = halves(i32x4.shl(heading, 4), i32x4.shl(barrel, 4));
+    sprites.pose.setLanes(sprite, types.anyArmor || types.anyAmmo ? or(angles, kitOf(battle, slots, type)) : angles);
+
+    const mostTurn = types.turnStep.lookUp(type);
+    const turn = clamp(tanks.turn.gather(slots), negate(mostTurn), mostTurn);
+    const spin = choose(equalInts(types.barrelStep.lookUp(type), 0), turn, tanks.spin.gather(slots));
+    sprites.swing.setLanes(sprite, halves(angleSteps(turn, 65536), angleSteps(spin, 65536)));
+
+    const share = div(narrowed(tanks.health, slots), narrowed(types.health, type));
+    const health = toInts(f32x4.ceil(mul(share, splat(255))));
+    const radius = toInts(f32x4.ceil(mul(tanks.radius.gather(slots), radiusSteps)));
+    sprites.look.setLanes(sprite, bytes(tanks.team.gather(slots), health, radius, ticksSinceShot(battle, slots, type)));
   }
 }
 
-function tileOf(sprites: Sprites, units: Units, row: i32): i32 {
-  const column = clamp<i32>(<i32>(units.x[row] / sprites.tileSize), 0, sprites.tileColumns - 1);
-  return clamp<i32>(<i32>(units.y[row] / sprites.tileSize), 0, sprites.tileRows - 1) * sprites.tileColumns + column;
+function packMissileBlock(battle: Battle, block: i32, _scratch: ThreadScratch): void {
+  const missiles = battle.missiles;
+  const weapons = battle.weapons;
+  const sprites = battle.pictures.sprites;
+  for (let sprite = block * BLOCK, end = blockEnd(block, sprites.count); sprite < end; sprite += 4) {
+    const rows = sprites.row.lanes(sprite);
+    packPlaces(battle, missiles.base, sprite, rows, missiles.vx.gather(rows), missiles.vy.gather(rows));
+    const vz = missiles.vz.gather(rows);
+    sprites.pose.setLanes(sprite, max(sub(missiles.z.gather(rows), groundUnder(battle, rows)), splat(0)));
+    sprites.swing.setLanes(sprite, mul(vz, splat(battle.tickLength)));
+    const flown = i32x4.sub(weapons.fuel.gather(missiles.weapon.gather(rows)), missiles.fuel.gather(rows));
+    const isDiving = and(below(vz, splat(0)), splatInts(1));
+    sprites.look.setLanes(sprite, bytes(missiles.team.gather(rows), missiles.kind.gather(rows), flown, isDiving));
+  }
 }
 
-/** Leaves each tile's start one place on, where placing its units moves it to the next tile's start. */
-function countByTile(sprites: Sprites, units: Units): void {
-  const tiles = sprites.tileColumns * sprites.tileRows;
-  sprites.resize(units.count);
-  sprites.tileStart.resize(tiles + 1);
-  const starts = sprites.tileStart.at;
-  starts.fillBytes(0, 0, tiles + 2);
-  for (let row = 0; row < units.count; row++) starts[tileOf(sprites, units, row) + 2] += 1;
-  for (let tile = 2; tile <= tiles; tile++) starts[tile] += starts[tile - 1];
-}
-
-function place(battle: Battle, units: Units, row: i32, vx: f32, vy: f32): i32 {
-  const sprites = battle.sprites;
-  const next = tileOf(sprites, units, row) + 1;
-  const sprite = sprites.tileStart.at[next];
-  sprites.tileStart.at[next] = sprite + 1;
-  sprites.id[sprite] = units.id[row];
-  store<f32>(sprites.position.address(sprite), units.x[row]);
-  store<f32>(sprites.position.address(sprite), units.y[row], 4);
+function packPlaces(battle: Battle, units: Units, sprite: i32, rows: v128, vx: v128, vy: v128): void {
+  const sprites = battle.pictures.sprites;
+  const x = units.x.gather(rows);
+  const y = units.y.gather(rows);
+  sprites.id.setLanes(sprite, units.id.gather(rows));
+  sprites.position.setVector(sprite, v128.shuffle<f32>(x, y, 0, 4, 1, 5));
+  sprites.position.setVector(sprite + 2, v128.shuffle<f32>(x, y, 2, 6, 3, 7));
   // A move too long to pack is shortened, not bent.
-  const scale = min<f32>(battle.tickLength * <f32>MOTION_STEPS, 32767 / max<f32>(abs<f32>(vx), abs<f32>(vy)));
-  sprites.motion[sprite] = (<i32>nearest<f32>(vx * scale) & 0xffff) | ((<i32>nearest<f32>(vy * scale)) << 16);
-  return sprite;
+  const longest = div(splat(32767), max(magnitude(vx), magnitude(vy)));
+  const scale = min(splat(battle.tickLength * <f32>MOTION_STEPS), longest);
+  sprites.motion.setLanes(sprite, halves(toInts(mul(vx, scale)), toInts(mul(vy, scale))));
 }
 
-/** The lowest four bits are left for the kit. */
-function turnsOf(angle: f32): u32 {
-  return (<i32>nearest<f32>(angle * (4096 / TURN)) & 0xfff) << 4;
+function groundUnder(battle: Battle, rows: v128): v128 {
+  const ground = battle.ground;
+  if (ground.heights.count === 0) return splat(0);
+  const x = battle.missiles.x.gather(rows);
+  const y = battle.missiles.y.gather(rows);
+  return f32x4(
+    heightAt(ground, f32x4.extract_lane(x, 0), f32x4.extract_lane(y, 0)),
+    heightAt(ground, f32x4.extract_lane(x, 1), f32x4.extract_lane(y, 1)),
+    heightAt(ground, f32x4.extract_lane(x, 2), f32x4.extract_lane(y, 2)),
+    heightAt(ground, f32x4.extract_lane(x, 3), f32x4.extract_lane(y, 3)),
+  );
 }
 
-function thirdsOf(armor: f64): u32 {
-  return <u32>ceil<f64>(3 * armor - 0.001);
+/** The rows of an f64 column that the four lanes name, as f32. */
+function narrowed(column: Column<f64>, rows: v128): v128 {
+  const low = f64x2(column[i32x4.extract_lane(rows, 0)], column[i32x4.extract_lane(rows, 1)]);
+  const high = f64x2(column[i32x4.extract_lane(rows, 2)], column[i32x4.extract_lane(rows, 3)]);
+  return v128.shuffle<f32>(f32x4.demote_f64x2_zero(low), f32x4.demote_f64x2_zero(high), 0, 1, 4, 5);
+}
+
+function angleSteps(angle: v128, stepsATurn: f32): v128 {
+  return toInts(mul(angle, splat(stepsATurn / TURN)));
+}
+
+function halves(low: v128, high: v128): v128 {
+  return or(and(low, splatInts(0xffff)), i32x4.shl(high, 16));
+}
+
+function byteAt(value: v128, shift: i32): v128 {
+  return i32x4.shl(i32x4.min_u(value, splatInts(255)), shift);
+}
+
+function bytes(a: v128, b: v128, c: v128, d: v128): v128 {
+  return or(or(a, byteAt(b, 8)), or(byteAt(c, 16), byteAt(d, 24)));
+}
+
+function thirdsAt(armor: Column<f64>, type: v128, shift: i32): v128 {
+  return i32x4.shl(toInts(f32x4.ceil(sub(mul(narrowed(armor, type), splat(3)), splat(0.001)))), shift);
 }
 
 /** Its armour, and whether it has used up its shots, in the bits that the two angles leave. */
-function kitOf(battle: Battle, slot: i32): u32 {
+function kitOf(battle: Battle, slots: v128, type: v128): v128 {
   const types = battle.types;
-  const type = battle.tanks.type[slot];
-  const isSpent = types.weapon0[type] >= 0 && attackRangeOf(battle, slot) < 0;
-  const ofHeading = thirdsOf(types.armorFront[type]) | (thirdsOf(types.armorSide[type]) << 2);
-  return ofHeading | (thirdsOf(types.armorRear[type]) << 16) | ((<u32>isSpent) << 18);
-}
-
-function bytes(a: u32, b: u32, c: u32, d: u32): u32 {
-  return a | (min<u32>(b, 255) << 8) | (min<u32>(c, 255) << 16) | (min<u32>(d, 255) << 24);
-}
-
-function ticksSinceShot(battle: Battle, slot: i32): u32 {
-  let ticks = 255;
+  let isSpent = and(i32x4.ge_s(types.weapon0.lookUp(type), splatInts(0)), splatInts(types.anyAmmo ? 1 << 18 : 0));
   for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
-    const weapon = mounted(battle.types, mount)[battle.tanks.type[slot]];
-    if (weapon < 0) break;
-    const ready = readyAt(battle.tanks, mount)[slot];
-    if (ready === 0 || ready === NEVER_LOADED) continue;
-    ticks = min(ticks, max(battle.tick - 1 - ready + <i32>battle.weapons.reload[weapon], 0));
+    isSpent = and(isSpent, equalInts(readyAt(battle.tanks, mount).gather(slots), NEVER_LOADED));
+  }
+  const ofHeading = or(thirdsAt(types.armorFront, type, 0), thirdsAt(types.armorSide, type, 2));
+  return or(ofHeading, or(thirdsAt(types.armorRear, type, 16), isSpent));
+}
+
+function ticksSinceShot(battle: Battle, slots: v128, type: v128): v128 {
+  const none = splatInts(0);
+  let ticks = splatInts(255);
+  for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+    const weapon = mounted(battle.types, mount).lookUp(type);
+    if (i32x4.all_true(i32x4.lt_s(weapon, none))) break;
+    const ready = readyAt(battle.tanks, mount).gather(slots);
+    const reload = i32x4.trunc_sat_f32x4_s(narrowed(battle.weapons.reload, i32x4.max_s(weapon, none)));
+    const since = i32x4.max_s(i32x4.add(i32x4.sub(splatInts(battle.tick - 1), ready), reload), none);
+    ticks = choose(or(equalInts(ready, 0), equalInts(ready, NEVER_LOADED)), ticks, i32x4.min_s(ticks, since));
   }
   return ticks;
 }

@@ -1,7 +1,9 @@
 // Turns stored columns into what users read. Results go to the spare column.
 import { enter } from "../core/enter";
+import { parallel } from "../core/parallel";
 import { AnyColumn, Column } from "../core/table";
-import { Battle, HEALTH_PARTS, TankState, WeaponTraits } from "../generated/layout";
+import { Battle, HEALTH_PARTS, ThreadScratch, WeaponTraits } from "../generated/layout";
+import { and, equalInts, firstLanes } from "../math/lanes";
 
 function spareAs<T>(battle: Battle, rows: i32): Column<T> {
   battle.spare.resize(sizeof<T>() === 8 ? 2 * rows : rows);
@@ -55,13 +57,47 @@ export function readFuel(battle: Battle): void {
   for (let row = 0; row < battle.missiles.count; row++) out[row] = <f32>battle.missiles.fuel[row] / battle.tickRate;
 }
 
-/** Sums each team's health, in the order of ids, since huge totals round. */
+/** Tanks in one job: enough that the threads seldom meet at the teams' sums. */
+const SUMMED_TANKS = 8192;
+
+/** Sums each team's health. It is in whole parts, so any order gives one total, unless that is so huge that it rounds. */
 export function sumHealth(battle: Battle): void {
   enter(battle);
+  const sums = battle.teams.health;
+  sums.fillBytes(0, 0, battle.teams.count);
+  parallel(battle, (battle.tanks.active + SUMMED_TANKS - 1) / SUMMED_TANKS, addHealth);
+  let isExact = true;
+  for (let team = 0; team < battle.teams.count; team++) isExact = isExact && sums[team] <= f64.MAX_SAFE_INTEGER;
+  if (isExact) return;
   const tanks = battle.tanks;
-  battle.teams.health.fillBytes(0, 0, battle.teams.count);
+  sums.fillBytes(0, 0, battle.teams.count);
   for (let id = 0; id < tanks.count; id++) {
     const slot = battle.roster.slot[id];
-    if (tanks.state[slot] !== TankState.dead) battle.teams.health[tanks.team[slot]] += tanks.health[slot];
+    sums[tanks.team[slot]] += tanks.health[slot];
+  }
+}
+
+/** The dead have none. */
+function addHealth(battle: Battle, job: i32, _scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  const first = job * SUMMED_TANKS;
+  const end = min(first + SUMMED_TANKS, tanks.active);
+  for (let team = 0; team < battle.teams.count; team++) {
+    let low = f64x2.splat(0);
+    let high = low;
+    for (let slot = first; slot < end; slot += 4) {
+      const isOwn = and(equalInts(tanks.team.lanes(slot), team), firstLanes(end - slot));
+      low = f64x2.add(low, and(tanks.health.vector(slot), i64x2.extend_low_i32x4_s(isOwn)));
+      high = f64x2.add(high, and(tanks.health.vector(slot + 2), i64x2.extend_high_i32x4_s(isOwn)));
+    }
+    const pair = f64x2.add(low, high);
+    addAtomically(battle.teams.health.address(team), f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1));
+  }
+}
+
+function addAtomically(address: usize, value: f64): void {
+  while (true) {
+    const before = atomic.load<u64>(address);
+    if (atomic.cmpxchg<u64>(address, before, reinterpret<u64>(reinterpret<f64>(before) + value)) === before) return;
   }
 }

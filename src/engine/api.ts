@@ -2,7 +2,7 @@
 import type { GroupInput } from "../scenario/index.js";
 import type { Behavior } from "../scenario/names.js";
 import type { Point } from "../scenario/setup.js";
-import type { Frame, Scene } from "./frame-types.js";
+import type { Frame, FrameOptions, Scene } from "./frame-types.js";
 import type { MissileInspection, TankInspection } from "./inspect.js";
 import type { Network, NetworkCommand } from "./networks/api.js";
 import type { HeldOrders, Policy, PolicyStatus, Transcript } from "./policies/api.js";
@@ -29,10 +29,12 @@ export interface Profile {
   indivisibleMs: number;
   /** Jobs of more than one block, at whose end the threads wait for each other. */
   barriers: number;
+  /** Apart from all those: the time spent in `frame`, and the part of it that eight threads could share. */
+  frames: { ms: number; sharedMs: number };
   /** Sight rays cast, enemies weighed against the best so far, and missiles flown for a tick. */
   counters: { rays: number; candidates: number; missiles: number };
-  /** The memory in use now: all of it, and the parts that grow with tanks and with missiles. */
-  bytes: { total: number; tanks: number; missiles: number };
+  /** The memory in use now: all of it, the parts that grow with tanks and with missiles, and that for being watched. */
+  bytes: { total: number; tanks: number; missiles: number; watching: number };
 }
 
 export interface Outcome {
@@ -212,6 +214,6 @@ export interface Battle {
   heldOrders(): HeldOrders[];
   scene(): Scene;
   /** Packs the state for drawing, with the ground that has changed since `sinceTick`. */
-  frame(sinceTick: number): Frame;
+  frame(sinceTick: number, options?: FrameOptions): Frame;
   dispose(): void;
 }

@@ -2,8 +2,9 @@ import * as z from "zod";
 import { parseWith } from "../input/index.js";
 import { point, resolveScenario, type Scenario } from "../scenario/index.js";
 import type { Point, Setup } from "../scenario/setup.js";
-import type { Battle, BattleOptions, Command, Outcome, Watcher } from "./api.js";
+import type { Battle, BattleOptions, BattleView, Command, Outcome, Watcher } from "./api.js";
 import { Commander } from "./commands.js";
+import type { FrameOptions } from "./frame-types.js";
 import { takeFrame, takeScene } from "./frames.js";
 import { inspectMissile, inspectTank } from "./inspect.js";
 import { install } from "./install.js";
@@ -16,11 +17,12 @@ import type { Policy, Transcript } from "./policies/api.js";
 import { PolicyError } from "./policies/error.js";
 import { readHeldOrders } from "./policies/held.js";
 import { PolicyRunner } from "./policies/runner.js";
-import { readProfile } from "./profile.js";
+import { betweenTicks, readProfile } from "./profile.js";
 import { Readings, readSeparatedTeams, readTeams } from "./reading.js";
 import { type ByteSource, sourceOf } from "./snapshot/container.js";
 import { decodeImage, encodeImage } from "./snapshot/file.js";
-import { putTables, takeTables } from "./snapshot/transfer.js";
+import { finish, type Steps } from "./snapshot/steps.js";
+import { columnsOf, putTables } from "./snapshot/transfer.js";
 import { Watchers } from "./watchers.js";
 import { createWorld, disposeWorld, MOST_THREADS, type World } from "./world.js";
 
@@ -90,6 +92,17 @@ export function borrowBattle(world: World, commander: Commander): Battle {
 /** Whether part of the coming tick is done already, as after a policy has failed. */
 export function hasBegunTick(battle: Battle): boolean {
   return battle instanceof KernelBattle && KernelBattle.worldOf(battle).state.policies.progress > 0;
+}
+
+interface SnapshotOptions {
+  queue?: boolean;
+  /** The battle may be stepped between the steps, so its state is copied first. It has room for one such copy. */
+  goesOn?: boolean;
+}
+
+/** As `battle.snapshot`, for a caller that has other things to do meanwhile. The battle must last until it is done. */
+export function snapshotInSteps(battle: BattleView, options: SnapshotOptions): Steps<Uint8Array<ArrayBuffer>> {
+  return (battle as KernelBattle).snapshotInSteps(options);
 }
 
 export function readOutcome({ state, setup }: World): Outcome | null {
@@ -252,8 +265,9 @@ class KernelBattle implements Battle {
   }
 
   hash(): string {
-    const { kernel, state } = this.#live.world;
-    return BigInt.asUintN(64, kernel.hash(state.address)).toString(16).padStart(16, "0");
+    const { world } = this.#live;
+    const bits = betweenTicks(world, () => world.kernel.hash(world.state.address));
+    return BigInt.asUintN(64, bits).toString(16).padStart(16, "0");
   }
 
   command(command: Command): void {
@@ -268,10 +282,15 @@ class KernelBattle implements Battle {
   }
 
   snapshot({ queue = true } = {}): Uint8Array<ArrayBuffer> {
+    return finish(this.snapshotInSteps({ queue }));
+  }
+
+  snapshotInSteps({ queue = true, goesOn = false }: SnapshotOptions): Steps<Uint8Array<ArrayBuffer>> {
     const { world, commander } = this.#live;
     const { groups, queued } = commander;
     const setup = { ...world.setup, networks: networkFilesOf(commander.runner) };
-    return encodeImage({ setup, tables: takeTables(world), groups, queue: queue ? queued : [] });
+    const rest = { setup, groups, queue: queue ? [...queued] : [] };
+    return encodeImage(rest, this.tick, columnsOf(world, goesOn));
   }
 
   watch(watcher: Watcher): () => void {
@@ -310,8 +329,10 @@ class KernelBattle implements Battle {
     return takeScene(this.#live.world);
   }
 
-  frame(sinceTick: number) {
-    return { ...takeFrame(this.#live.world, sinceTick), debug: this.#live.commander.runner.shapes };
+  frame(sinceTick: number, options: FrameOptions = {}) {
+    const { world, commander } = this.#live;
+    const frame = betweenTicks(world, () => takeFrame(world, sinceTick, options), true);
+    return { ...frame, debug: commander.runner.shapes };
   }
 
   dispose(): void {

@@ -1,7 +1,29 @@
 /** Copies out what the kernel packs for drawing. */
-import type { Frame, GroundPatch, Scene, Sprites } from "./frame-types.js";
+import * as z from "zod";
+import { parseWith } from "../input/index.js";
+import {
+  type Frame,
+  type FrameOptions,
+  type GroundPatch,
+  type MissileSprites,
+  type Scene,
+  type TankSprites,
+  tilesUnder,
+} from "./frame-types.js";
 import { constants } from "./layout/enums.js";
+import { takeDensity, takeLosses } from "./rasters.js";
 import type { World } from "./world.js";
+
+const bounds = z.object({ left: z.number(), top: z.number(), right: z.number(), bottom: z.number() });
+const texel = z.number().positive();
+const ids = z.array(z.int32());
+const optionsSchema = z.strictObject({
+  area: bounds.nullish(),
+  tracked: z.strictObject({ tanks: ids, missiles: ids }).optional(),
+  density: z.strictObject({ area: bounds, texel }).optional(),
+  losses: z.strictObject({ texel }).optional(),
+  colors: z.array(z.array(z.number().min(0).max(1)).length(3)).optional(),
+});
 
 /** In cells; at most 128 tiles a side on the largest map. */
 const TILE_CELLS = 32;
@@ -30,34 +52,63 @@ export function takeScene({ setup, state }: World): Scene {
   };
 }
 
-export function takeFrame(world: World, sinceTick: number): Omit<Frame, "debug"> {
-  const { setup, state, kernel } = world;
-  const { sprites } = state;
+export function takeFrame(world: World, sinceTick: number, options: FrameOptions): Omit<Frame, "debug"> {
+  const { setup, state } = world;
+  const { area, tracked, density, losses, colors = [] } = parseWith(optionsSchema, options);
   const { columns, rows, cellSize } = setup.ground;
   const tiles = {
     size: TILE_CELLS * cellSize,
     columns: Math.ceil(columns / TILE_CELLS),
     rows: Math.ceil(rows / TILE_CELLS),
   };
-  Object.assign(sprites, { tileSize: tiles.size, tileColumns: tiles.columns, tileRows: tiles.rows });
-  const common = (): Sprites & { look: Uint8Array } => ({
+  const packed = tilesUnder(area, tiles);
+  Object.assign(state.pictures.sprites, packed, {
+    tileSize: tiles.size,
+    tileColumns: tiles.columns,
+    tileRows: tiles.rows,
+  });
+  return {
+    tick: state.tick,
+    tiles,
+    packed,
+    tanks: takeTanks(world, tracked?.tanks),
+    missiles: takeMissiles(world, tracked?.missiles),
+    density: density && takeDensity(world, density, colors),
+    losses: losses && takeLosses(world, losses.texel, colors),
+    buildingHealth: Float32Array.from(state.buildings.health, (parts) => parts / constants.HEALTH_PARTS),
+    buildingReload: state.buildings.readyAt.map((tick) => Math.max(tick - state.tick, 0)),
+    buildingStrike: state.buildings.hasStrike.slice(),
+    patches: changedGround(world, sinceTick),
+  };
+}
+
+function takeSprites({ state, kernel }: World, pack: "packTanks" | "packMissiles", tracked: number[]) {
+  const { sprites } = state.pictures;
+  const ids = [...new Set(tracked)];
+  sprites.tracked.resize(ids.length);
+  sprites.tracked.at.set(ids);
+  kernel[pack](state.address);
+  return {
     count: sprites.count,
     tileStart: sprites.tileStart.at.slice(),
     id: sprites.id.slice(),
+    tracked: ids,
     position: new Float32Array(sprites.position.slice().buffer),
     motion: new Int16Array(sprites.motion.slice().buffer),
     look: new Uint8Array(sprites.look.slice().buffer),
-  });
+  };
+}
 
-  kernel.packTanks(state.address);
-  const tanks = { ...common(), pose: new Uint16Array(sprites.pose.slice().buffer) };
-  kernel.packMissiles(state.address);
-  const missiles = { ...common(), height: new Float32Array(sprites.pose.slice().buffer) };
-  const buildingHealth = Float32Array.from(state.buildings.health, (parts) => parts / constants.HEALTH_PARTS);
-  const buildingReload = Int32Array.from(state.buildings.readyAt, (tick) => Math.max(tick - state.tick, 0));
-  const buildingStrike = state.buildings.hasStrike.slice();
-  const patches = changedGround(world, sinceTick);
-  return { tick: state.tick, tiles, tanks, missiles, buildingHealth, buildingReload, buildingStrike, patches };
+function takeTanks(world: World, tracked: number[] = []): TankSprites {
+  const common = takeSprites(world, "packTanks", tracked);
+  const { pose, swing } = world.state.pictures.sprites;
+  return { ...common, pose: new Uint16Array(pose.slice().buffer), swing: new Int16Array(swing.slice().buffer) };
+}
+
+function takeMissiles(world: World, tracked: number[] = []): MissileSprites {
+  const common = takeSprites(world, "packMissiles", tracked);
+  const { pose, swing } = world.state.pictures.sprites;
+  return { ...common, height: new Float32Array(pose.slice().buffer), climb: new Float32Array(swing.slice().buffer) };
 }
 
 function changedGround({ state: { ground } }: World, sinceTick: number): GroundPatch[] {

@@ -8,11 +8,13 @@ export function readProfile({ state, store, threads }: World): Profile {
     threads.reduce((sum, { counters }) => sum + counters[name], 0);
   const bytesOf = (...tables: { address: number }[]) => tables.reduce((sum, table) => sum + store.bytesOf(table), 0);
   const grid = state.tankGrid;
+  const { sprites, forces, fire, losses, isLost } = state.pictures;
   return {
     phaseMs: Object.fromEntries(phases.map((phase, index) => [phase, state.timings.at[index]])) as Profile["phaseMs"],
     sharedMs: state.threads.sharedMs,
     indivisibleMs: state.threads.indivisibleMs,
     barriers: state.threads.barriers,
+    frames: { ms: state.pictures.ms, sharedMs: state.pictures.sharedMs },
     counters: { rays: count("rays"), candidates: count("candidates"), missiles: count("flights") },
     bytes: {
       total: store.bytesOf(),
@@ -29,6 +31,21 @@ export function readProfile({ state, store, threads }: World): Profile {
         state.headings,
       ),
       missiles: bytesOf(state.missiles),
+      watching: bytesOf(sprites, sprites.tallies, forces, forces.sums, fire, losses, losses.sums, isLost, state.copy),
     },
   };
+}
+
+/** Runs jobs that are no part of a tick, and keeps them out of the ticks' figures. Those of a frame have their own. */
+export function betweenTicks<Result>({ state }: World, work: () => Result, isFrame = false): Result {
+  const { threads, pictures } = state;
+  const { sharedMs, indivisibleMs, barriers } = threads;
+  const started = performance.now();
+  const result = work();
+  if (isFrame && threads.timed) {
+    pictures.ms += performance.now() - started;
+    pictures.sharedMs += threads.sharedMs - sharedMs;
+  }
+  Object.assign(threads, { sharedMs, indivisibleMs, barriers });
+  return result;
 }

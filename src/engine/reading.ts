@@ -1,6 +1,7 @@
 /** The arrays that users read. Each is copied out of the kernel when it is first asked for after a step. */
 import type { Buildings, Events, Missiles, Tanks, TeamStats } from "./api.js";
 import { constants } from "./layout/enums.js";
+import { betweenTicks } from "./profile.js";
 import type { World } from "./world.js";
 
 type TypedArray =
@@ -14,7 +15,7 @@ function fromSpare<Kind extends TypedArray>({ state }: World, like: Kind): Kind 
   return new Constructor(spare.buffer, spare.byteOffset, like.length).slice() as Kind;
 }
 
-export function readById<Kind extends TypedArray>(world: World, column: Kind): Kind {
+function readById<Kind extends TypedArray>(world: World, column: Kind): Kind {
   world.kernel.readTanks(world.state.address, column.byteOffset);
   return fromSpare(world, column);
 }
@@ -117,8 +118,9 @@ export class Readings {
   }
 }
 
-export function readTeams({ setup, state, kernel }: World): TeamStats[] {
-  kernel.sumHealth(state.address);
+export function readTeams(world: World): TeamStats[] {
+  const { setup, state, kernel } = world;
+  betweenTicks(world, () => kernel.sumHealth(state.address));
   const { tanks, buildings, missiles, health, shots, hits, friendlyHits, kills } = state.teams;
   return setup.teams.map(({ name }, team) => ({
     name,

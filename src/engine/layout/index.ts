@@ -2,6 +2,7 @@
 
 import { enums } from "./enums.js";
 import { Environment, Ledger } from "./learning.js";
+import { Pictures } from "./pictures.js";
 import { ObservationBatch, Policies } from "./policies.js";
 import type { Layout } from "./record.js";
 import { Assignments, Stops, Teams, Types, Weapons } from "./rules.js";
@@ -10,7 +11,7 @@ import { Grid, Ground, listOf, Routes } from "./space.js";
 import { LAST_TICK, oneOf, ranged } from "./state.js";
 import { Trainer } from "./training.js";
 import { Buildings, Magazines, Missiles, Roster, Tanks, Tracks, Units } from "./units.js";
-import { Events, Sprites, Threads, WorkerPool } from "./work.js";
+import { Copying, Digest, Events, Threads, WorkerPool } from "./work.js";
 
 export { constants, enums, traits } from "./enums.js";
 export { columnHeader, HEADER_BYTES, keyOf, offsetsOf, recordsIn, SPARE_ROWS } from "./record.js";
@@ -78,7 +79,11 @@ export const Battle = {
     input: listOf("f64"),
     events: Events,
     ledger: Ledger,
-    sprites: Sprites,
+    pictures: Pictures,
+    digest: Digest,
+    copying: Copying,
+    /** The state as it was at a keyframe, while that is being packed. */
+    copy: listOf("u32"),
     threads: Threads,
     /** Milliseconds spent in each `Phase`. */
     timings: listOf("f64"),

@@ -272,6 +272,8 @@ export const ThreadScratch = {
       rows: constants.MOST_TEAMS,
       columns: { missiles: "i32", threats: "i32", hits: "i32", friendlyHits: "i32" },
     },
+    /** The hash of each row, as a u64. */
+    hashing: { name: "Hashing", ...perUnit, workspace: { row: "f64" } },
     rays: RayBatch,
     /** Each missile's place and squared reach, where its two runs start, and the hulls there that are near; see spatial/crowding.ts. */
     nearRuns: {

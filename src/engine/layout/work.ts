@@ -1,6 +1,5 @@
 /** Threads, and what they work with. */
 import type { Layout } from "./record.js";
-import { listOf } from "./space.js";
 
 /** How the threads of one memory meet; see assembly/core/parallel.ts and threads/worker-pool.ts. */
 export const WorkerPool = {
@@ -65,10 +64,11 @@ export const Events = {
   fields: { wanted: "u8" },
 } as const satisfies Layout;
 
-/** A frame's units, each column as wide as its attribute; see frame-types.ts. */
-export const Sprites = {
-  name: "Sprites",
-  columns: { id: "u32", position: "f64", motion: "u32", pose: "u32", look: "u32" },
-  fields: { tileSize: "f32", tileColumns: "i32", tileRows: "i32" },
-  parts: { tileStart: listOf("i32") },
+/** A part of the hash, while the threads add to it; `sum` holds a u64. */
+export const Digest = { name: "Digest", fields: { sum: "f64", isOrdered: "u8" } } as const satisfies Layout;
+
+/** A column on its way to the host; see assembly/io/copy.ts. All but `width` and `rows` are addresses. */
+export const Copying = {
+  name: "Copying",
+  fields: { from: "u32", to: "u32", width: "u32", rows: "i32", order: "u32", ids: "u32" },
 } as const satisfies Layout;

@@ -13,16 +13,16 @@ import { type ByteSource, framePart, preamble, readParts, refuse } from "./conta
 import {
   battleTables,
   type Column,
-  type Columns,
+  type ColumnSource,
   type Image,
   policyTables,
-  rowsOf,
   savedTables,
   type Tables,
 } from "./image.js";
 import { isConstantColumn, packColumn, packJson, unpackColumn, unpackJson } from "./packing.js";
 import { refuseValue } from "./ranges.js";
 import { restoreSetup, savedSetupSchema, saveSetup } from "./saved-setup.js";
+import { type Steps, within } from "./steps.js";
 
 /** A battle with more state than this would not fit the kernel's memory beside its grids. */
 const MOST_STATE_BYTES = 2 ** 31;
@@ -63,19 +63,29 @@ const headerSchema = z.object({
 type Header = z.output<typeof headerSchema>;
 type Stored = z.output<typeof columnSchema> & { body: Uint8Array };
 
-export function encodeImage({ setup, tables, groups, queue }: Image): Uint8Array<ArrayBuffer> {
-  const tick = tables.battle.tick[0] ?? 0;
-  const parts: Uint8Array[] = [];
-  const listed = Object.entries(savedTables).map(([table, { state }]) => {
-    const values = tables[table] as Columns;
-    const columns = Object.entries(state).map(([name, { type, names }]) => {
-      parts.push(framePart("COLM", tick, packColumn(values[name] as Column, widthOf(type))));
-      return { name, type, names };
-    });
-    return { name: table, rows: rowsOf(values), columns };
-  });
-  const header = { rules: RULES_VERSION, scenario: saveSetup(setup), groups, queue, tables: listed };
-  return joinBytes([preamble("snapshot"), framePart("HEAD", tick, packJson(header)), ...parts]);
+export function* encodeImage(
+  { setup, groups, queue }: Omit<Image, "tables">,
+  tick: number,
+  { rows, read }: ColumnSource,
+): Steps<Uint8Array<ArrayBuffer>> {
+  const tables = Object.entries(savedTables).map(([table, { state }]) => ({
+    name: table,
+    rows: rows(table),
+    columns: Object.entries(state).map(([name, { type, names }]) => ({ name, type, names })),
+  }));
+  const header = { rules: RULES_VERSION, scenario: saveSetup(setup), groups, queue, tables };
+  const parts = [preamble("snapshot"), framePart("HEAD", tick, packJson(header))];
+  const columns = tables.flatMap((table) => table.columns.map((column) => ({ table, ...column })));
+  const total = columns.reduce((sum, { table, type }) => sum + table.rows * widthOf(type), 0);
+  let done = 0;
+  for (const { table, name, type } of columns) {
+    const values = read(table.name, name);
+    const body = yield* within(packColumn(values, widthOf(type)), done / total, (done + values.byteLength) / total);
+    parts.push(framePart("COLM", tick, body));
+    done += values.byteLength;
+    yield done / total;
+  }
+  return joinBytes(parts);
 }
 
 /** Before any column is unpacked, so that a small file cannot claim much memory. */

@@ -61,6 +61,12 @@ export interface Image {
   queue: readonly unknown[];
 }
 
+/** The same tables, one column at a time. */
+export interface ColumnSource {
+  rows(table: string): number;
+  read(table: string, column: string): Column;
+}
+
 export const policyTables = Object.keys(savedTables).filter((name) => name.startsWith("policies."));
 export const battleTables = Object.keys(savedTables).filter((name) => !policyTables.includes(name));
 

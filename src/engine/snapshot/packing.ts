@@ -1,16 +1,19 @@
 /** Compresses JSON and columns of numbers. Nothing is unpacked to more than its declared size. */
 
-import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
+import { Deflate, deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import { joinBytes, viewOf } from "../../input/bytes.js";
 import { limits } from "../../input/index.js";
 import { jsonExcess } from "../../input/json-limits.js";
 import { refuse } from "./container.js";
+import { type Steps, within } from "./steps.js";
 
 /** Deflate cannot do better than this, so a larger claim is false. */
 const BEST_RATIO = 1032;
 const SAMPLES = 2048;
 /** Setting up to deflate fewer bytes than this costs more than a small battle's tick. */
 const SHORT_TEXT = 256;
+/** These take a millisecond or two to deflate. */
+const STEP_BYTES = 1 << 17;
 
 function damaged(reason: string): never {
   refuse(`the file is damaged: ${reason}`);
@@ -90,14 +93,29 @@ function takePlane(bytes: Uint8Array, first: number, width: number, plane: Uint8
   return differences === 0;
 }
 
+function* deflatePlane(plane: Uint8Array): Steps<Uint8Array> {
+  const options = { level: isNoise(plane) ? 0 : 1, mem: 2 } as const;
+  if (options.level === 0 || plane.length <= STEP_BYTES) return deflateSync(plane, options);
+  const pieces: Uint8Array[] = [];
+  const stream = new Deflate(options, (piece) => pieces.push(piece));
+  for (let start = 0; start < plane.length; start += STEP_BYTES) {
+    yield start / plane.length;
+    stream.push(plane.subarray(start, start + STEP_BYTES), start + STEP_BYTES >= plane.length);
+  }
+  return joinBytes(pieces);
+}
+
 /** Each byte of a column's values goes into a plane of its own, since high bytes repeat and low ones are noise. */
-export function packColumn(column: ArrayBufferView, width: number): Uint8Array {
+export function* packColumn(column: ArrayBufferView, width: number): Steps<Uint8Array> {
   const bytes = new Uint8Array(column.buffer, column.byteOffset, column.byteLength);
   const plane = new Uint8Array(bytes.length / width);
   const pieces: Uint8Array[] = [];
   for (let first = 0; first < width && plane.length > 0; first++) {
+    yield first / width;
     const isConstant = takePlane(bytes, first, width, plane);
-    const packed = isConstant ? plane.slice(0, 1) : deflateSync(plane, { level: isNoise(plane) ? 0 : 1, mem: 2 });
+    const packed = isConstant
+      ? plane.slice(0, 1)
+      : yield* within(deflatePlane(plane), first / width, (first + 1) / width);
     pieces.push(word(packed.length), packed);
   }
   return joinBytes(pieces);

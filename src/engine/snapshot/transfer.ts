@@ -1,9 +1,18 @@
 /** Copies the state out of a kernel's memory, in an order that does not depend on its storage, and back in. */
-import { arrayOf, type Scalar } from "../layout/record.js";
+import { arrayOf, roundUp, type Scalar, widthOf } from "../layout/record.js";
+import { ALIGNMENT } from "../memory/allocator.js";
 import type { TableView } from "../memory/store.js";
-import { readById } from "../reading.js";
+import { betweenTicks } from "../profile.js";
 import type { World } from "../world.js";
-import { type Column, type Columns, kernelTables, rowsOf, type SavedTable, stateFields, type Tables } from "./image.js";
+import {
+  type Column,
+  type ColumnSource,
+  type Columns,
+  kernelTables,
+  rowsOf,
+  stateFields,
+  type Tables,
+} from "./image.js";
 
 type LiveTable = TableView & Columns;
 
@@ -37,33 +46,87 @@ function sortedRows(count: number, keys: Column[]): Uint32Array {
   return rows;
 }
 
-function gather(values: Column, rows: Uint32Array, type: Scalar): Column {
-  const gathered = new arrayOf[type](rows.length);
-  for (let index = 0; index < rows.length; index++) gathered[index] = values[rows[index] as number] as number;
-  return gathered;
+/** A column in the kernel's memory. */
+interface Place {
+  address: number;
+  rows: number;
+  type: Scalar;
 }
 
-function takeTable(world: World, path: string, { state, sortedBy }: SavedTable): Columns {
-  const table = liveTable(world, path);
-  // The kernel puts tanks in order faster, as their ids have no gaps.
-  const keys = path === "tanks" ? undefined : sortedBy?.map((name) => table[name] as Column);
-  const rows = keys && sortedRows(table.count, keys);
-  const take = (values: Column, type: Scalar) => {
-    if (path === "tanks") return readById(world, values);
-    const taken = rows ? gather(values, rows, type) : values.slice();
-    const { id } = world.state.tanks;
-    return type === "slot" ? taken.map((slot) => id[slot] ?? -1) : taken;
+const placeOf = (values: Column, type: Scalar): Place => ({ address: values.byteOffset, rows: values.length, type });
+
+function viewOf({ store }: World, { address, rows, type }: Place): Column {
+  return new arrayOf[type](store.machine.data.buffer as ArrayBuffer, address, rows);
+}
+
+function copyBy(world: World, job: "copyBytes" | "gatherRows", from: Place, to: number, order = 0, ids = 0): void {
+  const { state, kernel } = world;
+  Object.assign(state.copying, { from: from.address, width: widthOf(from.type), rows: from.rows, to, order, ids });
+  betweenTicks(world, () => kernel[job](state.address));
+}
+
+/** Moves the columns to copies of them, which stay as they are while the battle goes on. */
+function setAside(world: World, places: Place[]): void {
+  const { copy } = world.state;
+  const wordsOf = ({ rows, type }: Place) => roundUp(rows * widthOf(type), ALIGNMENT) / 4;
+  const words = places.reduce((sum, place) => sum + wordsOf(place), 0);
+  // Fresh memory costs more to touch than to fill, so there is room for more missiles next time.
+  if (words > copy.capacity) copy.reserve(Math.ceil(1.125 * words));
+  let to = copy.at.byteOffset;
+  for (const place of places) {
+    copyBy(world, "copyBytes", place, to);
+    place.address = to;
+    to += 4 * wordsOf(place);
+  }
+}
+
+/** The state as it is now, with rows in their saved order and ids for slots. With `goesOn`, it stays so. */
+export function columnsOf(world: World, goesOn: boolean): ColumnSource {
+  const { state } = world;
+  const places = new Map<string, Place>();
+  for (const [path, table] of Object.entries(kernelTables)) {
+    const live = liveTable(world, path);
+    for (const [name, { type }] of Object.entries(table.state)) {
+      places.set(`${path}.${name}`, placeOf(live[name] as Column, type));
+    }
+  }
+  const place = (table: string, name: string) => places.get(`${table}.${name}`) as Place;
+  const slots = placeOf(state.roster.slot, "i32");
+  const fields = new Map(
+    stateFields.map(({ path, name, stated }) => [name, arrayOf[stated.type].of(liveTable(world, path)[name] as never)]),
+  );
+  if (goesOn) setAside(world, [...places.values(), slots]);
+
+  const rows = (table: string) => {
+    const [first] = Object.keys(kernelTables[table]?.state ?? {});
+    return first ? place(table, first).rows : 1;
   };
-  return Object.fromEntries(Object.entries(state).map(([name, { type }]) => [name, take(table[name] as Column, type)]));
-}
+  const orders = new Map<string, Uint32Array>();
+  /** The address of the table's rows in their saved order, or 0 if they are stored so. */
+  function orderOf(table: string): number {
+    // Tanks need no sorting, as the roster has their slots by id.
+    if (table === "tanks") return slots.address;
+    const keys = kernelTables[table]?.sortedBy?.map((name) => viewOf(world, place(table, name)));
+    if (!keys) return 0;
+    const order = orders.get(table) ?? sortedRows(rows(table), keys);
+    orders.set(table, order);
+    state.rowList.resize(order.length);
+    state.rowList.at.set(order);
+    return state.rowList.at.byteOffset;
+  }
 
-export function takeTables(world: World): Tables {
-  const fields = stateFields.map(({ path, name, stated }) => [
-    name,
-    arrayOf[stated.type].of(liveTable(world, path)[name] as never),
-  ]);
-  const tables = Object.entries(kernelTables).map(([path, table]) => [path, takeTable(world, path, table)]);
-  return { ...Object.fromEntries(tables), battle: Object.fromEntries(fields) };
+  function read(table: string, name: string): Column {
+    if (table === "battle") return fields.get(name) as Column;
+    const column = place(table, name);
+    const order = orderOf(table);
+    const ids = column.type === "slot" ? place("tanks", "id").address : 0;
+    if (!order && !ids) return viewOf(world, column);
+    state.spare.resize(Math.ceil((column.rows * widthOf(column.type)) / 4));
+    const address = state.spare.at.byteOffset;
+    copyBy(world, "gatherRows", column, address, order, ids);
+    return viewOf(world, { ...column, address }).slice();
+  }
+  return { rows, read };
 }
 
 /** Into a world that has its setup installed, and no tanks. Each tank's slot becomes its id. */
