@@ -7,6 +7,10 @@ export function lengthSquared(x: f32, y: f32): f32 {
   return x * x + y * y;
 }
 
+export function squared3(x: f32, y: f32, z: f32): f32 {
+  return x * x + y * y + z * z;
+}
+
 export function lengthOf(x: f32, y: f32): f32 {
   return sqrt<f32>(x * x + y * y);
 }
@@ -25,14 +29,24 @@ export function contactTime(toX: f32, toY: f32, moveX: f32, moveY: f32, radius: 
 }
 
 /**
- * How many seconds of a target's travel to aim ahead of it. `gapSquared` is the squared distance to it, `away` the
- * dot product of that offset with its velocity, and `paceSquared` its squared speed. When no shot can meet it, the
- * lead is half of the gap, so that the aim is still toward the target.
+ * The seconds until a shot meets a target that keeps its velocity, or infinity. `gapSquared` is the squared distance to
+ * it, `away` the dot product of that offset with its velocity, and `paceSquared` its squared speed.
  */
-export function leadTime(gapSquared: f32, away: f32, paceSquared: f32, shotSpeed: f32): f32 {
-  if (paceSquared < 1e-12) return 0;
+export function meetingTime(gapSquared: f32, away: f32, paceSquared: f32, shotSpeed: f32): f32 {
+  if (gapSquared === 0) return 0;
   const discriminant = <f64>away * away + (<f64>shotSpeed * shotSpeed - paceSquared) * gapSquared;
   const closing = discriminant >= 0 ? sqrt<f64>(discriminant) - away : 0;
-  const meets = closing > 1e-6 * gapSquared;
-  return meets ? <f32>(gapSquared / closing) : 0.5 * sqrt<f32>(gapSquared / paceSquared);
+  return closing > 1e-6 * gapSquared ? <f32>(gapSquared / closing) : Infinity;
+}
+
+/** How many seconds of its travel to aim ahead. Where no shot can meet it, that is half the gap: still toward the target. */
+export function leadTime(gapSquared: f32, away: f32, paceSquared: f32, shotSpeed: f32): f32 {
+  if (paceSquared < 1e-12) return 0;
+  const time = meetingTime(gapSquared, away, paceSquared, shotSpeed);
+  return time < Infinity ? time : 0.5 * sqrt<f32>(gapSquared / paceSquared);
+}
+
+/** Orders candidates by one comparison: those that are put last, then by squared distance, then by id. */
+export function rankOf(isLast: bool, gapSquared: f32, id: i32): u64 {
+  return ((<u64>isLast) << 63) | ((<u64>reinterpret<u32>(gapSquared)) << 32) | <u64>id;
 }

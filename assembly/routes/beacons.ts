@@ -1,9 +1,10 @@
 // What advancing tanks steer for. At each refresh every tank and building leaves a beacon on its cell. The beacons
 // are part of the battle's state, and every advance route is worked out from them alone.
 import { parallelWith } from "../core/parallel";
-import { Battle, Beacons, TankState, ThreadScratch } from "../generated/layout";
+import { Battle, Beacons, Immunity, TankState, ThreadScratch } from "../generated/layout";
 import { andNot, any, or, splatInts } from "../math/lanes";
 import { columnAt, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
+import { advanceCount, immunityOfRoute, teamOfRoute } from "./numbering";
 import { PITCH, sectorCount, sectorOf } from "./sectors";
 
 export function dropBeacons(battle: Battle, beacons: Beacons): void {
@@ -13,6 +14,7 @@ export function dropBeacons(battle: Battle, beacons: Beacons): void {
   for (let slot = 0, beacon = 0; slot < tanks.active; slot++) {
     if (tanks.state[slot] === TankState.dead) continue;
     beacons.cell[beacon] = packCell(columnAt(ground, tanks.x[slot]), rowAt(ground, tanks.y[slot]));
+    beacons.immunity[beacon] = battle.types.isShotProof[tanks.type[slot]] ? Immunity.shots : Immunity.none;
     beacons.team[beacon++] = tanks.team[slot];
   }
   for (let id = 0; id < battle.buildings.count; id++) {
@@ -35,27 +37,49 @@ function markBuilding(battle: Battle, beacons: Beacons, id: i32): void {
     const beacon = beacons.append();
     beacons.cell[beacon] = packCell(column, row);
     beacons.team[beacon] = buildings.team[id];
+    beacons.immunity[beacon] = Immunity.salvos;
   }
 }
 
-/** Works out all that follows from the beacons: a list for each sector, and each team's nearest enemy. */
+/** Whether a team's advance that leaves out that `Immunity` leads to the beacon. */
+export function isSought(beacons: Beacons, beacon: i32, team: i32, immunity: i32): bool {
+  return beacons.team[beacon] !== team && !isLeftOut(beacons, beacon, immunity);
+}
+
+function isLeftOut(beacons: Beacons, beacon: i32, immunity: i32): bool {
+  return immunity !== Immunity.none && beacons.immunity[beacon] === immunity;
+}
+
+export function hasSought(battle: Battle, beacons: Beacons, sector: i32, team: i32, immunity: i32): bool {
+  return (beacons.present.at[immunity * sectorCount(battle) + sector] & ~(1 << team)) !== 0;
+}
+
+/** Works out all that follows from the beacons: a list for each sector, and each advance's nearest enemy. */
 export function indexBeacons(battle: Battle, beacons: Beacons): void {
-  const sectors = beacons.sectors;
-  sectors.resize(sectorCount(battle));
-  sectors.first.fillBytes(0xff, 0, sectors.count);
-  sectors.teams.fillBytes(0, 0, sectors.count);
+  const sectors = sectorCount(battle);
+  const immunities = battle.routes.immunities;
+  beacons.first.resize(sectors);
+  beacons.first.at.fillBytes(0xff, 0, sectors);
+  beacons.present.resize(immunities * sectors);
+  beacons.present.at.fillBytes(0, 0, immunities * sectors);
+  const first = beacons.first.at;
+  const present = beacons.present.at;
   let teams = 0;
   for (let beacon = 0; beacon < beacons.count; beacon++) {
     const sector = sectorOf(battle, beacons.cell[beacon]);
-    beacons.next[beacon] = sectors.first[sector];
-    sectors.first[sector] = beacon;
-    sectors.teams[sector] |= 1 << (<i32>beacons.team[beacon]);
-    teams |= sectors.teams[sector];
+    const team = 1 << (<i32>beacons.team[beacon]);
+    beacons.next[beacon] = first[sector];
+    first[sector] = beacon;
+    present[sector] |= team;
+    for (let immunity = 1; immunity < immunities; immunity++) {
+      if (!isLeftOut(beacons, beacon, immunity)) present[immunity * sectors + sector] |= team;
+    }
+    teams |= team;
   }
   beacons.teams = teams;
-  beacons.outlook.resize(battle.teams.count * sectors.count);
+  beacons.outlook.resize(advanceCount(battle) * sectors);
   parallelWith<Beacons>(battle, battle.routes.graph.rows, beacons, findOwnNearest);
-  parallelWith<Beacons>(battle, battle.teams.count, beacons, spreadNearest);
+  parallelWith<Beacons>(battle, advanceCount(battle), beacons, spreadNearest);
 }
 
 /** Orders beacons' cells, and -1 last, by their distance from a cell and then by themselves. The low half is the cell. */
@@ -68,16 +92,18 @@ function rank(cell: i32, column: i32, row: i32): u64 {
 /** A sector with no enemy looks into those round it, so that what spreads from there is the enemy's edge. */
 function findOwnNearest(battle: Battle, row: i32, _scratch: ThreadScratch, beacons: Beacons): void {
   const graph = battle.routes.graph;
-  for (let team = 0; team < battle.teams.count; team++) {
-    const first = (team * graph.rows + row) * graph.columns;
+  for (let advance = 0; advance < advanceCount(battle); advance++) {
+    const team = teamOfRoute(battle, advance);
+    const immunity = immunityOfRoute(battle, advance);
+    const first = (advance * graph.rows + row) * graph.columns;
     beacons.outlook.crow.fillBytes(0xff, first, first + graph.columns);
     for (let column = 0; column < graph.columns; column++) {
       if (!inline.always(mayHaveEnemyRound(battle, beacons, team, column, row))) continue;
-      let best = nearestIn(beacons, row * graph.columns + column, team, -1, column, row);
+      let best = nearestIn(battle, beacons, row * graph.columns + column, team, immunity, -1, column, row);
       const isEmpty = best < 0;
       for (let down = max(row - 1, 0); isEmpty && down <= min(row + 1, graph.rows - 1); down++) {
         for (let across = max(column - 1, 0); across <= min(column + 1, graph.columns - 1); across++) {
-          best = nearestIn(beacons, down * graph.columns + across, team, best, column, row);
+          best = nearestIn(battle, beacons, down * graph.columns + across, team, immunity, best, column, row);
         }
       }
       beacons.outlook.crow[first + column] = best;
@@ -86,7 +112,7 @@ function findOwnNearest(battle: Battle, row: i32, _scratch: ThreadScratch, beaco
 }
 
 function mayHaveEnemyRound(battle: Battle, beacons: Beacons, team: i32, column: i32, row: i32): bool {
-  const teams = beacons.sectors.teams;
+  const teams = beacons.present.at;
   const columns = battle.routes.graph.columns;
   const left = max(column - 1, 0);
   const above = teams.lanes(max(row - 1, 0) * columns + left);
@@ -94,15 +120,23 @@ function mayHaveEnemyRound(battle: Battle, beacons: Beacons, team: i32, column: 
   return any(andNot(or(or(above, below), teams.lanes(row * columns + left)), splatInts(1 << team)));
 }
 
-/** Of `best` and a sector's enemy beacons, the nearest to the middle of the sector at that column and row. */
-function nearestIn(beacons: Beacons, sector: i32, team: i32, best: i32, column: i32, row: i32): i32 {
-  if (!(beacons.sectors.teams[sector] & ~(1 << team))) return best;
+/** Of `best` and the beacons that are sought in a sector, the nearest to the middle of the sector at that column and row. */
+function nearestIn(
+  battle: Battle,
+  beacons: Beacons,
+  sector: i32,
+  team: i32,
+  immunity: i32,
+  best: i32,
+  column: i32,
+  row: i32,
+): i32 {
+  if (!hasSought(battle, beacons, sector, team, immunity)) return best;
   const cells = beacons.cell;
-  const teams = beacons.team;
   const nexts = beacons.next;
   let least = rank(best, middle(column), middle(row));
-  for (let beacon = beacons.sectors.first[sector]; beacon >= 0; beacon = nexts[beacon]) {
-    if (teams[beacon] !== team) least = min(least, rank(cells[beacon], middle(column), middle(row)));
+  for (let beacon = beacons.first.at[sector]; beacon >= 0; beacon = nexts[beacon]) {
+    if (isSought(beacons, beacon, team, immunity)) least = min(least, rank(cells[beacon], middle(column), middle(row)));
   }
   return <i32>least;
 }
@@ -112,14 +146,14 @@ function middle(sectorIndex: i32): i32 {
 }
 
 /** Two sweeps, each passing the nearest beacon on from the four sectors behind. */
-function spreadNearest(battle: Battle, team: i32, _scratch: ThreadScratch, beacons: Beacons): void {
+function spreadNearest(battle: Battle, advance: i32, _scratch: ThreadScratch, beacons: Beacons): void {
   const crow = beacons.outlook.crow;
   const columns = battle.routes.graph.columns;
   const rows = battle.routes.graph.rows;
   for (let step = 1; step >= -1; step -= 2) {
     for (let row = step > 0 ? 0 : rows - 1; <u32>row < <u32>rows; row += step) {
       for (let column = step > 0 ? 0 : columns - 1; <u32>column < <u32>columns; column += step) {
-        const here = (team * rows + row) * columns + column;
+        const here = (advance * rows + row) * columns + column;
         const behind = <u32>(row - step) < <u32>rows ? here - step * columns : here;
         const x = middle(column);
         const y = middle(row);
@@ -134,13 +168,13 @@ function spreadNearest(battle: Battle, team: i32, _scratch: ThreadScratch, beaco
 }
 
 /** An enemy beacon near a cell as the crow flies: the best of those nearest to the nine sectors round it; or -1. */
-export function nearestBeacon(battle: Battle, team: i32, column: i32, row: i32): i32 {
+export function nearestBeacon(battle: Battle, advance: i32, column: i32, row: i32): i32 {
   const graph = battle.routes.graph;
   const firstColumn = max(column / PITCH - 1, 0);
   const lastColumn = min(column / PITCH + 1, graph.columns - 1);
   let least = rank(-1, column, row);
   for (let down = max(row / PITCH - 1, 0), last = min(row / PITCH + 1, graph.rows - 1); down <= last; down++) {
-    const first = (team * graph.rows + down) * graph.columns;
+    const first = (advance * graph.rows + down) * graph.columns;
     for (let across = firstColumn; across <= lastColumn; across++)
       least = min(least, rank(battle.routes.beacons.outlook.crow[first + across], column, row));
   }

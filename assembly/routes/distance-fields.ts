@@ -10,7 +10,7 @@ import { measureJam, offerFront } from "./fronts";
 import { fieldStart, nodeCount, portalCount, updateGraph } from "./graph";
 import { empty } from "./heap";
 import { UNREACHED } from "./levels";
-import { forgetField, LANDMARKS, landmarkRoute, nextRouteOf, nextStamp } from "./numbering";
+import { advanceCount, forgetField, LANDMARKS, landmarkRoute, nextRouteOf, nextStamp } from "./numbering";
 import { beginSearch, equipSearch, hasPortalAsFar, offerEnds, queuePortals, queueSector, visitNext } from "./search";
 import { CELLS, sectorCount, sectorOf } from "./sectors";
 
@@ -96,9 +96,10 @@ export function makeRoomForFields(battle: Battle): void {
 function sizeFlowCache(battle: Battle, scratch: ThreadScratch): void {
   const MOST_FLOW_FIELDS = 16384;
   const routes = battle.routes;
-  // No tank follows a team's next field.
+  // No tank follows an advance's next field.
   let followed = routes.holders.count;
-  for (let team = 0; team < battle.teams.count; team++) followed -= <i32>(routes.field[nextRouteOf(battle, team)] >= 0);
+  for (let advance = 0; advance < advanceCount(battle); advance++)
+    followed -= <i32>(routes.field[nextRouteOf(battle, advance)] >= 0);
   const inUse = <i64>sectorCount(battle) * followed + 4 * routes.corridors.count + 1;
   const wanted = <i32>min<i64>(inUse, min(4 * battle.tanks.living + 16, MOST_FLOW_FIELDS));
   const size = 2 << (31 - clz(wanted));

@@ -1,12 +1,14 @@
 // Where a route ends. Every open cell counts as an end, at a cost beyond any real path that grows steeply with its
 // straight distance from the goal. So where the goal is cut off, the same field leads to the nearest point to it.
+
 import { Battle, ThreadScratch } from "../generated/layout";
 import { lengthOf } from "../math/geometry";
 import { choose, clamp, counting, equalInts, mul, root, splat, splatInts, squared } from "../math/lanes";
 import { packedColumn, packedRow } from "../spatial/cells";
+import { hasSought, isSought } from "./beacons";
 import { loadSector } from "./flood";
 import { spotOf, UNREACHED } from "./levels";
-import { beaconsOf, teamOfRoute } from "./numbering";
+import { advanceOfRoute, beaconsOf, immunityOfRoute, teamOfRoute } from "./numbering";
 import { firstColumnOf, firstRowOf, homePlace, PITCH, placeOf, SIDE, STRAIGHT, sectorCount, sectorOf } from "./sectors";
 
 export const CUT_OFF: u32 = 0x3000_0000;
@@ -18,12 +20,18 @@ const DETOUR: f32 = 256;
 function lureOf(battle: Battle, route: i32, sector: i32): i32 {
   const goal = battle.routes.goal[route];
   if (goal >= 0) return goal;
-  return beaconsOf(battle, route).outlook.crow[teamOfRoute(battle, route) * sectorCount(battle) + sector];
+  return beaconsOf(battle, route).outlook.crow[advanceOfRoute(battle, route) * sectorCount(battle) + sector];
 }
 
 /** For a route toward the enemy. */
 export function hasEnemyIn(battle: Battle, route: i32, sector: i32): bool {
-  return (beaconsOf(battle, route).sectors.teams[sector] & ~(1 << teamOfRoute(battle, route))) !== 0;
+  return hasSought(
+    battle,
+    beaconsOf(battle, route),
+    sector,
+    teamOfRoute(battle, route),
+    immunityOfRoute(battle, route),
+  );
 }
 
 /** No cell of the sector costs less than this as an end of the route. */
@@ -51,8 +59,10 @@ export function seedSector(battle: Battle, route: i32, sector: i32, scratch: Thr
     return;
   }
   const beacons = beaconsOf(battle, route);
-  for (let beacon = beacons.sectors.first[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
-    if (beacons.team[beacon] !== teamOfRoute(battle, route)) seedTrueEnd(homePlace(beacons.cell[beacon]), scratch);
+  const team = teamOfRoute(battle, route);
+  const immunity = immunityOfRoute(battle, route);
+  for (let beacon = beacons.first.at[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
+    if (isSought(beacons, beacon, team, immunity)) seedTrueEnd(homePlace(beacons.cell[beacon]), scratch);
   }
 }
 

@@ -1,9 +1,11 @@
 // Where the search for an advance route starts: each portal's distance from the enemy beacons in its own sector.
+
 import { Battle, RouteSearch, ThreadScratch } from "../generated/layout";
 import { clamp } from "../math/lanes";
+import { isSought } from "./beacons";
 import { hasEnemyIn } from "./ends";
 import { clearDistances, flood, loadSector, NO_WAY } from "./flood";
-import { beaconsOf, teamOfRoute } from "./numbering";
+import { advanceOfRoute, beaconsOf, immunityOfRoute, teamOfRoute } from "./numbering";
 import { improve } from "./search";
 import { homePlace, SIDE, sectorCount } from "./sectors";
 
@@ -16,11 +18,12 @@ export function offerFront(battle: Battle, search: RouteSearch, sector: i32, scr
   if (!hasEnemyIn(battle, search.route, sector)) return false;
   const beacons = beaconsOf(battle, search.route);
   const team = teamOfRoute(battle, search.route);
+  const immunity = immunityOfRoute(battle, search.route);
   const field = scratch.routes.flood.first;
   loadSector(battle, sector, scratch);
   clearDistances(field);
-  for (let beacon = beacons.sectors.first[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
-    if (beacons.team[beacon] !== team) field[homePlace(beacons.cell[beacon])] = 0;
+  for (let beacon = beacons.first.at[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
+    if (isSought(beacons, beacon, team, immunity)) field[homePlace(beacons.cell[beacon])] = 0;
   }
   flood(field, scratch);
 
@@ -40,12 +43,14 @@ export function measureJam(battle: Battle, route: i32, sector: i32, scratch: Thr
   const beacons = beaconsOf(battle, route);
   const team = teamOfRoute(battle, route);
   let crowd: f32 = 0;
-  if ((beacons.sectors.teams[sector] >> team) & 1) {
-    for (let beacon = beacons.sectors.first[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
+  if ((beacons.present.at[sector] >> team) & 1) {
+    for (let beacon = beacons.first.at[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
       crowd += <f32>(beacons.team[beacon] === team);
     }
   }
   const openCells = crowd > FREE_FLOW * <f32>SIDE ? max(loadSector(battle, sector, scratch), SIDE) : SIDE;
   const excess = crowd / <f32>openCells - FREE_FLOW;
-  beacons.outlook.jam[team * sectorCount(battle) + sector] = <u8>clamp<f32>(excess * JAM_COST, 0, JAM_COST);
+  beacons.outlook.jam[advanceOfRoute(battle, route) * sectorCount(battle) + sector] = <u8>(
+    clamp<f32>(excess * JAM_COST, 0, JAM_COST)
+  );
 }

@@ -1,25 +1,44 @@
-// The rows of the table of routes. First come the teams' routes toward their enemies, then the same from the next
-// beacons, then the landmarks (estimate.ts), and last one for each cell that is a goal or waypoint.
+// The rows of the table of routes. First come the advances, then the same from the next beacons, then the landmarks
+// (estimate.ts), and last one for each cell that is a goal or waypoint.
+//
+// An advance is a team's route toward its enemies. Where some tanks cannot hurt all of those, a team has one for each
+// `Immunity`, which leaves out the enemies that have it.
 import { enter } from "../core/enter";
 import { Battle, Beacons } from "../generated/layout";
 
 export const LANDMARKS = 16;
 
-export function nextRouteOf(battle: Battle, team: i32): i32 {
-  return battle.teams.count + team;
+export function advanceCount(battle: Battle): i32 {
+  return battle.teams.count * battle.routes.immunities;
+}
+
+export function advanceOf(battle: Battle, team: i32, immunity: i32): i32 {
+  return immunity * battle.teams.count + team;
+}
+
+export function nextRouteOf(battle: Battle, advance: i32): i32 {
+  return advanceCount(battle) + advance;
 }
 
 export function landmarkRoute(battle: Battle, landmark: i32): i32 {
-  return 2 * battle.teams.count + landmark;
+  return 2 * advanceCount(battle) + landmark;
 }
 
-/** Of a route toward the enemy. */
+/** These are for a route toward the enemy, present or next. */
+export function advanceOfRoute(battle: Battle, route: i32): i32 {
+  return route < advanceCount(battle) ? route : route - advanceCount(battle);
+}
+
 export function teamOfRoute(battle: Battle, route: i32): i32 {
-  return route < battle.teams.count ? route : route - battle.teams.count;
+  return route % battle.teams.count;
+}
+
+export function immunityOfRoute(battle: Battle, route: i32): i32 {
+  return advanceOfRoute(battle, route) / battle.teams.count;
 }
 
 export function beaconsOf(battle: Battle, route: i32): Beacons {
-  return route < battle.teams.count ? battle.routes.beacons : battle.routes.nextBeacons;
+  return route < advanceCount(battle) ? battle.routes.beacons : battle.routes.nextBeacons;
 }
 
 /** Makes a row, new or no longer used, the route to a cell; or with -1, to the enemy. */

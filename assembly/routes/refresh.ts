@@ -1,5 +1,5 @@
 // Advance routes are double-buffered. On a large map, beacons come into force some ticks after they are dropped, and
-// meanwhile each team's next field is made a little at a time, so that no tick stands out. The delay is a rule, and
+// meanwhile each advance's next field is made a little at a time, so that no tick stands out. The delay is a rule, and
 // follows from the map alone; how the work is shared out makes no difference to any result.
 import { parallel } from "../core/parallel";
 import { Battle, RouteSearch, ThreadScratch } from "../generated/layout";
@@ -8,14 +8,14 @@ import { beginField, claimField, FLOOD_COST, makeRoomForFields, serveRoutes, wor
 import { CUT_OFF } from "./ends";
 import { isGraphCurrent } from "./graph";
 import { UNREACHED } from "./levels";
-import { forgetField, nextRouteOf, nextStamp } from "./numbering";
+import { advanceCount, forgetField, nextRouteOf, nextStamp } from "./numbering";
 import { equipSearch } from "./search";
 import { STRAIGHT, sectorCount } from "./sectors";
 
 /** The delay is two ticks for each so many sectors, and at most half of the time between refreshes. */
 const SECTORS_AT_ONCE = 256;
 
-/** A team whose field has been idle for longer gets none in advance. */
+/** An advance whose field has been idle for longer gets none in advance. */
 const IDLE_SECONDS: f32 = 2;
 
 /** A search seldom comes to each sector more often than this. */
@@ -33,7 +33,7 @@ export function renewBeacons(battle: Battle): void {
     return;
   }
   dropBeacons(battle, routes.beacons);
-  for (let team = 0; team < battle.teams.count; team++) forgetField(battle, team);
+  for (let advance = 0; advance < advanceCount(battle); advance++) forgetField(battle, advance);
 }
 
 /** When no tank advances. The next that does will not go by old news. */
@@ -50,76 +50,78 @@ function hasNewTeam(battle: Battle): bool {
   return false;
 }
 
-function searchOf(battle: Battle, team: i32): RouteSearch {
-  return changetype<RouteSearch>(<usize>battle.routes.searches.at[team]);
+function searchOf(battle: Battle, advance: i32): RouteSearch {
+  return changetype<RouteSearch>(<usize>battle.routes.searches.at[advance]);
 }
 
-function isUnderWay(battle: Battle, team: i32): bool {
-  return battle.routes.changesSeen[nextRouteOf(battle, team)] >= 0;
+function isUnderWay(battle: Battle, advance: i32): bool {
+  return battle.routes.changesSeen[nextRouteOf(battle, advance)] >= 0;
 }
 
-/** Begins the next field of each team that uses its present one. It gives the number of jobs for `workOnNextField`. */
+/** Begins the next field of each advance that uses its present one. It gives the number of jobs for `workOnNextField`. */
 export function beginNextFields(battle: Battle): i32 {
   const routes = battle.routes;
   if (routes.switchAt === 0) return 0;
   const idleSince = battle.tick - <i32>(IDLE_SECONDS * battle.tickRate) - 1;
-  for (let team = 0; team < battle.teams.count; team++) {
-    if (isUnderWay(battle, team) || routes.field[team] < 0 || routes.usedAt[team] < idleSince) continue;
-    const route = nextRouteOf(battle, team);
+  for (let advance = 0; advance < advanceCount(battle); advance++) {
+    if (isUnderWay(battle, advance) || routes.field[advance] < 0 || routes.usedAt[advance] < idleSince) continue;
+    const route = nextRouteOf(battle, advance);
     routes.usedAt[route] = i32.MAX_VALUE;
     if (routes.field[route] < 0) claimField(battle, route, 0);
     if (!isGraphCurrent(battle)) serveRoutes(battle);
     makeRoomForFields(battle);
-    const search = searchOf(battle, team);
+    const search = searchOf(battle, advance);
     equipSearch(battle, search);
-    beginField(battle, search, route, nextLimit(battle, team));
+    beginField(battle, search, route, nextLimit(battle, advance));
     search.budget = ((VISITS + FLOOD_COST) * sectorCount(battle)) / (routes.switchAt - battle.tick) + 1;
   }
-  return battle.teams.count;
+  return advanceCount(battle);
 }
 
 /** A field need reach only a little farther than the last was used, so that its cost follows the armies and not the map. */
-function nextLimit(battle: Battle, team: i32): u32 {
+function nextLimit(battle: Battle, advance: i32): u32 {
   const routes = battle.routes;
-  const needed = routes.needed[team];
-  routes.needed[team] = 0;
-  const isKnown = needed > 0 && needed < CUT_OFF / 2 && battle.tick >= routes.wholeUntil[team];
+  const needed = routes.needed[advance];
+  routes.needed[advance] = 0;
+  const isKnown = needed > 0 && needed < CUT_OFF / 2 && battle.tick >= routes.wholeUntil[advance];
   return isKnown ? needed + needed / 2 + SPARE_CELLS * STRAIGHT : UNREACHED;
 }
 
-export function workOnNextField(battle: Battle, team: i32, scratch: ThreadScratch): void {
-  if (isUnderWay(battle, team)) workOnField(battle, searchOf(battle, team), searchOf(battle, team).budget, scratch);
+export function workOnNextField(battle: Battle, advance: i32, scratch: ThreadScratch): void {
+  if (isUnderWay(battle, advance))
+    workOnField(battle, searchOf(battle, advance), searchOf(battle, advance).budget, scratch);
 }
 
 /** Brings the next beacons into force, with the fields that were made from them. */
 export function switchBeacons(battle: Battle): void {
   const routes = battle.routes;
-  parallel(battle, battle.teams.count, (battle: Battle, team: i32, scratch: ThreadScratch): void => {
-    if (isUnderWay(battle, team)) workOnField(battle, searchOf(battle, team), i32.MAX_VALUE, scratch);
+  parallel(battle, advanceCount(battle), (battle: Battle, advance: i32, scratch: ThreadScratch): void => {
+    if (isUnderWay(battle, advance)) workOnField(battle, searchOf(battle, advance), i32.MAX_VALUE, scratch);
   });
   const next = routes.nextBeacons;
   routes.beacons.copyFrom(next);
-  routes.beacons.sectors.copyFrom(next.sectors);
+  routes.beacons.first.copyFrom(next.first);
+  routes.beacons.present.copyFrom(next.present);
   routes.beacons.outlook.copyFrom(next.outlook);
   routes.beacons.teams = next.teams;
   next.count = 0;
   routes.switchAt = 0;
-  for (let team = 0; team < battle.teams.count; team++) {
-    forgetField(battle, team);
-    if (isUnderWay(battle, team)) takeNextField(battle, team);
+  for (let advance = 0; advance < advanceCount(battle); advance++) {
+    forgetField(battle, advance);
+    if (isUnderWay(battle, advance)) takeNextField(battle, advance);
   }
 }
 
-function takeNextField(battle: Battle, team: i32): void {
+function takeNextField(battle: Battle, advance: i32): void {
   const routes = battle.routes;
-  const next = nextRouteOf(battle, team);
-  const old = routes.field[team];
-  routes.field[team] = routes.field[next];
-  routes.holders.at[routes.field[team]] = team;
+  const next = nextRouteOf(battle, advance);
+  const old = routes.field[advance];
+  routes.field[advance] = routes.field[next];
+  routes.holders.at[routes.field[advance]] = advance;
   routes.field[next] = old;
   if (old >= 0) routes.holders.at[old] = next;
-  routes.limit[team] = routes.limit[next];
-  routes.changesSeen[team] = routes.changesSeen[next];
-  if (routes.changesSeen[team] === routes.graph.changes.count) routes.stamp[team] = nextStamp(battle);
+  routes.limit[advance] = routes.limit[next];
+  routes.changesSeen[advance] = routes.changesSeen[next];
+  if (routes.changesSeen[advance] === routes.graph.changes.count) routes.stamp[advance] = nextStamp(battle);
   forgetField(battle, next);
 }

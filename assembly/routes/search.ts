@@ -12,7 +12,7 @@ import { NO_WAY } from "./flood";
 import { nodeCount } from "./graph";
 import { offer, takeLeast } from "./heap";
 import { floodLevels, spotOf, UNREACHED } from "./levels";
-import { beaconsOf, LANDMARKS, teamOfRoute } from "./numbering";
+import { advanceOfRoute, beaconsOf, LANDMARKS } from "./numbering";
 import { firstColumnOf, firstRowOf, sectorCount } from "./sectors";
 
 /** Sectors whose distances are in one band of this width are taken in the order in which they are stored. */
@@ -175,5 +175,5 @@ function crossSectors(battle: Battle, search: RouteSearch, node: i32): void {
 
 function slownessOf(battle: Battle, route: i32, sector: i32): u32 {
   if (battle.routes.goal[route] >= 0) return 1;
-  return <u32>beaconsOf(battle, route).outlook.jam[teamOfRoute(battle, route) * sectorCount(battle) + sector] + 1;
+  return <u32>beaconsOf(battle, route).outlook.jam[advanceOfRoute(battle, route) * sectorCount(battle) + sector] + 1;
 }

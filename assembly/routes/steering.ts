@@ -1,12 +1,15 @@
-import { Battle, Behavior, BehaviorTraits, Plan, TankState, ThreadScratch } from "../generated/layout";
+import { Battle, Behavior, BehaviorTraits, Immunity, Plan, TankState, ThreadScratch } from "../generated/layout";
 import { lengthOf, lengthSquared } from "../math/geometry";
 import { clamp, splat } from "../math/lanes";
+import { defeatedBy, isShielded } from "../rules/effect";
+import { isClosing } from "../rules/halting";
 import { awayX, awayY, cellAt, columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { nearestEnemy } from "../spatial/nearest";
 import { keepsClear } from "../spatial/rays";
 import { slide } from "../spatial/walls";
 import { nearestBeacon } from "./beacons";
 import { trace } from "./flow-field";
+import { advanceOf } from "./numbering";
 import { stopOf } from "./travellers";
 
 /** Within this distance an advancing tank goes by where the enemy is now, not by its beacon. */
@@ -17,6 +20,9 @@ const ON_COURSE: f32 = 0.3;
 
 /** Within this many cells of its point, a tank looks for the next. */
 const NEAR_CELLS: f32 = 2.5;
+
+/** How near a tank circles a target, in the sum of their radii. */
+const FLANKING_ROOM: f32 = 3;
 
 /** In radii. */
 const WIDEST_BERTH: f32 = 24;
@@ -34,7 +40,7 @@ export function plan(battle: Battle, slot: i32, scratch: ThreadScratch): void {
     return;
   }
   if (BehaviorTraits.seeksEnemy(battle.tanks.behavior[slot])) {
-    planAdvance(battle, slot, scratch);
+    if (!isClosing(battle, slot) || !planFlanking(battle, slot)) planAdvance(battle, slot, scratch);
     return;
   }
   const stop = stopOf(battle, slot);
@@ -69,7 +75,9 @@ function planAdvance(battle: Battle, slot: i32, scratch: ThreadScratch): void {
   const x = tanks.x[slot];
   const y = tanks.y[slot];
   const team = <i32>tanks.team[slot];
-  const beacon = nearestBeacon(battle, team, columnAt(ground, x), rowAt(ground, y));
+  const immunity = avoidedBy(battle, slot);
+  const advance = advanceOf(battle, team, immunity);
+  const beacon = nearestBeacon(battle, advance, columnAt(ground, x), rowAt(ground, y));
   if (beacon < 0) {
     steerFor(battle, slot, x, y, Plan.final);
     return;
@@ -80,7 +88,9 @@ function planAdvance(battle: Battle, slot: i32, scratch: ThreadScratch): void {
   if (beaconGap < 4 * CLOSE_QUARTERS * CLOSE_QUARTERS) {
     const enemy = nearestEnemy(battle.tankGrid, x, y, team, CLOSE_QUARTERS);
     const gap: f32 = enemy < 0 ? 0 : sqrt<f32>(lengthSquared(tanks.x[enemy] - x, tanks.y[enemy] - y));
-    if (enemy >= 0 && (battle.buildings.count === 0 || nearestEnemy(battle.buildingGrid, x, y, team, gap) < 0)) {
+    const isSought = enemy >= 0 && (immunity !== Immunity.shots || !battle.types.isShotProof[tanks.type[enemy]]);
+    const seeksBuildings = battle.buildings.count > 0 && immunity !== Immunity.salvos;
+    if (isSought && (!seeksBuildings || nearestEnemy(battle.buildingGrid, x, y, team, gap) < 0)) {
       goalX = tanks.x[enemy];
       goalY = tanks.y[enemy];
     }
@@ -98,7 +108,46 @@ function planAdvance(battle: Battle, slot: i32, scratch: ThreadScratch): void {
       return;
     }
   }
-  planTo(battle, slot, goalX, goalY, team, scratch);
+  planTo(battle, slot, goalX, goalY, advance, scratch);
+}
+
+/** The `Immunity` of the enemies that a tank's advance leaves out. It leaves out none if it can hurt none, or chases. */
+function avoidedBy(battle: Battle, slot: i32): i32 {
+  if (battle.routes.immunities === 1 || battle.tanks.behavior[slot] === Behavior.chase) return Immunity.none;
+  const immunity = <i32>defeatedBy(battle, slot);
+  if (immunity >= battle.routes.immunities) return Immunity.none;
+  return nearestBeacon(battle, advanceOf(battle, battle.tanks.team[slot], immunity), 0, 0) < 0
+    ? Immunity.none
+    : immunity;
+}
+
+/** Spirals in round a target whose armour stops all from here, toward a face that does not. False if it need not, or cannot. */
+function planFlanking(battle: Battle, slot: i32): bool {
+  const tanks = battle.tanks;
+  const target = tanks.target[slot];
+  if (target < 0 || !isShielded(battle, slot, target) || defeatedBy(battle, slot) !== Immunity.shots) return false;
+  const dx = tanks.x[slot] - tanks.x[target];
+  const dy = tanks.y[slot] - tanks.y[target];
+  const type = <i32>tanks.type[target];
+  const isInFront = dx * tanks.headX[target] + dy * tanks.headY[target] > 0;
+  const goesAft = battle.types.armorSide[type] < 1 ? isInFront : battle.types.armorRear[type] < 1;
+  const turn = copysign<f32>(1, tanks.headX[target] * dy - tanks.headY[target] * dx) * <f32>(goesAft ? 1 : -1);
+  const least = FLANKING_ROOM * (tanks.radius[slot] + tanks.radius[target]);
+  const scale = max<f32>(0.5, (<f32>0.7 * least) / (lengthOf(dx, dy) + <f32>1e-6));
+  // An eighth of a turn on, and a little nearer.
+  const x = clamp<f32>(
+    tanks.x[target] + (dx - turn * dy) * scale,
+    0,
+    <f32>(battle.ground.columns * battle.ground.cellSize),
+  );
+  const y = clamp<f32>(
+    tanks.y[target] + (dy + turn * dx) * scale,
+    0,
+    <f32>(battle.ground.rows * battle.ground.cellSize),
+  );
+  if (!canDrive(battle, slot, x, y)) return false;
+  steerFor(battle, slot, x, y, Plan.passing);
+  return true;
 }
 
 function planTo(battle: Battle, slot: i32, goalX: f32, goalY: f32, route: i32, scratch: ThreadScratch): void {

@@ -23,6 +23,12 @@ export function mounted(types: Types, mount: i32): Column<i32> {
   return mount === 0 ? types.weapon0 : mount === 1 ? types.weapon1 : types.weapon2;
 }
 
+/** The weapon on a tank's mount, or -1 if it has none or no shots left. */
+export function weaponLeftOn(battle: Battle, slot: i32, mount: i32): i32 {
+  const tanks = battle.tanks;
+  return readyAt(tanks, mount)[slot] === NEVER_LOADED ? -1 : mounted(battle.types, mount)[tanks.type[slot]];
+}
+
 /** By tank id, in a battle whose ammunition is limited: the shots that a mount has fired. */
 export function spentBy(battle: Battle, mount: i32): Column<i32> {
   const magazines = battle.magazines;

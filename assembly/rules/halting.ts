@@ -1,9 +1,19 @@
 // Whether a tank halts to attack. Its order says, or else its type. But one that goes for the enemy and has attacked for a
 // long while without hurting anything will not do better from where it stands, so it drives on, firing, until it does.
-import { Battle, BehaviorTraits, Override, WeaponTraits } from "../generated/layout";
+import { Aim, Battle, BehaviorTraits, Override, WeaponTraits } from "../generated/layout";
+
+/** A bit of `fireOnTheMove`, set for one tick at a time: it drives on because it cannot hurt its target from here. */
+export const CLOSING: u8 = 2;
+
+/** A bit of `fruitless`, above any patience: it has lost a target in this second, which therefore counts. */
+export const LOST_TARGET: u8 = 0x80;
 
 export function isImpatient(battle: Battle, slot: i32): bool {
-  return battle.tanks.fruitless[slot] >= battle.types.patience[battle.tanks.type[slot]];
+  return (battle.tanks.fruitless[slot] & ~LOST_TARGET) >= battle.types.patience[battle.tanks.type[slot]];
+}
+
+export function isClosing(battle: Battle, slot: i32): bool {
+  return (battle.tanks.fireOnTheMove[slot] & CLOSING) !== 0;
 }
 
 /** Works out a tank's `fireOnTheMove` from its state. */
@@ -15,8 +25,10 @@ export function noteHalting(battle: Battle, slot: i32): void {
   tanks.fireOnTheMove[slot] = <u8>(isTold || isImpatient(battle, slot));
 }
 
-/** Once a second, for a tank that attacks. */
+/** Once a second. It counts if the tank has attacked at any time in it. */
 export function countFruitless(battle: Battle, slot: i32): void {
+  if (battle.tanks.aim[slot] < Aim.tank && !(battle.tanks.fruitless[slot] & LOST_TARGET)) return;
+  battle.tanks.fruitless[slot] &= ~LOST_TARGET;
   if (!BehaviorTraits.seeksEnemy(battle.tanks.behavior[slot]) || isImpatient(battle, slot)) return;
   battle.tanks.fruitless[slot] += 1;
   noteHalting(battle, slot);

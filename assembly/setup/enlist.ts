@@ -9,6 +9,7 @@ import { mounted, NEVER_LOADED, readyAt } from "../rules/arms";
 import { noteHalting } from "../rules/halting";
 import { aroundAt, columnAt, middleOf, rowAt } from "../spatial/cells";
 import { noteTanksPlaced } from "../spatial/invalidation";
+import { noteReinforcements } from "../systems/outcome";
 import { activateNewTanks, indexTanks } from "../systems/storage";
 import { addToOrder, builtInDriver } from "./orders";
 
@@ -44,7 +45,9 @@ export function enlist(battle: Battle, group: i32, count: i32, team: u8, type: i
   // Advancing tanks learn at once of a team that had left the field.
   if (count > 0 && battle.teams.tanks[team] + battle.teams.buildings[team] === 0) battle.routes.refreshAt = battle.tick;
   battle.teams.tanks[team] += count;
+  battle.teams.shotProof[team] += count * types.isShotProof[type];
   tanks.living += count;
+  if (count > 0) noteReinforcements(battle, team);
 }
 
 /** A point a hair inside its cell may round into the next, which could be a wall. */

@@ -9,6 +9,7 @@ import { equipForFloods } from "../routes/levels";
 import { LANDMARKS, landmarkRoute, openRoute } from "../routes/numbering";
 import { PITCH } from "../routes/sectors";
 import { mounted } from "../rules/arms";
+import { sureReach } from "../rules/effect";
 import { buildGrid } from "../spatial/binning";
 import { prepareGround } from "../spatial/ground";
 
@@ -19,6 +20,7 @@ const CONE_EPSILON: f32 = 1e-6;
 export function prepare(battle: Battle): void {
   enter(battle);
   prepareTypes(battle);
+  findSureRanges(battle);
   if (battle.policies.fullSight) expectSearch(battle, Infinity);
   noteUniformColumns(battle.types);
   noteUniformColumns(battle.weapons);
@@ -45,6 +47,9 @@ function prepareTypes(battle: Battle): void {
     types.coneSin[type] = abs<f32>(sine(half));
     types.anyBlockedByTanks |= types.blockedByTanks[type];
     types.anyArmor |= <u8>(types.armorFront[type] + types.armorSide[type] + types.armorRear[type] > 0);
+    types.anyFullArmor |= <u8>(
+      (max<f64>(types.armorFront[type], max<f64>(types.armorSide[type], types.armorRear[type])) === 1)
+    );
     expectSearch(battle, types.sightRange[type]);
     expectSearch(battle, max<f32>(types.chaseDistance[type], types.evadeDistance[type]));
     types.anyImmobile |= <u8>(types.step[type] === 0);
@@ -57,6 +62,28 @@ function prepareTypes(battle: Battle): void {
       if (WeaponTraits.homes(battle.weapons.kind[weapon])) expectSearch(battle, battle.weapons.lockRange[weapon]);
       prepareForBlasts(battle, weapon);
     }
+  }
+}
+
+/** A weapon that never runs out vouches for its type. Otherwise any may be the last left, and the weakest decides. */
+function findSureRanges(battle: Battle): void {
+  const types = battle.types;
+  const weapons = battle.weapons;
+  let pace: f32 = 0;
+  for (let type = 0; type < types.count; type++) pace = max<f32>(pace, types.step[type] * battle.tickRate);
+  for (let type = 0; type < types.count; type++) {
+    let lasting: f32 = -1;
+    let weakest: f32 = Infinity;
+    for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
+      const weapon = mounted(types, mount)[type];
+      if (weapon < 0 || weapons.damage[weapon] === 0) continue;
+      const mayBeAbsorbed = types.anyFullArmor && WeaponTraits.fliesLow(weapons.kind[weapon]);
+      const sure: f32 = mayBeAbsorbed ? -1 : sureReach(battle, weapon, pace);
+      weakest = min<f32>(weakest, sure);
+      if (weapons.ammo[weapon] < 0) lasting = max<f32>(lasting, sure);
+    }
+    types.sureRange[type] = max<f32>(lasting, weakest);
+    types.anyUnsure |= <u8>(types.sureRange[type] < types.attackRange[type]);
   }
 }
 

@@ -41,6 +41,7 @@ function restoreTanks(battle: Battle): void {
       continue;
     }
     battle.teams.tanks[tanks.team[id]] += 1;
+    battle.teams.shotProof[tanks.team[id]] += battle.types.isShotProof[tanks.type[id]];
     tanks.living++;
   }
 }

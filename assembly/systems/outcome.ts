@@ -1,4 +1,4 @@
-// Whether the battle is over. The first outcome stands, however long it is stepped afterwards.
+// Whether the battle is over. An outcome stands however long it is stepped afterwards, unless reinforcements undo it.
 
 import { Battle, Ending } from "../generated/layout";
 import { teamsWithin } from "../spatial/teams";
@@ -18,6 +18,14 @@ export function judge(battle: Battle): void {
   if (captors !== 0) end(battle, Ending.capture, captors);
   else if (teams.count > 1 && popcnt(standing) <= 1) end(battle, Ending.elimination, standing);
   else if (battle.tick >= battle.lastTick) end(battle, Ending.time, 0);
+}
+
+/** A team has been given tanks. If it had been wiped out, the last team left is no longer that. */
+export function noteReinforcements(battle: Battle, team: i32): void {
+  if (battle.ending !== Ending.elimination || battle.winner === team) return;
+  battle.ending = Ending.none;
+  battle.endedAt = 0;
+  battle.winner = 0;
 }
 
 /** `claimants` has a bit a team; anything but exactly one is a draw. */

@@ -201,16 +201,25 @@ class KernelBattle implements Battle {
     const end = state.tick + ticks;
     this.#isStepping = true;
     try {
-      while (this.tick < end && !(stopsAtOutcome && this.outcome)) {
+      while (this.tick < end) {
         const { tick } = this;
-        const until = Math.min(end, this.#watchers.dueAt);
+        const isOver = stopsAtOutcome && this.outcome !== null;
+        if (isOver && !this.#awaitsReinforcements()) break;
+        const until = isOver ? tick + 1 : Math.min(end, this.#watchers.dueAt);
         this.#beginTick();
-        this.#runKernel(until, stopsAtOutcome);
+        this.#runKernel(until, stopsAtOutcome && !isOver);
         if (this.tick > tick) this.#watchers.show(this);
       }
     } finally {
       this.#isStepping = false;
     }
+  }
+
+  /** Whether a command that is yet to be carried out brings back a team that has been wiped out. */
+  #awaitsReinforcements(): boolean {
+    const { reason, winner } = this.outcome ?? {};
+    const isComeback = (command: Command) => command.type === "spawn" && command.team !== winner;
+    return reason === "elimination" && this.#live.commander.queued.some(isComeback);
   }
 
   /**

@@ -122,7 +122,7 @@ export function inspectTank(world: World, id: number, enemy?: number): TankInspe
       const spent = state.magazines[`spent${mount as 0 | 1 | 2}`][id] ?? 0;
       return Math.max((setup.weapons[weapon]?.ammo ?? 0) - spent, 0);
     }),
-    fireOnTheMove: state.tanks.fireOnTheMove[slot] === 1,
+    fireOnTheMove: ((state.tanks.fireOnTheMove[slot] as number) & 1) === 1,
     health: read("health") / constants.HEALTH_PARTS,
     behavior,
     policy: behavior === "policy" ? setup.policies[state.policies.orders.policy[read("order")] ?? 0] : undefined,

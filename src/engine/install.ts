@@ -3,12 +3,13 @@
 import { reachOf } from "../scenario/resolve/weapons.js";
 import type { Building, Setup, TankType, Team, Weapon } from "../scenario/setup.js";
 import { weaponTraits } from "../scenario/weapon-traits.js";
+import { countImmunities, isShotProof } from "./immunities.js";
 import { constants, enums } from "./layout/enums.js";
 import type { Battle } from "./layout/index.js";
 import type { Policies } from "./layout/policies.js";
 import type { Layout } from "./layout/record.js";
 import type { Teams, Types, Weapons } from "./layout/rules.js";
-import type { Ground } from "./layout/space.js";
+import type { Ground, Routes } from "./layout/space.js";
 import type { Buildings } from "./layout/units.js";
 import type { TableView, View } from "./memory/store.js";
 import type { World } from "./world.js";
@@ -77,6 +78,7 @@ function installWeapons({ setup, state }: World): void {
     spread: (weapon) => radians(weapon.spread),
     ammo: (weapon) => (Number.isFinite(weapon.ammo) ? weapon.ammo : -1),
     fuel: (weapon) => weapon.fuelTicks,
+    reach: (weapon) => reachOf(weapon, setup.tickRate),
     lockRange: (weapon) => weapon.lockRange,
     steer: (weapon) => weapon.steer / setup.tickRate,
     guidance: (weapon) => enums.Guidance[weapon.guidance],
@@ -106,7 +108,7 @@ function patienceOf(type: TankType, { weapons, tickRate }: Setup): number {
   const ticks = type.weapons
     .map((index) => weapons[index] as Weapon)
     .map((weapon) => 4 * weapon.reloadTicks + weapon.fuelTicks);
-  return Math.min(Math.ceil(10 + Math.max(0, ...ticks) / tickRate), 0xff);
+  return Math.min(Math.ceil(10 + Math.max(0, ...ticks) / tickRate), 0x7f);
 }
 
 function installTypes({ setup, state }: World): void {
@@ -140,6 +142,7 @@ function installTypes({ setup, state }: World): void {
     armorFront: (type) => type.armor.front,
     armorSide: (type) => type.armor.side,
     armorRear: (type) => type.armor.rear,
+    isShotProof,
     fireOnTheMove: (type) => type.fireOnTheMove,
     leadSpeed: (type) => leadSpeed(type, setup),
     shellSpeed: (type) => shellSpeed(type, setup) ?? 0,
@@ -166,6 +169,7 @@ function installTeams({ setup, state, searches }: World): void {
     flagX: (team) => team.flag?.[0] ?? 0,
     flagY: (team) => team.flag?.[1] ?? 0,
   });
+  set<typeof Routes>(state.routes, { immunities: countImmunities(setup) });
   state.routes.searches.resize(searches.length);
   state.routes.searches.at.set(searches.map(({ address }) => address));
   fill<typeof Buildings, Building>(state.buildings, setup.buildings, {

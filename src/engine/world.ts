@@ -1,5 +1,7 @@
 /** A battle's place in a machine: its memory, and the kernel that works on it. */
+
 import type { Setup } from "../scenario/setup.js";
+import { countImmunities } from "./immunities.js";
 import type { Kernel } from "./kernel.js";
 import { phases } from "./layout/enums.js";
 import { Battle } from "./layout/index.js";
@@ -17,7 +19,7 @@ export interface World {
   readonly kernel: Kernel;
   readonly state: View<typeof Battle>;
   readonly threads: View<typeof ThreadScratch>[];
-  /** Each team's, for its next field. */
+  /** For the next field of each route toward the enemy. */
   readonly searches: View<typeof RouteSearch>[];
 }
 
@@ -50,8 +52,13 @@ export function createWorldIn(machine: Machine, setup: Setup, threads: number): 
   const store = new Store(machine);
   const state = store.create(Battle);
   const scratches = Array.from({ length: threads }, () => store.create(ThreadScratch));
-  const searches = setup.teams.map(() => store.create(RouteSearch));
+  const searches = searchesFor(setup, store, []);
   return wireUp({ setup, store, kernel: machine.kernel, state, threads: scratches, searches });
+}
+
+function searchesFor(setup: Setup, store: Store, held: World["searches"]): World["searches"] {
+  const length = Math.max(setup.teams.length * countImmunities(setup), held.length);
+  return Array.from({ length }, (_, index) => held[index] ?? store.create(RouteSearch));
 }
 
 /** The same memory as a new world for another setup: every table is empty, but keeps its room. */
@@ -59,7 +66,7 @@ export function emptyWorld(world: World, setup: Setup): World {
   world.store.empty(Battle, world.state.address);
   for (const { address } of world.threads) world.store.empty(ThreadScratch, address);
   for (const { address } of world.searches) world.store.empty(RouteSearch, address);
-  return wireUp({ ...world, setup });
+  return wireUp({ ...world, setup, searches: searchesFor(setup, world.store, world.searches) });
 }
 
 /** Gives a function that makes the world again what it is now; see `Store.mark`. */

@@ -51,7 +51,7 @@ function settle(battle: Battle, row: i32): void {
     explode(battle, row);
     logEvent(battle, EventKind.blast, row, -1);
   } else if (fate === Fate.hitTank) {
-    if (battle.ledger.isKept) hurtTank(battle, row, missiles.target[row], pastArmor(battle, row, damage));
+    if (battle.ledger.isKept) hurtTank(battle, row, missiles.target[row], pastArmor(battle, row));
     logEvent(battle, EventKind.hit, row, battle.tanks.id[missiles.target[row]]);
   } else if (fate === Fate.hitBuilding) {
     hurtBuilding(battle, row, missiles.quarry[row], damage);
@@ -93,6 +93,7 @@ function kill(battle: Battle, slot: i32, missile: i32): void {
   const killers = battle.missiles.team[missile];
   if (killers !== tanks.team[slot]) battle.teams.kills[killers] += 1;
   battle.teams.tanks[tanks.team[slot]] -= 1;
+  battle.teams.shotProof[tanks.team[slot]] -= battle.types.isShotProof[tanks.type[slot]];
   tanks.living--;
   noteCasualty(battle, tanks.id[slot]);
   tanks.state[slot] = TankState.dead;

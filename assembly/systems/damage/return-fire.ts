@@ -5,6 +5,7 @@ import { Battle, BehaviorTraits, TankState, WeaponTraits } from "../../generated
 import { lengthSquared } from "../../math/geometry";
 import { alarmToward } from "../../rules/alarm";
 import { attackRangeOf, isFightingBack, takeTarget } from "../../rules/arms";
+import { passesOver } from "../../rules/effect";
 import { isVisible } from "../../spatial/visibility";
 
 /** After the casualties have been removed. The `blame` of every tank that was hit and lives is still -1. */
@@ -52,7 +53,7 @@ function canAttack(battle: Battle, slot: i32, shooter: i32): bool {
   const range = attackRangeOf(battle, slot);
   const gapSquared = lengthSquared(tanks.x[shooter] - tanks.x[slot], tanks.y[shooter] - tanks.y[slot]);
   if (tanks.state[shooter] === TankState.dead || gapSquared > range * abs<f32>(range)) return false;
-  return isVisible(battle, slot, shooter, scratchOf(battle, 0));
+  return !passesOver(battle, slot, shooter) && isVisible(battle, slot, shooter, scratchOf(battle, 0));
 }
 
 function isGunTaken(battle: Battle, slot: i32): bool {

@@ -54,7 +54,7 @@ function settleBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
     else if (hitsTank) {
       const slot = missiles.target[row];
       const isFriend = team === battle.tanks.team[slot];
-      const damage = pastArmor(battle, row, battle.weapons.damage[missiles.weapon[row]]);
+      const damage = pastArmor(battle, row);
       hits.victim[place] = slot;
       (isFriend ? tally.friendlyHits : tally.hits)[team] += 1;
       subtract(battle.tanks.health.address(slot), damage);

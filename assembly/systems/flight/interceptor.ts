@@ -1,8 +1,8 @@
-// An interceptor flies at the point where it will meet its quarry. When that one is gone, it takes the nearest other.
+// An interceptor flies at the point where it will meet its quarry. When that one is gone, it takes another.
 import { Battle, Fate } from "../../generated/layout";
-import { leadTime } from "../../math/geometry";
+import { leadTime, squared3 } from "../../math/geometry";
 import { clamp } from "../../math/lanes";
-import { findThreat, nearestThreat } from "../../spatial/threats";
+import { findThreat, nearestThreat, quarryOf } from "../../spatial/threats";
 
 /** It kills its quarry when they pass within this distance. */
 const KILL_RADIUS: f32 = 1.5;
@@ -13,9 +13,8 @@ export function flyInterceptor(battle: Battle, row: i32): void {
   const x = missiles.x[row];
   const y = missiles.y[row];
   const z = missiles.z[row];
-  const lastSeenWithin = battle.weapons.fastestBomber * battle.tickLength + 1;
-  let threat = findThreat(battle, missiles.quarry[row], missiles.aimX[row], missiles.aimY[row], lastSeenWithin);
-  if (threat < 0) threat = nearestThreat(battle, x, y, missiles.team[row], weapon);
+  let threat = quarryOf(battle, row);
+  if (threat < 0) threat = nearestThreat(battle, x, y, z, missiles.team[row], weapon, missiles.fuel[row]);
   if (threat < 0) {
     missiles.fate[row] = Fate.burst;
     return;
@@ -74,8 +73,4 @@ export function confirmIntercept(battle: Battle, row: i32): void {
   const missiles = battle.missiles;
   const threat = findThreat(battle, missiles.quarry[row], missiles.aimX[row], missiles.aimY[row], 1);
   if (missiles.quarry[threat] !== missiles.id[row]) missiles.fate[row] = Fate.burst;
-}
-
-function squared3(x: f32, y: f32, z: f32): f32 {
-  return x * x + y * y + z * z;
 }

@@ -36,8 +36,11 @@ export function flySalvo(battle: Battle, row: i32): void {
   const fuel = battle.weapons.fuel[weapon];
   const fanTicks = min<f32>(FAN_TIME * battle.tickRate, 0.1 * <f32>fuel);
   const progress = min<f32>(<f32>(fuel - missiles.fuel[row] + 1) / fanTicks, 1);
-  const pull = progress * progress;
-  const toward = (pull * speed) / (lengthOf(dx, dy) + <f32>1e-12);
+  // Nor does it fan out any further once a tick in the wrong direction, and one back, would leave it short.
+  const distance = lengthOf(dx, dy);
+  const ticksToSpare = <f32>missiles.fuel[row] - distance / (speed * battle.tickLength);
+  const pull: f32 = abs<f32>(ticksToSpare) < 2 ? 1 : progress * progress;
+  const toward = (pull * speed) / (distance + <f32>1e-12);
   const steeredX = missiles.vx[row] * (1 - pull) + dx * toward;
   const steeredY = missiles.vy[row] * (1 - pull) + dy * toward;
   const length = lengthOf(steeredX, steeredY);

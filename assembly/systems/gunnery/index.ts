@@ -7,7 +7,7 @@ import { Aim, Battle, BLOCK, TankState, ThreadScratch, WEAPON_MOUNTS, WeaponTrai
 import { and, andNot, any, bitsOf, equalInts, firstLanes, or, splatInts } from "../../math/lanes";
 import { idAfter, mounted, readyAt, spendShot } from "../../rules/arms";
 import { openSide } from "../../spatial/corners";
-import { isOnTarget } from "./aiming";
+import { isOnTarget, isWorthFiring } from "./aiming";
 import { launchAlongBarrel } from "./barrel";
 import { fireSalvos } from "./salvo";
 
@@ -78,10 +78,11 @@ function countShots(battle: Battle, slot: i32): i32 {
   let total = 0;
   for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
     if (!((pulled >> mount) & 1) || readyAt(tanks, mount)[slot] > battle.tick) continue;
-    if (WeaponTraits.fansOut(battle.weapons.kind[mounted(battle.types, mount)[tanks.type[slot]]])) {
+    const weapon = mounted(battle.types, mount)[tanks.type[slot]];
+    if (WeaponTraits.fansOut(battle.weapons.kind[weapon])) {
       addIdAtomically(battle.salvoing, tanks.id[slot]);
       firing |= commanded & (1 << mount);
-    } else {
+    } else if ((commanded >> mount) & 1 || isWorthFiring(battle, slot, weapon)) {
       firing |= 1 << mount;
       total++;
     }

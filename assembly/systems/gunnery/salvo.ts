@@ -1,5 +1,5 @@
-// A salvo: one missile for each enemy in range, fanned out in the order of their ids. The built-in gun leaves out those
-// that a friend's lethal missile is already after, so tanks fire in the order of their own ids.
+// A salvo: one missile for each enemy in range, fanned out in the order of their ids. The built-in gun is choosy: it leaves
+// out those that it cannot reach, and those that a friend's lethal missile is already after. So tanks fire in id order.
 
 import { takeLowestId } from "../../core/id-set";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
@@ -19,6 +19,7 @@ import {
   sub,
 } from "../../math/lanes";
 import { idAfter, mounted, readyAt, spendShot, startMissile } from "../../rules/arms";
+import { reaches } from "../../rules/effect";
 import { binColumn, binRow, MARGIN, onTeam, runEnd, runStart, slotOf, slotsOf } from "../../spatial/grid";
 import { isOnTarget } from "./aiming";
 
@@ -51,7 +52,7 @@ function dropIdle(battle: Battle, block: i32, _scratch: ThreadScratch): void {
     let isIdle = battle.tanks.trigger[slot] === 0;
     for (let mount = 0; isIdle && mount < WEAPON_MOUNTS; mount++) {
       const weapon = loadedSalvo(battle, slot, mount);
-      isIdle = weapon < 0 || !findTargets(battle, slot, battle.weapons.lockRange[weapon], true, false);
+      isIdle = weapon < 0 || !findTargets(battle, slot, weapon, true, false);
     }
     if (isIdle) listed.at[place] = -1;
   }
@@ -80,21 +81,22 @@ function fireFrom(battle: Battle, slot: i32): void {
     const weapon = loadedSalvo(battle, slot, mount);
     if (weapon < 0 || !((pulled >> mount) & 1)) continue;
     const firstRow = battle.missiles.count;
-    if (!findTargets(battle, slot, battle.weapons.lockRange[weapon], !((commanded >> mount) & 1), true)) continue;
+    if (!findTargets(battle, slot, weapon, !((commanded >> mount) & 1), true)) continue;
     launch(battle, slot, weapon, firstRow);
     spendShot(battle, slot, mount, weapon);
   }
 }
 
 /** Whether any enemy is in range. With `adds`, it adds a missile for each, with only its target set. */
-function findTargets(battle: Battle, slot: i32, range: f32, sparesDoomed: bool, adds: bool): bool {
+function findTargets(battle: Battle, slot: i32, weapon: i32, isChoosy: bool, adds: bool): bool {
   const before = battle.missiles.count;
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const x = tanks.x[slot];
   const y = tanks.y[slot];
   const team = tanks.team.splat(slot);
-  const spared = splatInts((<i32>sparesDoomed) << (<i32>tanks.team[slot]));
+  const spared = splatInts((<i32>isChoosy) << (<i32>tanks.team[slot]));
+  const range = isChoosy ? battle.weapons.reach[weapon] : battle.weapons.lockRange[weapon];
   const reach = range + MARGIN;
   for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
     const end = runEnd(grid, row, binColumn(grid, x + reach));
@@ -107,10 +109,12 @@ function findTargets(battle: Battle, slot: i32, range: f32, sparesDoomed: bool, 
       );
       if (!any(isEnemy)) continue;
       const isOpen = and(isEnemy, equalInts(and(tanks.doomedBy.gather(slotsOf(tags)), spared), 0));
-      if (!adds && any(isOpen)) return true;
       for (let lanes = bitsOf(isOpen); lanes !== 0; lanes &= lanes - 1) {
+        const target = slotOf(grid.tag[entry + ctz(lanes)]);
+        if (isChoosy && !reaches(battle, weapon, slot, target, 0)) continue;
+        if (!adds) return true;
         const missile = battle.missiles.append();
-        battle.missiles.target[missile] = slotOf(grid.tag[entry + ctz(lanes)]);
+        battle.missiles.target[missile] = target;
       }
     }
   }

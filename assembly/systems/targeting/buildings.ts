@@ -11,7 +11,8 @@ import {
 } from "../../generated/layout";
 import { lengthOf, lengthSquared } from "../../math/geometry";
 import { choose, equalInts, splatInts } from "../../math/lanes";
-import { mounted, mountRange, NEVER_LOADED, readyAt } from "../../rules/arms";
+import { mountRange, weaponLeftOn } from "../../rules/arms";
+import { isHarmless } from "../../rules/effect";
 import { buildingReach, covers } from "../../spatial/buildings";
 import { binColumn, binRow, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 import { hullBetween } from "../../spatial/hulls";
@@ -63,14 +64,14 @@ function aimAtBuilding(battle: Battle, slot: i32, scratch: ThreadScratch): void 
   tanks.aimY[slot] = battle.buildings.y[best];
 }
 
-/** Only what flies low can hit a building. It is negative for a tank that has no such shot left. */
+/** Only what flies low can hit a building. It is negative for a tank that has no such shot left that is worth firing. */
 function rangeAgainstWalls(battle: Battle, slot: i32): f32 {
-  const type = <i32>battle.tanks.type[slot];
   let range: f32 = -1;
   for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
-    if (readyAt(battle.tanks, mount)[slot] === NEVER_LOADED) continue;
-    const kind = battle.weapons.kind[mounted(battle.types, mount)[type]];
-    if (WeaponTraits.fliesLow(kind)) range = max<f32>(range, mountRange(battle.types, mount)[type]);
+    const weapon = weaponLeftOn(battle, slot, mount);
+    if (weapon < 0 || !WeaponTraits.fliesLow(battle.weapons.kind[weapon])) continue;
+    if (battle.weapons.damage[weapon] === 0 && !isHarmless(battle, slot)) continue;
+    range = max<f32>(range, mountRange(battle.types, mount)[battle.tanks.type[slot]]);
   }
   return range;
 }

@@ -18,25 +18,29 @@ import {
   sub,
 } from "../../math/lanes";
 import { attackRanges } from "../../rules/arms";
-import { countFruitless } from "../../rules/halting";
+import { countFruitless, LOST_TARGET } from "../../rules/halting";
 import { aimAhead } from "../../spatial/corners";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
 import { chooseBuildings } from "./buildings";
+import { reviewTargets } from "./review";
 
 export function chooseTargets(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const first = block * BLOCK;
   const end = blockEnd(block, tanks.active);
+  if (battle.orders.behaviors & BehaviorTraits.seeksEnemyBits && battle.tick % <i32>battle.tickRate === 0) {
+    for (let slot = first; slot < end; slot++) countFruitless(battle, slot);
+  }
+  let adjusting = 0;
   if (isAnyEngaged(battle, first, end)) {
     locateOthers(battle, tanks.target, first, 0, end - first, scratch);
     keepInRange(battle, first, end, scratch);
     keepVisible(battle, tanks.target, tanks.targetMemo, first, 0, end - first, scratch);
-    const adjusting = takeAim(battle, first, end, scratch);
-    for (let index = 0; index < adjusting; index++) adjustAim(battle, scratch.targeting.adjusting[index]);
+    adjusting = takeAim(battle, first, end, scratch);
   }
+  if (battle.types.anyUnsure) reviewTargets(battle, first, end, scratch);
+  for (let index = 0; index < adjusting; index++) adjustAim(battle, scratch.targeting.adjusting[index]);
   if (battle.buildings.count > 0) chooseBuildings(battle, first, end, scratch);
-  if (!(battle.orders.behaviors & BehaviorTraits.seeksEnemyBits) || battle.tick % <i32>battle.tickRate !== 0) return;
-  for (let slot = first; slot < end; slot++) if (tanks.aim[slot] >= Aim.tank) countFruitless(battle, slot);
 }
 
 function isAnyEngaged(battle: Battle, first: i32, end: i32): bool {
@@ -92,6 +96,7 @@ function takeAim(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): 
       attacks = or(keeps, andNot(inline.always(mayAttack(battle, slot, aimX, aimY)), equalInts(seen, -1)));
       tanks.target.setLanes(slot, choose(keeps, held, choose(attacks, seen, splatInts(-1))));
       tanks.lean.setLanes(slot, and(tanks.lean.lanes(slot), keeps));
+      noteLostTargets(battle, slot, andNot(v128.not(attacks), equalInts(held, -1)));
     }
     const aim = tanks.aim.lanes(slot);
     tanks.aim.setLanes(
@@ -107,8 +112,15 @@ function takeAim(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): 
   return adjusting;
 }
 
+function noteLostTargets(battle: Battle, slot: i32, hasLost: v128): void {
+  const tanks = battle.tanks;
+  const isDead = equalInts(tanks.state.lanes(slot), TankState.dead);
+  const counts = andNot(and(hasLost, BehaviorTraits.seeksEnemyLanes(tanks.behavior.lanes(slot))), isDead);
+  tanks.fruitless.setLanes(slot, or(tanks.fruitless.lanes(slot), and(counts, splatInts(LOST_TARGET))));
+}
+
 function adjustAim(battle: Battle, slot: i32): void {
   const tanks = battle.tanks;
   const target = tanks.target[slot];
-  aimAhead(battle, slot, tanks.vx[target], tanks.vy[target], battle.types.leadSpeed[tanks.type[slot]]);
+  if (target >= 0) aimAhead(battle, slot, tanks.vx[target], tanks.vy[target], battle.types.leadSpeed[tanks.type[slot]]);
 }

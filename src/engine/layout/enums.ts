@@ -29,6 +29,8 @@ export const enums = {
   Ending: numbered(endings),
   EventKind,
   Guidance: numbered(guidanceLaws),
+  /** What a unit is proof against: a building against salvos, and a tank with full armour all round against other shots. */
+  Immunity: numbered(["none", "salvos", "shots"]),
   Phase: numbered(phases),
   TankState,
   WeaponKind: numbered(weaponKinds),

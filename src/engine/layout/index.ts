@@ -56,6 +56,8 @@ export const Battle = {
     buildingGrid: Grid,
     /** Cruise missiles and nukes, in battles with air defence. */
     threatGrid: Grid,
+    /** For each missile of such a battle: an interceptor is going to meet it. */
+    engaged: listOf("u8"),
     /** For each block: how many of its units are listed, their missiles, and then the slot of the first. */
     blocks: { name: "Blocks", columns: { listed: "i32", shots: "i32" } },
     /** A bit for each tank id: it fires in this tick. */

@@ -7,8 +7,13 @@ import { oneOf, ranged, total } from "./state.js";
 export const Types = {
   name: "Types",
   isHot: true,
-  /** Of `halfCone`. The kernel works them out, as the host's trigonometry differs between engines. */
-  cached: { coneCos: "f32", coneSin: "f32" },
+  cached: {
+    /** Of `halfCone`. The kernel works them out, as the host's trigonometry differs between engines. */
+    coneCos: "f32",
+    coneSin: "f32",
+    /** A target within this distance can be hurt, whatever it is and does. */
+    sureRange: "f32",
+  },
   installed: {
     health: "f64",
     radius: "f32",
@@ -34,6 +39,7 @@ export const Types = {
     armorFront: "f64",
     armorSide: "f64",
     armorRear: "f64",
+    isShotProof: "u8",
     fireOnTheMove: "u8",
     /** The speed of the shot that it leads, in units a second, or 0 to aim straight. */
     leadSpeed: "f32",
@@ -63,6 +69,9 @@ export const Types = {
     anySalvo: "u8",
     anyAmmo: "u8",
     anyArmor: "u8",
+    anyFullArmor: "u8",
+    /** Some type attacks beyond its `sureRange`. */
+    anyUnsure: "u8",
     anyImmobile: "u8",
   },
 } as const satisfies Layout;
@@ -80,6 +89,8 @@ export const Weapons = {
     /** -1 for unlimited. */
     ammo: "i32",
     fuel: "i32",
+    /** How far from its tank it can hit a target that stands still. */
+    reach: "f32",
     lockRange: "f32",
     /** The most that a tick may add to the velocity. */
     steer: "f32",
@@ -98,6 +109,8 @@ export const Teams = {
   installed: { hasFlag: "u8", flagX: "f32", flagY: "f32" },
   columns: {
     tanks: "i32",
+    /** Those of its tanks that only salvos and blasts can hurt. */
+    shotProof: "i32",
     buildings: "i32",
     missiles: "i32",
     /** Those of its missiles that keep it in the battle. */

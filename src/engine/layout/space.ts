@@ -115,16 +115,18 @@ const Graph = {
 /** Where every tank and building was at one refresh, and what follows from that. Each sector has a list of its own. */
 const Beacons = {
   name: "Beacons",
-  sortedBy: ["cell", "team"],
-  state: { cell: count, team },
+  sortedBy: ["cell", "team", "immunity"],
+  state: { cell: count, team, immunity: oneOf(enums.Immunity) },
   cached: { next: "i32" },
   /** A bit for each team that has any. */
   fields: { teams: "i32" },
   parts: {
-    /** A sector's first beacon, and a bit for each team with one there. */
-    sectors: { name: "BeaconSectors", cached: { first: "i32", teams: "i32" } },
+    /** Each sector's first beacon. */
+    first: { name: "FirstBeacons", cached: { at: "i32" } },
+    /** For each `Immunity` that advances leave out, and each sector: a bit for each team with another beacon there. */
+    present: { name: "BeaconTeams", cached: { at: "i32" } },
     /**
-     * For each team and sector: the cell of the nearest enemy beacon as the crow flies; and, once the team has a field,
+     * For each advance and sector: the cell of the nearest enemy beacon as the crow flies; and, once it has a field,
      * how much its own crowd there adds to the cost of crossing it.
      */
     outlook: { name: "Outlook", cached: { crow: "i32", jam: "u8" } },
@@ -145,7 +147,7 @@ export const RouteSearch = {
     /** Sectors that have offered their ends. */
     seeded: "i32",
     hasCutOff: "u8",
-    /** For a team's next field: the visits to make in a tick. */
+    /** For an advance's next field: the visits to make in a tick. */
     budget: "i32",
     /** The cell that it makes for, or -1 when it covers the map. */
     aim: "i32",
@@ -187,6 +189,8 @@ export const Routes = {
     wholeUntil: "i32",
     usedAt: "i32",
   },
+  /** How many of the values of `Immunity` have advances of their own. */
+  settings: { immunities: "i32" },
   stateFields: {
     refreshAt: count,
     /** The tick at which `nextBeacons` come into force, or 0. */
@@ -204,7 +208,7 @@ export const Routes = {
     holders: listOf("i32"),
     /** For each node, its distance from each landmark; see routes/estimate.ts. */
     bearings: listOf("u32"),
-    /** The address of each team's `RouteSearch`, which works on its next field. */
+    /** The address of each advance's `RouteSearch`, which works on its next field. */
     searches: listOf("u32"),
     /** See routes/corridors.ts. `hand` is the next to be looked at when one is needed. */
     corridors: {

@@ -236,6 +236,7 @@ export const Buildings = {
     trigger: "u8",
     aimX: "f32",
     aimY: "f32",
+    /** The row of the missile that it is about to fire at. */
     quarry: "i32",
     blame: "i32",
   },

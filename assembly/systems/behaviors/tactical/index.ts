@@ -6,7 +6,7 @@ import { cosine, HALF_TURN, sine } from "../../../math/angles";
 import { lengthOf } from "../../../math/geometry";
 import { Purpose, randomSigned, stream } from "../../../math/random";
 import { attackRangeOf, takeTarget } from "../../../rules/arms";
-import { isImpatient } from "../../../rules/halting";
+import { isClosing, isImpatient } from "../../../rules/halting";
 import { hullBetween } from "../../../spatial/hulls";
 import { leadTarget } from "./leading";
 
@@ -28,7 +28,7 @@ export function fightTactically(battle: Battle, first: i32, end: i32, scratch: T
     if (tanks.behavior[slot] !== Behavior.tactical || tanks.aim[slot] !== Aim.tank) continue;
     if (tanks.pick[slot] >= 0 && tanks.pick[slot] !== tanks.target[slot]) takeTarget(battle, slot, tanks.pick[slot]);
     leadTarget(battle, slot);
-    if (!isImpatient(battle, slot)) weave(battle, slot, slot - first, scratch.steering);
+    if (!isImpatient(battle, slot) && !isClosing(battle, slot)) weave(battle, slot, slot - first, scratch.steering);
     if (battle.friendlyFire) holdFireForHulls(battle, slot, scratch);
   }
 }

@@ -2,15 +2,13 @@
 // the friends in sight of it that attack that one already are enough. It reads only what a policy could observe.
 
 import { blockEnd } from "../../../core/parallel";
-import { Battle, Behavior, BLOCK, Shortlist, ThreadScratch } from "../../../generated/layout";
-import { cosine, sine } from "../../../math/angles";
+import { Battle, Behavior, BLOCK, Shortlist, ThreadScratch, WEAPON_MOUNTS } from "../../../generated/layout";
 import { lengthOf } from "../../../math/geometry";
 import {
   and,
   andNot,
   any,
   atMost,
-  bitsOf,
   equalInts,
   firstLanes,
   lane0,
@@ -24,15 +22,16 @@ import {
   sub,
 } from "../../../math/lanes";
 import { attackRangeOf } from "../../../rules/arms";
+import { shareTaken, ticksToKill } from "../../../rules/effect";
 import { isTurnOf } from "../../../rules/turns";
-import { inCone } from "../../../spatial/cone";
-import { binsOfBox, MARGIN, onTeam, runEnd, runStart, slotOf, slotsOf } from "../../../spatial/grid";
+import { binsOfBox, MARGIN, onTeam, runEnd, runStart, slotsOf } from "../../../spatial/grid";
 import { hullBetween } from "../../../spatial/hulls";
+import { foldEnemiesInView } from "../../../spatial/in-view";
 import { isVisible } from "../../../spatial/visibility";
 
 const PICK_SECONDS: f32 = 0.5;
 const SHORTLIST = 4;
-/** A target's cost is its health, times these where they apply. Swinging the barrel takes time; the unarmed can wait. */
+/** A target's cost is the time to kill it, times these where they apply. Swinging the barrel takes time; the unarmed can wait. */
 const KEPT: f32 = 0.85;
 const UNARMED: f32 = 16;
 /** Nearer than about this, distance hardly changes the chance of a hit. */
@@ -54,14 +53,16 @@ function pickFor(battle: Battle, slot: i32, scratch: ThreadScratch): i32 {
   shortlist.slot.setLanes(0, splatInts(-1));
   shortlist.cost.setLanes(0, splat(Infinity));
   consider(battle, slot, battle.tanks.target[slot], scratch);
-  listEnemies(battle, slot, scratch);
+  foldEnemiesInView(battle, slot, attackRangeOf(battle, slot), battle.tanks.target[slot], scratch, considerOther);
   countAttackers(battle, slot, shortlist);
-  const damage = battle.weapons.damage[battle.types.weapon0[battle.tanks.type[slot]]];
   let best = 0;
   let leastOverkill: f64 = Infinity;
   for (let place = 0; place < SHORTLIST && shortlist.slot[place] >= 0; place++) {
-    const health = battle.tanks.health[shortlist.slot[place]];
-    const overkill = floor<f64>((<f64>shortlist.attackers[place] * min<f64>(damage, health)) / health);
+    // Friends are taken to be armed as it is.
+    let volley: f64 = 0;
+    for (let mount = 0; mount < WEAPON_MOUNTS; mount++)
+      volley += shareTaken(battle, slot, mount, shortlist.slot[place]);
+    const overkill = floor<f64>(<f64>shortlist.attackers[place] * min<f64>(volley, 1));
     if (overkill >= leastOverkill) continue;
     best = place;
     leastOverkill = overkill;
@@ -69,32 +70,9 @@ function pickFor(battle: Battle, slot: i32, scratch: ThreadScratch): i32 {
   return shortlist.slot[best];
 }
 
-function listEnemies(battle: Battle, slot: i32, scratch: ThreadScratch): void {
-  const tanks = battle.tanks;
-  const types = battle.types;
-  const grid = battle.tankGrid;
-  const type = <i32>tanks.type[slot];
-  const range = min<f32>(attackRangeOf(battle, slot), types.sightRange[type]);
-  const look = types.looksAlongBarrel[type] ? tanks.barrel[slot] : tanks.heading[slot];
-  const lookX = splat(cosine(look));
-  const lookY = splat(sine(look));
-  const box = binsOfBox(grid, tanks.x[slot], tanks.y[slot], splat(range + MARGIN));
-  for (let row = i32x4.extract_lane(box, 2); row <= i32x4.extract_lane(box, 3); row++) {
-    const end = runEnd(grid, row, i32x4.extract_lane(box, 1));
-    for (let entry = runStart(grid, row, i32x4.extract_lane(box, 0)); entry < end; entry += 4) {
-      const dx = sub(grid.x.lanes(entry), tanks.x.splat(slot));
-      const dy = sub(grid.y.lanes(entry), tanks.y.splat(slot));
-      const isInView = and(
-        atMost(squared(dx, dy), splat(range * range)),
-        inCone(dx, dy, lookX, lookY, types.coneCos.splat(type), types.coneSin.splat(type)),
-      );
-      const isEnemy = andNot(firstLanes(end - entry), onTeam(grid.tag.lanes(entry), tanks.team.splat(slot)));
-      for (let lanes = bitsOf(and(isInView, isEnemy)); lanes !== 0; lanes &= lanes - 1) {
-        const other = slotOf(grid.tag[entry + ctz(lanes)]);
-        if (other !== tanks.target[slot]) consider(battle, slot, other, scratch);
-      }
-    }
-  }
+function considerOther(battle: Battle, slot: i32, other: i32, target: i32, scratch: ThreadScratch): i32 {
+  if (other !== target) consider(battle, slot, other, scratch);
+  return target;
 }
 
 /** Puts an enemy on the shortlist if it is cheap enough, and a shot can get to it. The last drops out. */
@@ -103,7 +81,8 @@ function consider(battle: Battle, slot: i32, other: i32, scratch: ThreadScratch)
   const shortlist = scratch.shortlist;
   const distance = lengthOf(tanks.x[other] - tanks.x[slot], tanks.y[other] - tanks.y[slot]);
   // A far tank has more time to get out of the way.
-  let cost = <f32>tanks.health[other] * (distance + NEAR);
+  let cost = <f32>ticksToKill(battle, slot, other) * (distance + NEAR);
+  if (cost === Infinity) return;
   if (other === tanks.target[slot]) cost *= KEPT;
   if (attackRangeOf(battle, other) < 0) cost *= UNARMED;
   let place = SHORTLIST;
