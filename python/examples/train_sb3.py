@@ -1,5 +1,6 @@
 """Trains kite-v0 with Stable-Baselines3's PPO: python train_sb3.py [STEPS] [OUT]"""
 
+import os
 import sys
 
 import numpy as np
@@ -49,6 +50,8 @@ class Rows(VecEnv):
 
 steps = int(float(sys.argv[1])) if len(sys.argv) > 1 else 1_000_000
 out = sys.argv[2] if len(sys.argv) > 2 else "kite.safetensors"
+if os.path.exists(out):
+    sys.exit(f"{out} exists; name another file")
 
 torch.set_num_threads(1)  # The network is too small to gain from more.
 with enfilade.vector_env("kite-v0", battles=64) as env:

@@ -51,6 +51,17 @@ def test_it_installs_and_works_elsewhere(source, tmp_path):
     assert subprocess.check_output([sys.executable, "-c", PROGRAM], cwd=tmp_path, env=env, text=True) == "installed 4\n"
 
 
+@pytest.mark.slow
+def test_it_works_with_the_oldest_dependencies_that_it_admits(tmp_path):
+    (line,) = re.findall(r"^dependencies = (.*)$", (REPOSITORY / "python" / "pyproject.toml").read_text(), re.MULTILINE)
+    # NumPy's oldest has no build for the newest Pythons.
+    oldest = [name.replace(">=", "==") for name in json.loads(line) if not name.startswith("numpy")]
+    pip("install", *oldest, "--target", tmp_path)
+    tests = [f"tests/test_{name}.py" for name in ("vector", "parallel", "network")]
+    env = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    subprocess.run([sys.executable, "-m", "pytest", *tests], cwd=REPOSITORY / "python", env=env, check=True)
+
+
 def test_the_version_is_the_library_s():
     version = json.loads((REPOSITORY / "package.json").read_text())["version"]
     assert f'\nversion = "{version}"\n' in (REPOSITORY / "python" / "pyproject.toml").read_text()

@@ -32,17 +32,20 @@ def random_layers(*widths):
     ]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def env():
     with enfilade.vector_env("kite-v0") as env:
         yield env
 
 
-@pytest.mark.parametrize(("activation", "is_normalized"), [("tanh", False), ("relu", False), ("tanh", True)])
-def test_the_kernel_acts_as_numpy_does(env, tmp_path, activation, is_normalized):
+@pytest.mark.parametrize(
+    ("activation", "wrapper"),
+    [("tanh", None), ("relu", None), ("tanh", NormalizeObservation), ("tanh", enfilade.NormalizeObservation)],
+)
+def test_the_kernel_acts_as_numpy_does(env, tmp_path, activation, wrapper):
     layers = random_layers(len(env.observation_names), 16, 8, 2)
-    if is_normalized:
-        env = NormalizeObservation(env, epsilon=0.1)
+    if wrapper:
+        env = wrapper(env, epsilon=0.1)
         env.reset(seed=1)
         env.update_running_mean = False
     enfilade.save_network(tmp_path / "n.safetensors", layers, env, activation=activation)
@@ -95,5 +98,10 @@ def test_a_network_that_would_act_otherwise_is_refused_and_the_old_file_stays(en
         ([(first.weight[:2] * np.inf, None)], "expected a finite number"),
     ]:
         with pytest.raises(enfilade.InputError, match=message):
-            enfilade.save_network(path, layers, env)
+            enfilade.save_network(path, layers, env, overwrite=True)
+    sound = Sequential([first, Tanh(), last])
+    with pytest.raises(enfilade.InputError, match="it exists; to replace it, give overwrite=True"):
+        enfilade.save_network(path, sound, env)
     assert path.read_text() == "old"
+    enfilade.save_network(path, sound, env, overwrite=True)
+    assert [file.stat().st_size > 100 for file in tmp_path.iterdir()] == [True]

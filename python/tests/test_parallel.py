@@ -23,6 +23,41 @@ def test_pettingzoo_accepts_it(task, actions):
     parallel_seed_test(lambda: enfilade.parallel_env(task, actions=actions))
 
 
+def launchers(fuel=1):
+    """Missiles with no end of ammunition, so that seats are used again."""
+    scenario = duel(weapons={"dart": {"base": "seeker", "guidance": "policy", "fuel": fuel, "reload": 1, "damage": 1}})
+    scenario["types"] = {"frail": {"weapons": ["dart"], "sight": {"angle": 360}}, "post": {"weapons": []}}
+    scenario["teams"][0]["groups"] = [{"type": "frail", "count": 1, "area": [20, 28, 4, 4], "behavior": "hold"}]
+    return scenario
+
+
+@pytest.mark.parametrize("source", [launchers(), "swarm-v0"], ids=["seats used again", "a seat each"])
+def test_seats_are_agents_throughout_with_the_same_infos(source):
+    """As SuperSuit's black_death_v3 and TorchRL's wrapper expect."""
+    with enfilade.parallel_env(source, actions="discrete", tallies=True) as env:
+        parallel_api_test(env, num_cycles=1000)
+        observations, infos = env.reset(seed=1)
+        keys = infos[env.agents[0]].keys()
+        assert {"active", "won", "action_mask"} < keys
+        flights = 0
+        while env.agents:
+            assert env.agents == list(observations) == env.possible_agents
+            assert all(observations[seat].any() == infos[seat]["active"] for seat in env.agents)
+            observations, _, terminated, truncated, infos = env.step({s: 0 for s in env.agents if infos[s]["active"]})
+            assert all(info.keys() == keys for info in infos.values())
+            flights += sum(info["agent_terminated"] for info in infos.values())
+        is_on_time = env.outcome is not None and env.outcome.reason == "time"
+        assert (set(terminated.values()), set(truncated.values())) == ({not is_on_time}, {is_on_time})
+        assert flights > (len(env.possible_agents) if isinstance(source, dict) else 1)
+
+
+def test_a_battle_with_no_launch_ends_in_its_first_step():
+    with enfilade.parallel_env(launchers(fuel=0.1)) as env:
+        env.reset(seed=1)
+        assert env.agents == env.possible_agents
+        assert (env.step({})[3], env.agents) == (dict.fromkeys(env.possible_agents, True), [])
+
+
 def test_the_dead_leave_and_it_never_resets_by_itself():
     with enfilade.parallel_env(duel(), tallies=True) as env:
         assert env.roster[0] == enfilade.Agent("red_0", 0, "red", "red")

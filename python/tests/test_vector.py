@@ -36,6 +36,8 @@ def test_it_gives_the_library_s_very_numbers(way, monkeypatch):
         env.reset(seed=5)
         # Hashed at the end, so that an array that was overwritten would show.
         steps = [env.step(np.full(env.num_envs, turn % 3)) for turn in range(30)]
+        if way == "full files":
+            assert not any(os.fstat(file.fileno()).st_size for file in env._session._engine._files)
     digest = hashlib.sha256()
     for observations, rewards, _, _, infos in steps:
         for array in (observations, rewards, infos["active"], infos["action_mask"]):
@@ -77,6 +79,54 @@ def test_later_steps_leave_a_forked_process_s_observations_alone():
         assert os.waitpid(pid, 0)[1] == 0
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_forked_process_changes_only_its_own_observations(is_closed):
+    with enfilade.vector_env("kite-v0", battles=200) as env:
+        env.reset(seed=1)
+        observations = env.step(env.action_space.sample())[0]
+        observations[0] = 7
+        expected = observations.copy()
+        if is_closed:
+            env.close()
+        if (pid := os.fork()) == 0:
+            status = int(not np.array_equal(observations, expected))
+            observations[:] = -1
+            os._exit(status)
+        assert os.waitpid(pid, 0)[1] == 0
+        assert np.array_equal(observations, expected)
+
+
+def test_normalising_counts_only_active_rows():
+    with enfilade.vector_env(duel(), battles=2, control="driving") as inner:
+
+        def play(env):
+            return [env.reset(seed=1), *(env.step(np.zeros((4, 2))) for _ in range(30))]
+
+        plain = play(inner)
+        rewarding = enfilade.NormalizeReward(inner, gamma=0)
+        env = enfilade.NormalizeObservation(rewarding)
+        scaled = play(env)
+    observations, active = np.array([step[0] for step in plain]), np.array([step[-1]["active"] for step in plain])
+    assert 0.5 < active.mean() < 0.9
+    assert env.obs_rms.mean == pytest.approx(observations[active].mean(axis=0), abs=1e-4)
+    assert env.obs_rms.var == pytest.approx(observations[active].var(axis=0), abs=1e-4, rel=1e-4)
+    assert np.array_equal(np.array([step[0] for step in scaled]).any(axis=2), observations.any(axis=2))
+    rewards = np.array([step[1] for step in plain[1:]])
+    assert rewarding.return_rms.var == pytest.approx(rewards[active[:-1]].var(), rel=0.01)
+
+
+def test_a_seed_of_none_goes_on_from_that_battle_s_last():
+    with enfilade.vector_env(duel(), battles=2) as env:
+        first = env.reset(seed=[1, None])[0]
+        same = env.reset(seed=[1, 2])[0]
+        assert [np.array_equal(*rows) for rows in zip(first, same, strict=True)] == [True, True, False, False]
+        later = env.reset()[0]
+        env.reset(seed=[None, 1, 2, None])
+        assert np.array_equal(env.reset(seed=[None] * env.num_envs)[0], later)
+
+
 def test_a_dead_row_is_masked_and_ends_with_its_battle():
     with enfilade.vector_env(duel(), battles=2, control="driving", state=True) as inner:
         env = RecordEpisodeStatistics(inner)
@@ -106,7 +156,7 @@ def test_a_dead_row_is_masked_and_ends_with_its_battle():
 def test_gymnasium_s_wrappers_work_on_it():
     with enfilade.vector_env("kite-v0", battles=3, actions="discrete") as inner:
         assert inner.reset(seed=[3, 1, 2])[0] in inner.observation_space
-        env = DictInfoToList(NormalizeReward(NormalizeObservation(RecordEpisodeStatistics(inner))))
+        env = NormalizeReward(NormalizeObservation(RecordEpisodeStatistics(inner)))
         env.reset(seed=1)
         env.action_space.seed(1)
         episodes = 0
@@ -115,9 +165,14 @@ def test_gymnasium_s_wrappers_work_on_it():
             assert observations.shape == env.observation_space.shape
             assert np.isfinite(observations).all()
             assert np.isfinite(rewards).all()
-            episodes += sum("episode" in info for info in infos)
+            episodes += np.sum(infos.get("_episode", 0))
         assert episodes >= env.num_envs
-        assert [picture.shape for picture in env.render()] == [(512, 512, 3)] * 3
+        listing = DictInfoToList(inner)
+        assert all({"active", "won", "action_mask"} <= info.keys() for info in listing.reset()[1])
+        assert [picture.shape for picture in env.render()] == [(512, 512, 3)] * env.num_envs
+        assert env.metadata["render_fps"] == 5
+        infos = inner.reset()[1]
+        assert all(infos[f"_{key}"].tolist() == [True] * env.num_envs for key in infos if key[0] != "_")
 
 
 def test_bad_calls_are_refused_and_it_goes_on():
@@ -150,7 +205,10 @@ def test_a_recording_plays_back_to_the_episode_s_end(tmp_path):
             env.step(env.action_space.sample())
         outcome = env.outcomes[1]
         env.reset()
-        env.record(cut)
+        with pytest.raises(enfilade.InputError, match="it exists; to replace it, give overwrite=True"):
+            env.record(whole)
+        cut.write_text("old")
+        env.record(cut, overwrite=True)
         env.step(env.action_space.sample())
     assert command("replay", whole)["outcome"] == outcome._asdict()
     assert command("replay", cut)["tick"] == 6

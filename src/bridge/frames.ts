@@ -8,7 +8,7 @@
  * program's arguments. Its own frames have no other arrays, and their third word picks one of those files. The parts of a
  * large reply then go there, and only its four words, with another mark, through the pipe.
  */
-import { readSync, writevSync } from "node:fs";
+import { ftruncateSync, readSync, writevSync } from "node:fs";
 
 const [INPUT, OUTPUT] = [0, 1];
 const FILES = process.argv.slice(2).map(Number);
@@ -70,11 +70,15 @@ export function writeFrame({ message, arrays = [] }: Frame): void {
 
 /** Gives whether the file has taken all of them. It may be short of room, and the pipe then does. */
 function share(parts: NodeJS.ArrayBufferView[], bytes: number): boolean {
+  if (file === undefined) return false;
   try {
-    return file !== undefined && writevSync(file, parts, 0) === bytes;
+    if (writevSync(file, parts, 0) === bytes) return true;
   } catch {
-    return false;
+    // As for a write that falls short.
   }
+  // What it did take is memory that others are short of.
+  ftruncateSync(file);
+  return false;
 }
 
 function send(parts: NodeJS.ArrayBufferView[], bytes: number): void {

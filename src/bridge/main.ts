@@ -5,6 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import { shareAddressSpace } from "../cli/address-space.js";
 import { type Layer, type Network, writeNetwork } from "../engine/index.js";
 import { messageOf } from "../input/index.js";
+import type { Seeds } from "../learning/environment/seeds.js";
 import { type Frame, readFrame, writeFrame } from "./frames.js";
 import { type Opening, Session } from "./session.js";
 
@@ -12,10 +13,10 @@ type Shape = [outputs: number, inputs: number];
 
 type Request =
   | ({ call: "open" } & Opening)
-  | { call: "reset"; seed: number | number[] | null }
+  | { call: "reset"; seed: Seeds | null }
   | { call: "step" | "state" | "stateNames" }
   | { call: "render"; battle: number; size: number }
-  | { call: "record"; battle: number; path: string }
+  | { call: "record"; battle: number; path: string; overwrite: boolean }
   | { call: "network"; network: Omit<Network, "layers">; shapes: Shape[] };
 
 /**
@@ -74,7 +75,7 @@ async function answer(floats: Float32Array, request: Request = { call: "step" })
     case "render":
       return session.render(request.battle, request.size);
     case "record":
-      return session.record(request.battle, request.path);
+      return session.record(request.battle, request.path, request.overwrite);
   }
 }
 

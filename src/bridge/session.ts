@@ -5,9 +5,10 @@ import * as z from "zod";
 import { resourceLimits } from "../engine/threads/platform.js";
 import { parseWith, reasonOf, refuseAt, refuseIn } from "../input/index.js";
 import { createEnvironment, type Environment } from "../learning/environment/environment.js";
+import type { Seeds } from "../learning/environment/seeds.js";
 import type { EnvironmentOptions, Transition } from "../learning/environment/types.js";
 import { taskScenarios } from "../scenario/built-in.js";
-import { loadScenario, type Scenario } from "../scenario/index.js";
+import { defaultTickRate, loadScenario, type Scenario } from "../scenario/index.js";
 import { bundleModule } from "../user-code/bundle.js";
 import { compilePolicy } from "../user-code/compile.js";
 import { heartbeatMemory, sharedHeartbeat, watchedPolicy } from "../user-code/watchdog.js";
@@ -20,7 +21,7 @@ export interface Opening {
   client: number;
   source: Scenario | string;
   options: unknown;
-  /** Rows end with their battle, as a vector environment's must, and not with their agent. */
+  /** All rows end with their battle, as a vector environment's must. Otherwise only the seats of missiles do. */
   isVector: boolean;
 }
 
@@ -56,6 +57,7 @@ export class Session {
 
   private constructor(
     readonly environment: Environment,
+    private readonly tickRate: number,
     private readonly isVector: boolean,
     private readonly sendsTallies: boolean,
   ) {
@@ -65,9 +67,10 @@ export class Session {
   static async open({ client, source, options: given, isVector }: Opening): Promise<Session> {
     const { policies: files, timeout, tallies, ...options } = parseWith(optionsSchema, given);
     const policies = await loadGuarded(files, timeout, client);
-    const isFile = typeof source === "string" && !Object.hasOwn(taskScenarios, source);
-    const environment = await createEnvironment(isFile ? await loadScenario(source) : source, { ...options, policies });
-    return new Session(environment, isVector, tallies);
+    const scenario = typeof source === "string" ? await loadScenario(source) : source;
+    const isTask = typeof source === "string" && Object.hasOwn(taskScenarios, source);
+    const environment = await createEnvironment(isTask ? source : scenario, { ...options, policies });
+    return new Session(environment, scenario.tickRate ?? defaultTickRate, isVector, tallies);
   }
 
   describe(): Frame {
@@ -75,12 +78,12 @@ export class Session {
       this.environment;
     const agents = this.environment.agents.map((agent) => ({ ...agent, team: teams[agent.team] }));
     return {
-      message: { battles, agents, spec, observationNames, actionNames, choiceNames },
+      message: { battles, tickRate: this.tickRate, agents, spec, observationNames, actionNames, choiceNames },
       arrays: [observationBounds.low, observationBounds.high, stateBounds.low, stateBounds.high],
     };
   }
 
-  async reset(seed: number | number[] | undefined): Promise<Frame> {
+  async reset(seed: Seeds | undefined): Promise<Frame> {
     const results = await this.environment.reset(seed);
     return { message: { tallies: this.sendsTallies ? Object.keys(results.tallies) : [] }, ...this.#report(results) };
   }
@@ -101,13 +104,15 @@ export class Session {
   }
 
   /** Each piece is written as it comes, so a recording that is cut short still opens. */
-  record(battle: number, path: string): Frame {
-    let flag = "w";
+  record(battle: number, path: string, overwrite: boolean): Frame {
+    let flag = overwrite ? "w" : "wx";
     this.environment.record(battle, (bytes) => {
       try {
         writeFileSync(path, bytes, { flag });
         flag = "a";
       } catch (error) {
+        if ((error as NodeJS.ErrnoException).code === "EEXIST")
+          refuseIn(path, "it exists; to replace it, give overwrite=True");
         refuseIn(path, `can't write it: ${reasonOf(error)}`);
       }
     });
@@ -133,11 +138,15 @@ export class Session {
     flags.set(truncated, TRUNCATED * rows);
     flags.set(active, ACTIVE * rows);
     flags.set(terminated, AGENT_TERMINATED * rows);
-    if (!this.isVector) flags.set(terminated, TERMINATED * rows);
+    if (!this.isVector) {
+      for (const [row, { id }] of agents.entries())
+        flags[TERMINATED * rows + row] = id < 0 ? 0 : (terminated[row] as number);
+    }
     for (const battle of ended) {
-      for (const [agent, { team }] of agents.entries()) {
+      for (const [agent, { id, team }] of agents.entries()) {
         const row = battle * agents.length + agent;
         if (this.isVector) flags[TERMINATED * rows + row] = Number(!truncated[row]);
+        else if (id < 0) flags[(outcomes[battle]?.reason === "time" ? TRUNCATED : TERMINATED) * rows + row] = 1;
         flags[WON * rows + row] = Number(outcomes[battle]?.winner === teams[team]);
       }
     }

@@ -2,6 +2,7 @@
 
 from enfilade._errors import EnfiladeError, EngineError, InputError, PolicyError
 from enfilade._network import save_network
+from enfilade._normalize import NormalizeObservation, NormalizeReward
 from enfilade._parallel import ParallelEnv, parallel_env
 from enfilade._session import Agent, Outcome
 from enfilade._vector import VectorEnv, vector_env
@@ -11,6 +12,8 @@ __all__ = [
     "EnfiladeError",
     "EngineError",
     "InputError",
+    "NormalizeObservation",
+    "NormalizeReward",
     "Outcome",
     "ParallelEnv",
     "PolicyError",

@@ -1,6 +1,7 @@
 """From NumPy's or PyTorch's layers to a network file. The engine checks the network, and makes the file's bytes."""
 
 import contextlib
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -77,12 +78,26 @@ def _without_normalizing(layer: Layer, wrapper: Any) -> Layer:
     return _floats(scaled), _floats(biases - scaled @ wrapper.obs_rms.mean)
 
 
-def save_network(path: FilePath, layers: Any, env: Any, *, activation: str | None = None) -> None:
+def _write(path: Path, contents: bytes, overwrite: bool) -> None:
+    """The file gets its name only once it is whole, so a full disk leaves the old one."""
+    if path.exists() and not overwrite:
+        raise InputError(f"{path}: it exists; to replace it, give overwrite=True")
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(contents)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save_network(
+    path: FilePath, layers: Any, env: Any, *, activation: str | None = None, overwrite: bool = False
+) -> None:
     """Writes a `.safetensors` network that observes and acts as the agents of `env` do.
 
     `layers` is a PyTorch `Sequential`, or a list of `(weights, biases)` with weights of the shape (outputs, inputs).
     For arrays, `activation` is "tanh", the default, or "relu". `env` may be closed or wrapped, and the statistics of a
-    `NormalizeObservation` around it are folded into the first layer.
+    `NormalizeObservation` around it are folded into the first layer. Only `overwrite` lets it replace a file.
     """
     inner = getattr(env, "unwrapped", None)
     if not isinstance(inner, Common):
@@ -96,4 +111,4 @@ def save_network(path: FilePath, layers: Any, env: Any, *, activation: str | Non
     request = to_json({"call": "network", "network": network, "shapes": [weights.shape for weights, _ in dense]})
     with contextlib.closing(Engine()) as engine:
         _, file, _ = engine.call(request, b"".join(array.tobytes() for layer in dense for array in layer))
-    Path(path).write_bytes(file.data)
+    _write(Path(path).resolve(), file.tobytes(), overwrite)

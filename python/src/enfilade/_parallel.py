@@ -1,5 +1,6 @@
 """One battle, for PettingZoo."""
 
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,7 +16,11 @@ Infos = dict[str, dict[str, Any]]
 
 
 class ParallelEnv(Common, pettingzoo.ParallelEnv[str, Floats, Any]):
-    """Dead agents leave `agents`, and only `reset` starts another episode."""
+    """Dead tanks leave `agents`, and only `reset` starts another episode.
+
+    A seat for missiles is an agent from the reset to the battle's end, whether or not it has a missile, since wrappers
+    take no agent that joins later or comes back.
+    """
 
     def __init__(
         self, source: Source, *, render_mode: str | None = "rgb_array", render_size: int = 512, **options: Any
@@ -24,14 +29,14 @@ class ParallelEnv(Common, pettingzoo.ParallelEnv[str, Floats, Any]):
             raise InputError("parallel_env is one battle that never resets by itself; vector_env has many that do")
         options = {"state": True, **options, "autoreset": False}
         session = self._start(source, options, render_mode, render_size, is_vector=False)
-        self.metadata = {"name": "enfilade", "render_modes": ["rgb_array"], "is_parallelizable": True}
+        self.metadata |= {"name": "enfilade", "is_parallelizable": True}
         self.possible_agents = [agent.name for agent in session.agents]
         self.agents = []
         self.outcome: Outcome | None = None
         """How the battle ended; None while it goes on, or if it has only run out of agents."""
         self._rows = {name: row for row, name in enumerate(self.possible_agents)}
         self.observation_spaces = dict.fromkeys(self._rows, session.observation_space())
-        # One for all, so that seeding it for the living also seeds it for missiles that are yet to be launched.
+        self._acting: list[str] = []
         self.action_spaces = dict.fromkeys(self._rows, session.action_space())
         if (state_space := session.state_space()) is not None:
             self.state_space = state_space
@@ -43,14 +48,16 @@ class ParallelEnv(Common, pettingzoo.ParallelEnv[str, Floats, Any]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Floats], Infos]:
-        observations, _, _, _, infos = self._by_agent(self._session.reset(seed))
+        observations, _, _, _, infos = self._by_agent(self._session.reset(seed), self.possible_agents)
+        # Also if the battle has ended before any launch, which the first step then tells.
+        self.agents = self.possible_agents.copy()
         return observations, infos
 
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[dict[str, Floats], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """Every living agent needs an action. Those of the dead are ignored."""
-        return self._by_agent(self._session.step(self._rows_of(actions)))
+        """Every active agent needs an action. Those of the dead and of empty seats are ignored."""
+        return self._by_agent(self._session.step(self._rows_of(actions)), self.agents)
 
     def state(self) -> Floats:
         """The whole battle without fog."""
@@ -60,9 +67,9 @@ class ParallelEnv(Common, pettingzoo.ParallelEnv[str, Floats, Any]):
         """The whole map from above, as height x width x RGB."""
         return self._session.render(0, self.render_size)
 
-    def record(self, path: FilePath) -> None:
+    def record(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Writes a recording for the page, from now to the end of this episode."""
-        self._session.record(path, 0)
+        self._session.record(path, 0, overwrite)
 
     def close(self) -> None:
         self._session.close()
@@ -80,7 +87,7 @@ class ParallelEnv(Common, pettingzoo.ParallelEnv[str, Floats, Any]):
             raise InputError(f"actions: there is no agent {strangers.pop()!r}")
         size = len(self.action_names)
         rows = np.zeros((len(self._rows), size), np.float32)
-        for name in self.agents:
+        for name in self._acting:
             if actions.get(name) is None:
                 raise InputError(f"actions: {name!r} is alive, and has none")
             action = as_floats(actions[name], f"actions[{name!r}]")
@@ -90,21 +97,17 @@ class ParallelEnv(Common, pettingzoo.ParallelEnv[str, Floats, Any]):
         return rows
 
     def _by_agent(
-        self, step: Step
+        self, step: Step, names: list[str]
     ) -> tuple[dict[str, Floats], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        self.agents = [self.possible_agents[row] for row in step.active.nonzero()[0].tolist()]
+        rows = np.array([self._rows[name] for name in names], np.intp)
+        self.agents = list(itertools.compress(names, ~(step.terminated | step.truncated)[rows]))
+        self._acting = list(itertools.compress(names, step.active[rows]))
         self.outcome = read_outcomes(step.outcomes).get(0)
-        (rows,) = (step.active | step.terminated | step.truncated).nonzero()
-        names = [self.possible_agents[row] for row in rows.tolist()]
 
         def by_name(values: Any) -> dict[str, Any]:
             return dict(zip(names, values, strict=True))
 
-        columns: dict[str, Any] = {name: tally[rows].tolist() for name, tally in step.tallies.items()}
-        if self.choice_names:
-            columns["action_mask"] = step.masks[rows]
-        if not self.agents:
-            columns["won"] = step.won[rows].tolist()
+        columns = {key: array[rows] if array.ndim > 1 else array[rows].tolist() for key, array in step.infos().items()}
         return (
             by_name(step.observations[rows]),
             by_name(step.rewards[rows].tolist()),

@@ -18,6 +18,7 @@ from enfilade._errors import EngineError, InputError
 FilePath = str | os.PathLike[str]
 Source = FilePath | dict[str, Any]
 Flags = NDArray[np.bool_]
+Seeds = int | Sequence[int | None] | None
 
 FLAG_COUNT = 5
 
@@ -52,6 +53,12 @@ class Step(NamedTuple):
     masks: NDArray[np.int8]
     tallies: dict[str, Floats]
     outcomes: bytes
+
+    def infos(self) -> dict[str, NDArray[Any]]:
+        """The same keys in every step."""
+        infos: dict[str, NDArray[Any]]
+        infos = {"active": self.active, "agent_terminated": self.agent_terminated, "won": self.won, **self.tallies}
+        return {**infos, "action_mask": self.masks} if self.masks.size else infos
 
 
 def read_outcomes(text: bytes) -> dict[int, Outcome]:
@@ -91,6 +98,10 @@ def _named(agents: list[dict[str, Any]]) -> list[Agent]:
     return named
 
 
+def _or_random(seed: Any) -> Any:
+    return secrets.randbits(31) if seed is None else seed
+
+
 class Session:
     """Outlives its engine: a copy has none, and nor has one whose engine was lost, until `reset` starts another."""
 
@@ -114,6 +125,7 @@ class Session:
         self.agents = _named(description["agents"])
         self.rows = self.battles * len(self.agents)
         self.spec: dict[str, Any] = description["spec"]
+        self.steps_a_second: float = description["tickRate"] / self.spec["every"]
         self.observation_names: list[str] = description["observationNames"]
         self.action_names: list[str] = description["actionNames"]
         self.choice_names: list[str] = description["choiceNames"]
@@ -137,11 +149,11 @@ class Session:
         """Asked for only when wanted, as a large battle has millions."""
         return list(self._started().call(to_json({"call": "stateNames"}))[0]["names"])
 
-    def reset(self, seed: int | Sequence[int] | None) -> Step:
+    def reset(self, seed: Seeds) -> Step:
         engine = self._started()
-        if seed is None and not self._is_running:
+        if not self._is_running:
             # As Gymnasium asks, so that unseeded copies do not all play the same episodes.
-            seed = secrets.randbits(31)
+            seed = [_or_random(one) for one in seed] if isinstance(seed, list | tuple) else _or_random(seed)
         reply = engine.call(to_json({"call": "reset", "seed": seed}))
         self._tallies = [_snake_case(name) for name in reply[0]["tallies"]]
         self._is_running = True
@@ -158,8 +170,9 @@ class Session:
         reply, pixels, _ = self._running("render").call(to_json({"call": "render", "battle": battle, "size": size}))
         return pixels.reshape(reply["shape"])
 
-    def record(self, path: FilePath, battle: int) -> None:
-        self._running("record").call(to_json({"call": "record", "battle": battle, "path": os.path.abspath(path)}))
+    def record(self, path: FilePath, battle: int, overwrite: bool) -> None:
+        request = {"call": "record", "battle": battle, "path": os.path.abspath(path), "overwrite": overwrite}
+        self._running("record").call(to_json(request))
 
     def close(self) -> None:
         self._is_closed = True
@@ -228,6 +241,7 @@ class Common:
     _session: Session
     render_mode: str | None
     render_size: int
+    metadata: dict[str, Any]
 
     def _start(
         self, source: Source, options: Mapping[str, Any], mode: str | None, size: int, *, is_vector: bool
@@ -236,6 +250,7 @@ class Common:
             raise InputError(f'render_mode: expected "rgb_array" or None, found {mode!r}')
         self.render_mode, self.render_size = mode, size
         self._session = Session(source, options, is_vector=is_vector)
+        self.metadata = {"render_modes": ["rgb_array"], "render_fps": self._session.steps_a_second}
         return self._session
 
     @property

@@ -1,15 +1,15 @@
 """Many battles, for Gymnasium."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import gymnasium.vector
+import numpy as np
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
 from enfilade._engine import Bytes, Floats
 from enfilade._errors import InputError
-from enfilade._session import Common, FilePath, Flags, Outcome, Source, Step, as_floats, read_outcomes
+from enfilade._session import Common, FilePath, Flags, Outcome, Seeds, Source, Step, as_floats, read_outcomes
 
 
 class VectorEnv(Common, gymnasium.vector.VectorEnv[Floats, ArrayLike, Any]):
@@ -25,7 +25,7 @@ class VectorEnv(Common, gymnasium.vector.VectorEnv[Floats, ArrayLike, Any]):
         if options.get("autoreset") is False:
             raise InputError("autoreset: vector_env always starts an ended battle anew; parallel_env never does")
         session = self._start(source, options, render_mode, render_size, is_vector=True)
-        self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP, "render_modes": ["rgb_array"]}
+        self.metadata["autoreset_mode"] = gymnasium.vector.AutoresetMode.NEXT_STEP
         self.battles = session.battles
         self.num_envs = session.rows
         self.single_observation_space = session.observation_space()
@@ -44,12 +44,16 @@ class VectorEnv(Common, gymnasium.vector.VectorEnv[Floats, ArrayLike, Any]):
         """By battle, for those that the last step ended. One that has only run out of agents has none."""
         return read_outcomes(self._outcomes)
 
-    def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Floats, dict[str, Any]]:
-        """Battle `i` gets `seed + i`, or the `i`th of a list."""
+    def reset(self, *, seed: Seeds = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
+        """Battle `i` gets `seed + i`, or the `i`th of a list, where None goes on from its last seed.
+
+        A list may also have a seed for each row. A battle then gets the first among its rows.
+        """
         if options and "reset_mask" in options:
             raise InputError("options: reset_mask is not offered, as ended battles start anew by themselves")
+        if isinstance(seed, list | tuple | np.ndarray) and len(seed) == self.num_envs:
+            by_battle = np.array(seed, object).reshape(self.battles, -1)
+            seed = [next((one for one in seeds if one is not None), None) for seeds in by_battle]
         step = self._session.reset(seed)
         if isinstance(seed, int) and seed >= 0:
             super().reset(seed=seed)
@@ -68,16 +72,16 @@ class VectorEnv(Common, gymnasium.vector.VectorEnv[Floats, ArrayLike, Any]):
         return self._session.state()
 
     def render(self) -> tuple[Any, ...]:
-        """A picture of each battle."""
-        return tuple(map(self.render_battle, range(self.battles)))
+        """A picture for each row. The rows of a battle share one array."""
+        return tuple(picture for picture in map(self.render_battle, range(self.battles)) for _ in self.roster)
 
     def render_battle(self, battle: int = 0) -> Bytes:
         """The whole map from above, as height x width x RGB."""
         return self._session.render(battle, self.render_size)
 
-    def record(self, path: FilePath, battle: int = 0) -> None:
+    def record(self, path: FilePath, battle: int = 0, *, overwrite: bool = False) -> None:
         """Writes a recording of one battle for the page, from now to the end of its episode."""
-        self._session.record(path, battle)
+        self._session.record(path, battle, overwrite)
 
     def close_extras(self, **_: Any) -> None:
         self._session.close()
@@ -90,8 +94,9 @@ class VectorEnv(Common, gymnasium.vector.VectorEnv[Floats, ArrayLike, Any]):
 
     def _infos(self, step: Step) -> dict[str, Any]:
         self._outcomes = step.outcomes
-        infos = {"active": step.active, "agent_terminated": step.agent_terminated, "won": step.won, **step.tallies}
-        return {**infos, "action_mask": step.masks} if self.choice_names else infos
+        infos = step.infos()
+        # Gymnasium's masks of the rows that have each key.
+        return infos | dict.fromkeys([f"_{key}" for key in infos], np.ones(self.num_envs, np.bool_))
 
 
 def vector_env(source: Source, battles: int = 1, **options: Any) -> VectorEnv:

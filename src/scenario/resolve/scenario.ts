@@ -7,7 +7,7 @@ import { validate } from "../../input/validate.js";
 import { grouped, quote } from "../../input/wording.js";
 import { buildGround } from "../maps/ground.js";
 import { foldSeed } from "../random.js";
-import { defaultEnd, type Scenario, scenarioSchema } from "../schema/scenario.js";
+import { defaultEnd, defaultTickRate, type Scenario, scenarioSchema } from "../schema/scenario.js";
 import type { TeamInput } from "../schema/team.js";
 import type { Ground, Setup, Team } from "../setup.js";
 import { resolveBuildings } from "./buildings.js";
@@ -56,7 +56,7 @@ function resolveOn(
   scenario: Scenario,
   report: Report,
 ): Omit<Setup, "seed" | "ground" | "networks"> {
-  const { tickRate = 60 } = scenario;
+  const { tickRate = defaultTickRate } = scenario;
   const weapons = resolveWeapons(scenario.weapons ?? {}, { tickRate, span: spanOf(ground) }, report);
   const types = resolveTypes(scenario.types ?? {}, weapons, tickRate, report);
   if (ground) for (const type of types.slice(1)) checkFitsGrid(type, ground.cellSize, tickRate, report);

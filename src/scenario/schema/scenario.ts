@@ -13,6 +13,7 @@ const rules = z.strictObject({
   fullSight: field(z.boolean(), "Whether policies observe units at any distance, through walls. Default false."),
 });
 
+export const defaultTickRate = 60;
 export const defaultEnd: Readonly<{ ticks: number; capture: boolean }> = { ticks: 36_000, capture: false };
 
 const end = z.strictObject({
