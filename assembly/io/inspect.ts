@@ -9,9 +9,10 @@ import { serveRoutes } from "../routes/distance-fields";
 import { trace } from "../routes/flow-field";
 import { routeOf, stopOf } from "../routes/travellers";
 import { columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
-import { inCone } from "../spatial/cone";
+import { inWholeCone } from "../spatial/cone";
 import { hullBetween } from "../spatial/hulls";
 import { CLEAR, entryTime, findBlocker } from "../spatial/rays";
+import { coneOf } from "../spatial/view";
 
 /** Rays along the rim of a view cone. */
 const CONE_RAYS = 240;
@@ -32,11 +33,6 @@ function put(battle: Battle, first: f64, second: f64): void {
   battle.input.at[row + 1] = second;
 }
 
-function lookAngle(battle: Battle, slot: i32): f32 {
-  const tanks = battle.tanks;
-  return battle.types.looksAlongBarrel[tanks.type[slot]] ? tanks.barrel[slot] : tanks.heading[slot];
-}
-
 /** Lists the points at which rays across the tank's cone meet a wall or run out of range. */
 export function inspectCone(battle: Battle, tank: i32): void {
   const slot = begin(battle, tank);
@@ -44,8 +40,8 @@ export function inspectCone(battle: Battle, tank: i32): void {
   const x = <f64>battle.tanks.x[slot];
   const y = <f64>battle.tanks.y[slot];
   const range = <f64>battle.types.sightRange[type];
-  const lookX = <f64>cosine(lookAngle(battle, slot));
-  const lookY = <f64>sine(lookAngle(battle, slot));
+  const lookX = <f64>f32x4.extract_lane(coneOf(battle, slot), 0);
+  const lookY = <f64>f32x4.extract_lane(coneOf(battle, slot), 1);
   for (let ray = 0; ray <= CONE_RAYS; ray++) {
     const offset: f32 = battle.types.halfCone[type] * ((<f32>ray / <f32>CONE_RAYS) * 2 - 1);
     const dx = range * (lookX * <f64>cosine(offset) - lookY * <f64>sine(offset));
@@ -71,11 +67,7 @@ export function inspectSight(battle: Battle, tank: i32, otherTank: i32): u8 {
   const dx = toX - tanks.x[slot];
   const dy = toY - tanks.y[slot];
   if (lengthSquared(dx, dy) > types.sightRange[type] * types.sightRange[type]) return Sighting.range;
-  const lookX = splat(cosine(lookAngle(battle, slot)));
-  const lookY = splat(sine(lookAngle(battle, slot)));
-  if (!any(inCone(splat(dx), splat(dy), lookX, lookY, splat(types.coneCos[type]), splat(types.coneSin[type])))) {
-    return Sighting.angle;
-  }
+  if (!any(inWholeCone(coneOf(battle, slot), splat(dx), splat(dy)))) return Sighting.angle;
   const blocker = findBlocker(battle.ground, tanks.x[slot], tanks.y[slot], toX, toY, true);
   if (blocker !== CLEAR) {
     put(battle, packedColumn(blocker), packedRow(blocker));

@@ -1,40 +1,39 @@
-// Finds each unit's neighbours, and leaves them in the `slot` column of each list, with -1 after the last.
-
-import { scratchOf } from "../core/enter";
+// Finds each unit's neighbours, and leaves them in the `slot` column of each list, with -1 after the last. A tank is told
+// of friends all round within earshot, and of the enemies that it sees.
+import { threadScratch } from "../core/enter";
+import { listLanes, listValues } from "../core/lists";
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
-import {
-  Battle,
-  BLOCK,
-  Grid,
-  Neighbours,
-  ObservationBatch,
-  RING_LOT,
-  ThreadScratch,
-  Units,
-  WeaponTraits,
-} from "../generated/layout";
+import { Column } from "../core/table";
+import { Battle, BLOCK, Neighbours, ObservationBatch, Query, ThreadScratch, WeaponTraits } from "../generated/layout";
+import { and, andNot, clamp, firstLanes, splatInts } from "../math/lanes";
+import { findForFour, listSides, suitsAllPairs } from "../spatial/all-pairs";
 import { buildGrid } from "../spatial/binning";
 import { everyWay } from "../spatial/cone";
+import { findNearest, fitRing, guessFor } from "../spatial/k-nearest";
+import { Among, beginQuery, gridOf, queryRound, querySeen } from "../spatial/query";
 import { CLEAR, findBlocker } from "../spatial/rays";
-import { findAllEnemies, findAllFriends, listSides, suitsAllPairs } from "./all-pairs";
-import { searchFirstRings } from "./first-rings";
-import { aimAt, findNearest, isAnyone, prepareSearch, Test } from "./nearest";
+import { coneOf } from "../spatial/view";
+import { binsOfCone } from "../spatial/within";
 import { castRays } from "./rays";
-import { coneOf, rangeOf, testOf, unlessFullSight } from "./views";
+
+/** Farther than across the largest map. */
+const EVERYWHERE: f32 = 16384;
+
+/** A tank's first ring reaches beyond where its last search ended by as much as tanks have closed since, within these. */
+const LEAST_LEEWAY: f32 = 0.2;
+const MOST_LEEWAY: f32 = 2.5;
 
 export function searchRound(battle: Battle, batch: ObservationBatch): void {
   if (batch.ofMissiles ? batch.friends.size > 0 : batch.missile.size > 0) indexMissiles(battle, batch);
   if (batch.ofMissiles) parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, searchAsMissiles);
-  else if (batch.enemies.size + batch.friends.size + batch.missile.size + batch.rays.size === 0) return;
-  else if (suitsAllPairs(battle, batch)) searchSmallBattle(battle, batch, scratchOf(battle, 0));
-  else {
+  else if (batch.enemies.size + batch.friends.size + batch.missile.size + batch.rays.size > 0) {
     // Tanks search in map order and not by id, so that each finds in the cache what the last has read.
-    battle.policies.needed.extendTo(battle.tanks.active);
-    battle.tanks.claimBatchRow();
-    const rows = battle.tanks.batchRow;
-    rows.fillBytes(0xff, 0, battle.tanks.active);
-    for (let row = 0; row < batch.count; row++) rows[batch.slot[row]] = row;
-    parallelWith<ObservationBatch>(battle, blocksOf(battle.tanks.active), batch, searchAsTanks);
+    const tanks = battle.tanks;
+    battle.policies.needed.extendTo(tanks.active);
+    tanks.claimBatchRow();
+    for (let slot = 0; slot < tanks.active; slot += 4) tanks.batchRow.setLanes(slot, splatInts(-1));
+    for (let row = 0, count = batch.count; row < count; row++) tanks.batchRow[batch.slot[row]] = row;
+    parallelWith<ObservationBatch>(battle, blocksOf(tanks.active), batch, searchAsTanks);
   }
 }
 
@@ -54,148 +53,147 @@ function indexMissiles(battle: Battle, batch: ObservationBatch): void {
   buildGrid(battle, batch.flyerGrid, flyers.base, flyers.count);
 }
 
-/** Walls hide only the missiles that they would stop. */
-function isIncoming(battle: Battle, slot: i32, row: i32, _scratch: ThreadScratch): bool {
-  const missiles = battle.missiles;
-  const x = battle.tanks.x[slot];
-  const y = battle.tanks.y[slot];
-  if ((x - missiles.x[row]) * missiles.vx[row] + (y - missiles.y[row]) * missiles.vy[row] <= 0) return false;
-  if (battle.policies.fullSight || !WeaponTraits.fliesLow(missiles.kind[row])) return true;
-  return findBlocker(battle.ground, x, y, missiles.x[row], missiles.y[row], false) === CLEAR;
+function boundOf(battle: Battle, range: f32): f32 {
+  return battle.policies.fullSight ? EVERYWHERE * EVERYWHERE : range * range;
 }
 
-/** For a list whose search has been prepared. */
-function fillList(
-  battle: Battle,
-  units: Units,
-  list: Neighbours,
-  row: i32,
-  slot: i32,
-  range: f32,
-  passes: Test,
-  scratch: ThreadScratch,
-): void {
-  aimAt(scratch.nearest, units, slot);
-  findNearest(battle, list.slot, row * list.size, unlessFullSight(battle, range), everyWay(), passes, scratch);
-}
-
-/** The same for a tank's enemies or friends. The last two arguments and the result are those of `findNearest`. */
-function findTanks(
-  battle: Battle,
-  list: Neighbours,
-  row: i32,
-  slot: i32,
-  scratch: ThreadScratch,
-  found: i32 = 0,
-  searched: f32 = -1,
-): f32 {
-  const ofFriends = scratch.nearest.wantsFriends !== 0;
-  const range = inline.always(rangeOf(battle, slot, ofFriends));
-  const cone = inline.always(coneOf(battle, slot, ofFriends));
-  aimAt(scratch.nearest, battle.tanks.base, slot);
-  return findNearest(
-    battle,
-    list.slot,
-    row * list.size,
-    range,
-    cone,
-    testOf(battle, slot, ofFriends),
-    scratch,
-    found,
-    searched,
-  );
-}
-
-/** For the first `count` of the query's `slots` and `rows`. */
-function findForBlock(battle: Battle, list: Neighbours, ofFriends: bool, count: i32, scratch: ThreadScratch): void {
-  if (list.size === 0) return;
-  const query = scratch.nearest;
-  const rings = scratch.firstRings;
-  const needed = ofFriends ? battle.policies.needed.friends : battle.policies.needed.enemies;
-  prepareSearch(query, battle.tankGrid, list.size, ofFriends);
-  for (let from = 0; from < count; from += RING_LOT) {
-    const lot = min(count - from, RING_LOT);
-    searchFirstRings(battle, list, needed, from, lot, scratch);
-    for (let tank = 0; tank < lot; tank++) {
-      if (rings.found[tank] === list.size) continue;
-      const slot = query.slots[from + tank];
-      needed[slot] = findTanks(
-        battle,
-        list,
-        query.rows[from + tank],
-        slot,
-        scratch,
-        rings.found[tank],
-        rings.searched[tank],
-      );
-    }
+function fillRow(query: Query, list: Neighbours, row: i32): void {
+  const slots = list.slot;
+  for (let place = 0, size = list.size, found = query.found; place < size; place++) {
+    slots[row * size + place] = query.nearest[place] | -(<i32>(place >= found));
   }
 }
 
-/** For the first `count` of the query's `rows`. */
-function findMissilesAndWalls(battle: Battle, batch: ObservationBatch, count: i32, scratch: ThreadScratch): void {
-  const rows = scratch.nearest.rows;
-  if (batch.missile.size > 0) prepareSearch(scratch.nearest, batch.flyerGrid, 1, false);
-  for (let index = 0; batch.missile.size > 0 && index < count; index++) {
-    const slot = batch.slot[rows[index]];
-    const range = battle.types.sightRange[battle.tanks.type[slot]];
-    fillList(battle, battle.tanks.base, batch.missile, rows[index], slot, range, isIncoming, scratch);
-  }
-  for (let index = 0; batch.rays.size > 0 && index < count; index++)
-    castRays(battle, batch, rows[index], batch.slot[rows[index]]);
+/** For a unit with no search of its own to go by. It takes and gives a running guess, with room for about half as many again. */
+function findByGuess(battle: Battle, query: Query, list: Neighbours, row: i32, guess: f32): f32 {
+  const ring = fitRing(guess + 1, query.bound);
+  const bins = inline.always(binsOfCone(gridOf(query), query.x, query.y, everyWay(), ring));
+  const needed = findNearest(battle, query, list.size, ring, bins);
+  inline.always(fillRow(query, list, row));
+  return guess + <f32>0.25 * (needed * (<f32>1.3 + 4 / <f32>list.size) - guess);
 }
 
 function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
-  const query = scratch.nearest;
+  const rowOf = battle.tanks.batchRow;
+  const slots = scratch.observers.slot;
   let count = 0;
-  for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot++) {
-    query.slots[count] = slot;
-    query.rows[count] = battle.tanks.batchRow[slot];
-    count += <i32>(battle.tanks.batchRow[slot] >= 0);
+  if (isSmallTeam(battle, batch)) {
+    count = batch.count;
+    listSides(battle, battle.tanks.team[batch.slot[0]], rowOf, slots, scratch.pairs);
+    if (batch.enemies.size > 0) inline.always(findInSmallBattle(battle, batch, false, count, scratch));
+    if (batch.friends.size > 0) inline.always(findInSmallBattle(battle, batch, true, count, scratch));
+  } else {
+    for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot += 4) {
+      count = listLanes(slots, count, slot, andNot(firstLanes(end - slot), i32x4.shr_s(rowOf.lanes(slot), 31)));
+    }
+    if (batch.enemies.size > 0) findTanks(battle, batch, false, slots, count);
+    if (batch.friends.size > 0) findTanks(battle, batch, true, slots, count);
   }
-  findForBlock(battle, batch.enemies, false, count, scratch);
-  findForBlock(battle, batch.friends, true, count, scratch);
-  findMissilesAndWalls(battle, batch, count, scratch);
+  if (batch.missile.size > 0) findMissiles(battle, batch, slots, count);
+  for (let index = 0; batch.rays.size > 0 && index < count; index++)
+    castRays(battle, batch, rowOf[slots[index]], slots[index]);
 }
 
-function searchSmallBattle(battle: Battle, batch: ObservationBatch, scratch: ThreadScratch): void {
-  const query = scratch.nearest;
-  listSides(battle, batch, query);
-  let doubts = batch.enemies.size > 0 ? findAllEnemies(battle, batch, query) : 0;
-  if (doubts > 0) prepareSearch(query, battle.tankGrid, batch.enemies.size, false);
-  for (let index = 0; index < doubts; index++)
-    findTanks(battle, batch.enemies, query.rows[index], batch.slot[query.rows[index]], scratch);
-  doubts = batch.friends.size > 0 ? findAllFriends(battle, batch, query) : 0;
-  if (doubts > 0) prepareSearch(query, battle.tankGrid, batch.friends.size, true);
-  for (let index = 0; index < doubts; index++)
-    findTanks(battle, batch.friends, query.rows[index], batch.slot[query.rows[index]], scratch);
-  if (batch.missile.size + batch.rays.size === 0) return;
-  for (let row = 0; row < batch.count; row++) query.rows[row] = row;
-  findMissilesAndWalls(battle, batch, batch.count, scratch);
+function isSmallTeam(battle: Battle, batch: ObservationBatch): bool {
+  if (battle.policies.fullSight || !suitsAllPairs(battle, max(batch.enemies.size, batch.friends.size))) return false;
+  const teams = battle.tanks.team;
+  for (let row = 1; row < batch.count; row++) if (teams[batch.slot[row]] !== teams[batch.slot[0]]) return false;
+  return true;
 }
 
-function searchAsMissiles(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
-  const first = block * BLOCK;
-  const end = blockEnd(block, batch.count);
-  fillForMissiles(battle, batch, batch.enemies, battle.tankGrid, first, end, scratch);
-  fillForMissiles(battle, batch, batch.friends, batch.flyerGrid, first, end, scratch);
-  if (batch.missile.size > 0) batch.missile.slot.fillBytes(0xff, first, end);
-}
-
-function fillForMissiles(
+function findInSmallBattle(
   battle: Battle,
   batch: ObservationBatch,
-  list: Neighbours,
-  grid: Grid,
-  first: i32,
-  end: i32,
+  ofFriends: bool,
+  count: i32,
   scratch: ThreadScratch,
 ): void {
-  if (list.size === 0) return;
-  prepareSearch(scratch.nearest, grid, list.size, list === batch.friends);
-  for (let row = first; row < end; row++) {
-    const slot = batch.slot[row];
-    const range = battle.weapons.lockRange[battle.missiles.weapon[slot]];
-    fillList(battle, battle.missiles.base, list, row, slot, range, isAnyone, scratch);
+  const list = ofFriends ? batch.friends : batch.enemies;
+  const observers = scratch.observers;
+  let unsure = 0;
+  for (let index = 0; index < count; index += 4) {
+    const slots = observers.slot.lanes(index);
+    const rows = battle.tanks.batchRow.gather(slots);
+    const isUnsure = inline.always(findForFour(battle, slots, ofFriends, list, rows, scratch.pairs));
+    unsure = inline.always(listValues(observers.unsure, unsure, slots, and(isUnsure, firstLanes(count - index))));
+  }
+  if (unsure > 0) findTanks(battle, batch, ofFriends, observers.unsure, unsure);
+}
+
+function findTanks(battle: Battle, batch: ObservationBatch, ofFriends: bool, slots: Column<i32>, count: i32): void {
+  const tanks = battle.tanks;
+  const list = ofFriends ? batch.friends : batch.enemies;
+  const rings = threadScratch().firstRings;
+  const needed = ofFriends ? battle.policies.needed.friends : battle.policies.needed.enemies;
+  const ranges = ofFriends ? battle.types.earshot : battle.types.sightRange;
+  const mustSee = !ofFriends && !battle.policies.fullSight;
+  const firstGuess = guessFor(battle.tankGrid, list.size);
+  const closed: f32 = 2 * tanks.maxStep * <f32>battle.policies.deciders.every[batch.squad];
+  const leeway = clamp<f32>(closed, LEAST_LEEWAY, MOST_LEEWAY);
+  // A pass of its own lets the processor overlap the square roots of several tanks, which spares 4% of a policy's tick.
+  for (let index = 0; index < count; index++) {
+    const slot = slots[index];
+    const cone = mustSee ? inline.always(coneOf(battle, slot)) : everyWay();
+    const reach = sqrt<f32>(needed[slot] > 0 ? needed[slot] : firstGuess) + leeway;
+    const ring = fitRing(reach * reach, boundOf(battle, ranges[tanks.type[slot]]));
+    rings.ring[index] = ring;
+    rings.cone.setLanes(4 * index, cone);
+    rings.bins.setLanes(
+      4 * index,
+      inline.always(binsOfCone(battle.tankGrid, tanks.x[slot], tanks.y[slot], cone, ring)),
+    );
+  }
+  for (let index = 0; index < count; index++) {
+    const slot = slots[index];
+    const bound = boundOf(battle, ranges[tanks.type[slot]]);
+    const query = mustSee
+      ? inline.always(querySeen(battle, slot, rings.cone.lanes(4 * index), bound))
+      : inline.always(queryRound(battle, slot, ofFriends ? Among.friends : Among.enemies, bound));
+    query.heedsWalls &= battle.ground.hasObstacles;
+    needed[slot] = inline.always(findNearest(battle, query, list.size, rings.ring[index], rings.bins.lanes(4 * index)));
+    inline.always(fillRow(query, list, tanks.batchRow[slot]));
+  }
+}
+
+function findMissiles(battle: Battle, batch: ObservationBatch, slots: Column<i32>, count: i32): void {
+  const tanks = battle.tanks;
+  let guess = guessFor(batch.flyerGrid, 1);
+  for (let index = 0; index < count; index++) {
+    const slot = slots[index];
+    const bound = boundOf(battle, battle.types.sightRange[tanks.type[slot]]);
+    const query = beginQuery(batch.flyerGrid, tanks.x[slot], tanks.y[slot], tanks.team[slot], Among.enemies, bound);
+    query.filter = <u32>changetype<usize>(isIncoming);
+    guess = findByGuess(battle, query, batch.missile, tanks.batchRow[slot], guess);
+  }
+}
+
+/** Walls hide only the missiles that they would stop. */
+function isIncoming(battle: Battle, query: Query, row: i32): bool {
+  const missiles = battle.missiles;
+  if ((query.x - missiles.x[row]) * missiles.vx[row] + (query.y - missiles.y[row]) * missiles.vy[row] <= 0)
+    return false;
+  if (battle.policies.fullSight || !WeaponTraits.fliesLow(missiles.kind[row])) return true;
+  return findBlocker(battle.ground, query.x, query.y, missiles.x[row], missiles.y[row], false) === CLEAR;
+}
+
+function searchAsMissiles(battle: Battle, block: i32, _scratch: ThreadScratch, batch: ObservationBatch): void {
+  if (batch.enemies.size > 0) findForMissiles(battle, batch, false, block);
+  if (batch.friends.size > 0) findForMissiles(battle, batch, true, block);
+  if (batch.missile.size > 0) batch.missile.slot.fillBytes(0xff, block * BLOCK, blockEnd(block, batch.count));
+}
+
+/** A missile's enemies are tanks, and its friends are missiles. */
+function findForMissiles(battle: Battle, batch: ObservationBatch, ofFriends: bool, block: i32): void {
+  const missiles = battle.missiles;
+  const grid = ofFriends ? batch.flyerGrid : battle.tankGrid;
+  const list = ofFriends ? batch.friends : batch.enemies;
+  const among = ofFriends ? Among.friends : Among.enemies;
+  let guess = guessFor(grid, list.size);
+  for (let row = block * BLOCK, end = blockEnd(block, batch.count); row < end; row++) {
+    const own = batch.slot[row];
+    const bound = boundOf(battle, battle.weapons.lockRange[missiles.weapon[own]]);
+    const query = beginQuery(grid, missiles.x[own], missiles.y[own], missiles.team[own], among, bound);
+    if (ofFriends) query.excluded = own;
+    guess = findByGuess(battle, query, list, row, guess);
   }
 }

@@ -18,7 +18,7 @@ import { columnAt, middleOf, rowAt } from "../spatial/cells";
 import { largestRegion } from "./regions";
 
 /** An area with more cells than this for each tank, and for a few more, is not walked through: cells are drawn in it. */
-const ALL_CLEAR = 1024;
+const SPARSE = 1024;
 const FEW_TANKS = 64;
 /** Draws for each tank, before an area proves too full for that. */
 const DRAWS = 64;
@@ -79,8 +79,8 @@ export function scatter(
   const corner = top * ground.columns + left;
   const choices = stream(battle.seed, Purpose.placement, group);
   battle.rowList.resize(count);
-  const isAllClear = (columns * rows) / ALL_CLEAR > count + FEW_TANKS;
-  if (!isAllClear || !drawCells(battle, choices, corner, columns, rows, region)) {
+  const isSparse = (columns * rows) / SPARSE > count + FEW_TANKS;
+  if (!isSparse || !drawCells(battle, choices, corner, columns, rows, region)) {
     let room = 0;
     for (let row = 0; row < rows; row++) room += countFree(ground, corner + row * ground.columns, columns, region);
     if (room < count) return room;

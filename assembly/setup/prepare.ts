@@ -45,6 +45,7 @@ function prepareTypes(battle: Battle): void {
     const half = min<f32>(types.halfCone[type] + CONE_EPSILON, HALF_TURN);
     types.coneCos[type] = cosine(half);
     types.coneSin[type] = abs<f32>(sine(half));
+    types.earshot[type] = max<f32>(types.sightRange[type], types.radioRange[type]);
     types.anyBlockedByTanks |= types.blockedByTanks[type];
     types.anyArmor |= <u8>(types.armorFront[type] + types.armorSide[type] + types.armorRear[type] > 0);
     types.anyFullArmor |= <u8>(

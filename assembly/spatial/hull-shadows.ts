@@ -1,6 +1,6 @@
 // The shadows of hulls, for shadowcasting.ts.
 import { listValues } from "../core/lists";
-import { Battle, BLOCK, Gaze } from "../generated/layout";
+import { Battle, BLOCK, Query } from "../generated/layout";
 import { add, and, atMost, below, div, greater, min, mul, root, splat, sub } from "../math/lanes";
 import { runEnd, runStart, slotsOf } from "./grid";
 import { binsOfSlice, cutShadow, isAlongY, signOfQuadrant } from "./wedges";
@@ -9,19 +9,19 @@ import { binsOfSlice, cutShadow, isAlongY, signOfQuadrant } from "./wedges";
 const HULL_EPSILON: f32 = 0.002;
 
 /** A hull casts its shadow, which lies between the two tangents to it, once it is wholly nearer than `far`. */
-export function cutHulls(battle: Battle, gaze: Gaze, wedge: i32, near: f32, far: f32): void {
+export function cutHulls(battle: Battle, query: Query, wedge: i32, near: f32, far: f32): void {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
-  const wedges = gaze.wedges;
+  const wedges = query.wedges;
   const widest = tanks.maxRadius;
   const from = greater(near - widest, 1.1 * widest);
   const to = far - widest;
-  const box = inline.always(binsOfSlice(grid, gaze, wedge, from, to, 1.5 * widest));
+  const box = inline.always(binsOfSlice(grid, query, wedge, from, to, 1.5 * widest));
   const alongY = isAlongY(wedges.quadrant[wedge]);
   const depths = alongY ? grid.y : grid.x;
   const sides = alongY ? grid.x : grid.y;
-  const ownDepth = splat(alongY ? gaze.y : gaze.x);
-  const ownSide = splat(alongY ? gaze.x : gaze.y);
+  const ownDepth = splat(alongY ? query.y : query.x);
+  const ownSide = splat(alongY ? query.x : query.y);
   const sign = splat(<f32>signOfQuadrant(wedges.quadrant[wedge]));
   // To leave one out is safe, as when the list is full.
   let listed = 0;
@@ -39,11 +39,11 @@ export function cutHulls(battle: Battle, gaze: Gaze, wedge: i32, near: f32, far:
       const high = div(add(mul(depth, side), spread), clearance);
       const isInSlice = and(below(splat(from), depth), atMost(depth, splat(to)));
       const shades = and(isInSlice, and(below(low, wedges.high.splat(wedge)), below(wedges.low.splat(wedge), high)));
-      inline.always(listValues<f32>(gaze.shadowLow, listed, low, shades));
-      listed = min(inline.always(listValues<f32>(gaze.shadowHigh, listed, high, shades)), BLOCK - 4);
+      inline.always(listValues<f32>(query.shadowLow, listed, low, shades));
+      listed = min(inline.always(listValues<f32>(query.shadowHigh, listed, high, shades)), BLOCK - 4);
       entry += 4;
     } while (entry < end);
   }
   for (let index = 0; index < listed; index++)
-    inline.always(cutShadow(wedges, gaze.shadowLow[index], gaze.shadowHigh[index]));
+    inline.always(cutShadow(wedges, query.shadowLow[index], query.shadowHigh[index]));
 }

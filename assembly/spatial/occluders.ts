@@ -1,7 +1,7 @@
 // Occlusion culling. A tank that faces a wall may have dozens of enemies behind it. It remembers the straight run of wall
 // that last hid one, its occluder, and rules out all those in that run's shadow at once, with no rays. A shadow is only
 // ever a shortcut: it rules out nothing that a ray would not.
-import { Ground, Search } from "../generated/layout";
+import { Ground, Shadows } from "../generated/layout";
 import {
   add,
   and,
@@ -62,10 +62,10 @@ export function occluderOf(ground: Ground, cell: i32, dx: f32, dy: f32): u32 {
 }
 
 /**
- * Writes to `search` the shadows of two runs as seen from a point, which `x` and `y` hold in all lanes. A shadow is the
+ * Writes to `shadows` the shadows of two runs as seen from a point, which `x` and `y` hold in all lanes. A shadow is the
  * wedge between a run's outermost corners, beyond the line that joins them. Each run has two lanes, a corner in each.
  */
-export function projectOccluders(ground: Ground, run: u32, otherRun: u32, x: v128, y: v128, search: Search): void {
+export function projectOccluders(ground: Ground, run: u32, otherRun: u32, x: v128, y: v128, shadows: Shadows): void {
   const runs = i32x4(run, run, otherRun, otherRun);
   const isUpright = i32x4.shr_s(runs, 31);
   const extra = f32x4.convert_i32x4_s(and(i32x4.shr_u(runs, 26), splatInts(31)));
@@ -87,23 +87,23 @@ export function projectOccluders(ground: Ground, run: u32, otherRun: u32, x: v12
   const cornerY = choose(f32x4.eq(nearX, splat(0)), nearY, endY);
   const area = cross(cornerX, cornerY, swapNeighbours(cornerX), swapNeighbours(cornerY));
   const lengths = squared(cornerX, cornerY);
-  search.cornerX.setLanes(0, cornerX);
-  search.cornerY.setLanes(0, cornerY);
-  search.area.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), splat(AREA_EPSILON))));
+  shadows.cornerX.setLanes(0, cornerX);
+  shadows.cornerY.setLanes(0, cornerY);
+  shadows.area.setLanes(0, add(area, mul(add(lengths, swapNeighbours(lengths)), splat(AREA_EPSILON))));
 }
 
 /**
  * How deep points at (dx, dy) from the observer lie in the shadows that `projectOccluders` wrote; outside them, 0 or less. The
  * line to a point misses the run's corners by at least that depth over its length.
  */
-export function depthInShadows(search: Search, dx: v128, dy: v128): v128 {
-  const xs = search.cornerX;
-  const ys = search.cornerY;
+export function depthInShadows(shadows: Shadows, dx: v128, dy: v128): v128 {
+  const xs = shadows.cornerX;
+  const ys = shadows.cornerY;
   const first = inline.always(
-    depthIn(xs.splat(0), ys.splat(0), xs.splat(1), ys.splat(1), search.area.splat(0), dx, dy),
+    depthIn(xs.splat(0), ys.splat(0), xs.splat(1), ys.splat(1), shadows.area.splat(0), dx, dy),
   );
   const second = inline.always(
-    depthIn(xs.splat(2), ys.splat(2), xs.splat(3), ys.splat(3), search.area.splat(2), dx, dy),
+    depthIn(xs.splat(2), ys.splat(2), xs.splat(3), ys.splat(3), shadows.area.splat(2), dx, dy),
   );
   return max(first, second);
 }

@@ -1,5 +1,5 @@
 // The shadows of walls, for shadowcasting.ts.
-import { Gaze, Ground } from "../generated/layout";
+import { Ground, Query } from "../generated/layout";
 import { and, div, greater, lesser, reduceMax, reduceMin, splatInts } from "../math/lanes";
 import { CELL_EPSILON, wordIndex } from "./strips";
 import { cutShadow, isAlongY } from "./wedges";
@@ -9,8 +9,8 @@ export const SLAB = 4;
 const STRETCH = 16;
 
 /** Cuts the shadows of a slab's walls, a rectangle at a time. `layer` is its lowest column or row. */
-export function cutWalls(ground: Ground, gaze: Gaze, wedge: i32, layer: i32, far: f32): void {
-  const wedges = gaze.wedges;
+export function cutWalls(ground: Ground, query: Query, wedge: i32, layer: i32, far: f32): void {
+  const wedges = query.wedges;
   const quadrant = wedges.quadrant[wedge];
   const alongY = isAlongY(quadrant);
   const low = wedges.low[wedge];
@@ -19,10 +19,10 @@ export function cutWalls(ground: Ground, gaze: Gaze, wedge: i32, layer: i32, far
   // From here on all is in cells.
   const deepest = far * ground.perCell;
   const shallowest = greater(deepest - <f32>SLAB, 0);
-  const middle = (alongY ? gaze.x : gaze.y) * ground.perCell;
+  const middle = (alongY ? query.x : query.y) * ground.perCell;
   const cells = alongY ? ground.columns : ground.rows;
-  const drift = gaze.drift * ground.perCell;
-  const inset = drift * sidewaysShift(greater(-low, high), gaze.drift);
+  const drift = query.drift * ground.perCell;
+  const inset = drift * sidewaysShift(greater(-low, high), query.drift);
   const from = middle + lesser(low * shallowest, low * deepest) - inset;
   const to = middle + greater(high * shallowest, high * deepest) + inset;
   if (to < -1 || from > <f32>(cells + 1)) wedges.end = wedges.first;

@@ -1,7 +1,7 @@
 // The directions that nothing has yet blocked, as seen from one point. The plane is cut into four quadrants along its
 // diagonals. In each, `depth` runs along the axis in its middle and `side` along the other, and a wedge is a range of
 // slopes, side / depth, within -1 to 1.
-import { Gaze, Grid, Wedges } from "../generated/layout";
+import { Grid, Query, Wedges } from "../generated/layout";
 import { add, greater, lesser, splat } from "../math/lanes";
 import { inwardNormals, isConvex } from "./cone";
 import { binsOfBox, MARGIN } from "./grid";
@@ -71,13 +71,13 @@ export function cutShadow(wedges: Wedges, low: f32, high: f32): void {
 }
 
 /** The bins that hold a wedge between two depths, and so much more on each side. */
-export function binsOfSlice(grid: Grid, gaze: Gaze, wedge: i32, near: f32, far: f32, beside: f32): v128 {
-  const quadrant = gaze.wedges.quadrant[wedge];
-  const low = gaze.wedges.low[wedge];
-  const high = gaze.wedges.high[wedge];
+export function binsOfSlice(grid: Grid, query: Query, wedge: i32, near: f32, far: f32, beside: f32): v128 {
+  const quadrant = query.wedges.quadrant[wedge];
+  const low = query.wedges.low[wedge];
+  const high = query.wedges.high[wedge];
   const toLow = beside - lesser(low * near, low * far);
   const toHigh = beside + greater(high * near, high * far);
   let reaches = quadrant & 1 ? f32x4(far, -near, toLow, toHigh) : f32x4(-near, far, toLow, toHigh);
   if (isAlongY(quadrant)) reaches = v128.shuffle<i32>(reaches, reaches, 2, 3, 0, 1);
-  return inline.always(binsOfBox(grid, gaze.x, gaze.y, add(reaches, splat(2 * MARGIN))));
+  return inline.always(binsOfBox(grid, query.x, query.y, add(reaches, splat(2 * MARGIN))));
 }

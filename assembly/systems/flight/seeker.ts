@@ -28,7 +28,7 @@ import {
   sub,
 } from "../../math/lanes";
 import { SELF_STEERED, UNGUIDED } from "../../rules/arms";
-import { nearestEnemyInSight } from "../../spatial/gaze";
+import { nearestEnemyInSight } from "../../spatial/far";
 
 /** A target is dead astern when the sine of its angle off the tail is below this. */
 const ASTERN: f32 = 1e-4;

@@ -1,14 +1,14 @@
 // A far-sighted tank that sees nothing pays most, since its whole view must be found dark. So now and then it casts
 // shadows with a skin (spatial/skin.ts): a wider cone and a longer range, past walls that are shrunk by as much as tanks
 // may move. If even that shows no enemy, it has the whole skin for slack.
-import { Battle, ThreadScratch } from "../../generated/layout";
+import { Battle, Query } from "../../generated/layout";
 import { directionOf, HALF_TURN } from "../../math/angles";
 import { lengthSquared } from "../../math/geometry";
 import { splat } from "../../math/lanes";
 import { everyWay } from "../../spatial/cone";
-import { beginGaze } from "../../spatial/gaze";
 import { MARGIN } from "../../spatial/grid";
 import { nearestEnemy, nearestInCone } from "../../spatial/nearest";
+import { querySeen } from "../../spatial/query";
 import { shadowcast } from "../../spatial/shadowcasting";
 import { toSlack } from "../../spatial/skin";
 
@@ -31,13 +31,14 @@ function skinFor(battle: Battle, ticks: i32): f32 {
  * Whether the tank surely sees nothing, now and for some ticks. It tries only when a skin from its last turn would be
  * spent, so trying in vain adds little.
  */
-export function staysBlind(battle: Battle, slot: i32, lookX: f32, lookY: f32, scratch: ThreadScratch): bool {
+export function staysBlind(battle: Battle, slot: i32, view: v128): bool {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const thickest = min<f32>(MOST_CELLS * <f32>battle.ground.cellSize, MOST_SKIN);
   let ticks = MOST_TICKS;
   while (ticks > 1 && skinFor(battle, ticks) > thickest) ticks >>= 1;
   if (ticks === 1 || ((battle.tick + slot) & (ticks - 1)) !== 0) return false;
+  if (battle.types.blockedByTanks[tanks.type[slot]]) return false;
 
   const skin = skinFor(battle, ticks);
   const x = tanks.x[slot];
@@ -45,19 +46,17 @@ export function staysBlind(battle: Battle, slot: i32, lookX: f32, lookY: f32, sc
   // Beyond this, moving shifts an enemy's bearing by less than turning does for the same slack.
   if (nearestEnemy(grid, x, y, tanks.team[slot], BLIND_RADIUS + skin) >= 0) return false;
   const half = battle.types.halfCone[tanks.type[slot]] + skin / BLIND_RADIUS;
-  const cone =
-    half < HALF_TURN ? v128.shuffle<i32>(f32x4(lookX, lookY, 0, 0), directionOf(half), 0, 1, 4, 5) : everyWay();
+  const cone = half < HALF_TURN ? v128.shuffle<i32>(view, directionOf(half), 0, 1, 4, 5) : everyWay();
   const range = battle.types.sightRange[tanks.type[slot]] + skin + MARGIN;
   const nearest = nearestInCone(grid, x, y, tanks.team[slot], cone, range * range);
   if (nearest >= 0) {
-    const gaze = scratch.gaze;
-    beginGaze(gaze, x, y, tanks.team[slot], cone, range * range, -1);
-    gaze.least = lengthSquared(tanks.x[nearest] - x, tanks.y[nearest] - y);
-    gaze.drift = skin / 2;
-    shadowcast(battle, scratch, (_battle: Battle, _entry: i32, scratch: ThreadScratch): void => {
-      scratch.gaze.bound = -1;
+    const query = querySeen(battle, slot, cone, range * range);
+    query.least = lengthSquared(tanks.x[nearest] - x, tanks.y[nearest] - y);
+    query.drift = skin / 2;
+    shadowcast(battle, query, (_battle: Battle, query: Query, _slot: i32, _gap: f32): void => {
+      query.bound = -1;
     });
-    if (gaze.bound < 0) return false;
+    if (query.bound < 0) return false;
   }
   tanks.sightSlack[slot] = <u8>i32x4.extract_lane(toSlack(splat(skin)), 0);
   tanks.slackAngle[slot] |= 1;

@@ -65,7 +65,7 @@ export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch:
     sight.nearest.setLanes(lane, or(saw, v128.not(isSeen)));
     sight.nearestSquared.setLanes(lane, bound);
 
-    const angle = toInts(mul(sight.lookAngle.lanes(lane), splat(<f32>ANGLE_PARTS / TURN)));
+    const angle = toInts(mul(scratch.views.angle.lanes(lane), splat(<f32>ANGLE_PARTS / TURN)));
     const slackAngle = tanks.slackAngle.lanes(slot);
     const slack = tanks.sightSlack.lanes(slot);
     const isUnchanged = or(isSeen, equalInts(saw, -1));
@@ -96,7 +96,7 @@ function sweptParts(angle: v128, before: v128, reach: v128): v128 {
 export function scan(battle: Battle, first: i32, scratch: ThreadScratch): void {
   const sight = scratch.sight;
   if (sight.openCount > 0) {
-    boundCones(battle, first, sight.open, sight.openCount, sight);
+    boundCones(battle, first, sight.open, sight.openCount, scratch);
     inline.always(measureSlacks(battle, first, sight.open, sight.openCount, false, scratch));
     keepSlacks(battle, first, sight.open, sight.openCount, sight);
   }
@@ -106,13 +106,15 @@ export function scan(battle: Battle, first: i32, scratch: ThreadScratch): void {
 /** Those that see nothing may look over a crowd of friends, or at a wall. */
 function scanObstructed(battle: Battle, first: i32, scratch: ThreadScratch): void {
   const sight = scratch.sight;
-  boundCones(battle, first, sight.obstructed, sight.obstructedCount, sight);
+  boundCones(battle, first, sight.obstructed, sight.obstructedCount, scratch);
   inline.always(measureSlacks(battle, first, sight.obstructed, sight.obstructedCount, true, scratch));
   keepSlacks(battle, first, sight.obstructed, sight.obstructedCount, sight);
 }
 
 /** Finds the bins with every enemy whose slack may be less than the skin. Both it and the one seen may move that far. */
-function boundCones(battle: Battle, first: i32, list: Column<i32>, count: i32, sight: Sight): void {
+function boundCones(battle: Battle, first: i32, list: Column<i32>, count: i32, scratch: ThreadScratch): void {
+  const sight = scratch.sight;
+  const views = scratch.views;
   const grid = battle.tankGrid;
   const skin = splat(skinOf(battle) + 2 * MARGIN);
   list.setLanes(count, list.splat(0));
@@ -120,10 +122,10 @@ function boundCones(battle: Battle, first: i32, list: Column<i32>, count: i32, s
     const lanes = list.lanes(index);
     const x = battle.tanks.x.gather(i32x4.add(lanes, splatInts(first)));
     const y = battle.tanks.y.gather(i32x4.add(lanes, splatInts(first)));
-    const lookX = sight.lookX.gather(lanes);
-    const lookY = sight.lookY.gather(lanes);
-    const coneCos = sight.coneCos.gather(lanes);
-    const coneSin = sight.coneSin.gather(lanes);
+    const lookX = views.lookX.gather(lanes);
+    const lookY = views.lookY.gather(lanes);
+    const coneCos = views.coneCos.gather(lanes);
+    const coneSin = views.coneSin.gather(lanes);
     const reach = add(root(sight.nearestSquared.gather(lanes)), skin);
     const left = add(mul(extent(negate(lookX), lookY, coneCos, coneSin), reach), skin);
     const right = add(mul(extent(lookX, lookY, coneCos, coneSin), reach), skin);
@@ -151,6 +153,7 @@ function measureSlacks(
 ): void {
   const tanks = battle.tanks;
   const sight = scratch.sight;
+  const views = scratch.views;
   const grid = battle.tankGrid;
   const starts = grid.starts.at;
   const entryX = grid.x;
@@ -164,10 +167,10 @@ function measureSlacks(
     const x = tanks.x.splat(slot);
     const y = tanks.y.splat(slot);
     const team = <i32>tanks.team[slot];
-    const lookX = sight.lookX.splat(lane);
-    const lookY = sight.lookY.splat(lane);
-    const coneCos = sight.coneCos.splat(lane);
-    const coneSin = sight.coneSin.splat(lane);
+    const lookX = views.lookX.splat(lane);
+    const lookY = views.lookY.splat(lane);
+    const coneCos = views.coneCos.splat(lane);
+    const coneSin = views.coneSin.splat(lane);
     const seen = sight.nearest.splat(lane);
     const bound = sight.nearestSquared.splat(lane);
     const perReach = sight.perReach.splat(index);
@@ -177,7 +180,7 @@ function measureSlacks(
     const isShaded = isObstructed && tanks.occluder[slot] !== 0;
     if (isShaded)
       inline.always(
-        projectOccluders(battle.ground, tanks.occluder[slot], tanks.olderOccluder[slot], x, y, scratch.search),
+        projectOccluders(battle.ground, tanks.occluder[slot], tanks.olderOccluder[slot], x, y, scratch.shadows),
       );
     let least = skin;
     let leastUnshaded = skin;
@@ -205,7 +208,7 @@ function measureSlacks(
         if (isShaded) {
           leastUnshaded = min(leastUnshaded, slack);
           // The line between two tanks shifts by half of what they can close.
-          slack = max(slack, mul(inline.always(depthInShadows(scratch.search, dx, dy)), mul(perReach, splat(8))));
+          slack = max(slack, mul(inline.always(depthInShadows(scratch.shadows, dx, dy)), mul(perReach, splat(8))));
         }
         least = min(least, slack);
         entry += 4;

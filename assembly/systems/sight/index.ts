@@ -3,15 +3,14 @@
 // one could take its place. A broad phase measures how far the other enemies are from being such a rival, which spares
 // most tanks the next few ticks' (broad-phase.ts). Only a tank that has a rival, or has lost its enemy, gets the narrow phase
 // (narrow-phase.ts), which casts a ray at each candidate that no known occluder hides. Beyond a few bins, or among many hidden
-// enemies, spatial/gaze.ts takes over.
+// enemies, spatial/far.ts takes over.
 
 import { blockEnd } from "../../core/parallel";
 import { Battle, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
-import { cosines, sines } from "../../math/angles";
-import { and, andNot, atMost, choose, equalInts, firstLanes, mul, squared, sub } from "../../math/lanes";
-import { inCone } from "../../spatial/cone";
+import { and, andNot, atMost, choose, equalInts, firstLanes, mul, splatInts, squared, sub } from "../../math/lanes";
 import { spendSlacks } from "../../spatial/skin";
 import { teamsRound } from "../../spatial/tiles";
+import { inViews, loadViews } from "../../spatial/view";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
 import { listDue, scan } from "./broad-phase";
 import { search } from "./narrow-phase";
@@ -65,31 +64,17 @@ function recheckSeen(battle: Battle, first: i32, from: i32, to: i32, scratch: Th
 
 function keepInCone(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
-  const types = battle.types;
   for (let lane = from; lane < to; lane += 4) {
     const slot = first + lane;
-    const type = tanks.type.lanes(slot);
-    let lookX = tanks.headX.lanes(slot);
-    let lookY = tanks.headY.lanes(slot);
-    let lookAngle = tanks.heading.lanes(slot);
-    if (types.anyBarrelSight) {
-      const alongHull = equalInts(types.looksAlongBarrel.gather(type), 0);
-      lookAngle = choose(alongHull, lookAngle, tanks.barrel.lanes(slot));
-      lookX = choose(alongHull, lookX, inline.always(cosines(tanks.barrel.lanes(slot))));
-      lookY = choose(alongHull, lookY, inline.always(sines(tanks.barrel.lanes(slot))));
-    }
-    const coneCos = types.coneCos.lookUp(type);
-    const coneSin = types.coneSin.lookUp(type);
-    const range = types.sightRange.lookUp(type);
+    inline.always(loadViews(battle, splatInts(slot), true, scratch.views, lane));
+    const range = battle.types.sightRange.lookUp(tanks.type.lanes(slot));
     const dx = sub(scratch.rays.toX.lanes(lane), tanks.x.lanes(slot));
     const dy = sub(scratch.rays.toY.lanes(lane), tanks.y.lanes(slot));
-    const isInView = and(atMost(squared(dx, dy), mul(range, range)), inCone(dx, dy, lookX, lookY, coneCos, coneSin));
+    const isInView = and(
+      atMost(squared(dx, dy), mul(range, range)),
+      inline.always(inViews(scratch.views, lane, dx, dy)),
+    );
     const isLooking = andNot(firstLanes(to - lane), equalInts(tanks.state.lanes(slot), TankState.dead));
     scratch.rays.isOpen.setLanes(lane, and(scratch.rays.isOpen.lanes(lane), and(isInView, isLooking)));
-    scratch.sight.lookX.setLanes(lane, lookX);
-    scratch.sight.lookY.setLanes(lane, lookY);
-    scratch.sight.lookAngle.setLanes(lane, lookAngle);
-    scratch.sight.coneCos.setLanes(lane, coneCos);
-    scratch.sight.coneSin.setLanes(lane, coneSin);
   }
 }

@@ -74,9 +74,6 @@ export const traits = {
 };
 
 export const constants = {
-  /** A search for neighbours lists this many at once, and this many tanks make their first search together. */
-  MOST_CANDIDATES: 64,
-  RING_LOT: 64,
   /** Units in one block of parallel work. */
   BLOCK: 256,
   /** Rows that go through a network together: few enough that they and a layer's weights stay in the nearest cache. */

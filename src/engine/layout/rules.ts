@@ -13,6 +13,8 @@ export const Types = {
     coneSin: "f32",
     /** A target within this distance can be hurt, whatever it is and does. */
     sureRange: "f32",
+    /** How far off it knows of friends: by sight or by radio. */
+    earshot: "f32",
   },
   installed: {
     health: "f64",

@@ -2,6 +2,7 @@
 import { constants } from "./enums.js";
 import { NetworkScratch } from "./networks.js";
 import type { Layout } from "./record.js";
+import { AllPairs, Query, Views } from "./searches.js";
 import { Heap, listOf, RouteSearch } from "./space.js";
 
 /** A row for each unit of the block at hand; or a list of those that need more work, by their lane. */
@@ -38,11 +39,6 @@ const Sight = {
   name: "Sight",
   ...perUnit,
   workspace: {
-    lookX: "f32",
-    lookY: "f32",
-    lookAngle: "f32",
-    coneCos: "f32",
-    coneSin: "f32",
     /** The nearest enemy seen so far, and its squared distance. */
     nearest: "i32",
     nearestSquared: "f32",
@@ -57,8 +53,6 @@ const Sight = {
     bottom: "i32",
     perReach: "f32",
     slack: "f32",
-    /** For the one search at hand: the entries that may beat the best so far. */
-    rivals: "i32",
   },
   fields: { openCount: "i32", obstructedCount: "i32", searchCount: "i32" },
 } as const satisfies Layout;
@@ -123,114 +117,6 @@ const Contacts = {
   },
 } as const satisfies Layout;
 
-/** For a search of the k nearest; see policies/nearest.ts. */
-const Nearest = {
-  name: "Nearest",
-  ...perUnit,
-  workspace: {
-    /** This block's tanks that are in the batch, and their rows there. */
-    slots: "i32",
-    rows: "i32",
-    /** The candidates at hand, each one's place by distance, and the same in that order. */
-    tag: "i32",
-    gapSquared: "f32",
-    rank: "i32",
-    sortedTag: "i32",
-    sortedGap: "f32",
-    /** Where rays start. */
-    fromX: "f32",
-    fromY: "f32",
-    /** For policies/all-pairs.ts: the batch's rows in the grid's order, and each tank's row or -1. */
-    observers: "i32",
-    rowOfSlot: "i32",
-  },
-  parts: {
-    /** Three lists of tanks for the same, one after another. */
-    spots: { name: "Spots", rows: 3 * (constants.BLOCK + 4), workspace: { slot: "i32", x: "f32", y: "f32" } },
-  },
-  fields: {
-    /** The lengths of the first two lists of `spots`. */
-    friends: "i32",
-    enemies: "i32",
-    grid: "u32",
-    found: "i32",
-    wanted: "i32",
-    wantsFriends: "u8",
-    /** The squared reach of a search's first ring. */
-    guess: "f32",
-    /** Where in the grid the listing of a ring goes on. */
-    row: "i32",
-    entry: "i32",
-    /** Who searches: its slot, team and place. */
-    observer: "i32",
-    team: "i32",
-    x: "f32",
-    y: "f32",
-  },
-} as const satisfies Layout;
-
-/** See policies/first-rings.ts. */
-const FirstRings = {
-  name: "FirstRings",
-  ...perUnit,
-  workspace: {
-    /** A vector for each tank of the lot. */
-    cone: "f32",
-    box: "i32",
-    /** A row for each: its squared reach, its run of the pool, the next there to try, and how many it has found. */
-    searched: "f32",
-    first: "i32",
-    end: "i32",
-    next: "i32",
-    found: "i32",
-    /** Those that have rays yet to cast. */
-    trying: "i32",
-    /** A row for each ray: its tank of the lot, its row of the pool, and the slots at its ends. */
-    rayTank: "i32",
-    rayCandidate: "i32",
-    rayFrom: "i32",
-    rayTo: "i32",
-  },
-  parts: {
-    pool: {
-      name: "CandidatePool",
-      rows: constants.RING_LOT * constants.MOST_CANDIDATES,
-      workspace: { tag: "i32", gapSquared: "f32" },
-    },
-  },
-} as const satisfies Layout;
-
-/** One search for what can be seen from a point; see spatial/gaze.ts. */
-const Gaze = {
-  name: "Gaze",
-  ...perUnit,
-  /** One vector for the cone, and a list of shadows by their slopes. */
-  workspace: { cone: "f32", shadowLow: "f32", shadowHigh: "f32" },
-  fields: {
-    x: "f32",
-    y: "f32",
-    team: "i32",
-    /** The slot of the tank that looks, if hulls block its sight; or -1. */
-    amongHulls: "i32",
-    /** The nearest enemy seen so far, or -1; and the squared distances between which a nearer one may be. */
-    nearest: "i32",
-    least: "f32",
-    bound: "f32",
-    /** Walls hide only what they would still hide if both ends of the line moved this far, which is at most 1. */
-    drift: "f32",
-  },
-  parts: {
-    /** Two lists of the wedges that are still open, for this step and the next; see spatial/wedges.ts. */
-    wedges: {
-      name: "Wedges",
-      rows: 2 * constants.BLOCK,
-      workspace: { quadrant: "i32", low: "f32", high: "f32" },
-      /** The pieces that are left of the wedge at hand, and the row that they must end by. */
-      fields: { first: "i32", end: "i32", limit: "i32" },
-    },
-  },
-} as const satisfies Layout;
-
 const RouteScratch = {
   name: "RouteScratch",
   ...perUnit,
@@ -283,13 +169,17 @@ export const ThreadScratch = {
     },
     /** A unit's tile, and the place after its bin in the grid's `starts`. */
     binning: { name: "Binning", ...perUnit, workspace: { tile: "i32", place: "i32" } },
-    nearest: Nearest,
-    firstRings: FirstRings,
+    query: Query,
+    pairs: AllPairs,
+    views: Views,
+    /** The slots of this block's tanks that are in a batch, and those of them that all-pairs.ts is not sure of. */
+    observers: { name: "Observers", ...perUnit, workspace: { slot: "i32", unsure: "i32" } },
+    /** For each of those: the squared reach of its first ring, and a vector each for its cone and that ring's bins. */
+    firstRings: { name: "FirstRings", rows: 4 * constants.BLOCK, workspace: { ring: "f32", cone: "f32", bins: "i32" } },
     sight: Sight,
-    gaze: Gaze,
     /** For the one search at hand: the shadows of spatial/occluders.ts, and whether they have hidden anyone. */
-    search: {
-      name: "Search",
+    shadows: {
+      name: "Shadows",
       ...perLane,
       workspace: { cornerX: "f32", cornerY: "f32", area: "f32" },
       fields: { anyShaded: "u8" },
