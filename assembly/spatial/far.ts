@@ -58,7 +58,7 @@ function searchTree(query: Query): void {
 
 function searchLeaf(_grid: Grid, _x: f32, _y: f32, _team: i32, _cone: v128, bins: v128, _best: u64): u64 {
   const query = threadScratch().query;
-  for (let unit = firstUnitIn(query, bins); unit >= 0; unit = inline.always(nextUnit(query))) {
+  for (let unit = firstUnitIn(query, bins); unit >= 0; unit = inline.always(nextUnit(query, unit))) {
     const place = inline.always(placeFor(query, unit, lastGap(query)));
     if (place >= 0) inline.always(insertAt(query, place, unit, lastGap(query)));
   }

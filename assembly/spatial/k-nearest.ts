@@ -9,7 +9,7 @@ import { unitsOf } from "./grid";
 import { hasTree, nearReach } from "./quadtree";
 import { Among, gridOf, isBehindWall, offer, passesButForWalls } from "./query";
 import { cullClearRays, isSurelyBlocked } from "./ray-batch";
-import { binsOfCone, lastGap, listUnitsIn, nextUnit } from "./within";
+import { binsOfCone, firstUnitIn, lastGap, listUnitsIn, nextUnit } from "./within";
 
 /** Each ring's squared reach is this many times that of the one before. */
 const GROWTH: f32 = 2.56;
@@ -54,7 +54,8 @@ export function findNearest(battle: Battle, query: Query, wanted: i32, ring: f32
 function searchRing(battle: Battle, query: Query, bins: v128): void {
   const count = inline.always(listUnitsIn(query, bins));
   if (count > MOST_SORTED) {
-    for (let unit = nextUnit(query); unit >= 0; unit = nextUnit(query)) offer(battle, query, unit, lastGap(query));
+    for (let unit = firstUnitIn(query, bins); unit >= 0; unit = nextUnit(query, unit))
+      offer(battle, query, unit, lastGap(query));
   } else if (count > 0) {
     inline.always(sortListed(query, count));
     if (query.heedsWalls || query.amongHulls >= 0 || query.filter !== 0) keepPassing(battle, query, count);

@@ -12,6 +12,7 @@ import { everyWay } from "./cone";
 import { unitsOf } from "./grid";
 import { hullBetween } from "./hulls";
 import { CLEAR, findBlocker } from "./rays";
+import { coneOf } from "./view";
 
 /** Whom a query is about, as seen from its team. */
 export namespace Among {
@@ -61,6 +62,12 @@ export function querySeen(battle: Battle, slot: i32, cone: v128, bound: f32): Qu
   query.heedsWalls = 1;
   query.amongHulls = battle.types.blockedByTanks[battle.tanks.type[slot]] ? slot : -1;
   return query;
+}
+
+/** The same, within its sight and `most`. */
+export function queryView(battle: Battle, slot: i32, most: f32): Query {
+  const range = min<f32>(most, battle.types.sightRange[battle.tanks.type[slot]]);
+  return querySeen(battle, slot, coneOf(battle, slot), range * range);
 }
 
 export function gridOf(query: Query): Grid {

@@ -1,9 +1,10 @@
 // Searches among cruise missiles and nukes, as they stood before this tick's flight.
 import { Battle, Flight, WeaponKind } from "../generated/layout";
-import { lengthOf, lengthSquared, meetingTime, rankOf, squared3 } from "../math/geometry";
+import { lengthOf, meetingTime, rankOf, squared3 } from "../math/geometry";
 import { heightAt } from "./cells";
-import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "./grid";
+import { Among, beginQuery } from "./query";
 import { mayHaveEnemy } from "./tiles";
+import { firstUnit, lastGap, nextUnit } from "./within";
 
 /**
  * The row of the nearest enemy missile that an interceptor of this weapon, with that many ticks of fuel, can meet from
@@ -14,21 +15,15 @@ export function nearestThreat(battle: Battle, x: f32, y: f32, z: f32, team: i32,
   const missiles = battle.missiles;
   const range = battle.weapons.lockRange[weapon];
   if (!mayHaveEnemy(grid, x, y, range, team)) return -1;
-  const reach = range + MARGIN;
+  const query = beginQuery(grid, x, y, team, Among.enemies, range * range);
   let best = -1;
   let least = u64.MAX_VALUE;
-  for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
-    const end = runEnd(grid, row, binColumn(grid, x + reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
-      const threat = slotOf(grid.tag[entry]);
-      const distance = lengthSquared(grid.x[entry] - x, grid.y[entry] - y);
-      if (teamOf(grid.tag[entry]) === team || distance > range * range) continue;
-      if (missiles.z[threat] >= battle.weapons.altitude[weapon]) continue;
-      const rank = rankOf(battle.engaged.at[threat] !== 0, distance, missiles.id[threat]);
-      if (rank > least || !canMeet(battle, x, y, z, weapon, fuel, threat)) continue;
-      best = threat;
-      least = rank;
-    }
+  for (let threat = firstUnit(query); threat >= 0; threat = nextUnit(query, threat)) {
+    if (missiles.z[threat] >= battle.weapons.altitude[weapon]) continue;
+    const rank = rankOf(battle.engaged.at[threat] !== 0, lastGap(query), missiles.id[threat]);
+    if (rank > least || !canMeet(battle, x, y, z, weapon, fuel, threat)) continue;
+    best = threat;
+    least = rank;
   }
   return best;
 }
@@ -85,13 +80,9 @@ export function quarryOf(battle: Battle, row: i32): i32 {
 
 /** The row of the missile with that id, which is within `reach` of the point if it still flies; or -1. */
 export function findThreat(battle: Battle, id: i32, x: f32, y: f32, reach: f32): i32 {
-  const grid = battle.threatGrid;
-  for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
-    const end = runEnd(grid, row, binColumn(grid, x + reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
-      const threat = slotOf(grid.tag[entry]);
-      if (battle.missiles.id[threat] === id) return threat;
-    }
+  const query = beginQuery(battle.threatGrid, x, y, 0, Among.all, reach * reach);
+  for (let threat = firstUnit(query); threat >= 0; threat = nextUnit(query, threat)) {
+    if (battle.missiles.id[threat] === id) return threat;
   }
   return -1;
 }

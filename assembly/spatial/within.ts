@@ -1,6 +1,6 @@
 // Every unit of a query's kind that is in range and, if an enemy, in the cone; hidden or not, and in no order:
 //
-//   for (let unit = firstUnit(query); unit >= 0; unit = nextUnit(query)) ...
+//   for (let unit = firstUnit(query); unit >= 0; unit = nextUnit(query, unit)) ...
 import { packLanes, sizeOfLanes } from "../core/lists";
 import { BLOCK, Grid, Query } from "../generated/layout";
 import {
@@ -37,11 +37,16 @@ export function firstUnit(query: Query): i32 {
 /** Of those in a box of bins. */
 export function firstUnitIn(query: Query, bins: v128): i32 {
   listUnitsIn(query, bins);
-  return nextUnit(query);
+  return takeUnit(query);
 }
 
-/** Lowering the query's bound on the way spares work, though some beyond it may still come. */
-export function nextUnit(query: Query): i32 {
+/** No other query may begin on the way. Lowering this one's bound spares work, though some beyond it may still come. */
+export function nextUnit(query: Query, last: i32): i32 {
+  assert(query.unit[query.taken - 1] === last);
+  return inline.always(takeUnit(query));
+}
+
+function takeUnit(query: Query): i32 {
   if (query.taken === query.listed && (query.listed < MOST_LISTED || listMore(query) === 0)) return -1;
   return query.unit[query.taken++];
 }
@@ -51,7 +56,7 @@ export function lastGap(query: Query): f32 {
   return query.gap[query.taken - 1];
 }
 
-/** Lists them in `unit` and `gap`, and gives their number. From MOST_LISTED on there may be more, which `nextUnit` gives. */
+/** Lists them in `unit` and `gap`, and gives their number. From MOST_LISTED on there may be more. */
 export function listUnits(query: Query): i32 {
   return listUnitsIn(query, inline.always(binsOf(query)));
 }

@@ -2,11 +2,12 @@
 
 import { Battle, Behavior, Contact, Plan, TankState } from "../../generated/layout";
 import { cosine, sine, TURN } from "../../math/angles";
-import { lengthOf, lengthSquared } from "../../math/geometry";
+import { lengthOf } from "../../math/geometry";
 import { routeOf, stopOf } from "../../routes/travellers";
 import { isTurnOf } from "../../rules/turns";
 import { freeRun } from "../../spatial/free-run";
-import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
+import { Among, queryRound } from "../../spatial/query";
+import { firstUnit, nextUnit } from "../../spatial/within";
 
 /** Near enough to a point to be on it, in units. */
 export const ON_THE_SPOT: f32 = 0.1;
@@ -72,20 +73,14 @@ function staysAtGoal(battle: Battle, slot: i32, distance: f32): bool {
 
 function hasFriendAhead(battle: Battle, slot: i32, withOtherOrder: bool): bool {
   const tanks = battle.tanks;
-  const grid = battle.tankGrid;
   const x = tanks.x[slot];
   const y = tanks.y[slot];
   const range: f32 = (1 + FRINGE_GAP) * tanks.radius[slot] + tanks.maxRadius;
-  const reach = range + MARGIN;
-  for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
-    const end = runEnd(grid, row, binColumn(grid, x + reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
-      const dx = grid.x[entry] - x;
-      const dy = grid.y[entry] - y;
-      if (teamOf(grid.tag[entry]) !== tanks.team[slot] || lengthSquared(dx, dy) > range * range) continue;
-      if (withOtherOrder && tanks.order[slotOf(grid.tag[entry])] === tanks.order[slot]) continue;
-      if (dx * (tanks.steerX[slot] - x) + dy * (tanks.steerY[slot] - y) > 0) return true;
-    }
+  const query = queryRound(battle, slot, Among.friends, range * range);
+  for (let other = firstUnit(query); other >= 0; other = nextUnit(query, other)) {
+    if (withOtherOrder && tanks.order[other] === tanks.order[slot]) continue;
+    if ((tanks.x[other] - x) * (tanks.steerX[slot] - x) + (tanks.y[other] - y) * (tanks.steerY[slot] - y) > 0)
+      return true;
   }
   return false;
 }

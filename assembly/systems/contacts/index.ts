@@ -3,11 +3,12 @@
 import { blockEnd } from "../../core/parallel";
 import { Battle, BLOCK, Contact, Contacts, ThreadScratch } from "../../generated/layout";
 import { cosine, HALF_TURN, sine } from "../../math/angles";
-import { lengthOf, lengthSquared } from "../../math/geometry";
+import { lengthOf } from "../../math/geometry";
 import { clamp, lesser, splat, splatInts } from "../../math/lanes";
 import { Purpose, randomSigned, stream } from "../../math/random";
 import { awayX, awayY } from "../../spatial/cells";
-import { binsOfBox, MARGIN, runEnd, runStart, slotOf } from "../../spatial/grid";
+import { Among, queryRound } from "../../spatial/query";
+import { firstUnit, lastGap, nextUnit } from "../../spatial/within";
 import { findPairs } from "./broad-phase";
 import { Met, PARTS, SAME_POINT } from "./narrow-phase";
 
@@ -62,19 +63,13 @@ function sidestep(battle: Battle, slot: i32, stepToRight: f32): void {
 
 /** Adds to its sums the directions to the tanks that are on this one's very point. */
 function partFromStack(battle: Battle, index: i32, contacts: Contacts): void {
-  const grid = battle.tankGrid;
   const slot = contacts.due[index];
-  const box = binsOfBox(grid, battle.tanks.x[slot], battle.tanks.y[slot], splat(MARGIN));
-  for (let row = i32x4.extract_lane(box, 2); row <= i32x4.extract_lane(box, 3); row++) {
-    const end = runEnd(grid, row, i32x4.extract_lane(box, 1));
-    for (let entry = runStart(grid, row, i32x4.extract_lane(box, 0)); entry < end; entry++) {
-      const other = slotOf(grid.tag[entry]);
-      const gapSquared = lengthSquared(grid.x[entry] - battle.tanks.x[slot], grid.y[entry] - battle.tanks.y[slot]);
-      if (other === slot || gapSquared >= SAME_POINT) continue;
-      const angle = partingAngle(battle, slot, other);
-      contacts.sumX[index] += <i32>(cosine(angle) * PARTS);
-      contacts.sumY[index] += <i32>(sine(angle) * PARTS);
-    }
+  const query = queryRound(battle, slot, Among.all, SAME_POINT);
+  for (let other = firstUnit(query); other >= 0; other = nextUnit(query, other)) {
+    if (lastGap(query) === SAME_POINT) continue;
+    const angle = partingAngle(battle, slot, other);
+    contacts.sumX[index] += <i32>(cosine(angle) * PARTS);
+    contacts.sumY[index] += <i32>(sine(angle) * PARTS);
   }
 }
 

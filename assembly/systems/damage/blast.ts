@@ -2,8 +2,9 @@
 import { Battle, Fate, Grid, WeaponTraits } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
 import { columnAt, middleOf, rowAt } from "../../spatial/cells";
-import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 import { noteChange } from "../../spatial/ground";
+import { Among, beginQuery } from "../../spatial/query";
+import { firstUnit, nextUnit } from "../../spatial/within";
 import { hurtBuilding, hurtTank } from "./hits";
 
 /** Under grass and soil is rock. */
@@ -31,18 +32,18 @@ export function explode(battle: Battle, missile: i32): void {
 
 function hurtWithin(battle: Battle, grid: Grid, missile: i32, radius: f32): void {
   const missiles = battle.missiles;
-  const x = missiles.x[missile];
-  const y = missiles.y[missile];
-  const reach = radius + MARGIN;
-  for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
-    const end = runEnd(grid, row, binColumn(grid, x + reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
-      const tag = grid.tag[entry];
-      if (lengthSquared(grid.x[entry] - x, grid.y[entry] - y) > radius * radius) continue;
-      if (teamOf(tag) === missiles.team[missile] && !battle.friendlyFire) continue;
-      if (grid === battle.buildingGrid) hurtBuilding(battle, missile, slotOf(tag), Infinity);
-      else hurtTank(battle, missile, slotOf(tag), battle.weapons.damage[missiles.weapon[missile]]);
-    }
+  const among = battle.friendlyFire ? Among.all : Among.enemies;
+  const query = beginQuery(
+    grid,
+    missiles.x[missile],
+    missiles.y[missile],
+    missiles.team[missile],
+    among,
+    radius * radius,
+  );
+  for (let unit = firstUnit(query); unit >= 0; unit = nextUnit(query, unit)) {
+    if (grid === battle.buildingGrid) hurtBuilding(battle, missile, unit, Infinity);
+    else hurtTank(battle, missile, unit, battle.weapons.damage[missiles.weapon[missile]]);
   }
 }
 

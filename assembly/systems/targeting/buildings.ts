@@ -9,15 +9,16 @@ import {
   WEAPON_MOUNTS,
   WeaponTraits,
 } from "../../generated/layout";
-import { lengthOf, lengthSquared } from "../../math/geometry";
+import { lengthOf } from "../../math/geometry";
 import { choose, equalInts, splatInts } from "../../math/lanes";
 import { mountRange, weaponLeftOn } from "../../rules/arms";
 import { isHarmless } from "../../rules/effect";
 import { buildingReach, covers } from "../../spatial/buildings";
-import { binColumn, binRow, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 import { hullBetween } from "../../spatial/hulls";
+import { Among, beginQuery, insertAt, nearestOf, placeFor } from "../../spatial/query";
 import { CLEAR, entryTime, findBlocker } from "../../spatial/rays";
 import { mayHaveEnemy, teamsRound } from "../../spatial/tiles";
+import { firstUnit, lastGap, nextUnit } from "../../spatial/within";
 
 export function chooseBuildings(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
@@ -45,19 +46,13 @@ function aimAtBuilding(battle: Battle, slot: i32, scratch: ThreadScratch): void 
   const reach = range + 1.5 * buildingReach(battle);
   if (range < 0 || !mayHaveEnemy(grid, x, y, reach, team)) return;
 
-  let best = -1;
-  let bound = reach * reach;
-  for (let row = binRow(grid, y - reach), last = binRow(grid, y + reach); row <= last; row++) {
-    const end = runEnd(grid, row, binColumn(grid, x + reach));
-    for (let entry = runStart(grid, row, binColumn(grid, x - reach)); entry < end; entry++) {
-      const id = slotOf(grid.tag[entry]);
-      const distance = lengthSquared(grid.x[entry] - x, grid.y[entry] - y);
-      if (teamOf(grid.tag[entry]) === team || distance > bound || (distance === bound && id > best)) continue;
-      if (!canShootBuilding(battle, slot, id, range, scratch)) continue;
-      best = id;
-      bound = distance;
-    }
+  const query = beginQuery(grid, x, y, team, Among.enemies, reach * reach);
+  for (let id = firstUnit(query); id >= 0; id = nextUnit(query, id)) {
+    const gap = lastGap(query);
+    if (placeFor(query, id, gap) === 0 && canShootBuilding(battle, slot, id, range, scratch))
+      insertAt(query, 0, id, gap);
   }
+  const best = nearestOf(query);
   if (best < 0) return;
   tanks.aim[slot] = Aim.building;
   tanks.aimX[slot] = battle.buildings.x[best];

@@ -7,8 +7,9 @@ import { attackRangeOf, takeTarget } from "../../rules/arms";
 import { canHurtFromHere, isHarmless, isImmune, passesOver } from "../../rules/effect";
 import { CLOSING } from "../../rules/halting";
 import { isTurnOf } from "../../rules/turns";
-import { foldEnemiesInView } from "../../spatial/in-view";
+import { queryView } from "../../spatial/query";
 import { isVisible } from "../../spatial/visibility";
+import { firstUnit, nextUnit } from "../../spatial/within";
 
 /** How often such a tank looks for a better target. */
 const LOOK_SECONDS: f32 = 0.2;
@@ -36,7 +37,7 @@ function review(battle: Battle, slot: i32, scratch: ThreadScratch): void {
   if (canHurtFromHere(battle, slot, held) || isHarmless(battle, slot)) return;
 
   let target = passesOver(battle, slot, held) ? -1 : held;
-  if (looks) target = foldEnemiesInView(battle, slot, attackRangeOf(battle, slot), target, scratch, betterOf);
+  if (looks) target = bestInView(battle, slot, target, scratch);
   if (target < 0) {
     tanks.target[slot] = -1;
     tanks.aim[slot] = Aim.hull;
@@ -47,10 +48,14 @@ function review(battle: Battle, slot: i32, scratch: ThreadScratch): void {
     tanks.fireOnTheMove[slot] |= CLOSING;
 }
 
-function betterOf(battle: Battle, slot: i32, other: i32, best: i32, scratch: ThreadScratch): i32 {
-  if (other === best || isImmune(battle, slot, other)) return best;
-  const isBetter = best < 0 || rank(battle, slot, other) < rank(battle, slot, best);
-  return isBetter && isVisible(battle, slot, other, scratch) ? other : best;
+function bestInView(battle: Battle, slot: i32, best: i32, scratch: ThreadScratch): i32 {
+  const query = queryView(battle, slot, attackRangeOf(battle, slot));
+  for (let other = firstUnit(query); other >= 0; other = nextUnit(query, other)) {
+    if (other === best || isImmune(battle, slot, other)) continue;
+    const isBetter = best < 0 || rank(battle, slot, other) < rank(battle, slot, best);
+    if (isBetter && isVisible(battle, slot, other, scratch)) best = other;
+  }
+  return best;
 }
 
 /** Those that it can hurt from here come first. */

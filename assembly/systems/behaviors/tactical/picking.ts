@@ -4,30 +4,14 @@
 import { blockEnd } from "../../../core/parallel";
 import { Battle, Behavior, BLOCK, Shortlist, ThreadScratch, WEAPON_MOUNTS } from "../../../generated/layout";
 import { lengthOf } from "../../../math/geometry";
-import {
-  and,
-  andNot,
-  any,
-  atMost,
-  equalInts,
-  firstLanes,
-  lane0,
-  lane1,
-  lane2,
-  lane3,
-  or,
-  splat,
-  splatInts,
-  squared,
-  sub,
-} from "../../../math/lanes";
+import { splat, splatInts } from "../../../math/lanes";
 import { attackRangeOf } from "../../../rules/arms";
 import { shareTaken, ticksToKill } from "../../../rules/effect";
 import { isTurnOf } from "../../../rules/turns";
-import { binsOfBox, MARGIN, onTeam, runEnd, runStart, slotsOf } from "../../../spatial/grid";
 import { hullBetween } from "../../../spatial/hulls";
-import { foldEnemiesInView } from "../../../spatial/in-view";
+import { Among, queryRound, queryView } from "../../../spatial/query";
 import { isVisible } from "../../../spatial/visibility";
+import { firstUnit, nextUnit } from "../../../spatial/within";
 
 const PICK_SECONDS: f32 = 0.5;
 const SHORTLIST = 4;
@@ -53,7 +37,9 @@ function pickFor(battle: Battle, slot: i32, scratch: ThreadScratch): i32 {
   shortlist.slot.setLanes(0, splatInts(-1));
   shortlist.cost.setLanes(0, splat(Infinity));
   consider(battle, slot, battle.tanks.target[slot], scratch);
-  foldEnemiesInView(battle, slot, attackRangeOf(battle, slot), battle.tanks.target[slot], scratch, considerOther);
+  const query = queryView(battle, slot, attackRangeOf(battle, slot));
+  query.excluded = battle.tanks.target[slot];
+  for (let other = firstUnit(query); other >= 0; other = nextUnit(query, other)) consider(battle, slot, other, scratch);
   countAttackers(battle, slot, shortlist);
   let best = 0;
   let leastOverkill: f64 = Infinity;
@@ -68,11 +54,6 @@ function pickFor(battle: Battle, slot: i32, scratch: ThreadScratch): i32 {
     leastOverkill = overkill;
   }
   return shortlist.slot[best];
-}
-
-function considerOther(battle: Battle, slot: i32, other: i32, target: i32, scratch: ThreadScratch): i32 {
-  if (other !== target) consider(battle, slot, other, scratch);
-  return target;
 }
 
 /** Puts an enemy on the shortlist if it is cheap enough, and a shot can get to it. The last drops out. */
@@ -104,31 +85,11 @@ function isCheaper(battle: Battle, cost: f32, other: i32, shortlist: Shortlist, 
 
 /** For each tank of the shortlist, the other friends within sight range that attack it. */
 function countAttackers(battle: Battle, slot: i32, shortlist: Shortlist): void {
-  const tanks = battle.tanks;
-  const grid = battle.tankGrid;
-  const range = battle.types.sightRange[tanks.type[slot]];
-  const listed = shortlist.slot.lanes(0);
-  const box = binsOfBox(grid, tanks.x[slot], tanks.y[slot], splat(range + MARGIN));
+  const range = battle.types.sightRange[battle.tanks.type[slot]];
+  const query = queryRound(battle, slot, Among.friends, range * range);
   let counts = splatInts(0);
-  for (let row = i32x4.extract_lane(box, 2); row <= i32x4.extract_lane(box, 3); row++) {
-    const end = runEnd(grid, row, i32x4.extract_lane(box, 1));
-    for (let entry = runStart(grid, row, i32x4.extract_lane(box, 0)); entry < end; entry += 4) {
-      const tags = grid.tag.lanes(entry);
-      const gapSquared = squared(
-        sub(grid.x.lanes(entry), tanks.x.splat(slot)),
-        sub(grid.y.lanes(entry), tanks.y.splat(slot)),
-      );
-      const isNear = andNot(
-        and(atMost(gapSquared, splat(range * range)), firstLanes(end - entry)),
-        equalInts(slotsOf(tags), slot),
-      );
-      const isFriend = and(isNear, onTeam(tags, tanks.team.splat(slot)));
-      if (!any(isFriend)) continue;
-      const targets = or(tanks.target.gather(slotsOf(tags)), v128.not(isFriend));
-      const early = i32x4.add(i32x4.eq(lane0(targets), listed), i32x4.eq(lane1(targets), listed));
-      const late = i32x4.add(i32x4.eq(lane2(targets), listed), i32x4.eq(lane3(targets), listed));
-      counts = i32x4.sub(counts, i32x4.add(early, late));
-    }
+  for (let friend = firstUnit(query); friend >= 0; friend = nextUnit(query, friend)) {
+    counts = i32x4.sub(counts, i32x4.eq(battle.tanks.target.splat(friend), shortlist.slot.lanes(0)));
   }
   shortlist.attackers.setLanes(0, counts);
 }
