@@ -87,7 +87,7 @@ export function addView(program: Command): void {
   program
     .command("view")
     .description("serve the page on this machine, and print its address")
-    .argument("[source]", "a scenario, a snapshot or a recording", "clash")
+    .argument("[source]", "a scenario, a snapshot or a recording", "war")
     .option("--port <number>", `default: ${DEFAULT_PORT}, or a free one if that is taken`, wholeNumber(0, 65_535))
     .option(
       "--policy <name=file>",

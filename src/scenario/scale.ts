@@ -1,4 +1,5 @@
 /** The same battle with more or fewer tanks. */
+import { sum } from "d3-array";
 import { InputError } from "../input/errors.js";
 import { limits } from "../input/limits.js";
 import { parseWith } from "../input/validate.js";
@@ -10,11 +11,14 @@ import { DEFAULT_CELL_SIZE } from "./schema/map.js";
 import { type Scenario, scenarioSchema } from "./schema/scenario.js";
 import type { GroupInput, TeamInput } from "./schema/team.js";
 import type { Area, Point } from "./setup.js";
+import { type Warp, warpsFor } from "./stretch.js";
 
 /** The map and its areas shrink to no fewer cells a side than this, so that a few tanks still find room. */
 const FEWEST_CELLS = 16;
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+/** Places are rounded down to hundredths, so that a scaled scenario is still fit to read. */
+const GRAIN = 100;
+const rounded = (coordinate: number) => Math.floor(coordinate * GRAIN + 1e-6) / GRAIN;
 
 /** Whole numbers in proportion to `counts` that add up to `total`. No group vanishes while there are enough for all. */
 function apportion(counts: number[], total: number): number[] {
@@ -55,7 +59,7 @@ function leastStretch(teams: TeamInput[], size: Point, cellSize: number): number
   const centres = teams.flatMap(({ buildings = [] }) => buildings.map(({ at }) => at));
   const sides = [...size, ...groups.flatMap(({ area }) => area?.slice(2) ?? [])];
   const starts = centres.length > 0 ? groups.flatMap(({ at = [] }) => at) : [];
-  const clearance = BUILDING_SIDE + cellSize;
+  const clearance = BUILDING_SIDE + cellSize + 2 / GRAIN;
   const needs = [
     ...sides.map((side) => (FEWEST_CELLS * cellSize) / side),
     ...centres.map(([x, y]) => clearance / 2 / Math.min(x, y, size[0] - x, size[1] - y)),
@@ -65,9 +69,12 @@ function leastStretch(teams: TeamInput[], size: Point, cellSize: number): number
   return Math.min(1, neediest);
 }
 
-function stretchTeam(team: TeamInput, stretch: number): TeamInput {
-  const point = ([x, y]: Point): Point => [x * stretch, y * stretch];
-  const region = ([x, y, width, height]: Area): Area => [...point([x, y]), ...point([width, height])];
+function stretchTeam(team: TeamInput, [across, down]: [Warp, Warp]): TeamInput {
+  const point = ([x, y]: Point): Point => [rounded(across(x)), rounded(down(y))];
+  const region = ([x, y, width, height]: Area): Area => {
+    const [[left, top], [right, bottom]] = [point([x, y]), point([x + width, y + height])];
+    return [left, top, rounded(right - left), rounded(bottom - top)];
+  };
   const stretchGroup = (group: GroupInput): GroupInput => ({
     ...group,
     ...(group.at && { at: group.at.map(point) }),
@@ -89,13 +96,14 @@ function stretchGround(scenario: Scenario, growth: number, before: TeamInput[]):
   if (map.rows || map.file) return scenario;
   const { cellSize = DEFAULT_CELL_SIZE } = map;
   const size = map.size ?? fittedSize(before, cellSize);
-  // A hair under the limit, so that rounding can't carry a point past the map's edge.
-  const most = Math.max(1, (longestSide(cellSize) / Math.max(...size)) * (1 - 1e-12));
-  const stretch = Math.min(most, Math.max(Math.sqrt(growth), leastStretch(before, size, cellSize)));
-  const teams = scenario.teams.map((team) => stretchTeam(team, stretch));
+  const wanted = Math.max(Math.sqrt(growth), leastStretch(before, size, cellSize));
+  const groups = before.flatMap(({ groups = [] }) => groups);
+  const areas = groups.filter(({ count }) => count).map(({ area }): Area => area ?? [0, 0, ...size]);
+  const warps = warpsFor(areas, size, wanted, Math.max(longestSide(cellSize), ...size));
+  const teams = scenario.teams.map((team) => stretchTeam(team, warps));
   if (!map.size) return { ...scenario, teams };
-  const side = (length: number) => Math.ceil((length * stretch) / cellSize) * cellSize;
-  return { ...scenario, teams, map: { ...map, size: [side(map.size[0]), side(map.size[1])] } };
+  const side = (axis: 0 | 1) => Number((Math.ceil(warps[axis](size[axis]) / cellSize - 1e-9) * cellSize).toFixed(9));
+  return { ...scenario, teams, map: { ...map, size: [side(0), side(1)] } };
 }
 
 /**

@@ -34,16 +34,16 @@ import {
 describeInChromium("the page", () => {
   useBrowser();
 
-  test("opens on clash, running", async () => {
+  test("opens on war, running", async () => {
     await open("");
     await countOf("tick").toBeGreaterThan(5);
     expect(await stat("hash")).toBe("");
     expect(await stat("tanks")).toBe("20000");
     await page.keyboard.press("Space");
     await statOf("hash").not.toBe("");
-    expect(await stat("hash")).toBe(await hashInNode(await loadScenario("clash"), Number(await stat("tick"))));
+    expect(await stat("hash")).toBe(await hashInNode(await loadScenario("war"), Number(await stat("tick"))));
     const { red, blue } = await field();
-    expect(Math.min(red, blue)).toBeGreaterThan(5000);
+    expect(Math.min(red, blue)).toBeGreaterThan(500);
   });
 
   test.each([

@@ -184,6 +184,7 @@ describe.each([
   ["city", "894ae6a3155c"],
   ["maze", "77661028742c"],
   ["scatter", "918af01c6cf5"],
+  ["country", "d71eedd6c8d1"],
 ])("the generator %s", (generate, pinned) => {
   const digest = ({ cells, heights }) =>
     createHash("sha1")

@@ -23,6 +23,29 @@ test("four times the tanks get twice the ground each way", () => {
   expect(original).toEqual(scenario(1));
 });
 
+test("places are rounded down to hundredths", () => {
+  const scenario = {
+    map: { size: [100, 100] },
+    teams: [{ flag: [10, 100], groups: [{ count: 7, area: [10, 0, 50, 100] }] }],
+  };
+  expect(scaleScenario(scenario, 14)).toEqual({
+    map: { size: [142, 142] },
+    teams: [{ flag: [14.14, 141.42], groups: [{ count: 14, area: [14.14, 0, 70.71, 141.42] }] }],
+  });
+});
+
+test("on the largest map the ground between armies gives way, so that they keep their density and their order", () => {
+  const groups = [100, 800].map((x) => ({ count: 100, area: [x, 400, 100, 100] }));
+  const scaled = scaleScenario({ map: { size: [1000, 1000] }, teams: [{ flag: [500, 450], groups }] }, 80_000);
+  expect(scaled.map.size).toEqual([8192, 8192]);
+  const [{ flag, groups: armies }] = scaled.teams;
+  expect(armies.map(({ area }) => area.slice(2))).toEqual([
+    [2000, 2000],
+    [2000, 2000],
+  ]);
+  expect(flag).toEqual([4096, armies[0].area[1] + 1000]);
+});
+
 test("a drawn map keeps its size and places", () => {
   const scenario = { map: { rows: ["...."] }, teams: [{ groups: [{ count: 1, area: [0, 0, 8, 2] }] }] };
   expect(scaleScenario(scenario, 4)).toEqual({ ...scenario, teams: [{ groups: [{ count: 4, area: [0, 0, 8, 2] }] }] });
@@ -42,7 +65,7 @@ test("scaling that makes no sense is refused", async () => {
 });
 
 describe("built-in scenarios", () => {
-  test("there are ten, each with one line of description", () => {
+  test("there are eleven, each with one line of description", () => {
     const names = [
       "cat-and-mouse",
       "clash",
@@ -54,6 +77,7 @@ describe("built-in scenarios", () => {
       "siege",
       "skirmish",
       "trained-army",
+      "war",
     ];
     expect(Object.keys(builtInScenarios).sort()).toEqual(names);
     for (const description of Object.values(builtInScenarios)) expect(description).toMatch(/^.{10,100}$/);

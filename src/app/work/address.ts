@@ -3,7 +3,7 @@ import { type BenchOptions, builtInScenarios, isBuiltIn, readLinkFragment } from
 import { type Choice, choiceOf, draftOf, fetchFile, openNamed } from "./choice.js";
 import { Draft } from "./draft.js";
 
-const DEFAULT_SCENARIO = "clash";
+const DEFAULT_SCENARIO = "war";
 
 /** A link must not make the page fetch from elsewhere. */
 function onOwnSite(path: string): string {

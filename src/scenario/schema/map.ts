@@ -3,7 +3,7 @@ import { limits } from "../../input/limits.js";
 import { field, list, name, number, seed, size } from "./fields.js";
 
 export const DEFAULT_CELL_SIZE = 2;
-const generatorNames = ["islands", "city", "maze", "scatter"] as const;
+const generatorNames = ["islands", "city", "maze", "scatter", "country"] as const;
 export type GeneratorName = (typeof generatorNames)[number];
 
 export const mapSchema = z.strictObject({

@@ -3,12 +3,20 @@ import type { Random } from "../../random.js";
 import type { Ground } from "../../setup.js";
 import { type Footprint, fillCells } from "../grid.js";
 
-/** In cells: a plot longer than `over` is cut in two by a road of `width`. The first that fits is used. */
-const roads = [
-  { over: 110, width: 8 },
-  { over: 44, width: 5 },
-  { over: 18, width: 3 },
-];
+export interface StreetPlan {
+  /** In cells: a plot longer than `over` is cut in two by a road of `width`. The first that fits is used. */
+  roads: { over: number; width: number }[];
+  isBuiltOn(block: Footprint): boolean;
+}
+
+const cityPlan: StreetPlan = {
+  roads: [
+    { over: 110, width: 8 },
+    { over: 44, width: 5 },
+    { over: 18, width: 3 },
+  ],
+  isBuiltOn: () => true,
+};
 const RING_ROAD = 3;
 const [SQUARE_SHARE, POND_SHARE, CORNER_YARD_SHARE] = [0.1, 0.04, 0.45];
 
@@ -33,21 +41,26 @@ function drawBlock(ground: Ground, random: Random, block: Footprint): void {
   fill(yard, Cell.ground);
 }
 
-function drawPlot(ground: Ground, random: Random, plot: Footprint): void {
+export function drawPlot(ground: Ground, random: Random, plot: Footprint, plan: StreetPlan): void {
   const isWide = plot.right - plot.left > plot.bottom - plot.top;
   const [start, end] = isWide ? (["left", "right"] as const) : (["top", "bottom"] as const);
   const length = plot[end] - plot[start] + 1;
-  const road = roads.find(({ over }) => length > over);
+  const road = plan.roads.find(({ over }) => length > over);
   if (!road) {
-    drawBlock(ground, random, plot);
+    if (plan.isBuiltOn(plot)) drawBlock(ground, random, plot);
     return;
   }
   const cut = plot[start] + Math.floor((length - road.width) * (0.35 + 0.3 * random.fraction()));
-  drawPlot(ground, random, { ...plot, [end]: cut - 1 });
-  drawPlot(ground, random, { ...plot, [start]: cut + road.width });
+  drawPlot(ground, random, { ...plot, [end]: cut - 1 }, plan);
+  drawPlot(ground, random, { ...plot, [start]: cut + road.width }, plan);
 }
 
 /** Blocks between avenues, streets and lanes, inside a ring road. */
 export function drawCity(ground: Ground, random: Random): void {
-  drawPlot(ground, random, inset({ left: 0, right: ground.columns - 1, top: 0, bottom: ground.rows - 1 }, RING_ROAD));
+  drawPlot(
+    ground,
+    random,
+    inset({ left: 0, right: ground.columns - 1, top: 0, bottom: ground.rows - 1 }, RING_ROAD),
+    cityPlan,
+  );
 }

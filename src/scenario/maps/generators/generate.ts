@@ -6,6 +6,7 @@ import type { TeamInput } from "../../schema/team.js";
 import type { Ground } from "../../setup.js";
 import { type Grid, openGround } from "../grid.js";
 import { drawCity } from "./city.js";
+import { drawCountry } from "./country.js";
 import { drawIslands } from "./islands.js";
 import { drawMaze } from "./maze.js";
 import { keepReachable } from "./reachable.js";
@@ -15,6 +16,7 @@ import { type Sites, sitesOf } from "./sites.js";
 const generators: Record<GeneratorName, (ground: Ground, random: Random, sites: Sites) => void> = {
   islands: drawIslands,
   city: drawCity,
+  country: drawCountry,
   maze: drawMaze,
   scatter: drawScatter,
 };

@@ -41,7 +41,7 @@ function nearnessToSites(coarse: Grid, patchSide: number, { spots, areas }: Site
 /** The broad shapes: islands at random, sea along the edges, and lowland wherever the scenario needs it. */
 function planLand(coarse: Grid, random: Random, nearness: Float32Array): Float32Array {
   const plan = new Float32Array(nearness.length);
-  addNoise(plan, coarse, random, PATCHES / 4, 1);
+  addNoise(plan, coarse, random, [PATCHES / 4, PATCHES / 4], 1);
   return plan.map((level, index) => {
     const [x, y] = [index % coarse.columns, Math.floor(index / coarse.columns)];
     const inland = Math.min(x, y, coarse.columns - 2 - x, coarse.rows - 2 - y, SHORE) / SHORE;
@@ -75,7 +75,7 @@ export function drawIslands(ground: Ground, random: Random, sites: Sites): void 
   const plan = planLand(coarse, random, nearnessToSites(coarse, patchSide, sites));
   const heights = enlarge(plan, coarse, patchSide, ground);
   for (let octave = 0, wavelength = 6 * patchSide, height = 0.36; octave < OCTAVES && wavelength >= 3; octave++) {
-    addNoise(heights, ground, random, wavelength, height);
+    addNoise(heights, ground, random, [wavelength, wavelength], height);
     [wavelength, height] = [wavelength / 2, height / 2];
   }
   for (let cell = 0; cell < heights.length; cell++) {

@@ -1,12 +1,19 @@
 import type { Random } from "../../random.js";
+import type { Point } from "../../setup.js";
 import type { Grid } from "../grid.js";
 
 export function smoothstep(t: number): number {
   return t * t * (3 - 2 * t);
 }
 
-/** Adds one octave of gradient noise to a field of one value a cell. The wavelength is in cells. */
-export function addNoise(field: Float32Array, grid: Grid, random: Random, wavelength: number, height: number): void {
+/** Adds one octave of gradient noise to a field of one value a cell. The wavelengths, across and down, are in cells. */
+export function addNoise(
+  field: Float32Array,
+  grid: Grid,
+  random: Random,
+  [wavelength, wavelengthDown]: Point,
+  height: number,
+): void {
   const { columns, rows } = grid;
   // Shifted, so that the octaves' zeros don't line up.
   const [shiftX, shiftY] = [random.fraction(), random.fraction()];
@@ -14,7 +21,7 @@ export function addNoise(field: Float32Array, grid: Grid, random: Random, wavele
   const randomSlopes = () => Float64Array.from({ length: 2 * knots }, () => (2 * random.fraction() - 1) * height);
   let [above, below, knotRow] = [randomSlopes(), randomSlopes(), 0];
   for (let row = 0; row < rows; row++) {
-    const y = row / wavelength + shiftY;
+    const y = row / wavelengthDown + shiftY;
     for (; knotRow + 1 <= y; knotRow++) [above, below] = [below, randomSlopes()];
     const v = y - knotRow;
     const blend = smoothstep(v);
