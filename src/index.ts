@@ -13,11 +13,14 @@ export { createEnvironment, type Environment } from "./learning/environment/envi
 export { loadTask, type Opponent, type Task, tasks } from "./learning/environment/tasks.js";
 export type { Agent, Bounds, EnvironmentOptions, Rewards, Tallies, Transition } from "./learning/environment/types.js";
 export { curveCsv, curvePage } from "./learning/training/curve.js";
+export type { OwnRewards, RewardStep } from "./learning/training/own-rewards.js";
 export { train } from "./learning/training/ppo.js";
 export type {
   CurvePoint,
   Interval,
+  OpponentScore,
   Score,
+  ScoringProgress,
   Training,
   TrainingProgress,
   TrainOptions,

@@ -19,7 +19,7 @@ function listAgents(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   const count = batch.count;
   const ids = batch.id;
   const agents = batch.agent;
-  const agentOf = environment.agentOf.at;
+  const agentOf = battle.ledger.agentOf.at;
   if (batch.ofMissiles)
     for (let row = 0; row < count; row++) agents[row] = seatOf(environment, batch.episode, ids[row]);
   else for (let row = 0; row < count; row++) agents[row] = agentOf[ids[row]];

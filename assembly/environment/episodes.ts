@@ -4,7 +4,7 @@ import { observeAgents } from "../agents/rows";
 import { emptySeats } from "../agents/seats";
 import { enter } from "../core/enter";
 import { grow } from "../core/host";
-import { Battle, Ending, Environment, LINE_WORDS, ObservationBatch } from "../generated/layout";
+import { Battle, Decider, Ending, Environment, LINE_WORDS, ObservationBatch } from "../generated/layout";
 import { any } from "../math/lanes";
 import { step } from "../step";
 import { prefetch } from "./prefetch";
@@ -50,7 +50,9 @@ export function beginStep(environment: Environment, episode: i32, thread: i32): 
   const deciders = battleOf(environment, episode).policies.deciders;
   batchOf(environment, thread).episode = episode;
   for (let index = 0; index < environment.squads.count; index++) {
-    deciders.batch[environment.squads.at[index]] = environment.batches.at[thread];
+    const squad = environment.squads.at[index];
+    // A network that decides in the agents' place has a batch of its own.
+    if (deciders.kind[squad] === Decider.agents) deciders.batch[squad] = environment.batches.at[thread];
   }
   clearTallies(environment, episode);
 }

@@ -34,13 +34,13 @@ export function tallyHits(environment: Environment, episode: i32, battle: Battle
     const lost = ledger.lost[hit];
     const isFatal = <f32>ledger.isFatal[hit];
     const isTank = ledger.victim[hit] >= 0;
-    const sufferer = isTank ? environment.agentOf.at[ledger.victim[hit]] : -1;
+    const sufferer = isTank ? ledger.agentOf.at[ledger.victim[hit]] : -1;
     if (sufferer >= 0) {
       tallies.hurt[firstRow + sufferer] += lost;
       tallies.death[firstRow + sufferer] += isFatal;
     }
     let doer = seatOf(environment, episode, ledger.missile[hit]);
-    if (doer < 0 && ledger.shooter[hit] >= 0) doer = environment.agentOf.at[ledger.shooter[hit]];
+    if (doer < 0 && ledger.shooter[hit] >= 0) doer = ledger.agentOf.at[ledger.shooter[hit]];
     if (doer < 0) continue;
     const row = firstRow + doer;
     if (ledger.team[hit] === ledger.victimTeam[hit]) tallies.friendlyDamage[row] += lost;

@@ -3,7 +3,7 @@ import { proxy, type Remote, wrap } from "comlink";
 import type { BenchReport } from "../bench/report.js";
 import type { BenchOptions } from "../bench/suite.js";
 import type { Network } from "../engine/networks/api.js";
-import type { Training, TrainingProgress, TrainOptions } from "../learning/training/settings.js";
+import type { CurvePoint, Training, TrainingProgress, TrainOptions } from "../learning/training/settings.js";
 import type { Scenario } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { retire } from "./retire.js";
@@ -29,13 +29,16 @@ export async function runBench({ onProgress = () => {}, signal, ...options }: Be
   return inWorker("benchmark", (side) => Promise.race([side.bench(options, proxy(onProgress)), aborted]));
 }
 
-/** As the library's, but for `onCheckpoint`, and for fixed policies that are code: neither can cross to a worker. */
+/** As the library's, but for `onCheckpoint`, and for policies and rewards that are code: neither can cross to a worker. */
 export function train(source: string | Scenario, options: Omit<TrainOptions, "onCheckpoint"> = {}): Promise<Training> {
-  const { onProgress, signal, ...settings } = options;
-  const report = (progress: Omit<TrainingProgress, "network">, network: Network) =>
-    onProgress?.({ ...progress, network: () => network });
+  const { onProgress, onWarning = () => {}, onScoring = () => {}, signal, ...settings } = options;
+  const curve: CurvePoint[] = [];
+  const report = (progress: Omit<TrainingProgress, "network" | "curve">, network: Network) => {
+    curve.push(progress);
+    onProgress?.({ ...progress, network: () => network, curve: () => [...curve] });
+  };
   return inWorker("training", (side) => {
-    const training = side.train(source, settings, proxy(report));
+    const training = side.train(source, settings, proxy(report), proxy(onWarning), proxy(onScoring));
     if (signal?.aborted) side.stopJob();
     signal?.addEventListener("abort", () => side.stopJob());
     return training;

@@ -25,10 +25,12 @@ const side = {
   train(
     source: string | Scenario,
     options: TrainOptions,
-    report: (progress: Omit<TrainingProgress, "network">, network: Network) => void,
+    report: (progress: Omit<TrainingProgress, "network" | "curve">, network: Network) => void,
+    onWarning: TrainOptions["onWarning"],
+    onScoring: TrainOptions["onScoring"],
   ) {
-    const onProgress = ({ network, ...progress }: TrainingProgress) => report(progress, network());
-    return begin(train(source, { ...options, onProgress, signal: stopping.signal }));
+    const onProgress = ({ network, curve: _, ...progress }: TrainingProgress) => report(progress, network());
+    return begin(train(source, { ...options, onProgress, onWarning, onScoring, signal: stopping.signal }));
   },
   /** Settles once the benchmark or training has stopped, between two rounds or batches. */
   async stopJob() {

@@ -21,6 +21,18 @@ export function showProgress(share: number, text: string): void {
   process.stderr.write(CLEAR_LINE + `${bar} ${text}`.slice(0, (process.stderr.columns || 80) - 1));
 }
 
+/** Gives what shows progress: as the bar on a terminal, and in a log as a line every so many milliseconds. */
+export function progressLine(logMilliseconds: number): (share: number, text: string) => void {
+  let shownAt = performance.now();
+  return (share, text) => {
+    const { isTTY } = process.stderr;
+    if (performance.now() - shownAt < (isTTY ? REDRAW_MILLISECONDS : logMilliseconds)) return;
+    shownAt = performance.now();
+    if (isTTY) showProgress(share, text);
+    else console.error(text);
+  };
+}
+
 export function clearProgress(): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
 }

@@ -8,6 +8,7 @@ import { resourceLimits } from "../engine/threads/platform.js";
 import { bundleModule } from "../user-code/bundle.js";
 import { compilePolicy } from "../user-code/compile.js";
 import {
+  type Announce,
   heartbeatMemory,
   hungPolicyMessage,
   sharedHeartbeat,
@@ -26,7 +27,12 @@ interface Watched {
 
 export const isWatched = !isMainThread;
 
-export function runWatched(names: string[], seconds: number, writesFiles: boolean): Promise<void> {
+export function runWatched(
+  names: string[],
+  seconds: number,
+  writesFiles: boolean,
+  describe = hungPolicyMessage,
+): Promise<void> {
   const { isTTY, columns } = process.stderr;
   const watched: Watched = { heartbeat: heartbeatMemory(), terminal: { isTTY, columns } };
   const worker = new Worker(new URL(import.meta.url), {
@@ -48,7 +54,7 @@ export function runWatched(names: string[], seconds: number, writesFiles: boolea
       () => seconds,
       (call) => {
         clearProgress();
-        reject(new Error(hungPolicyMessage(call, seconds)));
+        reject(new Error(describe(call, seconds)));
         worker.removeAllListeners("exit").terminate();
       },
     );
@@ -60,20 +66,24 @@ export function runWatched(names: string[], seconds: number, writesFiles: boolea
   });
 }
 
-/** In the worker: loads the policies so that the main thread can watch them. `unused` names the code not yet called. */
-export async function loadWatched(
-  files: Record<string, string>,
-  params: Param[],
-  onStop = (): void => process.exit(),
-): Promise<{ policies: Record<string, Policy | Network>; unused: Set<string>; inputs: string[] }> {
+/** In the worker: gives what tells the main thread of each call of the code of those names. */
+export function enterWatch(names: string[], onStop: () => void): Announce {
   const watched = workerData as Watched;
   Object.assign(process.stderr, watched.terminal);
   logStraightToStandardError();
   parentPort?.once("message", onStop).unref();
+  return sharedHeartbeat(watched.heartbeat, names).announce;
+}
+
+/** In the worker: loads the policies so that the main thread can watch them. `unused` names the code not yet called. */
+export async function loadWatched(
+  files: Record<string, string>,
+  params: Param[],
+): Promise<{ policies: Record<string, Policy | Network>; unused: Set<string>; inputs: string[] }> {
+  const announce = enterWatch(Object.keys(files), () => process.exit());
   const policies: [string, Policy | Network][] = [];
   const inputs: string[] = [];
   const unused = new Set(Object.keys(files));
-  const { announce } = sharedHeartbeat(watched.heartbeat, Object.keys(files));
   for (const [name, file] of Object.entries(files)) {
     const { source, files: read } = await bundleModule(file);
     inputs.push(...read.map(({ address }) => address));
@@ -88,8 +98,6 @@ export async function loadWatched(
       unused.delete(name);
       return policy.decide(decision);
     };
-    // A checkpoint of training knows a policy by its text.
-    decide.toString = () => source;
     policies.push([name, { ...policy, params: values, decide }]);
   }
   return { policies: Object.fromEntries(policies), unused, inputs };

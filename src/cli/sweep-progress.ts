@@ -1,8 +1,8 @@
 /** How far a sweep has come: a bar on a terminal, and a line now and then in a log. */
 import { counted } from "../input/index.js";
-import { showProgress } from "./progress.js";
+import { progressLine, showProgress } from "./progress.js";
 
-const [BAR_MILLISECONDS, LOG_MILLISECONDS] = [100, 30_000];
+const LOG_MILLISECONDS = 30_000;
 
 function durationText(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
@@ -18,20 +18,16 @@ interface Progress {
 
 export function trackSweep(total: number, missing: number, noun: string): Progress {
   const started = performance.now();
-  let [ended, failed, shownAt] = [0, 0, started];
+  const show = progressLine(LOG_MILLISECONDS);
+  let [ended, failed] = [0, 0];
   const share = () => (total - missing + ended) / total;
   const count = () => `${(total - missing + ended).toLocaleString("en-US")} of ${counted(total, noun)}`;
   showProgress(share(), count());
   const noteEnd = (hasFailed: boolean) => {
     ended++;
     if (hasFailed) failed++;
-    const now = performance.now();
-    if (now - shownAt < (process.stderr.isTTY ? BAR_MILLISECONDS : LOG_MILLISECONDS)) return;
-    shownAt = now;
-    const left = durationText((((now - started) / ended) * (missing - ended)) / 1000);
-    const text = `${count()}${failed > 0 ? `, ${failed} failed` : ""}, ${left} left`;
-    if (process.stderr.isTTY) showProgress(share(), text);
-    else console.error(text);
+    const left = durationText((((performance.now() - started) / ended) * (missing - ended)) / 1000);
+    show(share(), `${count()}${failed > 0 ? `, ${failed} failed` : ""}, ${left} left`);
   };
   const summary = (place: string) => {
     const work = `${missing.toLocaleString("en-US")} new, in ${durationText((performance.now() - started) / 1000)}`;

@@ -53,3 +53,5 @@ const RESERVED = ["cat-and-mouse", "clash", "flocks", "island-war", "melee", "mi
 /** Whether `loadScenario` takes it as a name and not as a file. */
 export const isBuiltIn = (name: string): boolean =>
   builtInSources.has(name) && (RESERVED.includes(name) || !isLocalFile(name));
+
+export const isTask = (name: string): boolean => isBuiltIn(name) && Object.hasOwn(taskScenarios, name);

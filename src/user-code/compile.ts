@@ -5,12 +5,15 @@ import type { Policy } from "../engine/policies/api.js";
 import { policySchema } from "../engine/policies/check.js";
 import { embeddedBytes, isEmbedded } from "../input/embedding.js";
 import { bundleModule } from "./bundle.js";
+import { noteOrigin } from "./origins.js";
 import { runModule } from "./run.js";
 
 /** `source` is JavaScript or TypeScript, a bundle of it or a `networkSource`, and `name` stands for it in errors. */
 export async function compilePolicy(source: string, name: string): Promise<Policy | Network> {
-  if (isEmbedded(source)) return readNetwork(embeddedBytes(source, []), name);
-  return runModule(source, name, policySchema) as Policy;
+  if (isEmbedded(source)) return noteOrigin(readNetwork(embeddedBytes(source, []), name), { name, source });
+  const policy = runModule(source, name, policySchema) as Policy;
+  noteOrigin(policy.decide, { name, source });
+  return policy;
 }
 
 export async function loadPolicy(path: string): Promise<Policy | Network> {

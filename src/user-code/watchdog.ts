@@ -4,6 +4,7 @@
  */
 import { isNetwork, type Network } from "../engine/networks/api.js";
 import type { Policy } from "../engine/policies/api.js";
+import { passOrigin } from "./origins.js";
 
 export interface Call {
   /** Whose code it is. */
@@ -73,26 +74,32 @@ export function startWatchdog(
   return () => clearInterval(timer);
 }
 
-/** Runs `compile` and gives its policy, announcing both the loading and each decision. */
-export async function watchedPolicy(
-  name: string,
-  compile: () => Promise<Policy | Network>,
-  announce: Announce,
-): Promise<Policy | Network> {
-  function during<Result>(tick: number | null, work: () => Result): Result {
+/** Gives the function that does some work of the code of that name, and announces it. */
+export function announcing(name: string, announce: Announce) {
+  return <Result>(tick: number | null, work: () => Result): Result => {
     announce({ name, tick });
     try {
       return work();
     } finally {
       announce(null);
     }
-  }
-  const policy = await during(null, compile);
-  if (isNetwork(policy)) return policy;
-  return { ...policy, decide: (decision) => during(decision.tick, () => policy.decide(decision)) };
+  };
 }
 
-export function hungPolicyMessage({ name, tick }: Call, seconds: number): string {
+/** Runs `compile` and gives its policy, announcing both the loading and each decision. */
+export async function watchedPolicy(
+  name: string,
+  compile: () => Promise<Policy | Network>,
+  announce: Announce,
+): Promise<Policy | Network> {
+  const during = announcing(name, announce);
+  const policy = await during(null, compile);
+  if (isNetwork(policy)) return policy;
+  const decide: Policy["decide"] = (decision) => during(decision.tick, () => policy.decide(decision));
+  return { ...policy, decide: passOrigin(policy.decide, decide) };
+}
+
+export function hungPolicyMessage({ name, tick }: Call, seconds: number, kind = "policy"): string {
   const when = tick === null ? "while loading" : `at tick ${tick}`;
-  return `The policy ${JSON.stringify(name)} failed ${when}: it gave no answer in ${seconds} s`;
+  return `The ${kind} ${JSON.stringify(name)} failed ${when}: it gave no answer in ${seconds} s`;
 }

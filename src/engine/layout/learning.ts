@@ -19,6 +19,10 @@ export const Ledger = {
     isFatal: "u8",
   },
   fields: { isKept: "u8" },
+  parts: {
+    /** By tank id: its place among the environment's agents, or -1. */
+    agentOf: listOf("i32"),
+  },
 } as const satisfies Layout;
 
 /** What each agent has done and suffered in a step. */
@@ -76,8 +80,6 @@ export const Environment = {
     },
     /** Of one battle. A missile's `id` is -1. */
     agents: { name: "Agents", installed: { id: "i32", team: "u8" } },
-    /** By tank id: its place among the agents, or -1. */
-    agentOf: listOf("i32"),
     /** By building id, in health parts. */
     fullHealth: listOf("f64"),
     /** The squads that the agents make up. */

@@ -34,7 +34,7 @@ interface Decider {
 }
 
 export class PolicyRunner {
-  readonly #squads: Squad[];
+  #squads: Squad[] = [];
   /** By squad. */
   readonly #deciders = new Map<number, Decider>();
   /** By squad: the recorded decisions that stand in for this tick's. */
@@ -49,7 +49,13 @@ export class PolicyRunner {
     private world: World,
     private readonly holdsOrders: boolean,
   ) {
+    this.startAnew(world);
+  }
+
+  /** Leaves only the networks that the world's setup names as deciders, and keeps the room that others had. */
+  startAnew(world: World): void {
     this.#squads = squadsOf(world.setup);
+    this.#deciders.clear();
     this.install(world);
     for (const { name, bytes } of world.setup.networks)
       this.set(name, readNetworkAt(bytes, ["networks", name, "file"]));

@@ -24,7 +24,7 @@ function expandRange([text, from, to, by = "1"]: RegExpExecArray, place: string)
 }
 
 /** A list of JSON values; or of numbers, ranges and bare words, which are text. */
-function parseValues(text: string, place: string): Value[] {
+export function parseValues(text: string, place: string): Value[] {
   const excess = jsonExcess(new TextEncoder().encode(text));
   if (excess) refuseIn(place, `a value is ${excess}`);
   const list = asJson(`[${text}]`) as Value[] | undefined;

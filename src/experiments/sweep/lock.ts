@@ -1,4 +1,4 @@
-/** One writer for each table, also across machines that share the folder. */
+/** One writer for each table or training, also across machines that share the folder. */
 
 import { randomUUID } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -37,7 +37,7 @@ function isKnownDead(host: string | undefined, pid: number): boolean {
 }
 
 /** Watches for a change and not for a date, since the clocks of two machines need not agree. */
-async function clearIfAbandoned(path: string): Promise<void> {
+async function clearIfAbandoned(path: string, work: string): Promise<void> {
   const first = contentsOf(path);
   if (first === undefined) return;
   const [host, pid] = first.split(" ");
@@ -46,12 +46,13 @@ async function clearIfAbandoned(path: string): Promise<void> {
     const now = contentsOf(path);
     if (now === undefined) return;
     if (now !== first)
-      refuseIn(path, `another sweep is writing here, as process ${now.split(" ", 2).reverse().join(" on ")}`);
+      refuseIn(path, `another ${work} is writing here, as process ${now.split(" ", 2).reverse().join(" on ")}`);
   }
   if (contentsOf(path) === first) rmSync(path, { force: true });
 }
 
-export async function takeLock(path: string): Promise<Lock> {
+/** `work` says in messages what kind of thing holds it. */
+export async function takeLock(path: string, work = "sweep"): Promise<Lock> {
   const owner = `${hostname()} ${process.pid} ${randomUUID()}`;
   for (;;) {
     try {
@@ -59,7 +60,7 @@ export async function takeLock(path: string): Promise<Lock> {
       break;
     } catch (error) {
       if (codeOf(error) !== "EEXIST") throw error;
-      await clearIfAbandoned(path);
+      await clearIfAbandoned(path, work);
     }
   }
   const isOurs = () => contentsOf(path)?.startsWith(owner);
@@ -73,7 +74,7 @@ export async function takeLock(path: string): Promise<Lock> {
   }, BEAT_MILLISECONDS).unref();
   return {
     confirm() {
-      if (!isOurs()) throw new Error("another sweep has taken it over");
+      if (!isOurs()) throw new Error(`another ${work} has taken it over`);
     },
     release() {
       clearInterval(heart);

@@ -20,7 +20,7 @@ import type { Brief } from "./fight.js";
 import { inputReader } from "./inputs.js";
 import { checkSamples, figuresOf, keptOverTime } from "./measures.js";
 import { columnsOf, spelling } from "./rows.js";
-import { policyPathOf, type Setting, settingOf } from "./setting.js";
+import { checkIsUsed, policyPathOf, type Setting, settingOf } from "./setting.js";
 
 export type Sample = Omit<Run, "number">;
 
@@ -40,14 +40,6 @@ function samplesOf({ axes, firstSeed: seed, swap }: Design): Sample[] {
     );
   const cells = new Set([0, ...axes.flatMap(({ levels }, axis) => levels.map((_, level) => cellWith(axis, level)))]);
   return [...cells].flatMap((cell) => (swap ? [false, true] : [false]).map((swapped) => ({ cell, seed, swapped })));
-}
-
-/** A path to a type that no group has would make a new one, and every cell would be the same battle. */
-function checkIsUsed(path: string, { scenario: { types = {} } }: Design, varied: Scenario[]): void {
-  const [section, name = "", field] = path.split(".");
-  if (section !== "types" || field === undefined || name === "default" || Object.hasOwn(types, name)) return;
-  if (varied.some(({ teams }) => teams.some(({ groups }) => groups?.some(({ type }) => type === name)))) return;
-  refuseIn(`--vary ${path}`, unknownName("type", name, [...new Set(["default", ...Object.keys(types)])]));
 }
 
 function checkPolicies(design: Design, settings: Setting[]): void {

@@ -57,6 +57,14 @@ function setValue(scenario: Scenario, path: string, value: Value): void {
   }
 }
 
+/** A path to a type that no group has would make a new one, and every cell would be the same battle. */
+export function checkIsUsed(path: string, { scenario: { types = {} } }: Design, varied: Scenario[]): void {
+  const [section, name = "", field] = path.split(".");
+  if (section !== "types" || field === undefined || name === "default" || Object.hasOwn(types, name)) return;
+  if (varied.some(({ teams }) => teams.some(({ groups }) => groups?.some(({ type }) => type === name)))) return;
+  refuseIn(`--vary ${path}`, unknownName("type", name, [...new Set(["default", ...Object.keys(types)])]));
+}
+
 /** Hands teams to their entrants, and gives the files that those need. What else waits for a policy gets none. */
 function enterAll(
   scenario: Scenario,

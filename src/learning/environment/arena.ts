@@ -6,17 +6,17 @@ import { Environment } from "../../engine/layout/learning.js";
 import { ObservationBatch } from "../../engine/layout/policies.js";
 import { Machine } from "../../engine/memory/machine.js";
 import { Store, type TableView, type View } from "../../engine/memory/store.js";
-import { countTanks } from "../../engine/placement.js";
 import { type Batch, declareSpec } from "../../engine/policies/batch.js";
 import { actionNamesOf, choiceNamesOf, controlsOf, observationNamesOf } from "../../engine/policies/spec.js";
 import type { Column } from "../../engine/snapshot/image.js";
 import { EpisodePool } from "../../engine/threads/episode-pool.js";
-import { grouped, refuseAt } from "../../input/index.js";
+import { grouped, InputError, refuseAt } from "../../input/index.js";
 import { buildGround } from "../../scenario/maps/ground.js";
 import { foldSeed } from "../../scenario/random.js";
 import type { Setup } from "../../scenario/setup.js";
 import { Episode } from "./episode.js";
-import { type Bench, MOST_ROWS, type Plan } from "./plan.js";
+import { type Bench, type Lineup, MOST_ROWS, type Plan } from "./plan.js";
+import { seedAfter } from "./seeds.js";
 import { busyColumns, Commons } from "./sharing.js";
 import type { Agent, Tallies, Transition } from "./types.js";
 
@@ -52,9 +52,6 @@ function installRules(tables: Tables, { spec, state, rewards, agents, benches, s
     first: ({ first }) => first,
     seats: ({ seats }) => seats,
   });
-  tables.agentOf.resize(countTanks(setup.groups));
-  const agentOf = tables.agentOf.at.fill(-1);
-  for (const [agent, { id }] of agents.entries()) if (id >= 0) agentOf[id] = agent;
   setList(
     tables.squads,
     squads.map(({ number }) => number),
@@ -85,12 +82,12 @@ function makeRoom(tables: Tables, { spec, battles, agents, benches, setup }: Pla
 }
 
 /** Only a generated map with no seed of its own differs from one episode to the next. */
-const isDrawnAnew = ({ scenario }: Plan) => scenario.map?.generate !== undefined && scenario.map.seed === undefined;
+const isDrawnAnew = ({ scenario }: Lineup) => scenario.map?.generate !== undefined && scenario.map.seed === undefined;
 
-async function setupFor(plan: Plan, given: number): Promise<Setup> {
-  const { scenario, setup } = plan;
+async function setupFor(lineup: Lineup, given: number): Promise<Setup> {
+  const { scenario, setup } = lineup;
   const seed = foldSeed(given);
-  return { ...setup, seed, ground: isDrawnAnew(plan) ? await buildGround(scenario, seed) : setup.ground };
+  return { ...setup, seed, ground: isDrawnAnew(lineup) ? await buildGround(scenario, seed) : setup.ground };
 }
 
 export class Arena {
@@ -122,7 +119,8 @@ export class Arena {
       batches.map(({ address }) => address),
     );
     setList(tables.busyColumns, busyColumns);
-    const commons = new Commons(machine, plan.setup, !isDrawnAnew(plan));
+    const rules = !plan.drawLineup;
+    const commons = new Commons(machine, plan.setup, { rules, map: rules && !isDrawnAnew(plan) });
     this.episodes = Array.from(
       { length: plan.battles },
       () => new Episode(machine, plan, batches[0] as Batch, commons),
@@ -159,7 +157,7 @@ export class Arena {
     const roomBeside = async (battles: number) => {
       const machine = await Machine.create(1);
       const arena = new Arena(machine, { ...plan, battles, threads: 1 });
-      for (const episode of arena.episodes) episode.begin(plan.setup);
+      for (const episode of arena.episodes) episode.begin(plan, plan.setup);
       return machine.room;
     };
     const room = await roomBeside(1);
@@ -182,7 +180,7 @@ export class Arena {
   }
 
   async reset(seeds: readonly number[]): Promise<void> {
-    for (const [index, seed] of seeds.entries()) this.#begin(index, await setupFor(this.plan, seed));
+    for (const [index, seed] of seeds.entries()) await this.#begin(index, seed);
     this.#report();
   }
 
@@ -199,7 +197,7 @@ export class Arena {
     try {
       for (const index of hosted) {
         if (!this.#isOver[index]) this.#stepOnHost(index, plan.spec.every);
-        else if (plan.autoreset) this.#begin(index, await setupFor(plan, nextSeed(index)));
+        else if (plan.autoreset) await this.#begin(index, nextSeed(index));
         else this.#stepOnHost(index, 0);
         pool.serve();
       }
@@ -217,8 +215,15 @@ export class Arena {
     for (const episode of this.episodes) episode.end();
   }
 
-  #begin(index: number, setup: Setup): void {
-    (this.episodes[index] as Episode).begin(setup);
+  async #begin(index: number, seed: number, triesLeft = this.plan.mapTries ?? 1): Promise<void> {
+    const { plan } = this;
+    const lineup = plan.drawLineup ? await plan.drawLineup(index, seed) : plan;
+    try {
+      (this.episodes[index] as Episode).begin(lineup, await setupFor(lineup, seed));
+    } catch (error) {
+      if (triesLeft === 1 || !isDrawnAnew(lineup) || !(error instanceof InputError)) throw error;
+      return this.#begin(index, seedAfter(seed, index), triesLeft - 1);
+    }
     this.machine.kernel.beginEpisode(this.#tables.address, index);
     this.#stepOnHost(index, 0);
   }

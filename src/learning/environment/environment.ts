@@ -10,7 +10,7 @@ import { boundedFeatures, boundsOf } from "./bounds.js";
 import type { Episode } from "./episode.js";
 import { createPlan, type Plan } from "./plan.js";
 import { type Seeds, seedAfter, seedsOfReset } from "./seeds.js";
-import { loadTask } from "./tasks.js";
+import { loadTask, refuseOpponent } from "./tasks.js";
 import type { Agent, Bounds, EnvironmentOptions, Rewards, Transition } from "./types.js";
 
 /** Ends the threads of environments that were dropped without `dispose`. */
@@ -134,6 +134,11 @@ export class Environment {
     arena?.dispose();
   }
 
+  /** Runs a battle whose episode has ended with its last agent, for at most that many ticks. */
+  protected playOn(index: number, ticks: number): void {
+    this.#episode(index).playOn(ticks);
+  }
+
   #episode(index: number): Episode {
     const episodes = this.#isRunning && !this.#work ? (this.#arena?.episodes ?? []) : [];
     return episodes[index] ?? refuseAt(["index"], `there is no battle ${index}; ${episodes.length} are running`);
@@ -187,9 +192,7 @@ export async function createEnvironment(
   source: Scenario | string,
   given: EnvironmentOptions = {},
 ): Promise<Environment> {
-  if (typeof source !== "string" && given?.opponent !== undefined) {
-    refuseAt(["opponent"], "only a task has one; in a scenario, give the other team's groups their behavior");
-  }
+  if (typeof source !== "string") refuseOpponent(given);
   const { scenario, options } =
     typeof source === "string" ? await loadTask(source, given) : { scenario: source, options: given };
   const plan = await createPlan(scenario, options);

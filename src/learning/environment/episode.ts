@@ -3,19 +3,21 @@ import type { Battle } from "../../engine/api.js";
 import { borrowBattle } from "../../engine/battle.js";
 import { Commander } from "../../engine/commands.js";
 import { install } from "../../engine/install.js";
+import { enums } from "../../engine/layout/enums.js";
 import type { Machine } from "../../engine/memory/machine.js";
 import type { Batch } from "../../engine/policies/batch.js";
 import { PolicyRunner } from "../../engine/policies/runner.js";
 import { createWorldIn, emptyWorld, markWorld, type World } from "../../engine/world.js";
 import { type Recorder, type RecorderOptions, recordBattle } from "../../recording/recorder.js";
 import type { Setup } from "../../scenario/setup.js";
-import type { Plan } from "./plan.js";
+import type { Lineup, Plan } from "./plan.js";
 import type { Commons } from "./sharing.js";
 
 export class Episode {
   world: World;
   readonly #runner: PolicyRunner;
-  readonly #hasScripts: boolean;
+  #lineup: Lineup | undefined;
+  #hasScripts = false;
   #leaveCommons: (() => void) | undefined;
   /** Brings the world back to its rules, ground and buildings, which is quicker than installing those. */
   #revert: (() => void) | undefined;
@@ -26,15 +28,12 @@ export class Episode {
   /** `batch` is the leading thread's. */
   constructor(
     machine: Machine,
-    { setup, policies, squads, spec }: Plan,
-    batch: Batch,
+    private readonly plan: Plan,
+    private readonly batch: Batch,
     private readonly commons: Commons,
   ) {
-    this.world = createWorldIn(machine, setup, 1);
+    this.world = createWorldIn(machine, plan.setup, 1);
     this.#runner = new PolicyRunner(this.world, false);
-    for (const [name, policy] of Object.entries(policies)) this.#runner.set(name, policy);
-    for (const { name } of squads) this.#runner.setAgents(name, spec.every, batch);
-    this.#hasScripts = this.#runner.hasScripts;
   }
 
   /** Whether its ticks need JavaScript, and so the leading thread. */
@@ -48,14 +47,19 @@ export class Episode {
     return this.#battle;
   }
 
-  begin(setup: Setup): void {
+  /** `setup` is the lineup's, with this episode's seed and ground. */
+  begin(lineup: Lineup, setup: Setup): void {
     this.end();
     if (this.#revert && setup.ground === this.world.setup.ground) {
       this.#revert();
       this.world = { ...this.world, setup };
       this.world.state.seed = setup.seed;
     } else this.#install(setup);
-    this.#runner.install(this.world);
+    if (lineup === this.#lineup) this.#runner.install(this.world);
+    else this.#appoint(lineup);
+    const { agentOf } = this.world.state.ledger;
+    agentOf.resize(lineup.agentOf.length);
+    agentOf.at.set(lineup.agentOf);
     this.#commander = new Commander(this.world, this.#runner);
     this.#commander.deployFirst(setup.groups);
   }
@@ -63,6 +67,16 @@ export class Episode {
   run(ticks: number): void {
     if (this.needsHost) this.battle.run(ticks);
     else this.world.kernel.step(this.world.state.address, ticks, true);
+  }
+
+  /** Runs a battle that has no agents left, to see who wins it. */
+  playOn(ticks: number): void {
+    const { ledger, policies } = this.world.state;
+    ledger.isKept = 0;
+    if (!this.plan.pilot)
+      for (const { number } of this.plan.squads) policies.deciders.kind[number] = enums.Decider.none;
+    this.run(ticks);
+    this.noteChange();
   }
 
   /** After the kernel has stepped it behind the back of `battle`, whose copies are then stale. */
@@ -81,6 +95,20 @@ export class Episode {
     const recorder = this.#recorder;
     this.#recorder = undefined;
     recorder?.finish();
+  }
+
+  #appoint(lineup: Lineup): void {
+    const { squads, spec, pilot } = this.plan;
+    const runner = this.#runner;
+    this.#lineup = undefined;
+    runner.startAnew(this.world);
+    for (const [name, policy] of Object.entries(lineup.policies)) runner.set(name, policy);
+    for (const { name } of squads) {
+      if (pilot) runner.set(name, pilot);
+      else runner.setAgents(name, spec.every, this.batch);
+    }
+    this.#hasScripts = runner.hasScripts;
+    this.#lineup = lineup;
   }
 
   #install(setup: Setup): void {

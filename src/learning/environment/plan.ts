@@ -1,6 +1,8 @@
 /** What all the battles of an environment have in common, worked out once. */
+import { group } from "d3-array";
 import * as z from "zod";
 import type { Network } from "../../engine/networks/api.js";
+import { countTanks } from "../../engine/placement.js";
 import type { Policy } from "../../engine/policies/api.js";
 import { checkSpec, type Spec, specFields } from "../../engine/policies/spec.js";
 import { type Squad, squadsOf, takesTeam } from "../../engine/policies/squads.js";
@@ -44,10 +46,23 @@ export interface Bench {
   seats: number;
 }
 
-export interface Plan extends Omit<z.output<typeof optionsSchema>, keyof Spec | "state"> {
-  spec: Spec;
+/** The battle that an episode is: what the trainer may draw anew for each. */
+export interface Lineup {
   scenario: Scenario;
   setup: Setup;
+  policies: Record<string, Policy | Network>;
+  /** By tank id: its place among the plan's agents, or -1. */
+  agentOf: Int32Array;
+}
+
+export interface Plan extends Omit<z.output<typeof optionsSchema>, keyof Spec | "state">, Lineup {
+  spec: Spec;
+  /** Decides for the agents as it would in any battle. Their actions are then ignored. */
+  pilot?: Network;
+  /** How many seeds an episode may try, if their generated maps have no room for its tanks. Default 1. */
+  mapTries?: number;
+  /** Gives what `lineupIn` has made. Without it, every episode is the plan's own battle. */
+  drawLineup?(battle: number, seed: number): Promise<Lineup>;
   agents: Agent[];
   benches: Bench[];
   /** The squads that the agents make up. */
@@ -64,7 +79,12 @@ function seatsFor(weapon: Weapon, mounts: number, every: number): number {
   return inAll <= Math.max(MOST_OWN_SEATS, inFlight) ? inAll : inFlight;
 }
 
-function findAgents(setup: Setup, free: Squad[], every: number): Pick<Plan, "agents" | "benches"> {
+type Agents = Pick<Plan, "agents" | "benches" | "squads">;
+
+export function findAgents(setup: Setup, policies: Lineup["policies"], every: number): Agents {
+  const free = squadsOf(setup).filter(
+    ({ name }) => !Object.hasOwn(policies, name) && !setup.networks.some((network) => network.name === name),
+  );
   const agents: Agent[] = [];
   const benches: Bench[] = [];
   let tanks = 0;
@@ -88,7 +108,32 @@ function findAgents(setup: Setup, free: Squad[], every: number): Pick<Plan, "age
       for (let seat = 0; seat < seats; seat++) agents.push({ id: -1, team, policy: name });
     }
   }
-  return { agents, benches };
+  const names = new Set(agents.map(({ policy }) => policy));
+  return { agents, benches, squads: free.filter(({ name }) => names.has(name)) };
+}
+
+/** Each agent takes the next of the places that have its team and policy. Undefined if there are too few. */
+function placeAgents(setup: Setup, agents: Agent[], places: Agent[]): Int32Array | undefined {
+  const keyOf = ({ team, policy }: Agent) => `${team} ${policy}`;
+  const free = group([...places.keys()].reverse(), (place) => keyOf(places[place] as Agent));
+  const agentOf = new Int32Array(countTanks(setup.groups)).fill(-1);
+  for (const agent of agents) {
+    const place = free.get(keyOf(agent))?.pop();
+    if (place === undefined) return undefined;
+    if (agent.id >= 0) agentOf[agent.id] = place;
+  }
+  return agentOf;
+}
+
+/** Another battle for the plan's environment. The rows of the agents that it lacks are never active. */
+export async function lineupIn(plan: Plan, scenario: Scenario, policies: Lineup["policies"]): Promise<Lineup> {
+  const setup = await resolveScenario(scenario);
+  const { agents, squads } = findAgents(setup, policies, plan.spec.every);
+  const shapeOf = ({ teams }: Setup, ofAgents: Squad[]) => JSON.stringify([teams.map(({ name }) => name), ofAgents]);
+  const agentOf = placeAgents(setup, agents, plan.agents);
+  if (!agentOf || shapeOf(setup, squads) !== shapeOf(plan.setup, plan.squads))
+    refuseAt([], "every episode needs the same teams, with agents in the same ones, and under the same policies");
+  return { scenario, setup, policies, agentOf };
 }
 
 export const MOST_ROWS = 2 ** 23;
@@ -104,16 +149,12 @@ export async function createPlan(scenario: Scenario, options: unknown): Promise<
   const obstacle = threads > 1 && whyNoThreads();
   if (obstacle) throw new Error(`Cannot run on ${threads} threads: ${obstacle}`);
   const setup = await resolveScenario(scenario);
-  const free = squadsOf(setup).filter(
-    ({ name }) => !Object.hasOwn(rest.policies, name) && !setup.networks.some((network) => network.name === name),
-  );
-  const { agents, benches } = findAgents(setup, free, every);
+  const { agents, benches, squads } = findAgents(setup, rest.policies, every);
   if (agents.length === 0) {
     const message = 'there are no agents: give a group the behavior "policy", and leave its policy out of the options';
     refuseAt(["teams"], message);
   }
   checkRows(agents.length * Math.min(rest.battles, 2));
-  const names = new Set(agents.map(({ policy }) => policy));
   return {
     ...rest,
     threads,
@@ -122,7 +163,8 @@ export async function createPlan(scenario: Scenario, options: unknown): Promise<
     setup,
     agents,
     benches,
-    squads: free.filter(({ name }) => names.has(name)),
+    squads,
+    agentOf: placeAgents(setup, agents, agents) as Int32Array,
     state: state ? stateShapeOf(setup) : { numbers: [], places: 0 },
   };
 }

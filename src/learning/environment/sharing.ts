@@ -18,7 +18,7 @@ function columnsIn(root: Layout, isWanted: (table: Layout, path: string) => bool
 }
 
 const busyTables = [
-  ...["tanks", "roster", "missiles", "orders", "blocks", "firing"],
+  ...["tanks", "roster", "missiles", "orders", "blocks", "firing", "ledger.agentOf"],
   ...["policies.deciders", "policies.orders", "policies.pilots"],
   ...["tankGrid", "tankGrid.starts", "tankGrid.tiles", "tankGrid.bounds", "tankGrid.bands"],
 ];
@@ -35,9 +35,10 @@ export class Commons {
   readonly #columns: number[];
   readonly #addresses: number[];
 
-  constructor(machine: Machine, setup: Setup, isMapKept: boolean) {
-    const sharesMap = isMapKept && setup.buildings.length === 0;
-    this.#tables = new Set([Types, Weapons, ...(sharesMap ? mapTables : [])]);
+  /** `kept` says what is the same in every episode. */
+  constructor(machine: Machine, setup: Setup, kept: { rules: boolean; map: boolean }) {
+    const sharesMap = kept.map && setup.buildings.length === 0;
+    this.#tables = new Set([...(kept.rules ? [Types, Weapons] : []), ...(sharesMap ? mapTables : [])]);
     this.#columns = columnsIn(Battle, this.holds);
     const world = createWorldIn(machine, setup, 1);
     install(world);

@@ -48,6 +48,12 @@ function against(scenario: Scenario, behavior: Opponent): Scenario {
   return { ...scenario, teams: [ours, ...others] as Scenario["teams"] };
 }
 
+/** For the options of an environment that is no task. */
+export function refuseOpponent(given: EnvironmentOptions | undefined): void {
+  if (given?.opponent === undefined) return;
+  refuseAt(["opponent"], "only a task has one; in a scenario, give the other team's groups their behavior");
+}
+
 /** What `createEnvironment` makes of a task's name: its scenario, and its own options under those that are given. */
 export async function loadTask(
   name: string,

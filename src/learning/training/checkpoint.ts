@@ -2,12 +2,17 @@
 import { buf as crc32 } from "crc-32";
 import * as z from "zod";
 import type { Network } from "../../engine/networks/api.js";
-import { readSafetensors, type Tensor, writeSafetensors } from "../../engine/networks/safetensors.js";
+import { readNetwork, writeNetwork } from "../../engine/networks/file.js";
+import { isSafetensors, readSafetensors, type Tensor, writeSafetensors } from "../../engine/networks/safetensors.js";
 import { joinBytes } from "../../input/bytes.js";
+import { embed, embeddedBytes } from "../../input/embedding.js";
 import { limits, refuseAt } from "../../input/index.js";
+import { networkOfFormat1 } from "./checkpoint-format-1.js";
 import type { EpisodeResult } from "./episodes.js";
+import type { Identity } from "./identity.js";
+import type { League } from "./league.js";
 import type { LearnerState } from "./learner.js";
-import type { CurvePoint } from "./settings.js";
+import { type CurvePoint, curveColumns } from "./settings.js";
 
 /** All that training has to remember beside the learner. */
 export interface History {
@@ -16,24 +21,15 @@ export interface History {
   episodes: number;
   latest: EpisodeResult[];
   curve: CurvePoint[];
-  /** Past copies, for self-play; the newest last. */
+  /** Past copies, for plain self-play; the newest last. */
   rivals: Network[];
+  league: League | null;
 }
 
-/** What must be the same for a checkpoint to be carried on from, each thing by its name. */
-export type Identity = Record<string, string>;
-
-export const curveColumns = [
-  "steps",
-  "episodes",
-  "meanReturn",
-  "winRate",
-  "policyLoss",
-  "valueLoss",
-  "entropy",
-  "divergence",
-  "clipped",
-] as const satisfies (keyof CurvePoint)[];
+const FORMAT = 2;
+const CHECKSUM = "checksum";
+/** Before the names of the tensors of the exploiter in training. */
+const PUPIL = "exploiter.";
 
 const count = z.int().min(0);
 /** JSON writes NaN as null. */
@@ -41,18 +37,31 @@ const figure = z
   .number()
   .nullable()
   .transform((value) => value ?? Number.NaN);
+const figures = Object.fromEntries(curveColumns.map((column) => [column, figure]));
+const numbers = z.record(z.string(), z.number());
+const network = z.string().transform((text) => readNetwork(embeddedBytes(text, [])));
+const members = z.array(z.object({ network, winRate: z.number() }));
+
 const savedSchema = z.object({
   identity: z.record(z.string(), z.string()),
-  numbers: z.object({ valueScale: z.number(), momentumPower: z.number(), variancePower: z.number() }),
+  network,
+  numbers,
   steps: count,
   rounds: count,
   episodes: count,
   latest: z.array(z.tuple([z.number(), z.number()])),
-  curve: z.array(z.record(z.enum(curveColumns), figure)),
-  rivals: count,
+  curve: z.array(z.object({ ...figures, scores: numbers.optional() })),
+  rivals: z.array(network),
+  league: z
+    .object({
+      fixed: z.array(z.object({ winRate: z.number() })),
+      selves: members,
+      exploiters: members,
+      pupil: z.object({ numbers, rounds: count }).nullable(),
+    })
+    .nullable(),
 });
 
-const CHECKSUM = "checksum";
 const bytesOf = (values: Float32Array) => new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
 
 function checksumOf(saved: string, tensors: Map<string, Tensor>): string {
@@ -61,64 +70,98 @@ function checksumOf(saved: string, tensors: Map<string, Tensor>): string {
   );
 }
 
-export function writeCheckpoint(identity: Identity, { arrays, numbers }: LearnerState, history: History): Uint8Array {
-  const ofRivals = history.rivals.flatMap(({ layers }, rival) =>
-    layers.flatMap(({ weights, biases }, layer): [string, Float32Array][] => [
-      [`rivals.${rival}.${layer}.weight`, weights],
-      [`rivals.${rival}.${layer}.bias`, biases],
-    ]),
-  );
-  const tensors = new Map(
-    [...Object.entries(arrays), ...ofRivals].map(([name, values]) => [name, { shape: [values.length], values }]),
-  );
-  const saved = JSON.stringify({ identity, numbers, ...history, rivals: history.rivals.length });
+/** Networks go in as their own files, so that a checkpoint knows nothing of layers. */
+export function writeCheckpoint(
+  identity: Identity,
+  newest: Network,
+  state: LearnerState,
+  history: History,
+): Uint8Array {
+  const textOf = (one: Network) => embed(writeNetwork(one));
+  const textsOf = (kind: League["selves"]) =>
+    kind.map(({ network, winRate }) => ({ network: textOf(network), winRate }));
+  const { league } = history;
+  const pupil = league?.pupil ?? null;
+  const saved = JSON.stringify({
+    format: FORMAT,
+    identity,
+    network: textOf(newest),
+    numbers: state.numbers,
+    ...history,
+    rivals: history.rivals.map(textOf),
+    league: league && {
+      fixed: league.fixed,
+      selves: textsOf(league.selves),
+      exploiters: textsOf(league.exploiters),
+      pupil: pupil && { numbers: pupil.state.numbers, rounds: pupil.rounds },
+    },
+  });
+  const tensorsOf = (prefix: string, arrays: Record<string, Float32Array>) =>
+    Object.entries(arrays).map(([name, values]): [string, Tensor] => [
+      prefix + name,
+      { shape: [values.length], values },
+    ]);
+  const tensors = new Map([...tensorsOf("", state.arrays), ...tensorsOf(PUPIL, pupil?.state.arrays ?? {})]);
   return writeSafetensors({ metadata: { checkpoint: saved, [CHECKSUM]: checksumOf(saved, tensors) }, tensors });
 }
 
-function refuseDamaged(): never {
-  refuseAt(["checkpoint"], "it is damaged, or not a checkpoint");
+const refuse = (message: string) => refuseAt(["checkpoint"], message);
+const refuseDamaged = () => refuse("it is damaged, or not a checkpoint");
+
+/** Whatever is wrong with a checkpoint, there is nothing that its owner could mend. */
+function orDamaged<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch {
+    return refuseDamaged();
+  }
 }
 
 function open(bytes: Uint8Array) {
-  try {
-    const { metadata, tensors } = readSafetensors(bytes, limits.fileBytes);
-    const { checkpoint = "" } = metadata;
-    if (metadata[CHECKSUM] === checksumOf(checkpoint, tensors))
-      return { ...savedSchema.parse(JSON.parse(checkpoint)), tensors };
-  } catch {
-    // Whatever is wrong with it, there is nothing that its owner could mend.
-  }
-  refuseDamaged();
+  const { metadata, tensors } = orDamaged(() => readSafetensors(bytes, limits.fileBytes));
+  const { checkpoint = "" } = metadata;
+  if (metadata[CHECKSUM] !== checksumOf(checkpoint, tensors)) refuseDamaged();
+  const saved = orDamaged(() => z.looseObject({ format: z.int().default(1) }).parse(JSON.parse(checkpoint)));
+  if (saved.format > FORMAT)
+    refuse(`it has format ${saved.format}, and this release reads up to ${FORMAT}; update Enfilade`);
+  return { saved, tensors };
 }
 
-/** `fresh` and `first` are the learner's state and network at the start, which give the shapes. */
+const HEADING = '{"__metadata__":{"checkpoint":';
+
+export const isCheckpoint = (bytes: Uint8Array): boolean =>
+  isSafetensors(bytes) && new TextDecoder().decode(bytes.slice(8, 8 + HEADING.length)) === HEADING;
+
+/** The network in a checkpoint of any release. `beside` is the network that its training wrote, if that is at hand. */
+export function networkInCheckpoint(bytes: Uint8Array, beside?: Uint8Array): Network {
+  const { saved, tensors } = open(bytes);
+  if (saved.format === 1) return networkOfFormat1(saved, tensors, beside);
+  return orDamaged(() => network.parse(saved.network));
+}
+
+/** `fresh` is the learner's state at the start, which gives the shapes. */
 export function readCheckpoint(
   bytes: Uint8Array,
   expected: Identity,
   fresh: LearnerState,
-  first: Network,
 ): { state: LearnerState; history: History } {
-  const { identity, numbers, tensors, rivals, ...rest } = open(bytes);
+  const { saved, tensors } = open(bytes);
+  if (saved.format < FORMAT) refuse("it is of an earlier release, which trained in another way");
+  const { identity, network: _, numbers, league, curve, ...rest } = orDamaged(() => savedSchema.parse(saved));
   const differing = Object.keys({ ...expected, ...identity }).filter((key) => identity[key] !== expected[key]);
-  if (differing.length > 0)
-    refuseAt(["checkpoint"], `it is of a run that differs from this one in: ${differing.join(", ")}`);
+  if (differing.length > 0) refuse(`it is of a run that differs from this one in: ${differing.join(", ")}`);
 
-  const like = (model: Float32Array, name: string) => {
-    const values = tensors.get(name)?.values;
-    return values?.length === model.length && values.every(Number.isFinite) ? values : refuseDamaged();
+  const stateOf = (prefix: string, found: Record<string, number>) => {
+    const arrays = Object.entries(fresh.arrays).map(([name, model]) => {
+      const values = tensors.get(prefix + name)?.values;
+      return [name, values?.length === model.length && values.every(Number.isFinite) ? values : refuseDamaged()];
+    });
+    const known = Object.keys(fresh.numbers).map((name) => [name, found[name] ?? refuseDamaged()]);
+    return { arrays: Object.fromEntries(arrays), numbers: Object.fromEntries(known) } as LearnerState;
   };
-  const rivalAt = (rival: number): Network => ({
-    ...first,
-    layers: first.layers.map((layer, index) => ({
-      ...layer,
-      weights: like(layer.weights, `rivals.${rival}.${index}.weight`),
-      biases: like(layer.biases, `rivals.${rival}.${index}.bias`),
-    })),
-  });
-  if (rivals > tensors.size) refuseDamaged();
-  const arrays = Object.fromEntries(Object.entries(fresh.arrays).map(([name, model]) => [name, like(model, name)]));
+  const pupil = league?.pupil ? { state: stateOf(PUPIL, league.pupil.numbers), rounds: league.pupil.rounds } : null;
   return {
-    state: { numbers, arrays: arrays as LearnerState["arrays"] },
-    history: { ...rest, rivals: Array.from({ length: rivals }, (_, rival) => rivalAt(rival)) },
+    state: stateOf("", numbers),
+    history: { ...rest, curve: curve as unknown as CurvePoint[], league: league && { ...league, pupil } },
   };
 }

@@ -10,7 +10,7 @@ import type { Layer, Network } from "../../engine/networks/api.js";
 import { INPUT_PADDING, installLayers, readLayers } from "../../engine/networks/dense.js";
 import { lendThreads } from "../../engine/world.js";
 import type { Transition } from "../environment/types.js";
-import type { Match } from "./matchmaker.js";
+import type { Match } from "./match.js";
 import type { Settings } from "./settings.js";
 
 export type Losses = Record<keyof typeof lossTerms, number>;
@@ -35,6 +35,8 @@ function withValueHeads(layers: readonly Layer[]): Layer[] {
 export class Learner {
   readonly trainer: View<typeof Trainer>;
   readonly #kernel: Kernel;
+  /** The match's own, which change when an episode has other agents. */
+  #teamRows: Int32Array = new Int32Array();
 
   private constructor(
     private readonly store: Store,
@@ -101,7 +103,7 @@ export class Learner {
     samples.count = order.count = 0;
     agents.resize(rows);
     agents.sample.fill(-1);
-    agents.teamRow.set(teamRows);
+    this.#teamRows = teamRows;
     agents.observations.resize(rows * inputs);
     agents.masks.resize(isDiscrete ? rows * outputs : 0);
     agents.actions.resize(rows * actionWidth);
@@ -170,6 +172,7 @@ export class Learner {
 
   #act(step: Transition, random: number, explores: boolean, isLast: boolean): Float32Array {
     const { agents } = this.trainer;
+    agents.teamRow.set(this.#teamRows);
     agents.observations.at.set(step.observations);
     agents.reward.set(step.rewards);
     agents.result.set(step.tallies.win);

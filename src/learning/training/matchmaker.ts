@@ -1,145 +1,219 @@
 /** Who plays whom. With agents on several teams, the teams take turns to learn, against past copies of the network. */
 import type { Network } from "../../engine/networks/api.js";
-import { handToBuiltInRules } from "../../scenario/holders.js";
-import type { Scenario } from "../../scenario/index.js";
-import { createEnvironment, type Environment } from "../environment/environment.js";
+import { refuseAt } from "../../input/index.js";
+import { draw, foldSeed, Random } from "../../scenario/random.js";
+import { Arena } from "../environment/arena.js";
+import { Environment } from "../environment/environment.js";
+import { lineupIn, type Plan } from "../environment/plan.js";
+import { loadTask } from "../environment/tasks.js";
 import type { EnvironmentOptions } from "../environment/types.js";
 import type { History } from "./checkpoint.js";
+import { Course, type Purpose, type Source } from "./course.js";
+import { Fixtures } from "./league.js";
+import type { Loader } from "./loader.js";
+import { type Drawn, Match } from "./match.js";
+import type { Levels } from "./mix.js";
+import {
+  changed,
+  handOver,
+  type Opponent,
+  opponentOf,
+  ownOpponent,
+  readOpponents,
+  type Side,
+  type Stage,
+  teamsAgainst,
+} from "./opponents.js";
+import type { OwnRewards } from "./own-rewards.js";
+import type { TrainOptions } from "./settings.js";
 
-/** A scenario, or a task's name. */
-export type Source = Scenario | string;
-
-export interface Match {
-  environment: Environment;
-  /** The name of the team that learns. */
-  team: string;
-  /** For each row of the environment, the first row of the same team in the same battle. */
-  teamRows: Int32Array;
-  winReward: number;
-}
-
-interface Side {
-  team: string;
-  policies: Set<string>;
-  agents: number;
+/** Where a match's opponents come from. */
+interface Pool {
+  opponents: Opponent[];
+  draw(random: Random): Opponent;
+  note?(opponent: Opponent, hasWon: boolean): void;
 }
 
 /** Enough agents at once to keep several threads busy, and few enough that a batch follows each for a good while. */
 const AGENTS_AT_ONCE = 256;
-const LEAST_BATTLES = 4;
+/** For the threads' sake, unless the battles are so large that none would get far. */
+const LEAST_BATTLES = { battles: 4, upToAgents: 10_000 };
 const MOST_RIVALS = 20;
+/** Each has a map of its own. */
+const MOST_KEPT_LINEUPS = 512;
+/** One map in thousands that has no room for the tanks must not end a long training. */
+const MAP_TRIES = 30;
+const [FOR_MIX, FOR_OPPONENT] = [1, 2];
 
 /** Teams that share a policy cannot be played apart, so they are one side, which goes by the first of them. */
-function sidesOf(probe: Environment): Side[] {
-  const { teams } = probe.battle(0);
+function sidesOf({ agents, teams }: Environment): Side[] {
   const byTeam = new Map<number, Side>();
   const byPolicy = new Map<string, Side>();
-  for (const { team, policy } of probe.agents) {
-    const side = byPolicy.get(policy) ??
-      byTeam.get(team) ?? { team: teams[team]?.name ?? "", policies: new Set(), agents: 0 };
+  for (const { team, policy } of agents) {
+    const side = byPolicy.get(policy) ?? byTeam.get(team) ?? { team: teams[team] as string, policies: new Set() };
     byTeam.set(team, side);
     byPolicy.set(policy, side);
     side.policies.add(policy);
-    side.agents++;
   }
   return [...new Set(byPolicy.values())];
 }
 
-function teamRowsOf({ battles, agents }: Environment): Int32Array {
-  const firsts = new Map(agents.map(({ team }, agent) => [team, agent] as const).reverse());
-  return Int32Array.from({ length: battles * agents.length }, (_, row) => {
-    const agent = row % agents.length;
-    return row - agent + (firsts.get(agents[agent]?.team ?? 0) ?? 0);
-  });
-}
+const evenly = (opponents: Opponent[]): Pool => ({
+  opponents,
+  draw: (random) => opponents[random.between(0, opponents.length - 1)] as Opponent,
+});
 
-/** A policy for a task's other team is meant to play it. */
-export const withOpponent = (options: EnvironmentOptions): EnvironmentOptions =>
-  options.policies?.blue && !options.opponent ? { ...options, opponent: "policy" } : options;
-
-/** Noise hardly ever aims a gun, so PPO would learn only to flee. Discrete actions can name the enemy to fire at. */
-const withControl = (options: EnvironmentOptions): EnvironmentOptions =>
-  options.actions === "discrete" ? options : { ...options, control: options.control ?? "driving" };
+/** A network that decides for the agents of those sides. */
+const standIn = (network: Network, sides: Side[]): Opponent => ({
+  name: "itself",
+  enter: ({ scenario, policies }) => ({
+    scenario,
+    policies: {
+      ...policies,
+      ...Object.fromEntries(sides.flatMap((side) => [...side.policies].map((name) => [name, network]))),
+    },
+  }),
+});
 
 export class Matchmaker {
   #match: Match | undefined;
 
   private constructor(
-    private readonly source: Source,
-    private readonly options: EnvironmentOptions,
-    private readonly sides: readonly Side[],
-    /** One battle, no longer running, for what the environment says of itself. */
+    readonly course: Course,
+    /** One battle that never runs, for what the environment says of itself. */
     readonly probe: Environment,
+    private readonly sides: Side[],
+    /** What it always trains against: none in self-play. */
+    readonly fixed: Opponent[],
+    /** What it is scored against. */
+    readonly yardsticks: Opponent[],
+    private readonly isLeague: boolean,
+    readonly rewards: OwnRewards | undefined,
   ) {}
 
-  static async open(source: Source, given: EnvironmentOptions): Promise<Matchmaker> {
-    const options = typeof source === "string" ? withOpponent(given) : withControl(given);
-    const probe = await createEnvironment(source, { ...options, battles: 1, threads: 1 });
-    try {
-      await probe.reset(1);
-      return new Matchmaker(source, options, sidesOf(probe), probe);
-    } finally {
-      probe.dispose();
+  static async open(source: Source, environment: EnvironmentOptions, options: TrainOptions, loader: Loader) {
+    const { against = [], league = false, rewards } = options;
+    const course = await Course.open(source, environment, options, loader);
+    const stage = await course.stageAt(course.widest.training, "training");
+    const probe = new Environment(await course.planOf(stage));
+    const [first, ...others] = sidesOf(probe) as [Side, ...Side[]];
+    for (const key of ["against", "league"] as const) {
+      if ((key === "league" ? league : against.length > 0) && teamsAgainst(stage.scenario, first.team).length === 0)
+        refuseAt([key], "no other team has tanks for an opponent to command");
     }
+    if (league && probe.agents.some(({ id }) => id < 0))
+      refuseAt(["league"], "its agents are missiles, and a missile's network cannot command the other team's tanks");
+
+    const given = await readOpponents(against, loader);
+    const isSelfPlay = given.length === 0 && others.length > 0;
+    const own = ownOpponent(
+      stage,
+      first.team,
+      others.flatMap(({ policies }) => [...policies]),
+    );
+    const fixed = isSelfPlay ? [] : given.length > 0 ? given : [own];
+    // A copy of itself would be no yardstick, and nor would `advance` alone, which a poor network beats.
+    const usual = isSelfPlay && typeof source === "string" ? opponentOf(await usualOpponentOf(source)) : own;
+    const yardsticks = isSelfPlay ? [usual, ...(usual.name === "tactical" ? [] : [opponentOf("tactical")])] : fixed;
+    const sides = isSelfPlay ? [first, ...others] : [first];
+    const module = typeof rewards === "string" ? await loader.rewards(rewards) : rewards;
+    return new Matchmaker(course, probe, sides, fixed, yardsticks, league, module);
   }
 
   get isSelfPlay(): boolean {
     return this.sides.length > 1;
   }
 
-  /** Keeps a copy for later rounds to play against. */
+  /** Whether the win rate of training is against a changing crowd, and so says little. */
+  get hasManyOpponents(): boolean {
+    return this.isLeague || this.fixed.length !== 1;
+  }
+
+  /** Keeps a copy for later rounds of plain self-play. */
   remember(rivals: Network[], network: Network): void {
-    if (this.isSelfPlay && rivals.push(network) > MOST_RIVALS) rivals.shift();
+    if (this.isSelfPlay && !this.isLeague && rivals.push(network) > MOST_RIVALS) rivals.shift();
   }
 
-  /** Half of all rounds are against the newest copy. The others are against any, so that old lessons are kept. */
-  async matchFor({ rounds, rivals }: History, newest: Network, random: number): Promise<Match> {
-    if (this.#match && !this.isSelfPlay) return this.#match;
+  /** In plain self-play, half of all rounds are against the newest copy, and the others against any, so that old lessons are kept. */
+  async matchFor({ rounds, rivals, league }: History, newest: Network, random: number): Promise<Match> {
     const side = this.sides[rounds % this.sides.length] as Side;
+    if (league) return this.#keep(this.#open(side.team, new Fixtures(league, this.fixed), "training"));
+    if (!this.isSelfPlay) return this.#match ?? this.#keep(this.#open(side.team, evenly(this.fixed), "training"));
     const rival = (random & 1 ? rivals[(random >>> 1) % rivals.length] : undefined) ?? newest;
-    const policies = Object.fromEntries(this.#policiesAgainst(side).map((name) => [name, rival]));
-    return this.#open(this.source, side, { policies: { ...this.options.policies, ...policies } });
+    const others = this.sides.filter((other) => other !== side);
+    return this.#keep(this.#open(side.team, evenly([standIn(rival, others)]), "training"));
   }
 
-  /** A copy of itself would be no yardstick, so self-play is scored against a task's opponent, or the built-in rules. */
-  async matchForScore(episodes: number): Promise<Match> {
-    const side = this.sides[0] as Side;
-    const battles = Math.min(episodes, this.#battlesFor(side));
-    const options = { battles, autoreset: false };
-    if (!this.isSelfPlay) return this.#open(this.source, side, options);
-    if (typeof this.source === "string") return this.#open(this.source, side, { ...options, opponent: undefined });
-    const scenario = structuredClone(this.source);
-    for (const name of this.#policiesAgainst(side)) handToBuiltInRules(scenario, name);
-    return this.#open(scenario, side, options);
+  /** The next team's tanks are the agents, and the network has the first's. */
+  async matchForExploiter(network: Network): Promise<Match> {
+    const { scenario } = this.course.mix.base;
+    const team = teamsAgainst(scenario, (this.sides[0] as Side).team)[0] as string;
+    const held = standIn(
+      network,
+      this.sides.filter((side) => side.team !== team),
+    );
+    const enter = (stage: Stage) => changed(held.enter(stage, team), (draft) => handOver(draft, team, "policy"));
+    return this.#keep(this.#open(team, evenly([{ name: held.name, enter }]), "training"));
+  }
+
+  /** The network decides in it as in any battle. It is the caller's to dispose. */
+  matchForScore(network: Network, opponent: Opponent, episodes: number, purpose: Purpose): Promise<Match> {
+    return this.#open((this.sides[0] as Side).team, evenly([opponent]), purpose, { network, episodes });
   }
 
   dispose(): void {
-    this.#match?.environment.dispose();
+    this.#match?.dispose();
     this.#match = undefined;
   }
 
-  #policiesAgainst(side: Side): string[] {
-    return this.sides.flatMap((other) => (other === side ? [] : [...other.policies]));
-  }
-
-  #battlesFor({ agents }: Side): number {
-    return this.options.battles ?? Math.max(LEAST_BATTLES, Math.round(AGENTS_AT_ONCE / agents));
-  }
-
-  async #open(source: Source, side: Side, options: EnvironmentOptions): Promise<Match> {
+  async #keep(opening: Promise<Match>): Promise<Match> {
     this.dispose();
-    const environment = await createEnvironment(source, {
-      ...this.options,
-      autoreset: true,
-      battles: this.#battlesFor(side),
-      ...options,
-    });
-    this.#match = {
-      environment,
-      team: side.team,
-      teamRows: teamRowsOf(environment),
-      winReward: environment.rewards.win,
-    };
+    this.#match = await opening;
     return this.#match;
   }
+
+  async #open(team: string, pool: Pool, purpose: Purpose, scored?: { network: Network; episodes: number }) {
+    const { course } = this;
+    const { mix, options } = course;
+    const [first] = pool.opponents as [Opponent];
+    const stageOf = async (levels: Levels, opponent: Opponent) =>
+      opponent.enter(await course.stageAt(levels, purpose), team);
+    const widest = await stageOf(course.widest[purpose], first);
+
+    const agents = (await course.planOf(widest)).agents.length * course.meanShare[purpose];
+    const least = scored
+      ? LEAST_BATTLES.battles
+      : Math.min(LEAST_BATTLES.battles, Math.ceil(LEAST_BATTLES.upToAgents / agents));
+    const usual = Math.max(least, Math.round(AGENTS_AT_ONCE / agents));
+    // The battles that the user asks for are training's, and as many large ones might not fit.
+    const asked = course.tanks[purpose] === course.tanks.training ? options.battles : undefined;
+    const battles = scored ? Math.min(scored.episodes, asked ?? usual) : (asked ?? usual);
+    const sized = await course.planOf(widest, { battles, threads: options.threads, autoreset: !scored });
+    const plan: Plan = { ...sized, pilot: scored?.network, mapTries: MAP_TRIES };
+    await Arena.checkFit(plan);
+    if (mix.isPlain && pool.opponents.length === 1) return new Match(plan, team, this.rewards);
+
+    const kept = new Map<string, Drawn>();
+    const drawnAt = async (levels: Levels, opponent: Opponent): Promise<Drawn> => {
+      const key = `${levels} ${pool.opponents.indexOf(opponent)}`;
+      if (!kept.has(key)) {
+        if (kept.size >= MOST_KEPT_LINEUPS) kept.clear();
+        const lineup = await mix.about(levels, async () => {
+          const { scenario, policies } = await stageOf(levels, opponent);
+          return lineupIn(plan, scenario, policies);
+        });
+        kept.set(key, { lineup, noteEnd: (hasWon) => pool.note?.(opponent, hasWon) });
+      }
+      return kept.get(key) as Drawn;
+    };
+    for (const opponent of pool.opponents) await drawnAt(mix.first, opponent);
+    return new Match(plan, team, this.rewards, (seed) =>
+      drawnAt(mix.draw(draw(foldSeed(seed), FOR_MIX)), pool.draw(new Random(draw(foldSeed(seed), FOR_OPPONENT)))),
+    );
+  }
+}
+
+/** The behaviour that a task's other team has by default. */
+async function usualOpponentOf(task: string): Promise<string> {
+  return (await loadTask(task)).scenario.teams[1]?.groups?.[0]?.behavior ?? "advance";
 }

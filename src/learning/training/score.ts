@@ -1,37 +1,148 @@
-/** How a network does with no noise, on seeds that training never used. */
-import { range } from "d3-array";
+/** How a network does as it acts in any battle, on seeds that training never used. */
+import { least, range, sum } from "d3-array";
+import type { Network } from "../../engine/networks/api.js";
 import { type Estimate, estimateMean, estimateRate } from "../../experiments/report/statistics.js";
-import { EpisodeLog, type EpisodeResult } from "./episodes.js";
-import type { Run } from "./run.js";
-import type { Interval, Score } from "./settings.js";
+import type { Purpose } from "./course.js";
+import { type EpisodeResult, meansOf, Returns } from "./episodes.js";
+import type { Match } from "./match.js";
+import type { Matchmaker } from "./matchmaker.js";
+import type { Opponent } from "./opponents.js";
+import type { Interval, OpponentScore, Score, TrainOptions } from "./settings.js";
+import { TICK_IN_TANKS } from "./trial.js";
+
+/** What a score needs of a run. */
+export interface Judge {
+  readonly matchmaker: Matchmaker;
+  readonly isStopped: boolean;
+  giveWay(): Promise<void>;
+}
+
+export const USUAL_EPISODES = 500;
+const EPISODES_BETWEEN_ROUNDS = 32;
+
+/**
+ * Work is counted in tanks × ticks, and not timed, so that one seed gives one score. A `score` takes about half a minute
+ * on one core, and battles that are not over after `wave` between them are given up.
+ */
+const WORK = { score: 150e6, wave: 400e6, forStepOfRound: 4, decision: 15 };
+const STEPS_BETWEEN_COUNTS = 16;
+const MILLISECONDS_BETWEEN_REPORTS = 100;
+
+interface Bill {
+  opponent: Opponent;
+  purpose: Purpose;
+  /** It stops at so many episodes, or starts no more after so much work. */
+  episodes: number;
+  work: number;
+  onShare?(share: number, episodes: number): void;
+}
+
+interface Played {
+  results: EpisodeResult[];
+  unfinished: number;
+  work: number;
+}
+
+/** Fights each of the first `battles` once. Taking episodes as they end would favour the short ones. */
+async function playWave(judge: Judge, match: Match, battles: number, played: Played, onStep: () => void) {
+  const first = played.results.length;
+  const { every } = match.spec;
+  const returns = new Returns(match);
+  const actions = new Float32Array(match.battles * match.agents.length * match.actionNames.length);
+  const waiting = new Set(range(battles));
+  const lastWork = played.work + WORK.wave;
+  await match.reset(first + 1);
+  for (let turn = 0, workOfStep = 0; waiting.size > 0 && played.work < lastWork && !judge.isStopped; turn++) {
+    const { rewards, active, done, outcomes } = await match.step(actions);
+    returns.add(rewards);
+    for (const battle of waiting) {
+      if (!done[battle]) continue;
+      const outcome = outcomes[battle];
+      const hasWon = outcome ? outcome.winner === match.team : match.verdictAfter(battle, every);
+      if (hasWon === undefined) continue;
+      played.results[first + battle] = [returns.of(battle), Number(hasWon)];
+      waiting.delete(battle);
+    }
+    if (turn % STEPS_BETWEEN_COUNTS === 0) {
+      const tanks = sum(waiting, (battle) => TICK_IN_TANKS + sum(match.battle(battle).teams, ({ alive }) => alive));
+      workOfStep = every * tanks + WORK.decision * sum(active);
+    }
+    played.work += workOfStep;
+    onStep();
+    await judge.giveWay();
+  }
+  for (const battle of waiting) played.results[first + battle] = [returns.of(battle), 0];
+  played.unfinished += waiting.size;
+}
+
+async function play(judge: Judge, network: Network, { opponent, purpose, episodes, work, onShare }: Bill) {
+  const match = await judge.matchmaker.matchForScore(network, opponent, episodes, purpose);
+  const played: Played = { results: [], unfinished: 0, work: 0 };
+  try {
+    for (let done = 0; done < episodes && played.work < work && !judge.isStopped; done = played.results.length) {
+      const onStep = () => onShare?.(Math.min(1, Math.max(done / episodes, played.work / work)), done);
+      await playWave(judge, match, Math.min(match.battles, episodes - done), played, onStep);
+    }
+  } finally {
+    match.dispose();
+  }
+  return played;
+}
 
 const intervalOf = ({ mean, low, high }: Estimate): Interval => ({ value: mean, low, high });
 
-/** Null if there are to be no episodes, or it is stopped. */
-export async function scoreOf(run: Run): Promise<Score | null> {
-  const episodes = run.settings.scoreEpisodes;
+function summaryOf({ name }: Opponent, { results, unfinished }: Played): OpponentScore {
+  const wins = results.map(([, won]) => won);
+  const meanReturn = intervalOf(estimateMean(results.map(([meanReturn]) => meanReturn)));
+  return {
+    opponent: name,
+    episodes: results.length,
+    unfinished,
+    winRate: intervalOf(estimateRate(wins, 1)),
+    meanReturn,
+  };
+}
+
+/** Null if there are to be no episodes, or it is stopped. With no number of `episodes`, it plays what it has time for. */
+export async function scoreOf(
+  judge: Judge,
+  network: Network,
+  episodes: number | undefined,
+  onScoring: TrainOptions["onScoring"],
+): Promise<Score | null> {
   if (episodes === 0) return null;
-  const match = await run.matchmaker.matchForScore(episodes);
-  const { environment } = match;
-  const results: EpisodeResult[] = [];
-  // Each battle is fought once a reset. Taking episodes as they end would favour the short ones.
-  for (let first = 0; first < episodes; first += environment.battles) {
-    const waiting = new Set(range(Math.min(environment.battles, episodes - first)));
-    const log = new EpisodeLog(match);
-    let step = await environment.reset(first + 1);
-    while (waiting.size > 0) {
-      if (run.isStopped) return null;
-      step = await environment.step(run.learner.bestActions(step));
-      log.note(step, (battle, result) => {
-        if (waiting.delete(battle)) results[first + battle] = result;
-      });
-      await run.giveWay();
-    }
+  const { yardsticks, course } = judge.matchmaker;
+  const work = episodes === undefined ? WORK.score / yardsticks.length : Number.POSITIVE_INFINITY;
+  const opponents: OpponentScore[] = [];
+  for (const [index, opponent] of yardsticks.entries()) {
+    let toldAt = Number.NEGATIVE_INFINITY;
+    const onShare = (share: number, done: number) => {
+      if (performance.now() - toldAt < MILLISECONDS_BETWEEN_REPORTS) return;
+      toldAt = performance.now();
+      onScoring?.({ opponent: opponent.name, episodes: done, share: (index + share) / yardsticks.length });
+    };
+    const bill = { opponent, purpose: "score", episodes: episodes ?? USUAL_EPISODES, work, onShare } as const;
+    const played = await play(judge, network, bill);
+    if (judge.isStopped) return null;
+    opponents.push(summaryOf(opponent, played));
   }
-  const winRate = estimateRate(
-    results.map(([, won]) => won),
-    1,
-  );
-  const meanReturn = estimateMean(results.map(([meanReturn]) => meanReturn));
-  return { episodes, winRate: intervalOf(winRate), meanReturn: intervalOf(meanReturn) };
+  const worst = least(opponents, ({ winRate }) => winRate.value) as OpponentScore;
+  return { ...(opponents[0] as OpponentScore), tanks: course.tanks.score, opponents, worst };
+}
+
+/** A quick win rate against each fixed opponent, in training's own battles, after a round of that many steps. */
+export async function winRatesOf(judge: Judge, network: Network, steps: number): Promise<Record<string, number>> {
+  const { yardsticks } = judge.matchmaker;
+  const work = (WORK.forStepOfRound * steps) / yardsticks.length;
+  const rates: [string, number][] = [];
+  for (const opponent of yardsticks) {
+    const { results } = await play(judge, network, {
+      opponent,
+      purpose: "training",
+      episodes: EPISODES_BETWEEN_ROUNDS,
+      work,
+    });
+    rates.push([opponent.name, meansOf(results).winRate]);
+  }
+  return Object.fromEntries(rates);
 }

@@ -3,12 +3,17 @@ import * as z from "zod";
 import { activations } from "../../engine/layout/enums.js";
 import type { Network } from "../../engine/networks/api.js";
 import { networkLimits } from "../../engine/networks/check.js";
+import type { Policy } from "../../engine/policies/api.js";
 import { MOST_THREADS } from "../../engine/world.js";
+import type { Value } from "../../experiments/sweep/experiment.js";
+import { limits } from "../../input/index.js";
 import { list } from "../../scenario/schema/fields.js";
 import type { EnvironmentOptions } from "../environment/types.js";
+import { type OwnRewards, ownRewardsSchema } from "./own-rewards.js";
 
 /** A batch keeps all its observations. */
 export const MOST_BATCH = 1_000_000;
+const MOST_OPPONENTS = 64;
 
 /** All that decides the result, beside the source, the environment's options and the network to start from. */
 export const settingsSchema = z.strictObject({
@@ -29,7 +34,9 @@ export const settingsSchema = z.strictObject({
   teamWeight: z.number().min(0).max(1000).default(3),
   maxGradientNorm: z.number().positive().max(1e6).default(0.5),
   roundSteps: z.int().min(1).optional(),
-  scoreEpisodes: z.int().min(0).max(1_000_000).default(500),
+  scoreEpisodes: z.int().min(0).max(1_000_000).optional(),
+  tanks: z.int().min(1).max(limits.tanks).optional(),
+  league: z.boolean().default(false),
 });
 
 export type Settings = z.output<typeof settingsSchema>;
@@ -39,11 +46,16 @@ const callback = <Value>() => z.custom<(value: Value) => void>((value) => typeof
 export const optionsSchema = settingsSchema.extend({
   threads: z.int().min(1).max(MOST_THREADS).optional(),
   environment: z.looseObject({}).default({}),
-  from: z.custom<Network>().optional(),
+  against: list(z.union([z.string(), z.looseObject({})]), { most: MOST_OPPONENTS }).optional(),
+  mix: z.record(z.string(), list(z.json(), { least: 1 })).optional(),
+  rewards: z.union([z.string(), ownRewardsSchema]).optional(),
+  from: z.custom<Network | Uint8Array>().optional(),
   checkpoint: z.instanceof(Uint8Array, { error: "a checkpoint's bytes" }).optional(),
   signal: z.custom<AbortSignal>((value) => typeof value === "object", "an AbortSignal").optional(),
   onProgress: callback<TrainingProgress>().optional(),
   onCheckpoint: callback<Uint8Array>().optional(),
+  onWarning: callback<string>().optional(),
+  onScoring: callback<ScoringProgress>().optional(),
 });
 
 /** docs/training.md explains the settings. */
@@ -52,8 +64,14 @@ export interface TrainOptions extends z.input<typeof settingsSchema> {
   threads?: number;
   /** What the agents observe, how they act, their rewards, and fixed policies. */
   environment?: Omit<EnvironmentOptions, "threads" | "autoreset">;
-  /** A network to train further. It brings its own layers, observations and actions. */
-  from?: Network;
+  /** What commands the other teams, drawn for each episode. A name is a behaviour's, or a file's, whose code is run. */
+  against?: (string | Policy | Network)[];
+  /** For each path of a sweep, the values from which each episode draws one. */
+  mix?: Record<string, Value[]>;
+  /** Rewards of your own, or the name of their module. */
+  rewards?: OwnRewards | string;
+  /** A network to train further, or a checkpoint's bytes for the one in it. It brings its own layers, observations and actions. */
+  from?: Network | Uint8Array;
   /** Carries on from what `onCheckpoint` gave in a run with the same source and settings, to the same result. */
   checkpoint?: Uint8Array;
   /** Ends the training early, with the network as it is then. */
@@ -62,13 +80,17 @@ export interface TrainOptions extends z.input<typeof settingsSchema> {
   onProgress?(progress: TrainingProgress): void;
   /** Called at the start, and after each round. */
   onCheckpoint?(checkpoint: Uint8Array): void;
+  /** Called if no reward arrives or no episode ends, with the likely cause. */
+  onWarning?(warning: string): void;
+  /** Called some times a second while the score is played. */
+  onScoring?(progress: ScoringProgress): void;
 }
 
 /** The state of training after a batch. */
 export interface CurvePoint {
   steps: number;
   episodes: number;
-  /** Over the latest episodes, and NaN until one has ended. A return is the mean over an episode's agents. */
+  /** Over the latest episodes. Until one has ended, the win rate is NaN, and the return is of those under way. */
   meanReturn: number;
   winRate: number;
   /** Means over the batch's last epoch. */
@@ -79,6 +101,28 @@ export interface CurvePoint {
   divergence: number;
   /** The share of samples that clipping took out of the gradient. */
   clipped: number;
+  /** At the end of a round with several opponents, or in self-play: the win rate against each fixed one, by its name. */
+  scores?: Record<string, number>;
+}
+
+export const curveColumns = [
+  "steps",
+  "episodes",
+  "meanReturn",
+  "winRate",
+  "policyLoss",
+  "valueLoss",
+  "entropy",
+  "divergence",
+  "clipped",
+] as const satisfies (keyof CurvePoint)[];
+
+export interface ScoringProgress {
+  opponent: string;
+  /** Played against that opponent so far. */
+  episodes: number;
+  /** Of the whole score, from 0 to 1. */
+  share: number;
 }
 
 export interface TrainingProgress extends CurvePoint {
@@ -86,6 +130,8 @@ export interface TrainingProgress extends CurvePoint {
   stepsPerSecond: number;
   /** The network as it is now; good during the call. */
   network(): Network;
+  /** All its points so far, those before a checkpoint too. */
+  curve(): CurvePoint[];
 }
 
 /** With its 95% interval. */
@@ -96,10 +142,21 @@ export interface Interval {
 }
 
 /** Of the network as it acts in a battle, on the seeds from 1 to `episodes`, which training never uses. */
-export interface Score {
+export interface OpponentScore {
+  opponent: string;
   episodes: number;
+  /** Those that were given up before their end, and count as not won. */
+  unfinished: number;
   winRate: Interval;
   meanReturn: Interval;
+}
+
+/** Its own figures are those against the first opponent. */
+export interface Score extends OpponentScore {
+  /** The most in any of its battles. */
+  tanks: number;
+  opponents: OpponentScore[];
+  worst: OpponentScore;
 }
 
 export interface Training {
@@ -108,6 +165,9 @@ export interface Training {
   /** False if the signal ended it. */
   isFinished: boolean;
   curve: CurvePoint[];
+  /** The most in any of its battles, and in the battle that was given. A large one is trained on as a small copy. */
+  tanks: { trained: number; given: number };
+  warnings: string[];
   /** Null if it is not finished, or `scoreEpisodes` is 0. */
   score: Score | null;
 }

@@ -1,6 +1,7 @@
 import { createBattle, curveCsv, curvePage, readNetwork, train, writeNetwork } from "enfilade";
 import { describe, expect, test } from "vitest";
 import { tank, versus } from "../../support/battles.js";
+import { army, brief, bytesOf, factsOf, fight, mirror } from "../../support/trainings.js";
 
 /** Unarmed tanks that must find out how to drive to a flag that stands in a random direction. */
 const race = versus(
@@ -9,28 +10,6 @@ const race = versus(
   { map: { size: [40, 40] }, tickRate: 5, end: { ticks: 40, capture: true } },
 );
 const steering = { observe: { route: true }, control: "driving", every: 2, battles: 32 };
-
-const army = (x, rest) => [{ count: 3, area: [x, 10, 10, 20], ...rest }];
-const fightOf = (blue) =>
-  versus(army(5, { behavior: "policy" }), army(25, blue), {
-    map: { size: [40, 40] },
-    tickRate: 10,
-    end: { ticks: 60 },
-  });
-const [fight, mirror] = [fightOf({}), fightOf({ behavior: "policy" })];
-const brief = {
-  steps: 3000,
-  batch: 300,
-  minibatch: 100,
-  roundSteps: 800,
-  hidden: [8],
-  scoreEpisodes: 6,
-  threads: 1,
-  environment: { battles: 5 },
-};
-
-const bytesOf = ({ network }) => Buffer.from(writeNetwork(network)).toString("base64");
-const factsOf = (training) => ({ ...training, network: bytesOf(training) });
 
 test.each(["continuous", "discrete"])("it learns to drive to a flag, with %s actions", async (actions) => {
   const options = {
