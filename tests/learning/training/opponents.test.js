@@ -81,7 +81,9 @@ describe.each([
 test("an exploiter learns on the other team, while the network stays as it is", async () => {
   const [teams, networks] = [[], []];
   let team;
-  const reward = ({ teams, tick }) => void (tick > 0 && (team = teams[0]));
+  const reward = ({ teams, tick }) => {
+    if (tick > 0) team = teams[0];
+  };
   const onProgress = ({ network }) => [
     teams.push(team),
     networks.push(bytesOf({ network: { ...network(), notes: {} } })),
@@ -121,7 +123,7 @@ test("a league meets the opponents that it loses to more often", async () => {
       default: { health: 1, speed: 0, attackRange: 40, sight, weapons: ["slow"] },
       quick: { health: 1, speed: 0, attackRange: 40, sight },
     },
-    weapons: { slow: { base: "shell", speed: 15, fuel: 4, blast: 30 } },
+    weapons: { slow: { base: "shell", speed: 15, fuel: 4 } },
   };
   const against = [gunner("easy", 0), gunner("hard", 1)];
   await train(scenario, { ...brief, steps: 6000, roundSteps: 6000, scoreEpisodes: 0, league: true, against });
