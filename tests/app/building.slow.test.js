@@ -1,24 +1,17 @@
 import { expect, test } from "vitest";
-import { parseScenario } from "../../dist/index.js";
 import { describeInChromium } from "../support/chromium.js";
 import {
+  built,
   control,
   countOf,
-  EMPTY,
   enter,
-  file,
   fingers,
-  hashInNode,
   mapOf,
-  open,
-  openFiles,
+  openToBuild,
   page,
-  patiently,
   press,
   savedText,
-  stat,
   statOf,
-  tab,
   textOf,
   useBrowser,
   write,
@@ -34,29 +27,11 @@ const TEXT = `{
 }
 `;
 
-async function openToBuild(text = TEXT, options = {}) {
-  await open(EMPTY, options);
-  await tab("Build");
-  await openFiles(file("field.json", text));
-  await statOf("hash").toMatch(/\w/);
-}
-
-/** The draft, once the battle on show is the one that it describes. */
-async function built() {
-  let scenario;
-  const isShown = async () => {
-    scenario = parseScenario(await savedText());
-    return (await hashInNode(scenario, 0)) === (await stat("hash"));
-  };
-  await expect.poll(isShown, patiently).toBe(true);
-  return scenario;
-}
-
 describeInChromium("building a battle", () => {
   useBrowser();
 
   test("with the mouse goes into the text, beside its comments, and can be undone", async () => {
-    await openToBuild();
+    await openToBuild(TEXT);
     const map = await mapOf([120, 80]);
     await map.drag([10, 10], [20, 40]);
     await map.drag([34, 54], [40, 70]);
@@ -136,7 +111,7 @@ describeInChromium("building a battle", () => {
   });
 
   test("as text: loaded on demand, beside the map, with completion and errors in place", async () => {
-    await openToBuild();
+    await openToBuild(TEXT);
     const scripts = () =>
       page.evaluate(() =>
         performance

@@ -12,9 +12,11 @@ import {
   page,
   pausedAt,
   press,
+  seek,
   stat,
   statOf,
   tab,
+  textOf,
   useBrowser,
 } from "../support/page.js";
 
@@ -75,6 +77,42 @@ describeInChromium("commanding", () => {
     await statOf("selected").toBe("4");
     await page.keyboard.press("Escape");
     await statOf("selected").toBe("0");
+  });
+
+  test("after a rewind, new tanks inherit neither a selection nor a route", async () => {
+    await openPaused(lines);
+    await tab("Command");
+    const map = await mapOf([120, 80]);
+    await press("Brush");
+    await map.click(80, 40);
+    await pausedAt(1);
+    await press("Brush");
+    await press("Select all");
+    await statOf("selected").toBe("54");
+    await map.click(60, 70, { button: "right" });
+    await page.locator("[data-overlay=command]").waitFor();
+    await seek(0);
+    await pausedAt(0);
+    await press("Brush");
+    await map.click(80, 40);
+    await pausedAt(1);
+    await statOf("selected").toBe("4");
+    await page.locator("[data-overlay=command]").waitFor({ state: "hidden" });
+  });
+
+  test("a silo that is aimed while paused says so, and its target is marked", async () => {
+    const silo = { name: "red", buildings: [{ type: "silo", at: [60, 40], manual: true }] };
+    await openPaused({ ...lines, teams: [silo, lines.teams[1]] });
+    const map = await mapOf([120, 80]);
+    await map.click(60, 40);
+    await press("Aim");
+    await map.click(100, 60);
+    await textOf(".selection").toContain("Your strike leaves");
+    const mark = page.locator("[data-overlay=strikes]");
+    await mark.waitFor();
+    const [{ x, y }, [targetX, targetY]] = [await mark.boundingBox(), map.at(100, 60)];
+    const opacityAt = (canvas, at) => canvas.getContext("2d").getImageData(...at, 1, 1).data[3];
+    expect(await mark.evaluate(opacityAt, [targetX - x, targetY - y])).toBeGreaterThan(200);
   });
 
   test("gives 100,000 tanks an order that fits a link", async () => {

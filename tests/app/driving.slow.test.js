@@ -7,14 +7,17 @@ import {
   fingers,
   mapOf,
   nextFrame,
+  open,
   openDriving,
   openPaused,
+  PHONE,
   page,
   patiently,
   pause,
   pausedAt,
   press,
   range,
+  SMALL,
   seek,
   stat,
   statOf,
@@ -25,7 +28,6 @@ import {
 const far = { name: "blue", groups: [{ type: "dummy", at: [[115, 75]], behavior: "hold" }] };
 const lonely = { ...range, teams: [range.teams[0], far] };
 const armed = (...weapons) => ({ ...lonely, types: { ...range.types, player: { weapons } } });
-const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 375, height: 667 } };
 
 const boxOf = (selector) => page.locator(selector).first().boundingBox();
 const lastOf = (type) => expect.poll(async () => (await commandsOf(type)).at(-1), patiently);
@@ -102,6 +104,57 @@ describeInChromium("driving", () => {
     }
   });
 
+  test("taking over a tank in the past stops the one that was being driven then", async () => {
+    const other = { at: [[90, 20]], behavior: "hold" };
+    await openDriving({ ...lonely, teams: [{ name: "red", groups: [...range.teams[0].groups, other] }, far] });
+    await page.keyboard.down("d");
+    await lastOf("drive").toMatchObject({ turn: 1 });
+    const turning = Number(await stat("tick")) + 2;
+    await countOf("tick").toBeGreaterThan(turning + 2);
+    await pause();
+    await page.keyboard.up("d");
+    await seek(turning);
+    await pausedAt(turning);
+    await press("Whole map");
+    await (await mapOf([120, 80])).click(90, 20);
+    await press("Drive");
+    await lastOf("drive").toEqual({ type: "drive", tank: 0, throttle: 0, turn: 0 });
+    await textOf(".selection").toMatch(/red tank 1[\s\S]*Let go/);
+  });
+
+  test("lets go of the keys at the outcome, where Space does not carry the battle on", async () => {
+    const flagAhead = { ...far, flag: [47, 40] };
+    await openDriving({ ...lonely, teams: [range.teams[0], flagAhead], end: { capture: true } });
+    await page.keyboard.down("w");
+    await page.locator(".hud").waitFor({ state: "detached" });
+    await page.keyboard.up("w");
+    const end = Number(await stat("tick"));
+    await page.keyboard.press("Space");
+    await lastOf("drive").toMatchObject({ throttle: 0 });
+    await press("Step");
+    await pausedAt(end + 1);
+  });
+
+  test("does not fire what was pressed while paused", async () => {
+    await openDriving(lonely);
+    const tick = await pause();
+    await page.mouse.click(300, 300);
+    await page.keyboard.press("Space");
+    await press("Play");
+    await countOf("tick").toBeGreaterThan(tick + 5);
+    await nextFrame();
+    expect(await commandsOf("fire")).toEqual([]);
+  });
+
+  test("starts skirmish at the speed of the clock after a battle that ran flat out", async () => {
+    await open(`${SMALL}&until=0`);
+    await pausedAt(0);
+    await control("Speed").selectOption("Infinity");
+    await control("Scenario").selectOption("skirmish");
+    await page.locator(".hud").waitFor();
+    expect(await control("Speed").inputValue()).toBe("1");
+  });
+
   test("aims with the mouse again after a touch", async () => {
     await openDriving(lonely, { hasTouch: true });
     await page.touchscreen.tap(500, 300);
@@ -119,8 +172,9 @@ describeInChromium("driving", () => {
     const touch = await fingers();
     await touch("touchStart", { id: 1, x: 30, y: 300 });
     await countOf("tick").toBeGreaterThan(Number(await stat("tick")) + 5);
+    await touch("touchMove", { id: 1, x: 6, y: 300 });
+    await lastOf("drive").toMatchObject({ throttle: 1, turn: -1 });
     await touch("touchEnd");
-    expect((await commandsOf("drive")).map(({ throttle }) => throttle)).toContain(1);
 
     for (const viewport of [PHONE.viewport, { width: 667, height: 375 }]) {
       await page.setViewportSize(viewport);

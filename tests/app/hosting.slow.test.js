@@ -1,4 +1,6 @@
-import { readFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { describeInChromium, serve } from "../support/chromium.js";
@@ -29,6 +31,43 @@ describeInChromium("the built page", () => {
     await pausedAt(30);
     await page.goto(`${origins.plain}/page/isolate.js`);
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
+  });
+
+  /** A host with no headers whose root has the page, and the way to change its files. */
+  async function ownHost() {
+    const folder = mkdtempSync(join(tmpdir(), "enfilade-host-"));
+    cpSync("dist/page", join(folder, "page"), { recursive: true });
+    const host = await serve(folder, { isolated: false });
+    onTestFinished(() => host.close().then(() => rmSync(folder, { recursive: true })));
+    return { origin: host.origin, put: (name, text) => writeFileSync(join(folder, "page", name), text) };
+  }
+  const workers = () =>
+    page.evaluate(async () =>
+      (await navigator.serviceWorker.getRegistrations()).map(({ active }) => active?.scriptURL),
+    );
+
+  test("its service worker leaves when something else is served at its address", async () => {
+    const { origin, put } = await ownHost();
+    await open(`${SMALL}&until=0&threads=2`, { origin, serviceWorkers: "allow" });
+    await expect.poll(() => stat("threads").catch(() => null), patiently).toBe("2");
+    put("index.html", "<!doctype html><title>Another</title>");
+    await page.goto(`${origin}/page/`);
+    expect([await page.title(), await page.evaluate("crossOriginIsolated"), await workers()]).toEqual([
+      "Another",
+      false,
+      [],
+    ]);
+  });
+
+  test("leaves a site's own service worker in place, and runs on one thread", async () => {
+    const { origin, put } = await ownHost();
+    put("own.js", "");
+    put("own.html", '<script>navigator.serviceWorker.register("own.js")</script>');
+    await open("", { origin, path: "own.html", serviceWorkers: "allow" });
+    await expect.poll(workers, patiently).toEqual([`${origin}/page/own.js`]);
+    await page.goto(`${origin}/page/?${SMALL}&until=0`);
+    await pausedAt(0);
+    expect([await stat("threads"), await workers()]).toEqual(["1", [`${origin}/page/own.js`]]);
   });
 
   test("works under the Content Security Policy that the manual gives", async () => {

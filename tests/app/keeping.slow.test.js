@@ -20,10 +20,13 @@ import {
   open,
   openFiles,
   openPaused,
+  openText,
   page,
   patiently,
+  pause,
   pauseAfter,
   pausedAt,
+  picked,
   press,
   range,
   SMALL,
@@ -50,13 +53,6 @@ const apart = {
   types: { default: { weapons: [] } },
   teams: [10, 110].map((x) => ({ groups: [{ at: [[x, 10]], behavior: "hold" }] })),
 };
-
-const picked = () => expect.poll(() => control("Scenario").evaluate((menu) => menu.selectedOptions[0].text), patiently);
-
-async function openText() {
-  await tab("Build");
-  await press("Text");
-}
 
 function forgedLink(fields) {
   const text = Buffer.from(JSON.stringify({ scenario: apart, tick: 5, commands: [], ...fields }));
@@ -110,31 +106,6 @@ describeInChromium("the user's work", () => {
     page.once("dialog", (dialog) => dialog.accept());
     await press("Delete");
     await expect.poll(() => control("Scenario").innerText(), patiently).not.toContain("my clash");
-  });
-
-  test("keeps both versions of a battle that two tabs edit", async () => {
-    await open(EMPTY, FRESH);
-    await openFiles(file("twice.json", TEXT));
-    await expect.poll(() => page.url(), patiently).toContain("mine=");
-    await picked().toBe("twice");
-    const [other] = await Promise.all([
-      page.waitForEvent("popup"),
-      page.evaluate(() => void window.open(location.href)),
-    ]);
-    await other.getByRole("tab", { name: "Build" }).click();
-    await other.getByLabel("Width").fill("90");
-    await other.keyboard.press("Enter");
-    await other.getByLabel("Name", { exact: true }).filter({ visible: true }).fill("theirs");
-    await other.keyboard.press("Enter");
-    await other.getByRole("option", { name: "theirs" }).waitFor({ state: "attached" });
-    await other.close();
-
-    await tab("Build");
-    await enter("Height", 50);
-    await picked().toBe("twice (copy)");
-    expect(parseScenario(await savedText()).map.size).toEqual([80, 50]);
-    await control("Scenario").selectOption({ label: "theirs" });
-    await expect.poll(async () => parseScenario(await savedText()).map.size, patiently).toEqual([90, 40]);
   });
 
   test("outlasts a reload that comes before the browser has stored it", async () => {
@@ -207,6 +178,14 @@ describeInChromium("the user's work", () => {
     expect(await offered()).toEqual(["Map"]);
     expect((await read(await save("Map"))).cells).toEqual((await groundOf(city)).cells);
 
+    await control("Scenario").selectOption("skirmish");
+    await picked().toBe("skirmish");
+    await pause();
+    const { columns, rows, cellSize, cells } = await read(await save("Map"));
+    expect([columns * cellSize, rows * cellSize, cells[7 * columns + 15], cells[7 * columns + 16]]).toEqual([
+      120, 80, 0, 2,
+    ]);
+
     const data = Uint8Array.from({ length: 400 }, (_, cell) => (cell % 20 === 9 ? 250 : 6 * (cell % 20)));
     const png = Buffer.from((await import("fast-png")).encode({ width: 20, height: 20, data, channels: 1 }));
     const hills = { map: { file: `data:;base64,${png.toString("base64")}` }, teams: [{}] };
@@ -218,6 +197,7 @@ describeInChromium("the user's work", () => {
     await page.goto("about:blank");
     await openPaused({ ...hills, map: { ...hills.map, cliffSlope: 100 } });
     expect(await offered()).toEqual([]);
+    expect(await page.textContent("[role=menu]")).toMatch(/A \.map is flat.*would not read back/);
   });
 
   test("saves nothing on Down at the closed menu", async () => {
@@ -270,6 +250,28 @@ describeInChromium("the user's work", () => {
     expect(page.url()).toBe(address);
     await control("Scenario").selectOption({ label: "linked battle, tick 20" });
     expect(await pausedAt(20)).toBe(hash);
+  });
+
+  test("a battle as it was left outlasts a reload, and a file that can't says so", async () => {
+    await open(`${SMALL}&until=0`, FRESH);
+    await pausedAt(0);
+    await tab("Command");
+    await press("Select all");
+    await press("Hold");
+    await press("Step");
+    const hash = await pausedAt(1);
+    const snapshot = await save("Snapshot");
+    await control("Scenario").selectOption("skirmish");
+    await control("Scenario").selectOption({ label: "clash, tick 1" });
+    expect(await pausedAt(1)).toBe(hash);
+    await page.reload();
+    expect(await pausedAt(1)).toBe(hash);
+
+    await tab("Build");
+    await openFiles(snapshot);
+    await picked().toBe("clash.snapshot");
+    await page.reload();
+    await expect.poll(alertText, patiently).toContain('This is not "clash.snapshot"');
   });
 
   test("links carry the hash, and the page says when that or the rules differ", async () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { rewrite, written } from "../../src/app/work/rewrite.ts";
+import { rewrite, withNumber, written } from "../../src/app/work/rewrite.ts";
 
 const TEXT = `// My battle
 {
@@ -29,6 +29,24 @@ test("touches only what differs", () => {
   );
   expect(changed(({ teams }) => teams.shift())).toBe(TEXT.replace(/ {4}\{ "name": "red".*\n/, ""));
   expect(changed(({ teams }) => teams.pop())).toBe(TEXT.replace("}] },", "}] }").replace('{ "name": "blue" }', ""));
+});
+
+test("a renamed key keeps its place and its comments", () => {
+  const text = '{\n  "light": {\n    "speed": 9 // fast\n  },\n  "heavy": {}\n}';
+  expect(rewrite(text, { scout: { speed: 9 }, heavy: {} })).toBe(text.replace("light", "scout"));
+});
+
+test("a line that grows is laid out again, within the editor's width", () => {
+  const text = '{\n  "teams": [{ "name": "red", "groups": [{ "count": 5, "area": [4, 4, 20, 20] }] }]\n}\n';
+  const value = parse(text);
+  Object.assign(value.teams[0].groups[0], { heading: 90, behavior: "goal", goal: [100, 200] });
+  expect(rewrite(text, value)).toBe(`${written(value)}\n`);
+  for (const line of written(value).split("\n")) expect(line.length).toBeLessThanOrEqual(80);
+});
+
+test("a number goes into a text with a fault", () => {
+  expect(withNumber('{ "teams": [{} {}], "seed": 1 }', "seed", 7)).toBe('{ "teams": [{} {}], "seed": 7 }');
+  expect(withNumber('// Mine\n{\n  "teams": [\n', "seed", 7)).toBe('// Mine\n{\n  "seed": 7,\n  "teams": [\n');
 });
 
 test("leaves braces in strings alone", () => {

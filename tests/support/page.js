@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished } from "vitest";
-import { createBattle, linkFragment, readLinkFragment } from "../../dist/index.js";
+import { createBattle, linkFragment, parseScenario, readLinkFragment } from "../../dist/index.js";
 import { launchChromium, look, serve } from "./chromium.js";
 
 export const SMALL = "scenario=clash&tanks=200";
@@ -8,6 +8,7 @@ export const SMALL = "scenario=clash&tanks=200";
 export const EMPTY = "scenario=none";
 /** Options for a page with a browser's storage to itself. */
 export const FRESH = { serviceWorkers: "block" };
+export const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 375, height: 667 } };
 export const patiently = { timeout: 20_000 };
 
 /** A red tank to play, and a blue one that only stands there. */
@@ -47,7 +48,7 @@ export function useBrowser() {
     [origins.isolated, origins.plain] = hosts.map(({ origin }) => origin);
   });
   afterEach(async () => {
-    await (page === shared ? page?.goto("about:blank") : page?.close());
+    await (page === shared ? page?.goto("about:blank") : page?.context().close());
     expect(uncaught).toEqual([]);
   });
   afterAll(() => Promise.all([browser?.close(), ...hosts.map((host) => host.close())]));
@@ -59,12 +60,24 @@ async function newPage(options) {
   return made;
 }
 
-export async function open(query, { origin = origins.isolated, before, ...options } = {}) {
+export async function open(query, { origin = origins.isolated, path = "", before, ...options } = {}) {
   shared ??= await newPage();
   page = before || Object.keys(options).length > 0 ? await newPage(options) : shared;
   uncaught = [];
   if (before) await page.addInitScript(before);
-  await page.goto(`${origin}/page/?${query}`);
+  await page.goto(`${origin}/page/${path}?${query}`);
+}
+
+/** Opens the page's address in another tab of the same browser. */
+export async function secondTab() {
+  const [other] = await Promise.all([page.waitForEvent("popup"), page.evaluate(() => void window.open(location.href))]);
+  other.on("pageerror", (error) => uncaught.push(error.message));
+  return other;
+}
+
+/** Has all that follows act on that tab. */
+export function turnTo(other) {
+  page = other;
 }
 
 export const stat = (name) => page.getAttribute(`[data-stat=${name}]`, "data-value");
@@ -186,6 +199,52 @@ export async function linkAddress() {
 export const link = async () => readLinkFragment(new URL(await linkAddress()).hash);
 export const commandsOf = async (type) =>
   (await link()).commands.flatMap(([, given]) => given).filter((command) => command.type === type);
+
+export const picked = () =>
+  expect.poll(() => control("Scenario").evaluate((menu) => menu.selectedOptions[0].text), patiently);
+
+export async function openText() {
+  await tab("Build");
+  await press("Text");
+}
+
+/** Opens that text as a battle of the user's own, in the Build tab. */
+export async function openToBuild(text, options = {}, ...others) {
+  await open(EMPTY, options);
+  await tab("Build");
+  await openFiles(file("field.json", text), ...others);
+  await statOf("hash").toMatch(/\w/);
+}
+
+/** The draft, once the battle on show is the one that it describes. */
+export async function built() {
+  let scenario;
+  const isShown = async () => {
+    scenario = parseScenario(await savedText());
+    return (await hashInNode(scenario, 0).catch(() => null)) === (await stat("hash"));
+  };
+  await expect.poll(isShown, patiently).toBe(true);
+  return scenario;
+}
+
+/** What one of the page's databases holds, by key. */
+export const stored = (kind) =>
+  page.evaluate(async (name) => {
+    if (!(await indexedDB.databases()).some((database) => database.name === name)) return {};
+    const answer = (request) => new Promise((done) => request.addEventListener("success", () => done(request.result)));
+    const database = await answer(indexedDB.open(name));
+    const store = database.transaction("items").objectStore("items");
+    const [keys, values] = await Promise.all([store.getAllKeys(), store.getAll()].map(answer));
+    database.close();
+    return Object.fromEntries(keys.map((key, index) => [key, values[index]]));
+  }, `enfilade-${kind}`);
+
+/** A Moving AI map of open ground, with one cell of water. */
+export const lakeMap = (columns = 60, rows = 40) =>
+  file(
+    "lake.map",
+    `type octile\nheight ${rows}\nwidth ${columns}\nmap\nW${`${".".repeat(columns)}\n`.repeat(rows).slice(1)}`,
+  );
 
 export function disposed(battle) {
   onTestFinished(() => battle.dispose());

@@ -4,6 +4,7 @@ import { Form, property } from "../form.js";
 import { counted } from "../format.js";
 import { sidePanel } from "../modes.js";
 import { areaBetween, Overlay } from "../overlay.js";
+import { tankCount } from "../roster.js";
 import type { Tool, Viewer } from "../viewer.js";
 import { brush } from "./brush.js";
 import { Squad } from "./squad.js";
@@ -149,6 +150,15 @@ export function command(viewer: Viewer): void {
     showRoute([]);
     form.refresh();
   };
+  // Going back undoes the last order, and the ids of tanks that were added since may be given to others.
+  let shownTick = 0;
+  viewer.statusChanged.listen(({ tick }) => {
+    if (tick < shownTick) {
+      const lasting = tankCount(viewer.session?.scenario ?? { teams: [] });
+      squad.ids.value = squad.ids.value.filter((id) => id < lasting);
+    }
+    shownTick = tick;
+  });
   squad.ids.listen(show);
   viewer.mode.listen(show);
   tool.listen(() => form.refresh());

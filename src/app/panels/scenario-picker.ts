@@ -45,11 +45,13 @@ export function scenarioPicker(viewer: Viewer): void {
     if (picker.selectedIndex < 0) picker.value = "";
   }
 
+  let picks = 0;
   async function open(value: string): Promise<void> {
+    const pick = ++picks;
     const [list, key = ""] = value.split(":");
     if (list === "played") return viewer.open(wayBack(viewer.played.value[Number(key)] as Choice));
     const choice = await (list === "mine" ? openOwn(key) : openNamed({ scenario: value }));
-    await openOrMend(viewer, { ...choice, ...asBefore(viewer) });
+    if (pick === picks) await openOrMend(viewer, { ...choice, ...asBefore(viewer) });
   }
 
   async function readShelf(): Promise<void> {

@@ -86,6 +86,12 @@ export function selection(viewer: Viewer): void {
     placeRing(ring, camera.toScreen(unit.at), Math.max(9, RING_RADIUS[unit.kind] * camera.zoom));
     describe(unit, picture);
   });
+  // After a fork from before the unit came, its id will be another's.
+  let lastTick = 0;
+  viewer.statusChanged.listen(({ timeline }) => {
+    if (timeline.lastTick < lastTick && card.hidden) selected.value = null;
+    lastTick = timeline.lastTick;
+  });
   selected.listen((unit) => {
     if (!unit) following.value = false;
   });
