@@ -4,6 +4,7 @@ import { threadScratch } from "../core/enter";
 import { listLanes, listValues } from "../core/lists";
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import { Column } from "../core/table";
+import { VALIDATES } from "../core/validation";
 import { Battle, BLOCK, Neighbours, ObservationBatch, Query, ThreadScratch, WeaponTraits } from "../generated/layout";
 import { and, andNot, clamp, firstLanes, splatInts } from "../math/lanes";
 import { findForFour, listSides, suitsAllPairs } from "../spatial/all-pairs";
@@ -15,6 +16,7 @@ import { CLEAR, findBlocker } from "../spatial/rays";
 import { coneOf } from "../spatial/view";
 import { binsOfCone } from "../spatial/within";
 import { castRays } from "./rays";
+import { validateLists } from "./validate";
 
 /** Farther than across the largest map. */
 const EVERYWHERE: f32 = 16384;
@@ -118,6 +120,7 @@ function findInSmallBattle(
     unsure = inline.always(listValues(observers.unsure, unsure, slots, and(isUnsure, firstLanes(count - index))));
   }
   if (unsure > 0) findTanks(battle, batch, ofFriends, observers.unsure, unsure);
+  if (VALIDATES) validateLists(battle, list, ofFriends, observers.slot, count);
 }
 
 function findTanks(battle: Battle, batch: ObservationBatch, ofFriends: bool, slots: Column<i32>, count: i32): void {

@@ -1,6 +1,7 @@
 // Builds a neighbour grid by counting sort. Each thread owns bands of rows and, since units are stored nearly in map
 // order, finds the units of a band in the few blocks whose boxes meet it.
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
+import { VALIDATES } from "../core/validation";
 import { Battle, BLOCK, Grid, ThreadScratch, Units } from "../generated/layout";
 import {
   and,
@@ -19,6 +20,7 @@ import {
 import { binColumns, binRow, binRows, NOWHERE, slotOf, tagOf, unitsOf } from "./grid";
 import { buildTree } from "./quadtree";
 import { TILE_COLUMNS, TILE_ROWS, tilesOf } from "./tiles";
+import { validateGrid } from "./validate-searches";
 
 /** Bins follow the density, so that a grid's cost follows its units and not the map. */
 const BINS_PER_UNIT: f32 = 1.75;
@@ -51,6 +53,7 @@ export function buildGrid(battle: Battle, grid: Grid, units: Units, count: i32):
   grid.y.setLanes(total, splat(0));
   grid.tag.setLanes(total, splatInts(0));
   buildTree(battle, grid);
+  if (VALIDATES) validateGrid(grid, total);
 }
 
 function presentLanes(units: Units, slot: i32, end: i32): v128 {

@@ -1,12 +1,14 @@
 // The nearest enemies that a query sees, at any range. Mostly those are the nearest of all, which the quadtree finds, and a
 // ray at each shows it. If one is hidden, shadows are cast outward from the viewer until enough are seen or the cone is dark.
 import { threadScratch } from "../core/enter";
+import { VALIDATES } from "../core/validation";
 import { Battle, Grid, Query } from "../generated/layout";
 import { lengthSquared } from "../math/geometry";
 import { nearestEnemy, nearestInCone } from "./nearest";
 import { walkTree } from "./quadtree";
 import { Among, beginQuery, gridOf, insertAt, nearestOf, offer, passes, placeFor } from "./query";
 import { shadowcast } from "./shadowcasting";
+import { validateNearest } from "./validate-searches";
 import { firstUnitIn, lastGap, nextUnit } from "./within";
 
 /** What a seeker locks on: the slot of the nearest enemy tank within `range` that no wall hides, the lower id on a tie; or -1. */
@@ -16,6 +18,7 @@ export function nearestEnemyInSight(battle: Battle, x: f32, y: f32, team: i32, r
   const query = beginQuery(battle.tankGrid, x, y, team, Among.enemies, range * range);
   query.heedsWalls = 1;
   searchFrom(battle, query, nearest, false);
+  if (VALIDATES) validateNearest(battle, query, range * range);
   return nearestOf(query);
 }
 

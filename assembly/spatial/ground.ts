@@ -43,7 +43,7 @@ function fillStrips(battle: Battle, band: i32, _scratch: ThreadScratch): void {
       solid = (solid << 8) | solidBits | outside;
 
       // A strip's first bit is the cell before these eight.
-      const before = strip > 0 ? ground.cells.at[row * columns + 8 * strip - 1] : Cell.wall;
+      const before = strip > 0 && 8 * strip <= columns ? ground.cells.at[row * columns + 8 * strip - 1] : Cell.wall;
       const opaqueBefore = before === Cell.wall || before === Cell.building;
       const word = wordIndex(ground, strip, row);
       ground.opaque.at[word] = ((<u32>opaque) << 1) | <u32>opaqueBefore;

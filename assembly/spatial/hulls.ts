@@ -1,8 +1,10 @@
 // Segments against hulls.
+import { isSampled, VALIDATES } from "../core/validation";
 import { Battle, TankState, ThreadScratch } from "../generated/layout";
 import { contactTime, NEVER } from "../math/geometry";
 import { any, atMost, bitsOf, clamp, dot, mul, splat, squared, sub } from "../math/lanes";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf } from "./grid";
+import { anyHullBetween } from "./validate-rays";
 
 /** The lanes whose points, at offsets (toX, toY), are within `reach` of the segment from the origin by (dx, dy). */
 function nearSegment(toX: v128, toY: v128, dx: f32, dy: f32, perLengthSquared: f32, reach: f32): v128 {
@@ -12,6 +14,13 @@ function nearSegment(toX: v128, toY: v128, dx: f32, dy: f32, perLengthSquared: f
 
 /** Whether the hull of a third tank lies on the segment from tank `from` to a point, which may be tank `to`. */
 export function hullBetween(battle: Battle, scratch: ThreadScratch, from: i32, to: i32, toX: f32, toY: f32): bool {
+  const isBlocked = inline.always(walkBins(battle, scratch, from, to, toX, toY));
+  if (VALIDATES && isSampled(battle.tanks.active, toX))
+    assert(isBlocked === anyHullBetween(battle, from, to, toX, toY));
+  return isBlocked;
+}
+
+function walkBins(battle: Battle, scratch: ThreadScratch, from: i32, to: i32, toX: f32, toY: f32): bool {
   const tanks = battle.tanks;
   const x = tanks.x[from];
   const y = tanks.y[from];

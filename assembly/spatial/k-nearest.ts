@@ -2,6 +2,7 @@
 // lists a ring's units, sorts them, and tests only as many as it needs. So its answer depends neither on the grid nor on
 // the size of the first ring, which is a guess. Past a few bins far.ts takes over.
 import { threadScratch } from "../core/enter";
+import { VALIDATES } from "../core/validation";
 import { Battle, Grid, Query } from "../generated/layout";
 import { and, below, choose, counting, first, reduceAddInts, splat, splatInts } from "../math/lanes";
 import { findFar } from "./far";
@@ -9,6 +10,7 @@ import { unitsOf } from "./grid";
 import { hasTree, nearReach } from "./quadtree";
 import { Among, gridOf, isBehindWall, offer, passesButForWalls } from "./query";
 import { cullClearRays, isSurelyBlocked } from "./ray-batch";
+import { validateNearest } from "./validate-searches";
 import { binsOfCone, firstUnitIn, lastGap, listUnitsIn, nextUnit } from "./within";
 
 /** Each ring's squared reach is this many times that of the one before. */
@@ -36,19 +38,21 @@ export function findNearest(battle: Battle, query: Query, wanted: i32, ring: f32
   const range = query.bound;
   const near: f32 = query.among === Among.enemies && hasTree(grid) ? nearReach(grid) : Infinity;
   query.wanted = wanted;
-  while (ring <= near * near) {
+  while (query.found < wanted && query.least < range) {
+    if (ring > near * near) {
+      query.least = -1;
+      query.bound = range;
+      findFar(battle, query, false);
+      break;
+    }
+    if (query.least >= 0) bins = binsOfCone(grid, query.x, query.y, query.cone.lanes(0), ring);
     query.bound = ring;
     inline.always(searchRing(battle, query, bins));
-    if (query.found === wanted) return query.nearestGap[wanted - 1];
-    if (ring >= range) return range;
     query.least = ring;
     ring = fitRing(GROWTH * ring, range);
-    bins = binsOfCone(grid, query.x, query.y, query.cone.lanes(0), ring);
   }
-  query.least = -1;
-  query.bound = range;
-  findFar(battle, query, false);
-  return query.bound;
+  if (VALIDATES) validateNearest(battle, query, range);
+  return query.found === wanted ? query.nearestGap[wanted - 1] : range;
 }
 
 function searchRing(battle: Battle, query: Query, bins: v128): void {

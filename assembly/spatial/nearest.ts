@@ -1,4 +1,5 @@
 // The nearest enemy, walls or not: from the bins round the point if it is near, and else by the quadtree.
+import { VALIDATES } from "../core/validation";
 import { Grid } from "../generated/layout";
 import {
   and,
@@ -17,9 +18,16 @@ import { everyWay, inWholeCone, isAllRound } from "./cone";
 import { binsOfBox, MARGIN, onTeam, slotOf, slotsOf, unitsOf } from "./grid";
 import { hasTree, nearReach, walkTree } from "./quadtree";
 import { enemyRun, hasEnemyInTile, lastRowOfTile, mayHaveEnemy, NO_ENEMY } from "./tiles";
+import { validateNearestEnemy } from "./validate-searches";
 
 /** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. */
 export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
+  const found = inline.always(searchRings(grid, x, y, team, range));
+  if (VALIDATES) validateNearestEnemy(grid, x, y, team, everyWay(), range * range, found);
+  return found;
+}
+
+function searchRings(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
   const isMixed = inline.always(hasEnemyInTile(grid, x, y, team));
   const usesTree = range > nearReach(grid) && hasTree(grid);
   if (!isMixed && !usesTree && !mayHaveEnemy(grid, x, y, range, team)) return -1;
@@ -34,7 +42,9 @@ export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32):
 
 /** The same within a cone and a squared distance, on a grid that has its tree. */
 export function nearestInCone(grid: Grid, x: f32, y: f32, team: i32, cone: v128, bound: f32): i32 {
-  return slotOfBest(walkTree(grid, x, y, team, cone, nothingWithin(bound), searchBins));
+  const found = slotOfBest(walkTree(grid, x, y, team, cone, nothingWithin(bound), searchBins));
+  if (VALIDATES) validateNearestEnemy(grid, x, y, team, cone, bound, found);
+  return found;
 }
 
 function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {

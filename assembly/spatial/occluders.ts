@@ -28,12 +28,16 @@ const REACH = 15;
 /** More than rounding can take from the product of two offsets, as a share of their squares. */
 const AREA_EPSILON: f32 = 1e-6;
 
+export const RUN_ROW: u32 = 13;
+export const RUN_LENGTH: u32 = 2 * RUN_ROW;
+export const RUN_PLACE: u32 = (1 << RUN_ROW) - 1;
+
 /**
  * A run is its first cell (13 bits each of column and row, from -1), 5 bits of length less one, and a bit for "upright".
  * So the run 0 is the cell beyond the map's corner, which hides nothing.
  */
 function packRun(column: i32, row: i32, length: i32, upright: bool): u32 {
-  return <u32>((column + 1) | ((row + 1) << 13) | ((length - 1) << 26) | ((<i32>upright) << 31));
+  return <u32>((column + 1) | ((row + 1) << RUN_ROW) | ((length - 1) << RUN_LENGTH) | ((<i32>upright) << 31));
 }
 
 function wallsFrom(ground: Ground, column: i32, row: i32, stepX: i32, stepY: i32): i32 {
@@ -68,10 +72,10 @@ export function occluderOf(ground: Ground, cell: i32, dx: f32, dy: f32): u32 {
 export function projectOccluders(ground: Ground, run: u32, otherRun: u32, x: v128, y: v128, shadows: Shadows): void {
   const runs = i32x4(run, run, otherRun, otherRun);
   const isUpright = i32x4.shr_s(runs, 31);
-  const extra = f32x4.convert_i32x4_s(and(i32x4.shr_u(runs, 26), splatInts(31)));
+  const extra = f32x4.convert_i32x4_s(and(i32x4.shr_u(runs, RUN_LENGTH), splatInts(31)));
   const size = splat(<f32>ground.cellSize);
-  const column = f32x4.convert_i32x4_s(and(runs, splatInts(8191)));
-  const row = f32x4.convert_i32x4_s(and(i32x4.shr_u(runs, 13), splatInts(8191)));
+  const column = f32x4.convert_i32x4_s(and(runs, splatInts(RUN_PLACE)));
+  const row = f32x4.convert_i32x4_s(and(i32x4.shr_u(runs, RUN_ROW), splatInts(RUN_PLACE)));
   const left = sub(mul(sub(column, splat(1 - CELL_EPSILON)), size), x);
   const top = sub(mul(sub(row, splat(1 - CELL_EPSILON)), size), y);
   const right = sub(mul(sub(add(column, andNot(extra, isUpright)), splat(CELL_EPSILON)), size), x);

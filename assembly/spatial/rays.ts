@@ -6,6 +6,7 @@
 //     . \ . . .          01100         00000
 //     . . # \ b          00111         00100   only this cell is tested
 import { packLanes } from "../core/lists";
+import { VALIDATES } from "../core/validation";
 import { Ground } from "../generated/layout";
 import {
   add,
@@ -24,6 +25,7 @@ import {
 } from "../math/lanes";
 import { packCell, packedColumn, packedRow } from "./cells";
 import { CELL_EPSILON, coverage, MAX_SPAN, Strips, wordIndex } from "./strips";
+import { validateRay } from "./validate-rays";
 
 /** In place of a blocking cell. */
 export const CLEAR: i32 = -1;
@@ -78,6 +80,12 @@ export function keepsClear(ground: Ground, strips: Strips, ax: f32, ay: f32, bx:
  * `a` is inside the map, and `b` may be anywhere.
  */
 export function findBlocker(ground: Ground, ax: f64, ay: f64, bx: f64, by: f64, nearest: bool): i32 {
+  const blocker = inline.always(rasterise(ground, ax, ay, bx, by, nearest));
+  if (VALIDATES) validateRay(ground, ax, ay, bx, by, blocker);
+  return blocker;
+}
+
+function rasterise(ground: Ground, ax: f64, ay: f64, bx: f64, by: f64, nearest: bool): i32 {
   const size = ground.cellSize;
   const perCell = <f64>ground.perCell;
   const startX = ax * perCell;

@@ -1,11 +1,13 @@
 import { listValues } from "../core/lists";
 import { Column } from "../core/table";
+import { VALIDATES } from "../core/validation";
 import { Battle, TankState, ThreadScratch } from "../generated/layout";
 import { and, andNot, choose, counting, equalInts, mul, or, splat, splatInts, wholeParts } from "../math/lanes";
 import { hullBetween } from "./hulls";
 import { occluderOf } from "./occluders";
 import { cullClearRays, SQUARES, WIDE } from "./ray-batch";
 import { CLEAR, findBlocker } from "./rays";
+import { isClear } from "./validate-searches";
 
 /** Whether no wall, nor any hull if those count, is between two tanks. */
 export function isVisible(battle: Battle, slot: i32, other: i32, scratch: ThreadScratch): bool {
@@ -87,6 +89,11 @@ export function keepVisible(
     if (!isPastWalls(battle, slot, others[slot])) scratch.rays.isOpen[slot - first] = 0;
   }
   scratch.counters.rays += cast;
+  for (let slot = first + from; VALIDATES && slot < first + to; slot++) {
+    const other = others[slot];
+    if (scratch.rays.isOpen[slot - first])
+      assert(isClear(battle, tanks.x[slot], tanks.y[slot], tanks.x[other], tanks.y[other]));
+  }
   if (!battle.types.anyBlockedByTanks) return;
   for (let lane = from; lane < to; lane++) {
     if (scratch.rays.isOpen[lane] && !isPastHulls(battle, first + lane, others[first + lane], scratch))

@@ -2,6 +2,7 @@
 //
 //   for (let unit = firstUnit(query); unit >= 0; unit = nextUnit(query, unit)) ...
 import { packLanes, sizeOfLanes } from "../core/lists";
+import { VALIDATES } from "../core/validation";
 import { BLOCK, Grid, Query } from "../generated/layout";
 import {
   add,
@@ -26,12 +27,14 @@ import { extentsOf, inCone, isAllRound } from "./cone";
 import { binsOfBox, MARGIN, onTeam, slotsOf } from "./grid";
 import { Among, gridOf } from "./query";
 import { enemyRun, lastRowOfTile, NO_ENEMY } from "./tiles";
+import { validateListed } from "./validate-searches";
 
 /** As many as the list has room for. */
 export const MOST_LISTED = BLOCK - 4;
 
 export function firstUnit(query: Query): i32 {
-  return firstUnitIn(query, inline.always(binsOf(query)));
+  listUnits(query);
+  return takeUnit(query);
 }
 
 /** Of those in a box of bins. */
@@ -58,11 +61,10 @@ export function lastGap(query: Query): f32 {
 
 /** Lists them in `unit` and `gap`, and gives their number. From MOST_LISTED on there may be more. */
 export function listUnits(query: Query): i32 {
-  return listUnitsIn(query, inline.always(binsOf(query)));
-}
-
-function binsOf(query: Query): v128 {
-  return inline.always(binsOfCone(gridOf(query), query.x, query.y, query.cone.lanes(0), query.bound));
+  const bins = inline.always(binsOfCone(gridOf(query), query.x, query.y, query.cone.lanes(0), query.bound));
+  const listed = listUnitsIn(query, bins);
+  if (VALIDATES) validateListed(query, listed, MOST_LISTED);
+  return listed;
 }
 
 /** The box of bins that holds a cone up to a squared distance. */

@@ -6,7 +6,9 @@ import trainings from "../fixtures/training.json";
 import { fingerprintOf } from "../support/fingerprint.js";
 import { hashPinned, recordPinned, trainPinned } from "../support/pinned.js";
 
-const REPIN = "If the rules were meant to change, run `npm run pin`";
+const REPIN =
+  "Unless a rule was meant to change, this is a fault, and `ENFILADE_KERNEL=checked npm test` may show where. " +
+  "Only for a new rule, run `npm run pin`";
 const expected = Object.fromEntries(pins.map(({ scenario, hash }) => [scenario, { run: hash, forked: hash }]));
 
 describe("the pins", () => {

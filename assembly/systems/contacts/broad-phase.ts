@@ -1,6 +1,7 @@
 // Finds the pairs of hulls that may touch. A tank with room round it looks again only when that slack is spent; see
 // spatial/skin.ts.
 import { listLanes } from "../../core/lists";
+import { VALIDATES } from "../../core/validation";
 import { Battle, BLOCK, Contacts, TankState } from "../../generated/layout";
 import {
   add,
@@ -22,14 +23,16 @@ import {
 import { findBoxes, MARGIN, slotsOf } from "../../spatial/grid";
 import { skinOf, spendSlacks, toSlack } from "../../spatial/skin";
 import { weighPairs } from "./narrow-phase";
+import { validatePairs } from "./validate";
 
 /** Has each pair weighed, for the block's own tank in it. It lists those tanks in `touching`, and gives their number. */
 export function findPairs(battle: Battle, first: i32, end: i32, contacts: Contacts): i32 {
   spendSlacks(battle, battle.tanks.hullSlack, first, end);
   const due = listDue(battle, first, end, contacts);
-  if (due === 0) return 0;
   boundHulls(battle, due, contacts);
-  return scan(battle, due, contacts);
+  const touching = scan(battle, due, contacts);
+  if (VALIDATES) validatePairs(battle, first, end, due, contacts);
+  return touching;
 }
 
 function listDue(battle: Battle, first: i32, end: i32, contacts: Contacts): i32 {
@@ -62,6 +65,7 @@ function boundHulls(battle: Battle, due: i32, contacts: Contacts): void {
     contacts.sides.setLanes(index, splatInts(0));
     contacts.deepest.setLanes(index, splatInts(0));
     contacts.kinds.setLanes(index, splatInts(0));
+    if (VALIDATES) contacts.pairCount.setLanes(index, splatInts(0));
   }
 }
 

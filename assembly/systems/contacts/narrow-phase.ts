@@ -1,4 +1,5 @@
 // What each pair of hulls does to the first of the two, four pairs at a time.
+import { VALIDATES } from "../../core/validation";
 import { Battle, Contacts, TankState } from "../../generated/layout";
 import {
   add,
@@ -58,6 +59,7 @@ export function weighPairs(battle: Battle, count: i32, contacts: Contacts): void
   for (let pair = 0; pair < count; pair += 4) inline.always(weigh(battle, pair, contacts));
   for (let pair = 0; pair < count; pair++) {
     const owner = pairs.owner[pair];
+    if (VALIDATES) contacts.pairCount[owner] += 1;
     contacts.sumX[owner] += pairs.towardX[pair];
     contacts.sumY[owner] += pairs.towardY[pair];
     contacts.sides[owner] += pairs.side[pair];

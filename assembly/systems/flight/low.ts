@@ -1,10 +1,12 @@
 // Moves shells and seekers. Those with no wall or hull anywhere near their path, which is most, go four at a time.
 import { listLanes } from "../../core/lists";
+import { VALIDATES } from "../../core/validation";
 import { Battle, ThreadScratch, WeaponTraits } from "../../generated/layout";
 import {
   add,
   and,
   andNot,
+  bitsOf,
   choose,
   equalInts,
   firstLanes,
@@ -20,6 +22,7 @@ import { slotOf } from "../../spatial/grid";
 import { cullClearRays } from "../../spatial/ray-batch";
 import { isShortAndClear } from "../../spatial/strips";
 import { hullReach, sweep } from "./sweep";
+import { validateSweep } from "./validate";
 
 export function flyLow(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): void {
   const missiles = battle.missiles;
@@ -30,6 +33,8 @@ export function flyLow(battle: Battle, first: i32, end: i32, scratch: ThreadScra
     const lane = row - first;
     const isLow = scratch.flight.isLow.lanes(lane);
     const isFree = and(isLow, equalInts(or(scratch.flight.nearWall.lanes(lane), scratch.nearRuns.bits.lanes(lane)), 0));
+    for (let bits = VALIDATES ? bitsOf(isFree) : 0; bits !== 0; bits &= bits - 1)
+      validateSweep(battle, row + ctz(bits), 1, true);
     missiles.x.setLanes(row, choose(isFree, scratch.rays.toX.lanes(lane), missiles.x.lanes(row)));
     missiles.y.setLanes(row, choose(isFree, scratch.rays.toY.lanes(lane), missiles.y.lanes(row)));
     candidates = inline.always(listLanes(scratch.flight.candidates, candidates, lane, andNot(isLow, isFree)));

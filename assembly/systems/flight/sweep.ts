@@ -1,4 +1,5 @@
 // Moves a shell or seeker along its whole path for the tick, as far as the first thing on it.
+import { VALIDATES } from "../../core/validation";
 import { Battle, Fate, ThreadScratch } from "../../generated/layout";
 import { lengthSquared } from "../../math/geometry";
 import { any, atMost, bitsOf, splat, squared, sub } from "../../math/lanes";
@@ -7,6 +8,7 @@ import { nearEntry, OVERFULL } from "../../spatial/crowding";
 import { binColumn, binRow, MARGIN, runEnd, runStart, slotOf, teamOf } from "../../spatial/grid";
 import { impactTime } from "../../spatial/hulls";
 import { CLEAR, entryTime, findBlocker } from "../../spatial/rays";
+import { validateSweep } from "./validate";
 
 /** A hull can be met wherever it has been during this tick, so this far from where the grid has it. */
 export function hullReach(battle: Battle): f32 {
@@ -36,6 +38,7 @@ export function sweep(battle: Battle, row: i32, lane: i32, scratch: ThreadScratc
     for (; near !== 0; near &= near - 1)
       impact = inline.always(earlier(battle, row, nearEntry(lane, ctz(near), scratch.nearRuns), moveX, moveY, impact));
   }
+  if (VALIDATES) validateSweep(battle, row, timeOf(impact), wall === CLEAR);
   const victim = victimOf(impact);
   if (victim >= 0) {
     time = timeOf(impact);

@@ -1,6 +1,7 @@
 // A far-sighted tank that sees nothing pays most, since its whole view must be found dark. So now and then it casts
 // shadows with a skin (spatial/skin.ts): a wider cone and a longer range, past walls that are shrunk by as much as tanks
 // may move. If even that shows no enemy, it has the whole skin for slack.
+import { VALIDATES } from "../../core/validation";
 import { Battle, Query } from "../../generated/layout";
 import { directionOf, HALF_TURN } from "../../math/angles";
 import { lengthSquared } from "../../math/geometry";
@@ -11,6 +12,7 @@ import { nearestEnemy, nearestInCone } from "../../spatial/nearest";
 import { querySeen } from "../../spatial/query";
 import { shadowcast } from "../../spatial/shadowcasting";
 import { toSlack } from "../../spatial/skin";
+import { validateSlack } from "./validate";
 
 /** Such a slack is spent by turning as if the tank saw this far. The lowest bit of `slackAngle` marks it. */
 export const BLIND_RADIUS: f32 = 10;
@@ -60,5 +62,6 @@ export function staysBlind(battle: Battle, slot: i32, view: v128): bool {
   }
   tanks.sightSlack[slot] = <u8>i32x4.extract_lane(toSlack(splat(skin)), 0);
   tanks.slackAngle[slot] |= 1;
+  if (VALIDATES) validateSlack(battle, slot, -1, battle.types.sightRange[tanks.type[slot]], BLIND_RADIUS);
   return true;
 }

@@ -9,6 +9,7 @@
 
 import { listLanes } from "../../core/lists";
 import { Column } from "../../core/table";
+import { VALIDATES } from "../../core/validation";
 import { Battle, Sight, TankState, ThreadScratch } from "../../generated/layout";
 import { TURN } from "../../math/angles";
 import {
@@ -41,6 +42,7 @@ import { nearReach } from "../../spatial/quadtree";
 import { SLACK_PARTS, skinOf, toSlack } from "../../spatial/skin";
 import { enemyRun, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
 import { BLIND_RADIUS } from "./blindness";
+import { validateSlack } from "./validate";
 
 /** `slackAngle` is in these parts of a turn. */
 const ANGLE_PARTS = 65536;
@@ -230,6 +232,7 @@ function keepSlacks(battle: Battle, first: i32, list: Column<i32>, count: i32, s
   for (let index = 0; index < count; index++) {
     const lane = list[index];
     battle.tanks.sightSlack[first + lane] = <u8>i32x4.extract_lane(toSlack(sight.slack.splat(index)), 0);
+    if (VALIDATES) validateSlack(battle, first + lane, sight.nearest[lane], sqrt<f32>(sight.nearestSquared[lane]));
     sight.searches[searches] = lane;
     searches += <i32>(sight.slack[index] <= MARGIN);
   }

@@ -6,6 +6,7 @@
 // enemies, spatial/far.ts takes over.
 
 import { blockEnd } from "../../core/parallel";
+import { VALIDATES } from "../../core/validation";
 import { Battle, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
 import { and, andNot, atMost, choose, equalInts, firstLanes, mul, splatInts, squared, sub } from "../../math/lanes";
 import { spendSlacks } from "../../spatial/skin";
@@ -14,6 +15,7 @@ import { inViews, loadViews } from "../../spatial/view";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
 import { listDue, scan } from "./broad-phase";
 import { search } from "./narrow-phase";
+import { validateSight } from "./validate";
 
 /** Tanks that are asked together whether any enemy is near. */
 const RUN = 16;
@@ -42,6 +44,7 @@ export function look(battle: Battle, block: i32, scratch: ThreadScratch): void {
   for (let slot = first; slot < end; slot += 4) {
     sees.setLanes(slot, choose(firstLanes(end - slot), scratch.sight.nearest.lanes(slot - first), sees.lanes(slot)));
   }
+  if (VALIDATES) validateSight(battle, first, end);
 }
 
 /** Whether these tanks saw nothing, and have no enemy anywhere in range now. */

@@ -2,6 +2,7 @@
 
 import { listLanes } from "../../core/lists";
 import { blockEnd } from "../../core/parallel";
+import { VALIDATES } from "../../core/validation";
 import { Aim, Battle, BehaviorTraits, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
 import {
   and,
@@ -23,6 +24,7 @@ import { aimAhead } from "../../spatial/corners";
 import { keepVisible, locateOthers } from "../../spatial/visibility";
 import { chooseBuildings } from "./buildings";
 import { reviewTargets } from "./review";
+import { validateSureRanges } from "./validate";
 
 export function chooseTargets(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
@@ -38,6 +40,7 @@ export function chooseTargets(battle: Battle, block: i32, scratch: ThreadScratch
     keepVisible(battle, tanks.target, tanks.targetMemo, first, 0, end - first, scratch);
     adjusting = takeAim(battle, first, end, scratch);
   }
+  if (VALIDATES) validateSureRanges(battle, first, end);
   if (battle.types.anyUnsure) reviewTargets(battle, first, end, scratch);
   for (let index = 0; index < adjusting; index++) adjustAim(battle, scratch.targeting.adjusting[index]);
   if (battle.buildings.count > 0) chooseBuildings(battle, first, end, scratch);

@@ -103,6 +103,8 @@ const Contacts = {
     sides: "i32",
     deepest: "i32",
     kinds: "i32",
+    /** Only a checked build counts them. */
+    pairCount: "i32",
     /** The rows of those that have a pair. */
     touching: "i32",
   },

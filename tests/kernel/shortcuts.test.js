@@ -1,0 +1,46 @@
+// The checked build redoes every shortcut by brute force, and traps on a difference; see assembly/core/validation.ts.
+// SKIRMISHES=2000 fights more.
+import { expect, onTestFinished, test } from "vitest";
+import { createBattle, InputError } from "../../build/checked/index.js";
+import { dummy, rows, tank, versus } from "../support/battles.js";
+import { randomSkirmish } from "../support/random-skirmishes.js";
+
+const SKIRMISHES = Number(process.env.SKIRMISHES ?? 40);
+
+const refuse = (error) => {
+  if (!(error instanceof InputError)) throw error;
+};
+
+/** Gives the number of tanks that see an enemy at the end, or 0 if the scenario is refused. */
+async function fight(seed) {
+  const { scenario, policies, reinforcements } = randomSkirmish(seed);
+  const battle = await createBattle(scenario, { threads: seed % 10 === 0 ? 2 : 1, policies }).catch(refuse);
+  if (!battle) return 0;
+  try {
+    for (let round = 0; round < 3; round++) {
+      battle.step(30);
+      battle.command(reinforcements());
+    }
+    return battle.tanks.sees.filter((id) => id >= 0).length;
+  } catch (cause) {
+    throw new Error(`Seed ${seed}, tick ${battle.tick}: ${cause.message}`, { cause });
+  } finally {
+    battle.dispose();
+  }
+}
+
+test("every shortcut gives the answer of brute force", { timeout: 120_000 + 1000 * SKIRMISHES }, async () => {
+  let lively = 0;
+  for (let seed = 1; seed <= SKIRMISHES; seed++) lively += (await fight(seed)) > 5;
+  expect(lively).toBeGreaterThan(SKIRMISHES / 2);
+});
+
+test("a tank that stands still sees an enemy as soon as the building between them falls", async () => {
+  const blue = { groups: [dummy([33, 21])], buildings: [{ type: "base", at: [22, 21], health: 1 }] };
+  const battle = await createBattle(versus([tank([9, 21])], blue, { map: { rows: rows(30, 20) } }));
+  onTestFinished(() => battle.dispose());
+  battle.step(2);
+  expect(battle.tanks.sees[0]).toBe(-1);
+  battle.step(60);
+  expect(battle.tanks.sees[0]).toBe(1);
+});
