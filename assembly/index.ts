@@ -21,6 +21,8 @@ export { prepare } from "./setup/prepare";
 export { restore } from "./setup/restore";
 export { wipe } from "./setup/wipe";
 export { step } from "./step";
+export { countClusters } from "./swarms/clusters";
+export { measureSwarms } from "./swarms/measures";
 export { adamStep, refreshDerived } from "./training/adam";
 export { estimateAdvantages, shuffleSamples } from "./training/advantages";
 export { computeGradient } from "./training/gradient";

@@ -29,7 +29,7 @@ export { diffRecordings, type RecordingDifference } from "./recording/diff.js";
 export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "./recording/link.js";
 export { sortEvents } from "./recording/metrics/events.js";
 export { Sampler, sampleBattle } from "./recording/metrics/sampler.js";
-export { type CsvTable, metricsCsv, policyTraceCsv, traceCsv } from "./recording/metrics/tables.js";
+export { type CsvTable, metricsCsv, policyTraceCsv, swarmCsv, traceCsv } from "./recording/metrics/tables.js";
 export { type Mismatch, type Playback, playRecording } from "./recording/playback.js";
 export { openRecording, type Recording } from "./recording/reader.js";
 export { type Recorder, type RecorderOptions, recordBattle } from "./recording/recorder.js";

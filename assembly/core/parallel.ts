@@ -37,6 +37,14 @@ export function parallelOver<Context>(threads: Threads, blocks: i32, context: Co
   shareTimed(threads, 0, blocks, changetype<usize>(job), changetype<usize>(context));
 }
 
+/** For a sum of whole numbers, which no order of adding changes. */
+export function addAtomically(address: usize, value: f64): void {
+  while (true) {
+    const before = atomic.load<u64>(address);
+    if (atomic.cmpxchg<u64>(address, before, reinterpret<u64>(reinterpret<f64>(before) + value)) === before) return;
+  }
+}
+
 function run(job: usize, battle: usize, block: i32, scratch: ThreadScratch, context: usize): void {
   if (context === 0) changetype<Job>(job)(changetype<Battle>(battle), block, scratch);
   else if (battle === 0) changetype<JobOver<usize>>(job)(context, block, scratch);

@@ -1,6 +1,6 @@
 // Turns stored columns into what users read. Results go to the spare column.
 import { enter } from "../core/enter";
-import { parallel } from "../core/parallel";
+import { addAtomically, parallel } from "../core/parallel";
 import { AnyColumn, Column } from "../core/table";
 import { Battle, HEALTH_PARTS, ThreadScratch, WeaponTraits } from "../generated/layout";
 import { and, equalInts, firstLanes } from "../math/lanes";
@@ -92,12 +92,5 @@ function addHealth(battle: Battle, job: i32, _scratch: ThreadScratch): void {
     }
     const pair = f64x2.add(low, high);
     addAtomically(battle.teams.health.address(team), f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1));
-  }
-}
-
-function addAtomically(address: usize, value: f64): void {
-  while (true) {
-    const before = atomic.load<u64>(address);
-    if (atomic.cmpxchg<u64>(address, before, reinterpret<u64>(reinterpret<f64>(before) + value)) === before) return;
   }
 }

@@ -26,6 +26,8 @@ import { validateGrid } from "./validate-searches";
 const BINS_PER_UNIT: f32 = 1.75;
 /** A row costs a search far more than a column does, so bins are tall. */
 const ASPECT: f32 = 3;
+/** Square bins are fewer by this share, as they are searched one by one and not row by row. */
+const SQUARE_SHARE: f32 = 0.15;
 const MIN_WIDTH: f32 = 0.5;
 /** The most units to a square unit that finer bins are made for. */
 const PACKED: f32 = 0.25;
@@ -109,11 +111,14 @@ function shape(grid: Grid, threads: i32): void {
   const units = <f32>(count + 1);
   const clustering = ((densities / units) * (width * height)) / units;
   const bins = BINS_PER_UNIT * units * sqrt<f32>(max<f32>(clustering / LOOSE_CLUSTERING, 1));
-  const binWidth = max<f32>(sqrt<f32>((width * height) / (bins * ASPECT)), MIN_WIDTH);
+  const isSquare = grid.leastSide > 0;
+  const aspect: f32 = isSquare ? 1 : ASPECT;
+  const fitting = sqrt<f32>((width * height) / (bins * (isSquare ? SQUARE_SHARE : ASPECT)));
+  const binWidth = max<f32>(max<f32>(fitting, MIN_WIDTH), grid.leastSide);
   grid.originX = count > 0 ? left : 0;
   grid.originY = count > 0 ? top : 0;
   grid.perWidth = 1 / binWidth;
-  grid.perHeight = 1 / (binWidth * ASPECT);
+  grid.perHeight = 1 / (binWidth * aspect);
   grid.columns = <i32>(width * grid.perWidth) + 1;
   grid.rows = <i32>(height * grid.perHeight) + 1;
   grid.tilesPerRow = (grid.columns >> TILE_COLUMNS) + 1;

@@ -29,8 +29,12 @@ export function slotsOf(tags: v128): v128 {
   return i32x4.shr_u(tags, TEAM_BITS);
 }
 
+export function teamsOf(tags: v128): v128 {
+  return and(tags, splatInts(TEAM_MASK));
+}
+
 export function onTeam(tags: v128, team: v128): v128 {
-  return i32x4.eq(and(tags, splatInts(TEAM_MASK)), team);
+  return i32x4.eq(teamsOf(tags), team);
 }
 
 export function unitsOf(grid: Grid): Units {

@@ -40,3 +40,12 @@ export function addPolicy(text: string, policies: Record<string, string> = {}): 
   if (Object.hasOwn(policies, holder)) throw new InvalidArgumentError("That name already has a policy.");
   return { ...policies, [holder]: file };
 }
+
+export function clustersOption(): Option {
+  const parse = (text: string) => {
+    if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+    throw new InvalidArgumentError("Expected a distance above 0, in world units.");
+  };
+  const meaning = "also count each team's clusters, linking friends within this distance";
+  return new Option("--clusters <distance>", meaning).argParser(parse);
+}

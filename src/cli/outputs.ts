@@ -2,12 +2,13 @@
 import type { Command } from "commander";
 import type { BattleView } from "../engine/api.js";
 import { limits, refuseAt } from "../input/index.js";
-import { type CsvTable, metricsCsv, policyTraceCsv, traceCsv } from "../recording/metrics/tables.js";
-import { wholeNumber } from "./options.js";
+import { type CsvTable, policyTraceCsv, swarmCsv, traceCsv } from "../recording/metrics/tables.js";
+import { clustersOption, wholeNumber } from "./options.js";
 import { checkTargets, isPipeOrDevice, openStream, writeWhole } from "./writing.js";
 
 export interface OutputOptions {
   csv?: string;
+  clusters?: number;
   trace?: string;
   traceOrders?: boolean;
   every: number;
@@ -22,6 +23,7 @@ const BATCH = 1 << 20;
 export function addOutputOptions(command: Command): Command {
   return command
     .option("--csv <file>", "write a row for each team and sample")
+    .addOption(clustersOption())
     .option("--trace <file>", "write a row for each tank, missile and sample")
     .option("--trace-orders", "add each unit's policy, orders and memory to --trace")
     .option("--every <ticks>", "how far apart samples are", wholeNumber(1, limits.ticks), 60)
@@ -30,9 +32,10 @@ export function addOutputOptions(command: Command): Command {
 }
 
 export function checkOutputs(
-  { csv, trace, traceOrders, record, save, force = false }: OutputOptions,
+  { csv, clusters, trace, traceOrders, record, save, force = false }: OutputOptions,
   inputs: string[],
 ): void {
+  if (clusters && csv === undefined) refuseAt([], "--clusters needs --csv FILE");
   if (traceOrders && trace === undefined) refuseAt([], "--trace-orders needs --trace FILE");
   const streams = [csv, trace, record].flatMap((path) => (path === undefined ? [] : [{ path, isStream: true }]));
   checkTargets(save === undefined ? streams : [...streams, { path: save, isStream: false }], inputs, force);
@@ -62,12 +65,13 @@ function openTable(path: string, table: CsvTable, force: boolean): (battle: Batt
 /** Gives the function that adds a sample to the CSV files, or null if none is asked for. */
 export function openTables({
   csv,
+  clusters,
   trace,
   traceOrders,
   force = false,
 }: OutputOptions): ((battle: BattleView) => void) | null {
   const tables = [
-    csv && openTable(csv, metricsCsv, force),
+    csv && openTable(csv, swarmCsv(clusters), force),
     trace && openTable(trace, traceOrders ? policyTraceCsv : traceCsv, force),
   ];
   if (!csv && !trace) return null;

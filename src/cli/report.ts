@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { swarmMeasures } from "../engine/swarms.js";
 import { type Gathered, gather } from "../experiments/report/gather.js";
 import { overTimeCsv } from "../experiments/report/over-time.js";
 import { reportPage } from "../experiments/report/page.js";
 import { type Measure, type Summary, summarize, summaryCsv } from "../experiments/report/summary.js";
 import { comparisonsText, measureTable, scopeText, warningsOf } from "../experiments/report/wording.js";
 import { cellCount, pathsOf, sweepLimits } from "../experiments/sweep/experiment.js";
-import { winsOf } from "../experiments/sweep/measures.js";
-import { columnsOf, csvLine, teamFigures } from "../experiments/sweep/rows.js";
+import { builtInColumnsOf, winsOf } from "../experiments/sweep/measures.js";
+import { columnsOf, csvLine } from "../experiments/sweep/rows.js";
 import { GAMES, readTournament, type Tournament } from "../experiments/tournament/manifest.js";
 import { gatherResults } from "../experiments/tournament/results.js";
 import { counted, printable, refuseIn, unknownName } from "../input/index.js";
@@ -38,11 +39,12 @@ function leadingMeasures({ experiment, measures }: Summary, asked: string[] | un
   );
 }
 
-/** The page would be too long with every figure of every team. */
-function otherMeasures({ experiment: { teams }, measures }: Summary, leading: Measure[]): Measure[] {
-  const minor = teams.flatMap((team) =>
-    teamFigures.filter((name) => name !== "alive").map((name) => `${team}.${name}`),
-  );
+/** The page would be too long with every figure of every team. A lone team is there to be watched as a swarm. */
+function otherMeasures({ experiment, measures }: Summary, leading: Measure[]): Measure[] {
+  const { teams } = experiment;
+  const isMajor = (name: string) =>
+    /\.(alive|clusters)$/.test(name) || (teams.length === 1 && swarmMeasures.some((one) => name.endsWith(`.${one}`)));
+  const minor = builtInColumnsOf(experiment, teams).filter((name) => !isMajor(name));
   return measures.filter((measure) => !leading.includes(measure) && !minor.includes(measure.name));
 }
 
@@ -56,8 +58,9 @@ function writeReport(gathered: Gathered, save: (name: string, text: string) => s
   const { experiment, lines } = gathered;
   const cells = cellCount(experiment.axes);
   if (options.baseline > cells) refuseIn("--baseline", `this sweep has only ${counted(cells, "cell")}`);
-  const summary = summarize(gathered, options.baseline - 1);
-  const leading = leadingMeasures(summary, options.measure);
+  const whole = summarize(gathered, options.baseline - 1);
+  const leading = leadingMeasures(whole, options.measure);
+  const summary = { ...whole, measures: whole.measures.filter((one) => leading.includes(one) || !one.isOfSurvivors) };
   const warnings = warningsOf(summary, gathered);
   const page = reportPage(summary, [...leading, ...otherMeasures(summary, leading)], leading.length, warnings);
   const files = {

@@ -5,7 +5,7 @@ import type { Brief } from "../experiments/sweep/fight.js";
 import { experimentOf, prepare } from "../experiments/sweep/prepare.js";
 import { runsOf } from "../experiments/sweep/shards.js";
 import { counted, limits, printable, refuseIn } from "../input/index.js";
-import { addPolicy, scenarioHelp, wholeNumber } from "./options.js";
+import { addPolicy, clustersOption, scenarioHelp, wholeNumber } from "./options.js";
 import { openTable, RunState } from "./sweep-folder.js";
 import { addPoolOptions, Pool, type PoolOptions, plainDesign } from "./sweep-pool.js";
 import { trackSweep } from "./sweep-progress.js";
@@ -17,6 +17,7 @@ interface SweepOptions extends PoolOptions {
   metrics?: string;
   overTime?: string[];
   every?: number;
+  clusters?: number;
 }
 
 const SAMPLE_TICKS = 60;
@@ -47,11 +48,19 @@ async function fill(pool: Pool, brief: Brief, experiment: Experiment, options: S
 }
 
 async function sweep(source: string, variations: Variation[], options: SweepOptions): Promise<void> {
-  const { swap = false, policy: policies = {}, metrics = null } = options;
+  const { swap = false, policy: policies = {}, metrics = null, clusters } = options;
   const axes = parseAxes(variations);
   if (options.every && !options.overTime) refuseIn("--every", "add --over-time with the measures to keep");
   const overTime = options.overTime && { every: options.every ?? SAMPLE_TICKS, measures: options.overTime };
-  const prepared = await prepare({ ...(await plainDesign(source, options)), axes, swap, policies, metrics, overTime });
+  const prepared = await prepare({
+    ...(await plainDesign(source, options)),
+    axes,
+    swap,
+    policies,
+    metrics,
+    overTime,
+    clusters,
+  });
   const { design, sources, samples } = prepared;
   const brief = { design, sources };
   const pool = new Pool(options);
@@ -86,6 +95,7 @@ export function addSweep(program: Command): void {
     .option("--swap", "also fight each battle with the two teams in each other's places")
     .option("--policy <name=file>", "give a team a policy in every cell; may be repeated", addPolicy)
     .option("--metrics <file>", "add the columns that this module measures")
+    .addOption(clustersOption())
     .option("--over-time <measures>", "also keep these as each battle goes, with commas between", addNames)
     .option(
       "--every <ticks>",

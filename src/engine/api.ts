@@ -135,6 +135,21 @@ export interface TeamStats {
   kills: number;
 }
 
+/** The measures of a team's living tanks. With none they are NaN, and so is the `spacing` of one. */
+export interface Swarm {
+  readonly name: string;
+  /** The length of the mean of their headings' unit vectors, from 0 to 1. */
+  readonly polarization: number;
+  /** The size of the mean cross product of each heading with the unit vector from their centre, from 0 to 1. */
+  readonly milling: number;
+  /** Their root mean square distance from that centre. */
+  readonly radius: number;
+  /** The mean distance to the nearest friend. */
+  readonly spacing: number;
+  /** How many connected groups there are, linking friends within that distance. Ask before the next step. */
+  clusters(distance: number): number;
+}
+
 export type Command =
   | { type: "drive"; tank: number; throttle: number; turn: number }
   | { type: "aim"; tank: number; at: Point }
@@ -178,6 +193,8 @@ export interface Battle {
   /** Needs the option `events`. */
   readonly events: Events;
   readonly teams: TeamStats[];
+  /** By team, worked out when first read after a step. */
+  readonly swarms: readonly Swarm[];
   readonly profile: Profile;
   /** Every name that `setPolicy` takes. */
   readonly policies: PolicyStatus[];

@@ -173,6 +173,10 @@ class KernelBattle implements Battle {
     return readTeams(this.#live.world);
   }
 
+  get swarms() {
+    return this.#readings.swarms;
+  }
+
   get profile() {
     return readProfile(this.#live.world);
   }

@@ -1,7 +1,8 @@
 /** The arrays that users read. Each is copied out of the kernel when it is first asked for after a step. */
-import type { Buildings, Events, Missiles, Tanks, TeamStats } from "./api.js";
+import type { Buildings, Events, Missiles, Swarm, Tanks, TeamStats } from "./api.js";
 import { constants } from "./layout/enums.js";
 import { betweenTicks } from "./profile.js";
+import { readSwarms } from "./swarms.js";
 import type { World } from "./world.js";
 
 type TypedArray =
@@ -95,6 +96,13 @@ export class Readings {
   readonly #made = new Map<unknown, unknown>();
 
   constructor(private readonly world: () => World) {}
+
+  get swarms(): Swarm[] {
+    if (this.#made.has(readSwarms)) return this.#made.get(readSwarms) as Swarm[];
+    const swarms: Swarm[] = readSwarms(this.world(), () => this.#made.get(readSwarms) === swarms);
+    this.#made.set(readSwarms, swarms);
+    return swarms;
+  }
 
   /** The battle has changed. */
   forget(): void {

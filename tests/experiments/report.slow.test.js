@@ -114,7 +114,7 @@ describe("a folder of format 1", () => {
 });
 
 test("a yes-or-no metric is a rate, and runs that were stopped are told of", () => {
-  write("many.js", "export default { many: (battle) => battle.tanks.count > 5, x: (battle) => battle.tanks.x[0] };");
+  write("many.js", "export default { many: (battle) => battle.tanks.count > 5 };");
   enfilade("sweep brawl.json --vary teams.red.groups.0.count=2,3 --metrics many.js --ticks 5 --seeds 2 --out rate");
   const { stdout } = enfilade("report rate --measure many");
   expect(stdout).toContain("Stopped: 4 of 4 runs had no outcome by --ticks 5.");

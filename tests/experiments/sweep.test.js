@@ -223,6 +223,21 @@ test("measures over time are kept in each row, and a battle that has ended keeps
   expect(read("course/report.html")).not.toContain("NaN");
 });
 
+test("a row and the CSV file of a run have each team's measures as a swarm", async () => {
+  const battle = await createBattle(brawl());
+  battle.step(30);
+  const [red] = battle.swarms;
+  const { name: _, ...measures } = { ...red, clusters: red.clusters(7) };
+  battle.dispose();
+  write("own.js", 'export default { "blue.radius": () => -1 };');
+  enfilade("sweep brawl.json --ticks 30 --clusters 7 --metrics own.js --over-time clusters --seeds 1 --out swarm");
+  enfilade("run brawl.json --ticks 30 --clusters 7 --csv swarm.csv");
+  const [[row], sample] = [rowsOf("swarm/runs.csv"), rowsOf("swarm.csv").at(-2)];
+  for (const [name, value] of Object.entries(measures))
+    expect([+row[`red.${name}`], +sample[name]]).toEqual([value, value]);
+  expect([row["blue.radius"], JSON.parse(row["red.clusters over time"])[1]]).toEqual(["-1", measures.clusters]);
+});
+
 test("seeds that all give the same battle are one trial", () => {
   const teams = [0, 1].map((side) => ({ groups: [{ at: [[15 + 10 * side, 10]], heading: 180 * side }] }));
   teams[0].groups[0].type = "scout";
@@ -248,6 +263,7 @@ describe("bad input exits with 2 and writes nothing", () => {
     ["brawl.json --vary types.scout.speed=1..9 --seeds 1000000", "over the limit of 1,000,000"],
     ["brawl.json --over-time red.alvie", 'did you mean "red.alive"'],
     ["brawl.json --over-time alive --every 1 --seeds 20000", "over the limit of 30,000,000"],
+    ["brawl.json --over-time clusters", "add --clusters DISTANCE"],
     ["brawl.json --shard 3/2", "Expected I/N"],
     ["brawl.json --metrics clashing.js", 'two columns would be called "hash"'],
     ["brawl.json --metrics broken.js", "broken.js:1:17: "],

@@ -1,3 +1,4 @@
+import { loadPolicy, loadScenario } from "enfilade";
 import { expect, test } from "vitest";
 import {
   alignment,
@@ -8,7 +9,7 @@ import {
   pursuitTime,
   westernWins,
 } from "../../bench/theory.mjs";
-import { mean } from "../support/battles.js";
+import { mean, start } from "../support/battles.js";
 
 test.each(crossings)("pure pursuit and perfect lead take the textbook times for %o", async (crossing) => {
   expect((await interceptTime("pursuit", crossing)) / pursuitTime(crossing)).toBeCloseTo(1, 2);
@@ -38,3 +39,23 @@ test.each([true, false])(
     expect(Math.abs((await westernWins(400, isWestFirst)) - 0.5)).toBeLessThan(0.075);
   },
 );
+
+test.each([
+  ["a swarm", 0, false, false],
+  ["a mill", 2, false, true],
+  ["a parallel group", 14, true, false],
+])("Couzin's zones give %s with an alignment of %i", async (_, alignment, isPolarized, isMilling) => {
+  const [scenario, policy] = [
+    await loadScenario("examples/policies/zones.json"),
+    await loadPolicy("examples/policies/zones.ts"),
+  ];
+  const swarms = [];
+  for (let seed = 1; seed <= 6; seed++) {
+    const policies = { school: { ...policy, params: { ...policy.params, alignment } } };
+    const battle = await start({ ...scenario, seed }, { threads: 1, policies });
+    battle.run(1000);
+    swarms.push(battle.swarms[0]);
+  }
+  const isHigh = (measure) => mean(swarms.map((swarm) => swarm[measure])) > 0.5;
+  expect([isHigh("polarization"), isHigh("milling")]).toEqual([isPolarized, isMilling]);
+});

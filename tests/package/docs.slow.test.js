@@ -39,7 +39,9 @@ const GIVEN = `import * as enfilade from "enfilade";
 
 const programs = [
   "README.md",
-  ...["library", "recording", "policies", "environment", "networks", "training"].map((name) => `docs/${name}.md`),
+  ...["library", "recording", "policies", "environment", "networks", "swarms", "training"].map(
+    (name) => `docs/${name}.md`,
+  ),
 ].flatMap((page) => blocksOf(page, "js").map((code, index) => [page, index + 1, code]));
 
 test.each(programs)("%s: program %d runs", (page, _index, code) => {
@@ -58,7 +60,7 @@ function quicker(line) {
 
 const isForSlurm = (block) => block.includes("sbatch");
 
-test.each(["command-line", "policies", "experiments", "tournaments", "training"])(
+test.each(["command-line", "policies", "experiments", "swarms", "tournaments", "training"])(
   "the commands in docs/%s.md work, in turn",
   async (name) => {
     const page = `docs/${name}.md`;

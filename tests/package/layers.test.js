@@ -49,6 +49,7 @@ const kernelOrder = [
   "systems",
   "setup",
   "io",
+  "swarms",
   "policies",
   "agents",
   "networks",

@@ -9,6 +9,7 @@ import { Assignments, Stops, Teams, Types, Weapons } from "./rules.js";
 import { ThreadScratch } from "./scratch.js";
 import { Grid, Ground, listOf, Routes } from "./space.js";
 import { LAST_TICK, oneOf, ranged } from "./state.js";
+import { Swarms } from "./swarms.js";
 import { Trainer } from "./training.js";
 import { Buildings, Magazines, Missiles, Roster, Tanks, Tracks, Units } from "./units.js";
 import { Copying, Digest, Events, Threads, WorkerPool } from "./work.js";
@@ -81,6 +82,7 @@ export const Battle = {
     input: listOf("f64"),
     events: Events,
     ledger: Ledger,
+    swarms: Swarms,
     pictures: Pictures,
     digest: Digest,
     copying: Copying,

@@ -4,6 +4,7 @@ import { NetworkScratch } from "./networks.js";
 import type { Layout } from "./record.js";
 import { AllPairs, Query, Views } from "./searches.js";
 import { Heap, listOf, RouteSearch } from "./space.js";
+import { SwarmSums } from "./swarms.js";
 
 /** A row for each unit of the block at hand; or a list of those that need more work, by their lane. */
 const perUnit = { rows: constants.BLOCK } as const;
@@ -193,6 +194,7 @@ export const ThreadScratch = {
     /** The direction that a hull would steer in, or 0 and 0. */
     steering: { name: "Steering", ...perUnit, workspace: { wantX: "f32", wantY: "f32", alone: "i32" } },
     flocking: Flocking,
+    swarmSums: SwarmSums,
     /** The best few targets of the one tank at hand, best first. */
     shortlist: { name: "Shortlist", ...perLane, workspace: { slot: "i32", cost: "f32", attackers: "i32" } },
     movement: {

@@ -68,6 +68,8 @@ export const Grid = {
     tilesPerRow: "i32",
     /** The longest range that it is often searched to, which decides whether it has a tree. */
     longestSearch: "f32",
+    /** Above 0, its bins are square and at least this wide. */
+    leastSide: "f32",
   },
   parts: {
     /** Where each bin's units start. */

@@ -1,9 +1,10 @@
 /** Reads a sweep's rows into a column of numbers for each measure. */
+import { count } from "d3-array";
 import { quote, refuseIn } from "../../input/index.js";
-import { cellCount, type Experiment } from "../sweep/experiment.js";
-import { columnOverTime, DRAWS, winsOf } from "../sweep/measures.js";
+import { cellCount } from "../sweep/experiment.js";
+import { builtInColumnsOf, columnOverTime, DRAWS, winsOf } from "../sweep/measures.js";
 import { rowReader } from "../sweep/row-reader.js";
-import { STOPPED, teamFigures } from "../sweep/rows.js";
+import { STOPPED } from "../sweep/rows.js";
 import type { Gathered } from "./gather.js";
 import { type Lists, listIn } from "./over-time.js";
 import { endingOf } from "./samples.js";
@@ -11,6 +12,8 @@ import { endingOf } from "./samples.js";
 export interface Column {
   name: string;
   isRate: boolean;
+  /** A team's measure that some runs lack, as too few of its tanks were left. Its mean is of the runs that went well. */
+  isOfSurvivors: boolean;
   /** By the run's number less 1; NaN where there is none. */
   values: Float64Array;
 }
@@ -33,10 +36,6 @@ export interface Columns {
 
 const isYesOrNo = (values: Float64Array | undefined) =>
   !values || values.every((value) => value === 0 || value === 1 || Number.isNaN(value));
-
-function mayBeRate(name: string, { teams }: Experiment): boolean {
-  return name !== "tick" && !teams.some((team) => teamFigures.some((figure) => name === `${team}.${figure}`));
-}
 
 export function readColumns({ experiment, lines }: Gathered): Columns {
   const kept = experiment.overTime?.measures ?? [];
@@ -85,14 +84,21 @@ export function readColumns({ experiment, lines }: Gathered): Columns {
     }
   }
 
+  const amounts = new Set(["tick", ...builtInColumnsOf(experiment, experiment.teams)]);
+  const fought = lines.length - missing.length - failures.length;
   // A table holds true and false as 1 and 0, so that is how wins and a yes-or-no metric are known.
   return {
     columns: columns
       .filter(({ hasText }) => !hasText)
-      .map(({ name, values }) => ({ name, values, isRate: mayBeRate(name, experiment) && isYesOrNo(values) })),
+      .map(({ name, values }) => ({
+        name,
+        values,
+        isRate: !amounts.has(name) && isYesOrNo(values),
+        isOfSurvivors: amounts.has(name) && count(values) < fought,
+      })),
     overTime: overTime.map((one) => ({
       ...one,
-      isRate: mayBeRate(one.name, experiment) && one.lists.every(isYesOrNo),
+      isRate: !amounts.has(one.name) && one.lists.every(isYesOrNo),
     })),
     gaps: {
       missing,

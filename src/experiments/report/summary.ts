@@ -19,6 +19,8 @@ export interface CellSummary {
 export interface Measure {
   name: string;
   isRate: boolean;
+  /** See `Column`. */
+  isOfSurvivors: boolean;
   cells: CellSummary[];
 }
 
@@ -30,7 +32,7 @@ export interface Summary extends Gaps {
 }
 
 function measureOf(column: Column, experiment: Experiment, baseline: number, { isOneTrial }: Gaps): Measure {
-  const { name, isRate, values } = column;
+  const { name, isRate, isOfSurvivors, values } = column;
   const cells = cellCount(experiment.axes);
   const samplesOf = (cell: number) => bySeed(experiment, cell, (run) => values[run] as number);
   const base = samplesOf(baseline);
@@ -43,7 +45,7 @@ function measureOf(column: Column, experiment: Experiment, baseline: number, { i
     if (!isOneTrial[cell] || !isOneTrial[baseline]) return { estimate, change, verdict: verdictOf(change) };
     return { estimate, change: { ...change, low: Number.NaN, high: Number.NaN }, verdict: "one trial" };
   };
-  return { name, isRate, cells: range(cells).map(summarize) };
+  return { name, isRate, isOfSurvivors, cells: range(cells).map(summarize) };
 }
 
 export function summarize(gathered: Gathered, baseline: number): Summary {

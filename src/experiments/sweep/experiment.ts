@@ -36,6 +36,8 @@ export const experimentSchema = z.object({
   swap: z.boolean(),
   policies: z.record(z.string(), z.string()),
   metrics: z.string().nullable(),
+  /** The distance within which friends are one cluster, if those are counted. */
+  clusters: z.number().positive().optional(),
   /** The measures that are also kept every so many ticks. Theirs are the last of `figures`. */
   overTime: z.object({ every: z.int().min(1), measures: z.array(z.string()) }).optional(),
   /** Each policy, metrics module and map, by the name that it has above. */
@@ -43,7 +45,7 @@ export const experimentSchema = z.object({
   /** What its shards share out. A folder that does not say dealt out single runs. */
   shardsBy: z.enum(["seed", "run"]).default("run"),
   teams: z.array(z.string()).min(1),
-  /** The columns that follow the outcome: each team's figures, then the user's own. */
+  /** The columns that follow the outcome: each team's figures, each team's as a swarm, then the user's own. */
   figures: z.array(z.string()),
 });
 
@@ -124,6 +126,7 @@ function identityOf(experiment: Experiment): Record<string, string> {
     "--swap": text(experiment.swap),
     policy: text(Object.entries(experiment.policies).sort()),
     "metrics module": text(experiment.metrics),
+    "--clusters": text(experiment.clusters),
     "--over-time or --every": text(experiment.overTime),
     "set of columns": text(experiment.figures),
   };

@@ -1,10 +1,11 @@
 /** What a run measures: its columns at the end, and those that it keeps over time. */
-import type { Battle, TeamStats } from "../../engine/api.js";
+import type { Battle, Swarm, TeamStats } from "../../engine/api.js";
+import { swarmMeasures } from "../../engine/swarms.js";
 import { grouped, limits, refuseIn, unknownName } from "../../input/index.js";
 import { sampleBattle } from "../../recording/metrics/sampler.js";
 import { teamNamesOf } from "../../scenario/holders.js";
 import { type Design, runCount, sweepLimits } from "./experiment.js";
-import { type Figure, followMetric, type Metrics } from "./own-metrics.js";
+import { type Figure, figureOf, followMetric, type Metrics } from "./own-metrics.js";
 import { teamFigures } from "./rows.js";
 
 /** Reads a measure at the battle's present tick. */
@@ -17,9 +18,19 @@ export const columnOverTime = (measure: string) => `${measure} over time`;
 const ofEach = (teams: string[], figures: readonly string[]) =>
   teams.flatMap((team) => figures.map((figure) => `${team}.${figure}`));
 
-/** The columns of the battle's end. `own` has the names of the user's metrics. */
+const swarmColumnsOf = ({ clusters }: Design, teams: string[]) =>
+  ofEach(teams, clusters === undefined ? swarmMeasures : [...swarmMeasures, "clusters"]);
+
+export const builtInColumnsOf = (design: Design, teams: string[]) => [
+  ...ofEach(teams, teamFigures),
+  ...swarmColumnsOf(design, teams),
+];
+
+/** The columns of the battle's end. `own` has the names of the user's metrics, which may replace a swarm's measures. */
 function lastColumnsOf(design: Design, own: string[]): string[] {
-  return [...ofEach(teamNamesOf(design.scenario), teamFigures), ...own];
+  const teams = teamNamesOf(design.scenario);
+  const ofSwarms = swarmColumnsOf(design, teams).filter((name) => !own.includes(name));
+  return [...ofEach(teams, teamFigures), ...ofSwarms, ...own];
 }
 
 /** The measures that `--over-time` names. A team's measure with no team before it stands for every team's. */
@@ -28,7 +39,9 @@ export function keptOverTime(design: Design, own: string[]): string[] {
   const known = [...teams.map(winsOf), DRAWS, ...lastColumnsOf(design, own)];
   const measures = design.overTime?.measures.flatMap((name) => {
     const meant = known.includes(name) ? [name] : ofEach(teams, [name]).filter((one) => known.includes(one));
-    return meant.length > 0 ? meant : refuseIn("--over-time", unknownName("measure", name, known));
+    if (meant.length > 0) return meant;
+    const needsDistance = /(^|\.)clusters$/.test(name) && design.clusters === undefined;
+    return refuseIn("--over-time", needsDistance ? "add --clusters DISTANCE" : unknownName("measure", name, known));
   });
   return [...new Set(measures)];
 }
@@ -58,10 +71,13 @@ function builtInGauges(battle: Battle, design: Design): [string, Gauge][] {
     if (read?.tick !== battle.tick) read = { tick: battle.tick, teams: battle.teams };
     return read.teams[team] as TeamStats;
   };
+  const swarmOf = (team: number) => battle.swarms[team] as Swarm;
   const isDrawn = () => (battle.outcome ? battle.outcome.winner === null : battle.tick === design.ticks);
   const ofTeams = battle.teams.flatMap(({ name }, team): [string, Gauge][] => [
     [winsOf(name), () => Number(battle.outcome?.winner === name)],
     ...teamFigures.map((figure): [string, Gauge] => [`${name}.${figure}`, () => statsOf(team)[figure]]),
+    ...swarmMeasures.map((measure): [string, Gauge] => [`${name}.${measure}`, () => figureOf(swarmOf(team)[measure])]),
+    [`${name}.clusters`, () => swarmOf(team).clusters(design.clusters as number)],
   ]);
   return [...ofTeams, [DRAWS, () => Number(isDrawn())]];
 }

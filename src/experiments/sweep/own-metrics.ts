@@ -29,7 +29,7 @@ export function compileMetrics(source: string, name: string): Metrics {
   return runModule(source, name, z.record(z.string(), metricSchema)) as Metrics;
 }
 
-function figureOf(value: unknown): Figure {
+export function figureOf(value: unknown): Figure {
   if (typeof value === "string") return value;
   if (typeof value === "number" || typeof value === "boolean") return Number.isFinite(+value) ? +value : null;
   if (value === null || value === undefined) return null;

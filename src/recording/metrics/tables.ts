@@ -1,7 +1,8 @@
 /** The two tidy tables that a run can stream: a row a team, and a row a unit. */
-import type { BattleView } from "../../engine/api.js";
+import type { BattleView, Swarm } from "../../engine/api.js";
 import { TankState } from "../../engine/layout/enums.js";
 import type { HeldOrders } from "../../engine/policies/api.js";
+import { swarmMeasures } from "../../engine/swarms.js";
 import { floatCell, textCell } from "./csv.js";
 
 export interface CsvTable {
@@ -18,6 +19,19 @@ export const metricsCsv: CsvTable = {
   rows: ({ tick, teams }) =>
     teams.map((team) => `${tick},${textCell(team.name)},${figures.map((figure) => team[figure])}\n`),
 };
+
+/** `metricsCsv`, with each team's measures as a swarm; `clusters` only if there is a distance to link friends by. */
+export function swarmCsv(distance?: number): CsvTable {
+  const cellsOf = (swarm: Swarm) => [
+    ...swarmMeasures.map((measure) => (Number.isNaN(swarm[measure]) ? "" : swarm[measure])),
+    ...(distance === undefined ? [] : [swarm.clusters(distance)]),
+  ];
+  return {
+    header: `${metricsCsv.header.trimEnd()},${swarmMeasures}${distance === undefined ? "" : ",clusters"}\n`,
+    rows: (battle) =>
+      [...metricsCsv.rows(battle)].map((row, team) => `${row.slice(0, -1)},${cellsOf(battle.swarms[team] as Swarm)}\n`),
+  };
+}
 
 const stateNames = Object.keys(TankState);
 
