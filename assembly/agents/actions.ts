@@ -31,7 +31,7 @@ const ALL_WEAPONS: i32 = (1 << WEAPON_MOUNTS) - 1;
 /** In radians. */
 const NEARLY_AIMED: f32 = 0.2;
 
-/** The choices of the unit's own gun: to hold fire, to fire ahead, and to fire at each enemy. */
+/** The choices of the unit's own gun: to hold fire, to fire ahead or, if it leads, as it likes, and to fire at each enemy. */
 const FIRE_AHEAD = 1;
 const FIRE_AT = 2;
 
@@ -50,8 +50,13 @@ export function decode(
   places: v128,
   acts: v128,
 ): void {
-  if (batch.controls.isDiscrete) decodeChoices(battle, batch, row, and(actions.gather(places), acts), acts);
-  else decodeLevers(battle, batch, row, actions, places, acts);
+  if (!batch.controls.isDiscrete) {
+    decodeLevers(battle, batch, row, actions, places, acts);
+    return;
+  }
+  decodeChoices(battle, batch, row, and(actions.gather(places), acts), acts);
+  for (let word = 0; word < batch.messages.size; word++)
+    say(batch, row, word, leversAt(actions, places, 1 + word, acts));
 }
 
 /** A mask as the 0 or 1 of an order. */
@@ -92,6 +97,15 @@ function shoot(batch: ObservationBatch, row: i32, shoots: v128, aim: v128, fires
   batch.orders.autoGun.setLanes(row, flagsOf(v128.not(shoots)));
   batch.orders.aim.setLanes(row, and(aim, shoots));
   batch.orders.fire.setLanes(row, and(and(fires, shoots), splatInts(ALL_WEAPONS)));
+  batch.orders.leads.setLanes(row, splatInts(0));
+}
+
+/** The built-in gun follows its target. Where `leads` is true it does so by that share of the full lead, and fires as told. */
+function lead(batch: ObservationBatch, row: i32, leads: v128, share: v128, fires: v128): void {
+  batch.orders.autoGun.setLanes(row, splatInts(1));
+  batch.orders.aim.setLanes(row, and(share, leads));
+  batch.orders.fire.setLanes(row, and(and(fires, leads), splatInts(ALL_WEAPONS)));
+  batch.orders.leads.setLanes(row, flagsOf(leads));
 }
 
 function leaveGun(batch: ObservationBatch, row: i32): void {
@@ -128,7 +142,9 @@ function decodeLevers(
   } else drive(battle, batch, row, none, none, none);
 
   // A missile has no gun.
-  if (controls.gun && !batch.ofMissiles) {
+  if (controls.leads && !batch.ofMissiles) {
+    lead(batch, row, acts, leversAt(actions, places, index, acts), isPulled(actions, places, index + 1, acts));
+  } else if (controls.gun && !batch.ofMissiles) {
     const offset = mul(splat(HALF_TURN), inline.always(leversAt(actions, places, index, acts)));
     const aim = add(battle.tanks.heading.gather(batch.slot.lanes(row)), offset);
     inline.always(shoot(batch, row, acts, aim, inline.always(isPulled(actions, places, index + 1, acts))));
@@ -141,8 +157,11 @@ function decodeLevers(
   orders.target.setLanes(row, controls.target ? bestScored(batch, row, actions, places, index, acts) : splatInts(-1));
   if (controls.target) index += batch.enemies.size;
 
-  if (controls.autoGun)
-    orders.autoGun.setLanes(row, or(orders.autoGun.lanes(row), flagsOf(isPulled(actions, places, index++, acts))));
+  if (controls.autoGun) {
+    const handsBack = isPulled(actions, places, index++, acts);
+    orders.autoGun.setLanes(row, or(orders.autoGun.lanes(row), flagsOf(handsBack)));
+    orders.leads.setLanes(row, andNot(orders.leads.lanes(row), handsBack));
+  }
   if (controls.autoDrive)
     orders.autoDrive.setLanes(row, flagsOf(or(isPulled(actions, places, index, acts), v128.not(acts))));
 }
@@ -198,9 +217,9 @@ function ownGunChoices(batch: ObservationBatch): i32 {
   return batch.controls.gun ? FIRE_AT + batch.enemies.size : 0;
 }
 
-/** The choices that name the first enemy: with the unit's own gun, and with the built-in one. */
+/** The choices that name the first enemy: with the unit's own gun, and with the built-in one or the full lead. */
 function firstNaming(batch: ObservationBatch, isOwnGun: bool): i32 {
-  return isOwnGun ? FIRE_AT : ownGunChoices(batch) + 1;
+  return isOwnGun ? FIRE_AT : ownGunChoices(batch) + <i32>!batch.controls.leads;
 }
 
 /** Each is from 0 to `driveChoices * gunChoices - 1`. One that is masked holds fire, or names no target. */
@@ -222,7 +241,10 @@ function decodeChoices(battle: Battle, batch: ObservationBatch, row: i32, action
   const enemies = or(inline.always(enemiesAt(batch, row, andNot(indices, namesNone))), namesNone);
   batch.orders.target.setLanes(row, enemies);
   if (batch.ofMissiles || !controls.gun) leaveGun(batch, row);
-  else shootAsChosen(battle, batch, row, and(acts, isOwnGun), gunning, enemies);
+  else if (controls.leads) {
+    const leads = andNot(acts, equalInts(gunning, FIRE_AHEAD));
+    lead(batch, row, leads, andNot(splat(1), isOwnGun), i32x4.gt_s(gunning, splatInts(0)));
+  } else shootAsChosen(battle, batch, row, and(acts, isOwnGun), gunning, enemies);
 }
 
 /** At an enemy, a tank holds its fire until the barrel is nearly there. */
@@ -261,4 +283,35 @@ export function writeMasks(batch: ObservationBatch, row: i32, to: usize): void {
       store<u64>(to + run - 8, bytes);
     } else for (let at = to; at < to + run; at++) store<u8>(at, <u8>bytes);
   }
+}
+
+function stepOf(lever: f32): i32 {
+  return lever > 0.4 ? 1 : lever < -0.4 ? 2 : 0;
+}
+
+/** The way back from `decode`: writes the actions that come nearest to the batch's advice, from the address `to` on. */
+export function encodeActions(batch: ObservationBatch, to: usize): void {
+  const controls = batch.controls;
+  const advice = batch.advice;
+  if (controls.isDiscrete) {
+    const driving = controls.driving ? LEVER_STEPS * stepOf(advice.throttle) + stepOf(advice.turn) : 0;
+    const isOwnGun = controls.gun !== 0 && !(controls.leads !== 0 && advice.lead > 0.5);
+    let gunning = controls.leads ? FIRE_AHEAD : 0;
+    if (advice.enemy >= 0 && (controls.gun || controls.target)) gunning = firstNaming(batch, isOwnGun) + advice.enemy;
+    to = put(to, <f32>(gunning * controls.driveChoices + driving));
+    for (let word = 0; word < batch.messages.size; word++) to = put(to, 0);
+    return;
+  }
+  if (controls.driving) to = put(put(to, advice.throttle), advice.turn);
+  if (controls.gun) to = put(put(to, controls.leads ? advice.lead : advice.aim), advice.fire);
+  for (let word = 0; word < batch.messages.size; word++) to = put(to, 0);
+  for (let place = 0; controls.target && place < batch.enemies.size; place++)
+    to = put(to, place === advice.enemy ? 1 : -1);
+  if (controls.autoGun) to = put(to, controls.leads ? -1 : 1);
+  if (controls.autoDrive) put(to, -1);
+}
+
+function put(to: usize, action: f32): usize {
+  store<f32>(to, action);
+  return to + sizeof<f32>();
 }

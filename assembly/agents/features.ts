@@ -1,199 +1,128 @@
-// Flattens what a unit observes into numbers of about -1 to 1, in its own frame. The learning environment and networks
-// both read these, so a network meets the very bits that it was trained on. Their names are in layout/observations.ts.
-import { Column } from "../core/table";
-import { Battle, Frames, Neighbours, ObservationBatch } from "../generated/layout";
-import { cosines, HALF_TURN, sines } from "../math/angles";
-import { add, and, below, choose, clamp, cross, div, dot, min, mul, splat, splatInts, sub } from "../math/lanes";
-import { healthIn, MOST_DAMAGE } from "../policies/neighbours";
+// Flattens what a unit observes into numbers from -1 to 1, in its own frame. The learning environment and networks both
+// read these, so a network meets the very bits that it was trained on. Their names are in layout/features.ts.
+import { Aim, Battle, ObservationBatch, WEAPON_MOUNTS } from "../generated/layout";
+import { sines } from "../math/angles";
+import { lengthOf } from "../math/geometry";
+import { and, div, dot, equalInts, first, max, min, splat, splatInts, sub } from "../math/lanes";
+import { healthIn } from "../policies/neighbours";
+import { nearestEnemyFlag } from "../policies/routes";
+import { encodeVersion0 } from "./features-v0";
+import { across, FLOAT, featuresOf, findHeadings, putColumns, putDirections, quarterOn, VECTOR } from "./frames";
+import { putMissiles, putNeighbours } from "./neighbour-features";
+import { putFigures, relative, softened, Usual } from "./scales";
 
-const FLOAT: usize = sizeof<f32>();
-const VECTOR: usize = 4 * FLOAT;
-
-/** The features that a unit has of itself, and of each neighbour. */
-const SELF: usize = 2 * VECTOR + FLOAT;
-const NEIGHBOUR: usize = 2 * VECTOR;
+/** A ray is 1 at a wall, and 0 from this far off. */
+const RAY_LENGTH: f32 = 20;
 
 /**
  * Writes the features of some rows of a batch that has been observed, each from its `frames.address` on. Rows go four at
- * a time, so up to three after the last need an address too.
+ * a time, so up to three after the last need an address too. Each part takes the bytes into a row at which it starts,
+ * and gives where the next does.
  */
 export function encode(battle: Battle, batch: ObservationBatch, first: i32, end: i32): void {
-  const frames = batch.frames;
-  for (let row = first; row < end; row += 4) {
-    inline.always(findFrames(battle, batch, row));
-    inline.always(putSelves(battle, batch, row));
+  if (batch.version === 0) {
+    encodeVersion0(battle, batch, first, end);
+    return;
   }
-  let at = putNeighbours(frames, first, end, SELF, batch.enemies);
-  at = putNeighbours(frames, first, end, at, batch.friends);
-  if (batch.missile.size > 0) at = putNeighbours(frames, first, end, at, batch.missile);
-  if (batch.rays.size > 0) at = putValues<f32>(frames, first, end, at, batch.rays.at, batch.rays.size, true);
-  if (batch.route.size > 0) at = putDirections(frames, first, end, at, batch.route.at);
-  if (batch.heard.size > 0) at = putValues<u8>(frames, first, end, at, batch.heard.at, batch.heard.size);
-  if (batch.radio.size > 0) at = putValues<f32>(frames, first, end, at, batch.radio.at, batch.radio.size);
-  if (batch.declared.target) at = putNeighbours(frames, first, end, at, batch.target);
-  if (batch.declared.headings) at = putHeadings(batch, first, end, at, batch.enemies);
-  if (batch.declared.headings) at = putHeadings(batch, first, end, at, batch.friends);
-  if (batch.claims.size > 0) at = putValues<u8>(frames, first, end, at, batch.claims.at, batch.claims.size);
-  if (batch.ammo.size > 0) at = putValues<f32>(frames, first, end, at, batch.ammo.at, batch.ammo.size);
-  if (batch.armor.size > 0) at = putValues<f32>(frames, first, end, at, batch.armor.at, batch.armor.size);
-}
-
-function featuresOf(frames: Frames, row: i32): usize {
-  return <usize>frames.address[row];
-}
-
-function quarterOn(angles: v128): v128 {
-  return add(angles, splat(HALF_TURN / 2));
-}
-
-function oneOver(figures: v128): v128 {
-  return div(splat(1), choose(below(splat(1e-6), figures), figures, splat(1)));
-}
-
-function findFrames(battle: Battle, batch: ObservationBatch, row: i32): void {
-  const frames = batch.frames;
-  const heading = batch.self.heading.lanes(row);
-  const type = batch.self.type.lanes(row);
-  frames.cos.setLanes(row, inline.always(sines(quarterOn(heading))));
-  frames.sin.setLanes(row, inline.always(sines(heading)));
-  if (batch.ofMissiles) {
-    frames.perRange.setLanes(row, oneOver(battle.weapons.lockRange.lookUp(type)));
-    frames.perSpeed.setLanes(row, oneOver(battle.weapons.speed.lookUp(type)));
-    frames.perHealth.setLanes(row, oneOver(min(batch.self.health.lanes(row), splat(MOST_DAMAGE))));
-  } else {
-    frames.perRange.setLanes(row, oneOver(battle.types.sightRange.lookUp(type)));
-    frames.perSpeed.setLanes(row, oneOver(mul(battle.types.step.lookUp(type), splat(battle.tickRate))));
-    frames.perHealth.setLanes(row, oneOver(inline.always(healthIn(battle.types.health, type))));
-  }
-}
-
-/** From -1 to 1 across the map. */
-function across(places: v128, cells: i32, cellSize: f64): v128 {
-  return clamp(sub(div(add(places, places), splat(<f32>(cells * cellSize))), splat(1)), splat(-1), splat(1));
+  for (let row = first; row < end; row += 4) inline.always(putSelves(battle, batch, row));
+  let at: usize = 3 * VECTOR;
+  if (batch.declared.place) at = putPlaces(battle, batch, first, end, at);
+  if (batch.route.size > 0) at = putDirections(batch.frames, first, end, at, batch.route.at);
+  if (batch.rays.size > 0) at = putRays(battle, batch, first, end, at);
+  if (batch.ammo.size > 0) at = putAmmo(batch, first, end, at);
+  if (batch.declared.flags) at = putFlags(battle, batch, first, end, at);
+  if (batch.missile.size > 0) at = putMissiles(batch, first, end, at);
+  at = putNeighbours(battle, batch, batch.target, first, end, at);
+  at = putNeighbours(battle, batch, batch.enemies, first, end, at);
+  putNeighbours(battle, batch, batch.friends, first, end, at);
 }
 
 function putSelves(battle: Battle, batch: ObservationBatch, row: i32): void {
   const self = batch.self;
   const frames = batch.frames;
-  const ground = battle.ground;
-  const cos = frames.cos.lanes(row);
-  const sin = frames.sin.lanes(row);
-  const barrel = sub(self.barrel.lanes(row), self.heading.lanes(row));
-  const health = min(mul(self.health.lanes(row), frames.perHealth.lanes(row)), splat(1));
-  const speed = mul(dot(self.vx.lanes(row), self.vy.lanes(row), cos, sin), frames.perSpeed.lanes(row));
-  const barrelAhead = inline.always(sines(quarterOn(barrel)));
-  inline.always(putColumns(frames, row, 0, health, speed, self.timer.lanes(row), barrelAhead));
-  const barrelRight = inline.always(sines(barrel));
-  const x = across(self.x.lanes(row), ground.columns, ground.cellSize);
-  const y = across(self.y.lanes(row), ground.rows, ground.cellSize);
-  inline.always(putColumns(frames, row, VECTOR, barrelRight, x, y, cos));
-  for (let lane = 0; lane < 4; lane++) store<f32>(featuresOf(frames, row + lane), frames.sin[row + lane], 2 * VECTOR);
-}
-
-/** Four features of each of four rows. */
-function putColumns(frames: Frames, row: i32, at: usize, a: v128, b: v128, c: v128, d: v128): void {
-  const to0 = featuresOf(frames, row) + at;
-  const to1 = featuresOf(frames, row + 1) + at;
-  const to2 = featuresOf(frames, row + 2) + at;
-  const to3 = featuresOf(frames, row + 3) + at;
-  inline.always(transpose(to0, to1, to2, to3, 4, a, b, c, d));
-}
-
-/** Stores the first `count` lanes of four vectors, a lane at each address. */
-function transpose(
-  to0: usize,
-  to1: usize,
-  to2: usize,
-  to3: usize,
-  count: i32,
-  a: v128,
-  b: v128,
-  c: v128,
-  d: v128,
-): void {
-  const lowAB = v128.shuffle<i32>(a, b, 0, 4, 1, 5);
-  const lowCD = v128.shuffle<i32>(c, d, 0, 4, 1, 5);
-  const highAB = v128.shuffle<i32>(a, b, 2, 6, 3, 7);
-  const highCD = v128.shuffle<i32>(c, d, 2, 6, 3, 7);
-  v128.store(to0, v128.shuffle<i64>(lowAB, lowCD, 0, 2));
-  if (count > 1) v128.store(to1, v128.shuffle<i64>(lowAB, lowCD, 1, 3));
-  if (count > 2) v128.store(to2, v128.shuffle<i64>(highAB, highCD, 0, 2));
-  if (count > 3) v128.store(to3, v128.shuffle<i64>(highAB, highCD, 1, 3));
-}
-
-/** This and those below write from `at` bytes into each row's features, and give where the next start. */
-function putNeighbours(frames: Frames, first: i32, end: i32, at: usize, list: Neighbours): usize {
-  const size = list.size;
-  for (let done = 0; done < size; done += 4) {
-    for (let row = first; row < end; row++) {
-      const to = featuresOf(frames, row) + at + <usize>done * NEIGHBOUR;
-      inline.always(putFourNeighbours(frames, row, to, list, row * size + done, size - done));
-    }
+  const types = battle.types;
+  const slots = batch.slot.lanes(row);
+  const type = self.type.lanes(row);
+  const health = self.health.lanes(row);
+  inline.always(findHeadings(batch, row));
+  let share = splat(1);
+  let turnRate = splat(0);
+  let besieges = splat(0);
+  if (batch.ofMissiles) {
+    frames.reach.setLanes(row, battle.weapons.lockRange.lookUp(type));
+    frames.target.setLanes(row, battle.missiles.target.gather(slots));
+  } else {
+    frames.reach.setLanes(row, max(types.attackRange.lookUp(type), splat(0)));
+    frames.target.setLanes(row, battle.tanks.target.gather(slots));
+    share = min(div(health, inline.always(healthIn(types.health, type))), share);
+    turnRate = relative(types.turnStep.lookUp(type), Usual.turnRate * battle.tickLength);
+    besieges = and(equalInts(battle.tanks.aim.gather(slots), Aim.building), splat(1));
   }
-  return at + <usize>size * NEIGHBOUR;
+  const forward = dot(self.vx.lanes(row), self.vy.lanes(row), frames.cos.lanes(row), frames.sin.lanes(row));
+  const speed = softened(forward, Usual.velocity);
+  const reload = softened(self.timer.lanes(row), Usual.seconds);
+  inline.always(putColumns(frames, row, 0, relative(health, Usual.health), share, speed, reload));
+  const barrel = sub(self.barrel.lanes(row), self.heading.lanes(row));
+  const barrelAhead = inline.always(sines(quarterOn(barrel)));
+  inline.always(putColumns(frames, row, VECTOR, barrelAhead, inline.always(sines(barrel)), besieges, turnRate));
+  const to = i32x4.add(frames.address.lanes(row), splatInts(2 * <i32>VECTOR));
+  inline.always(putFigures(battle, to, type, batch.ofMissiles !== 0, splatInts(-1)));
 }
 
-/** Works out each feature for four neighbours at once, and turns those columns into at most `count` rows. */
-function putFourNeighbours(frames: Frames, row: i32, to: usize, list: Neighbours, place: i32, count: i32): void {
-  const cos = frames.cos.splat(row);
-  const sin = frames.sin.splat(row);
-  const perRange = frames.perRange.splat(row);
-  const perSpeed = frames.perSpeed.splat(row);
-  const present = f32x4.convert_i32x4_s(list.present.lanes(place));
-  const dx = mul(list.dx.lanes(place), perRange);
-  const dy = mul(list.dy.lanes(place), perRange);
-  const distance = mul(list.distance.lanes(place), perRange);
-  const vx = mul(list.vx.lanes(place), perSpeed);
-  const vy = mul(list.vy.lanes(place), perSpeed);
-  const health = mul(list.health.lanes(place), frames.perHealth.splat(row));
-  const type = f32x4.convert_i32x4_s(list.type.lanes(place));
-  inline.always(putHalves(to, count, present, dot(cos, sin, dx, dy), cross(cos, sin, dx, dy), distance));
-  inline.always(putHalves(to + VECTOR, count, dot(cos, sin, vx, vy), cross(cos, sin, vx, vy), health, type));
+function putPlaces(battle: Battle, batch: ObservationBatch, first: i32, end: i32, at: usize): usize {
+  const frames = batch.frames;
+  for (let row = first; row < end; row += 4) {
+    const x = across(battle, batch.self.x.lanes(row), battle.ground.columns);
+    const y = across(battle, batch.self.y.lanes(row), battle.ground.rows);
+    putColumns(frames, row, at, x, y, frames.cos.lanes(row), frames.sin.lanes(row));
+  }
+  return at + VECTOR;
 }
 
-function putHalves(to: usize, count: i32, a: v128, b: v128, c: v128, d: v128): void {
-  inline.always(transpose(to, to + NEIGHBOUR, to + 2 * NEIGHBOUR, to + 3 * NEIGHBOUR, count, a, b, c, d));
-}
-
-function putValues<T>(
-  frames: Frames,
-  first: i32,
-  end: i32,
-  at: usize,
-  values: Column<T>,
-  size: i32,
-  areDistances: bool = false,
-): usize {
+function putRays(battle: Battle, batch: ObservationBatch, first: i32, end: i32, at: usize): usize {
+  const size = batch.rays.size;
   for (let row = first; row < end; row++) {
-    const to = featuresOf(frames, row) + at;
-    const scale: f32 = areDistances ? frames.perRange[row] : 1;
-    for (let index = 0; index < size; index++)
-      store<f32>(to + <usize>index * FLOAT, <f32>values[row * size + index] * scale);
+    const to = featuresOf(batch.frames, row) + at;
+    const seen: f32 = batch.ofMissiles ? 0 : min<f32>(battle.types.sightRange[batch.self.type[row]], RAY_LENGTH);
+    for (let ray = 0; ray < size; ray++) {
+      const run = batch.rays.at[row * size + ray];
+      store<f32>(to + <usize>ray * FLOAT, select<f32>(1 - run * (1 / RAY_LENGTH), 0, run < seen));
+    }
   }
   return at + <usize>size * FLOAT;
 }
 
-function putDirections(frames: Frames, first: i32, end: i32, at: usize, directions: Column<f32>): usize {
+function putAmmo(batch: ObservationBatch, first: i32, end: i32, at: usize): usize {
   for (let row = first; row < end; row++) {
-    const x = directions[2 * row];
-    const y = directions[2 * row + 1];
-    store<f32>(featuresOf(frames, row) + at, x * frames.cos[row] + y * frames.sin[row]);
-    store<f32>(featuresOf(frames, row) + at, y * frames.cos[row] - x * frames.sin[row], FLOAT);
+    for (let mount = 0; mount < WEAPON_MOUNTS; mount++)
+      store<f32>(featuresOf(batch.frames, row) + at + <usize>mount * FLOAT, batch.ammo.at[row * WEAPON_MOUNTS + mount]);
   }
-  return at + 2 * FLOAT;
+  return at + <usize>WEAPON_MOUNTS * FLOAT;
 }
 
-function putHeadings(batch: ObservationBatch, first: i32, end: i32, at: usize, list: Neighbours): usize {
+function flagFeatures(battle: Battle, batch: ObservationBatch, row: i32, team: i32): v128 {
+  if (team < 0 || !battle.teams.hasFlag[team]) return splat(0);
+  const dx = battle.teams.flagX[team] - batch.self.x[row];
+  const dy = battle.teams.flagY[team] - batch.self.y[row];
+  const distance = lengthOf(dx, dy);
+  const cos = batch.frames.cos[row] / max<f32>(distance, 1e-6);
+  const sin = batch.frames.sin[row] / max<f32>(distance, 1e-6);
+  return f32x4(1, dx * cos + dy * sin, dy * cos - dx * sin, first(relative(splat(distance), Usual.distance)));
+}
+
+function putFlags(battle: Battle, batch: ObservationBatch, first: i32, end: i32, at: usize): usize {
   for (let row = first; row < end; row++) {
-    for (let done = 0; done < list.size; done += 2) {
-      const place = row * list.size + done;
-      const to = featuresOf(batch.frames, row) + at + 2 * FLOAT * <usize>done;
-      const angles = sub(list.heading.lanes(place), batch.self.heading.splat(row));
-      const isPresent = i32x4.gt_s(list.present.lanes(place), splatInts(0));
-      const pairs = v128.shuffle<i32>(and(cosines(angles), isPresent), and(sines(angles), isPresent), 0, 4, 1, 5);
-      if (list.size - done > 1) v128.store(to, pairs);
-      else v128.store64_lane(to, pairs, 0);
-    }
+    const to = featuresOf(batch.frames, row) + at;
+    v128.store(
+      to,
+      flagFeatures(
+        battle,
+        batch,
+        row,
+        nearestEnemyFlag(battle, batch.self.team[row], batch.self.x[row], batch.self.y[row]),
+      ),
+    );
+    v128.store(to, flagFeatures(battle, batch, row, batch.self.team[row]), VECTOR);
   }
-  return at + 2 * FLOAT * <usize>list.size;
+  return putDirections(batch.frames, first, end, at + 2 * VECTOR, batch.flagRoute.at);
 }

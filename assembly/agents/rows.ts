@@ -6,6 +6,7 @@ import { listSquad } from "../policies/squads";
 import { decode, writeMasks } from "./actions";
 import { encode } from "./features";
 import { seatNewcomers, seatOf } from "./seats";
+import { advise } from "./teacher";
 
 function environmentOf(batch: ObservationBatch): Environment {
   return changetype<Environment>(<usize>batch.environment);
@@ -100,7 +101,24 @@ function publish(battle: Battle, batch: ObservationBatch, firstRow: i32): i32 {
   for (let first = 0; first < count; first += ENCODED_ROWS)
     encode(battle, batch, first, min(first + ENCODED_ROWS, count));
   if (environment.enemyIds.count > 0) inline.always(copyEnemyIds(batch, true));
+  for (let row = 0; environment.advice.count > 0 && row < count; row++) {
+    if (batch.agent[row] < 0) continue;
+    const to = environment.advice.at.address((firstRow + batch.agent[row]) * environment.actionSize);
+    advise(battle, batch, row, environment, to);
+  }
+  if (environment.speakers.count > 0) listSpeakers(battle, batch, firstRow);
   return there;
+}
+
+function listSpeakers(battle: Battle, batch: ObservationBatch, firstRow: i32): void {
+  const size = batch.friends.size;
+  for (let place = 0; place < batch.count * size; place++) {
+    const listener = batch.agent[place / size];
+    if (listener < 0) continue;
+    const speaker = batch.heard.at[place] ? battle.ledger.agentOf.at[batch.friends.id[place]] : -1;
+    environmentOf(batch).speakers.at[(firstRow + listener) * size + (place % size)] =
+      speaker < 0 ? -1 : firstRow + speaker;
+  }
 }
 
 /** One action stays open, so that a softmax over the masks is still a number. */

@@ -30,7 +30,8 @@ export function findBadAction(environment: Environment): i32 {
     if (!any(f32x4.ne(values, sound))) continue;
     for (let place = first; place < min(first + 4, count); place++) {
       const value = actions[place];
-      const isSound = choices > 0 ? value === floor<f32>(value) && value >= 0 && value < choices : !isNaN<f32>(value);
+      const isChoice = choices > 0 && place % environment.actionSize === 0;
+      const isSound = isChoice ? value === floor<f32>(value) && value >= 0 && value < choices : !isNaN<f32>(value);
       if (!isSound && environment.rows.isActive[place / environment.actionSize]) return place;
     }
   }

@@ -15,6 +15,7 @@ export enum Purpose {
   nudge,
   spread,
   weave,
+  action,
 }
 
 const PER_BITS: f32 = 1.0 / 2147483648.0;

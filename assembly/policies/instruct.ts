@@ -90,6 +90,11 @@ function instructGunner(battle: Battle, batch: ObservationBatch, row: i32): void
   const id = batch.id[row];
   const hadGun = pilots.ownsGun[id];
   pilots.ownsGun[id] = <u8>!orders.autoGun[row];
+  if (orders.leads[row] | pilots.leads[id]) {
+    pilots.leads[id] = orders.leads[row];
+    pilots.lead[id] = orders.leads[row] ? clamp<f32>(orders.aim[row], -1, 1) : 0;
+    pilots.fire[id] = orders.leads[row] ? orders.fire[row] & <u8>ALL_MOUNTS : 0;
+  }
   if (!orders.autoGun[row]) {
     pilots.aimX[id] = orders.aimX[row];
     pilots.aimY[id] = orders.aimY[row];

@@ -70,9 +70,9 @@ export function describe(
   const firstPlace = first * size;
   const places = (end - first) * size;
   // Short loops, as the processor can then overlap the long chains of arithmetic in several turns of one.
-  const perSize = splatInts((1 << RECIPROCAL_BITS) / size + 1);
+  const perSize = reciprocalOf(size);
   for (let done = 0; done < places; done += 4) {
-    const rows = i32x4.add(splatInts(first), i32x4.shr_u(i32x4.mul(counting(done), perSize), RECIPROCAL_BITS));
+    const rows = observersOf(perSize, first, done);
     inline.always(
       locate(batch, list, units, firstPlace + done, rows, isPresentAt(list, firstPlace + done, places - done)),
     );
@@ -90,12 +90,21 @@ export function describe(
 /** Enough to divide all the places of a block exactly by a list's size, with a multiplication. */
 const RECIPROCAL_BITS = 18;
 
+export function reciprocalOf(size: i32): v128 {
+  return splatInts((1 << RECIPROCAL_BITS) / size + 1);
+}
+
+/** The rows of the four places that are `done` after the first of row `first`. */
+export function observersOf(perSize: v128, first: i32, done: i32): v128 {
+  return i32x4.add(splatInts(first), i32x4.shr_u(i32x4.mul(counting(done), perSize), RECIPROCAL_BITS));
+}
+
 function isPresentAt(list: Neighbours, place: i32, left: i32): v128 {
   return and(i32x4.gt_s(list.slot.lanes(place), splatInts(-1)), firstLanes(left));
 }
 
 /** Where a list has whole vectors of places, all four are one observer's. */
-function ofObservers(column: Column<f32>, rows: v128, list: Neighbours): v128 {
+export function ofObservers<T>(column: Column<T>, rows: v128, list: Neighbours): v128 {
   return list.size & 3 ? column.gather(rows) : column.splat(i32x4.extract_lane(rows, 0));
 }
 

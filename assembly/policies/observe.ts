@@ -12,7 +12,7 @@ import { searchRound } from "./search";
 
 export function observe(battle: Battle, batch: ObservationBatch): void {
   searchRound(battle, batch);
-  if (batch.route.size > 0 && !batch.ofMissiles) findRoutes(battle, batch);
+  if (batch.route.size + batch.flagRoute.size > 0 && !batch.ofMissiles) findRoutes(battle, batch);
   parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, observeBlock);
 }
 
@@ -25,6 +25,7 @@ function observeBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batch
     // Actions are decoded into every order.
     if (batch.frames.size === 0) inline.always(clearOrders(batch, row));
   }
+  if (batch.ofMissiles) clearWhatMissilesLack(batch, first, end);
   describe(battle, batch, batch.target, first, end, false);
   describe(battle, batch, batch.enemies, first, end, false);
   describe(battle, batch, batch.friends, first, end, batch.ofMissiles !== 0);
@@ -37,6 +38,16 @@ function observeBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batch
   for (let row = first; batch.radio.size > 0 && !batch.ofMissiles && row < end; row++) listen(battle, batch, row);
 }
 
+/** An environment's tanks and missiles take turns with one batch. */
+function clearWhatMissilesLack(batch: ObservationBatch, first: i32, end: i32): void {
+  if (batch.rays.size > 0) batch.rays.at.fillBytes(0, first * batch.rays.size, end * batch.rays.size);
+  if (batch.route.size > 0) batch.route.at.fillBytes(0, 2 * first, 2 * end);
+  if (batch.flagRoute.size > 0) batch.flagRoute.at.fillBytes(0, 2 * first, 2 * end);
+  if (batch.radio.size === 0) return;
+  batch.heard.at.fillBytes(0, first * batch.heard.size, end * batch.heard.size);
+  batch.radio.at.fillBytes(0, first * batch.radio.size, end * batch.radio.size);
+}
+
 function clearOrders(batch: ObservationBatch, row: i32): void {
   const orders = batch.orders;
   const zero = splatInts(0);
@@ -45,6 +56,7 @@ function clearOrders(batch: ObservationBatch, row: i32): void {
   orders.aim.setLanes(row, batch.self.barrel.lanes(row));
   orders.fire.setLanes(row, zero);
   orders.autoGun.setLanes(row, zero);
+  orders.leads.setLanes(row, zero);
   orders.autoDrive.setLanes(row, zero);
   orders.target.setLanes(row, splatInts(-1));
   orders.ax.setLanes(row, zero);

@@ -37,6 +37,8 @@ const AUTO_DRIVE = 2;
 const HAS_GOAL = 4;
 const FIRE_SHIFT = 3;
 const MOUNT_BITS = (1 << WEAPON_MOUNTS) - 1;
+/** Above those of `fire`, beside AUTO_GUN. The aim is then a share of the full lead. */
+const LEADS = 1 << (FIRE_SHIFT + WEAPON_MOUNTS);
 
 function bitsOfFloat(value: f32): i32 {
   return reinterpret<i32>(value);
@@ -110,7 +112,9 @@ function flatten(battle: Battle, batch: ObservationBatch): void {
   for (let row = 0, count = batch.count; row < count; row++) {
     const autoGun = ofMissiles || orders.autoGun[row];
     const hasGoal = !ofMissiles && orders.hasGoal[row];
-    const gun = ofMissiles ? 0 : autoGun ? AUTO_GUN : (<i32>orders.fire[row] & MOUNT_BITS) << FIRE_SHIFT;
+    const leads = !ofMissiles && orders.leads[row];
+    const fire = (<i32>orders.fire[row] & MOUNT_BITS) << FIRE_SHIFT;
+    const gun = ofMissiles ? 0 : leads ? AUTO_GUN | LEADS | fire : autoGun ? AUTO_GUN : fire;
     put(
       batch,
       words,
@@ -120,8 +124,8 @@ function flatten(battle: Battle, batch: ObservationBatch): void {
     );
     put(batch, words, Word.turn, row, bitsOfFloat(ofMissiles ? orders.ay[row] : clamp<f32>(orders.turn[row], -1, 1)));
     put(batch, words, Word.flags, row, gun | (orders.autoDrive[row] ? AUTO_DRIVE : 0) | (hasGoal ? HAS_GOAL : 0));
-    if (!autoGun) put(batch, words, Word.aim, row, bitsOfFloat(orders.aim[row]));
-    else if (orders.target[row] >= 0 && isNewTarget(battle, batch, row))
+    if (!autoGun || leads) put(batch, words, Word.aim, row, bitsOfFloat(orders.aim[row]));
+    if (autoGun && orders.target[row] >= 0 && isNewTarget(battle, batch, row))
       put(batch, words, Word.target, row, orders.target[row] + 1);
     if (!hasGoal) continue;
     put(batch, words, Word.goalX, row, bitsOfFloat(orders.goalX[row]));
@@ -149,7 +153,8 @@ function unflatten(batch: ObservationBatch): void {
     orders.autoGun[row] = <u8>((flags & AUTO_GUN) !== 0);
     orders.autoDrive[row] = <u8>((flags & AUTO_DRIVE) !== 0);
     orders.hasGoal[row] = <u8>((flags & HAS_GOAL) !== 0);
-    orders.fire[row] = <u8>(flags >> FIRE_SHIFT);
+    orders.fire[row] = <u8>((flags >> FIRE_SHIFT) & MOUNT_BITS);
+    orders.leads[row] = <u8>((flags & (LEADS | AUTO_GUN)) === (LEADS | AUTO_GUN));
     orders.goalX[row] = reinterpret<f32>(wordAt(batch, Word.goalX, row));
     orders.goalY[row] = reinterpret<f32>(wordAt(batch, Word.goalY, row));
   }

@@ -56,13 +56,18 @@ function isWellOnItsWay(battle: Battle, slot: i32): bool {
   return gap * battle.ground.perCell > NEAR_CELLS && canDrive(battle, slot, tanks.steerX[slot], tanks.steerY[slot]);
 }
 
-/** The point that a policy's tank would steer for, in the first two lanes. Its own plan stays as it is. */
-export function planAside(battle: Battle, slot: i32, scratch: ThreadScratch): v128 {
+/**
+ * The point that a policy's tank would steer for, in the first two lanes: on its route, or on that to the flag of
+ * a team that is not -1. Its own plan stays as it is.
+ */
+export function planAside(battle: Battle, slot: i32, flag: i32, scratch: ThreadScratch): v128 {
   const tanks = battle.tanks;
   const x = tanks.steerX[slot];
   const y = tanks.steerY[slot];
   const kind = tanks.plan[slot];
-  if (stopOf(battle, slot) < 0) planAdvance(battle, slot, scratch);
+  const teams = battle.teams;
+  if (flag >= 0) planTo(battle, slot, teams.flagX[flag], teams.flagY[flag], teams.flagRoute[flag], scratch);
+  else if (stopOf(battle, slot) < 0) planAdvance(battle, slot, scratch);
   else plan(battle, slot, scratch);
   const point = f32x4(tanks.steerX[slot], tanks.steerY[slot], 0, 0);
   steerFor(battle, slot, x, y, kind);

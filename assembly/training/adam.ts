@@ -1,6 +1,6 @@
 // The optimiser: Kingma and Ba's Adam, on a gradient that is first cut to a greatest length.
 import { Trainer } from "../generated/layout";
-import { exponential } from "../math/exponential";
+import { exponential, logarithm } from "../math/exponential";
 import { add, clamp, div, mul, reduceAdd, root, splat, sub } from "../math/lanes";
 
 const MOMENTUM_DECAY: f32 = 0.9;
@@ -47,19 +47,34 @@ export function adamStep(trainer: Trainer, learningRate: f32): bool {
   return true;
 }
 
+/** Takes the network's standard deviations into the parameters. Those of 0 are of no lever, and stay 0. */
+export function adoptDeviations(trainer: Trainer): void {
+  const deviations = trainer.network.deviations;
+  for (let action = 0; action < deviations.count; action++) {
+    const deviation = deviations.at[action];
+    trainer.network.parameters.at[trainer.logDeviationsAt + action] = deviation > 0 ? logarithm(deviation) : 0;
+    trainer.levers += <i32>(deviation > 0);
+  }
+  refreshDerived(trainer);
+}
+
 /** Works out what follows from the parameters: the standard deviations, and the weights the other way round. */
 export function refreshDerived(trainer: Trainer): void {
   const layers = trainer.network.layers;
+  const deviations = trainer.network.deviations;
   const parameters = trainer.network.parameters.at;
   const transposed = trainer.adam.transposed;
-  for (let action = 0; action < trainer.deviations.count; action++) {
+  trainer.logDeviationSum = 0;
+  for (let action = 0; action < deviations.count; action++) {
+    if (deviations.at[action] === 0) continue;
     const at = trainer.logDeviationsAt + action;
     parameters[at] = clamp<f32>(parameters[at], LEAST_LOG_DEVIATION, MOST_LOG_DEVIATION);
-    trainer.deviations.at[action] = exponential(parameters[at]);
+    deviations.at[action] = exponential(parameters[at]);
+    trainer.logDeviationSum += parameters[at];
   }
-  for (let layer = 1; layer < layers.count; layer++) {
+  for (let layer = 0; layer < layers.count; layer++) {
     const first = layers.weightsAt[layer];
-    const inputs = layers.width[layer - 1];
+    const inputs = layers.passed[layer];
     const outputs = layers.width[layer];
     for (let input = 0; input < inputs; input++) {
       for (let output = 0; output < outputs; output++) {

@@ -47,13 +47,35 @@ export function estimateAdvantages(trainer: Trainer): void {
   }
 }
 
-/** Fisher and Yates's shuffle. */
-export function shuffleSamples(trainer: Trainer, random: u32): void {
+/** A counting sort, which leaves each agent's steps in the order of time. */
+export function sortSamplesByAgent(trainer: Trainer): void {
+  const agents = trainer.agents;
+  const order = trainer.order;
+  trainer.unsorted.resize(order.count);
+  const unsorted = trainer.unsorted.at;
+  const rows = trainer.samples.row;
+  agents.place.fillBytes(0, 0, agents.count);
+  for (let at = 0; at < order.count; at++) {
+    unsorted[at] = order.at[at];
+    agents.place[rows[unsorted[at]]] += 1;
+  }
+  for (let row = 1; row < agents.count; row++) agents.place[row] += agents.place[row - 1];
+  for (let at = order.count - 1; at >= 0; at--) {
+    const row = rows[unsorted[at]];
+    agents.place[row] -= 1;
+    order.at[agents.place[row]] = unsorted[at];
+  }
+}
+
+/** Fisher and Yates's shuffle, of stretches of that many samples. What is left over stays at the end. */
+export function shuffleSamples(trainer: Trainer, random: u32, stretch: i32): void {
   const order = trainer.order.at;
-  for (let place = trainer.order.count - 1; place > 0; place--) {
+  for (let place = trainer.order.count / stretch - 1; place > 0; place--) {
     const other = randomBelow(random, place, place + 1);
-    const sample = order[place];
-    order[place] = order[other];
-    order[other] = sample;
+    for (let at = 0; at < stretch; at++) {
+      const sample = order[place * stretch + at];
+      order[place * stretch + at] = order[other * stretch + at];
+      order[other * stretch + at] = sample;
+    }
   }
 }

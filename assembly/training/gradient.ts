@@ -1,6 +1,7 @@
 // The gradient of PPO's loss over a minibatch. The loss is the mean, over its samples, of
 //
 //   -min(ratio × advantage, clip(ratio) × advantage) + valueWeight × ½ Σ (value - target)² - entropyWeight × entropy
+//     + adviceWeight × the policy's distance from the teacher's advice
 //
 // where `ratio` is how much likelier the sample's action is now than when it was taken.
 import { parallelOver } from "../core/parallel";
@@ -8,16 +9,14 @@ import { Column } from "../core/table";
 import { NETWORK_TILE, NetworkScratch, ThreadScratch, Trainer } from "../generated/layout";
 import { exponential } from "../math/exponential";
 import { add, clamp, splat } from "../math/lanes";
-import { forward, outputsOf, roundUpToFour } from "../networks/layers";
-import { backward } from "./backward";
-import {
-  categoricalLogProbability,
-  differentiateCategorical,
-  differentiateGaussian,
-  gaussianLogProbability,
-  softmax,
-} from "./distributions";
-import { loadObservation } from "./rollout";
+import { backward, clearDeltas, forward, outputsOf } from "../networks/layers";
+import { softmax } from "../networks/sampling";
+import { differentiateChoice, differentiateLevers, logProbabilityOfLevers, optionIn } from "./distributions";
+import { differentiateSpeech, keepHeardDeltas, passHeardDeltas } from "./messages";
+import { loadSample, masksOf } from "./rollout";
+
+/** A choice that is copied also gets this share of the advice's weight for its entropy, or it would leave nothing to try. */
+const DOUBT: f32 = 0.25;
 
 const SAMPLES_PER_SHARD = 128;
 const MOST_SHARDS = 32;
@@ -39,10 +38,14 @@ export function computeGradient(trainer: Trainer, first: i32, end: i32): void {
     trainer,
     sumShards,
   );
+  if (trainer.messages.words > 0) passHeardDeltas(trainer);
 }
 
+/** All but the last have whole tiles, so that none cuts a stretch of time. */
 function shardStart(trainer: Trainer, shard: i32): i32 {
-  return trainer.first + <i32>((<i64>(trainer.end - trainer.first) * shard) / trainer.shards.count);
+  if (shard === trainer.shards.count) return trainer.end;
+  const start = <i32>((<i64>(trainer.end - trainer.first) * shard) / trainer.shards.count);
+  return trainer.first + ((start + NETWORK_TILE / 2) & -NETWORK_TILE);
 }
 
 /** As `fillBytes`, which is slow in shared memory. */
@@ -57,18 +60,31 @@ function differentiateShard(trainer: Trainer, shard: i32, scratch: ThreadScratch
   const gradient = shards.gradients.at;
   const gradientAt = shard * trainer.adam.count;
   clear(gradient, gradientAt, gradientAt + trainer.adam.count);
+  tile.gradient = <u32>gradient.address(gradientAt);
+  tile.transposed = <u32>trainer.adam.transposed.address(0);
   tile.policyLoss = tile.valueLoss = tile.entropy = tile.divergence = tile.clipped = 0;
 
+  const order = trainer.order.at;
+  const speaks = trainer.messages.words > 0;
   const end = shardStart(trainer, shard + 1);
   for (let first = shardStart(trainer, shard); first < end; first += NETWORK_TILE) {
     const count = min(NETWORK_TILE, end - first);
-    for (let row = 0; row < count; row++) loadObservation(trainer, tile, row, trainer.order.at[first + row]);
-    forward(network, tile.activations, count);
-    clear(tile.deltas, 0, roundUpToFour(count) * network.rowWidth);
     for (let row = 0; row < count; row++) {
-      differentiateLoss(trainer, tile, outputsOf(network, row), trainer.order.at[first + row], gradientAt);
+      const sample = order[first + row];
+      loadSample(
+        trainer,
+        tile,
+        row,
+        sample,
+        network.memory > 0 && row > 0 && trainer.own.next[order[first + row - 1]] === sample,
+      );
     }
-    backward(trainer, tile, count, gradientAt);
+    forward(network, tile, count);
+    clearDeltas(network, tile, count);
+    for (let row = 0; row < count; row++) differentiateLoss(trainer, tile, outputsOf(network, row), order[first + row]);
+    for (let row = 0; speaks && row < count; row++) differentiateSpeech(trainer, tile, row, order[first + row]);
+    backward(network, tile, count);
+    for (let row = 0; speaks && row < count; row++) keepHeardDeltas(trainer, tile, row, order[first + row]);
   }
   shards.policyLoss[shard] = tile.policyLoss;
   shards.valueLoss[shard] = tile.valueLoss;
@@ -78,17 +94,19 @@ function differentiateShard(trainer: Trainer, shard: i32, scratch: ThreadScratch
 }
 
 /** Sets the deltas of one sample's outputs. */
-function differentiateLoss(trainer: Trainer, tile: NetworkScratch, outputs: i32, sample: i32, gradientAt: i32): void {
+function differentiateLoss(trainer: Trainer, tile: NetworkScratch, outputs: i32, sample: i32): void {
+  const network = trainer.network;
   const samples = trainer.samples;
   const share = <f32>1 / <f32>(trainer.end - trainer.first);
   const values = outputs + trainer.outputs;
   const ownError = tile.activations[values] - trainer.own.target[sample];
   const teamError = tile.activations[values + 1] - trainer.team.target[sample];
 
-  if (trainer.isDiscrete) softmax(trainer, tile, outputs, sample);
-  const logProbability = trainer.isDiscrete
-    ? categoricalLogProbability(trainer, tile, outputs, sample)
-    : gaussianLogProbability(trainer, tile, outputs, sample);
+  let logProbability = logProbabilityOfLevers(trainer, tile, outputs, sample);
+  if (network.choices > 0) {
+    softmax(network, tile, outputs, masksOf(trainer, sample));
+    logProbability += tile.options.log[optionIn(trainer, samples.actions.at, sample)];
+  }
   // A ratio past e²⁰ means nothing more, and would overflow the gradient's norm.
   const logRatio = min<f32>(logProbability - samples.logProbability[sample], 20);
   const ratio = exponential(logRatio);
@@ -98,9 +116,11 @@ function differentiateLoss(trainer: Trainer, tile: NetworkScratch, outputs: i32,
 
   const byLogProbability: f32 = isClipped ? 0 : -share * ratio * advantage;
   const byEntropy = -share * trainer.entropyWeight;
-  tile.entropy += trainer.isDiscrete
-    ? differentiateCategorical(trainer, tile, outputs, sample, byLogProbability, byEntropy)
-    : differentiateGaussian(trainer, tile, outputs, sample, byLogProbability, byEntropy, gradientAt);
+  const byAdvice = share * trainer.adviceWeight;
+  tile.entropy += differentiateLevers(trainer, tile, outputs, sample, byLogProbability, byEntropy, byAdvice);
+  const byDoubt = byEntropy - DOUBT * byAdvice;
+  if (network.choices > 0)
+    tile.entropy += differentiateChoice(trainer, tile, outputs, sample, byLogProbability, byDoubt, byAdvice);
   tile.deltas[values] = share * trainer.valueWeight * ownError;
   tile.deltas[values + 1] = share * trainer.valueWeight * teamError;
 

@@ -3,34 +3,33 @@ import { parallelOver } from "../core/parallel";
 import { NETWORK_TILE, NetworkScratch, Returns, ThreadScratch, Trainer } from "../generated/layout";
 import { mul } from "../math/lanes";
 import { randomBits } from "../math/random";
-import { bestAction, forward, outputsOf } from "../networks/layers";
-import {
-  categoricalLogProbability,
-  drawCategorical,
-  drawGaussian,
-  gaussianLogProbability,
-  softmax,
-} from "./distributions";
+import { forward, observationsOf, outputsOf } from "../networks/layers";
+import { copyMemory, formerMemoryOf, memoryOf } from "../networks/memory";
+import { drawActions } from "../networks/sampling";
 import { takeStep } from "./samples";
 
-/**
- * With `isLast` the batch is full, and the observations are kept only for their values. Without `explores` each agent
- * takes its best action, as it would in a battle.
- */
-export function act(trainer: Trainer, random: u32, explores: bool, isLast: bool): void {
+/** With `isLast` the batch is full, and the observations are kept only for their values. */
+export function act(trainer: Trainer, random: u32, isLast: bool): void {
   const samples = trainer.samples;
   takeStep(trainer, isLast);
   trainer.random = random;
-  trainer.explores = <u8>explores;
+  trainer.isLast = <u8>isLast;
+  samples.memory.resize(samples.count * trainer.network.memory);
   samples.observations.resize(samples.count * trainer.inputMask.count);
   samples.actions.resize(samples.count * trainer.actionWidth);
-  if (trainer.isDiscrete) samples.masks.resize(samples.count * trainer.outputs);
-  parallelOver<Trainer>(
-    trainer.threads,
-    (trainer.end - trainer.first + NETWORK_TILE - 1) / NETWORK_TILE,
-    trainer,
-    actOnTile,
-  );
+  if (trainer.adviceWeight > 0) samples.advice.resize(samples.actions.count);
+  if (trainer.network.isDiscrete) samples.masks.resize(samples.count * trainer.network.choices);
+  const tiles = (trainer.end - trainer.first + NETWORK_TILE - 1) / NETWORK_TILE;
+  parallelOver<Trainer>(trainer.threads, tiles, trainer, actOnTile);
+  const size = trainer.network.memory;
+  for (let row = 0; size > 0 && !isLast && row < trainer.agents.count; row++) {
+    if (!trainer.agents.active[row]) trainer.agents.memory.at.fillBytes(0, row * size, (row + 1) * size);
+  }
+}
+
+/** The address of a sample's masks, if actions are discrete. */
+export function masksOf(trainer: Trainer, sample: i32): usize {
+  return trainer.network.isDiscrete ? trainer.samples.masks.at.address(sample * trainer.network.choices) : 0;
 }
 
 function actOnTile(trainer: Trainer, block: i32, scratch: ThreadScratch): void {
@@ -38,9 +37,15 @@ function actOnTile(trainer: Trainer, block: i32, scratch: ThreadScratch): void {
   const count = min(NETWORK_TILE, trainer.end - first);
   for (let row = 0; row < count; row++) {
     keepObservation(trainer, first + row);
-    loadObservation(trainer, scratch.network, row, first + row);
+    loadSample(trainer, scratch.network, row, first + row, false);
   }
-  forward(trainer.network, scratch.network.activations, count);
+  const network = trainer.network;
+  forward(network, scratch.network, count);
+  // The next batch starts from the same step as the last has ended with.
+  for (let row = 0; network.memory > 0 && !trainer.isLast && row < count; row++) {
+    const to = trainer.samples.row[first + row] * network.memory;
+    copyMemory(network, trainer.agents.memory.at, to, scratch.network.activations, memoryOf(network, row));
+  }
   for (let row = 0; row < count; row++)
     pickAction(trainer, scratch.network, outputsOf(trainer.network, row), first + row);
 }
@@ -57,16 +62,33 @@ function keepObservation(trainer: Trainer, sample: i32): void {
   for (let input = 0; input < width; input += 4) {
     to.setVector(sample * width + input, mul(from.vector(first + input), mask.vector(input)));
   }
-  if (!trainer.isDiscrete) return;
-  const actions = trainer.outputs;
-  memory.copy(samples.masks.at.address(sample * actions), trainer.agents.masks.at.address(row * actions), actions);
+  const network = trainer.network;
+  copyMemory(network, samples.memory.at, sample * network.memory, trainer.agents.memory.at, row * network.memory);
+  for (let action = 0, size = trainer.actionWidth; trainer.adviceWeight > 0 && action < size; action++)
+    samples.advice.at[sample * size + action] = trainer.agents.advice.at[row * size + action];
+  if (trainer.network.isDiscrete)
+    memory.copy(
+      masksOf(trainer, sample),
+      trainer.agents.masks.at.address(row * trainer.network.choices),
+      trainer.network.choices,
+    );
 }
 
-export function loadObservation(trainer: Trainer, tile: NetworkScratch, row: i32, sample: i32): void {
+/** With `follows`, the row before has the same agent's step before. */
+export function loadSample(trainer: Trainer, tile: NetworkScratch, row: i32, sample: i32, follows: bool): void {
+  const network = trainer.network;
+  tile.follows.at[row] = <u8>follows;
+  copyMemory(
+    network,
+    tile.activations,
+    formerMemoryOf(network, row),
+    trainer.samples.memory.at,
+    sample * network.memory,
+  );
   const width = trainer.inputMask.count;
   const from = trainer.samples.observations.at;
   const to = tile.activations;
-  const first = row * trainer.network.rowWidth;
+  const first = observationsOf(trainer.network, row);
   for (let input = 0; input < width; input += 4) to.setVector(first + input, from.vector(sample * width + input));
 }
 
@@ -78,26 +100,14 @@ function noteValue(returns: Returns, sample: i32, value: f32): void {
 
 function pickAction(trainer: Trainer, tile: NetworkScratch, outputs: i32, sample: i32): void {
   const samples = trainer.samples;
-  const actions = samples.actions.at;
   const width = trainer.actionWidth;
   const random = randomBits(trainer.random, sample);
   noteValue(trainer.own, sample, tile.activations[outputs + trainer.outputs] * trainer.valueScale);
   noteValue(trainer.team, sample, tile.activations[outputs + trainer.outputs + 1] * trainer.valueScale);
-  if (trainer.explores && trainer.isDiscrete) {
-    softmax(trainer, tile, outputs, sample);
-    drawCategorical(trainer, tile, outputs, sample, random);
-    samples.logProbability[sample] = categoricalLogProbability(trainer, tile, outputs, sample);
-  } else if (trainer.explores) {
-    drawGaussian(trainer, tile, outputs, sample, random);
-    samples.logProbability[sample] = gaussianLogProbability(trainer, tile, outputs, sample);
-  } else if (trainer.isDiscrete) {
-    const masks = samples.masks.at.address(sample * trainer.outputs);
-    actions[sample] = <f32>bestAction(tile.activations, outputs, masks, trainer.outputs);
-  } else {
-    for (let action = 0; action < width; action++)
-      actions[sample * width + action] = tile.activations[outputs + action];
+  const logProbability = drawActions(trainer.network, tile, outputs, masksOf(trainer, sample), random);
+  samples.logProbability[sample] = logProbability - trainer.logDeviationSum;
+  for (let action = 0; action < width; action++) {
+    samples.actions.at[sample * width + action] = tile.activations[outputs + action];
+    trainer.agents.actions.at[samples.row[sample] * width + action] = tile.activations[outputs + action];
   }
-  const first = samples.row[sample] * width;
-  for (let action = 0; action < width; action++)
-    trainer.agents.actions.at[first + action] = actions[sample * width + action];
 }

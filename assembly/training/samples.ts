@@ -1,5 +1,6 @@
 // Takes a step's rewards and flags into the samples. An agent has two returns: its own, and its team's.
 import { StepRows, Trainer } from "../generated/layout";
+import { noteSpeakers } from "./messages";
 
 /** One agent hardly moves the mean of a team larger than this, so that then counts for less, as it is mostly noise. */
 const SMALL_TEAM: f32 = 8;
@@ -40,6 +41,7 @@ function addSamples(trainer: Trainer): void {
     if (!hasNewSample(agents, row)) continue;
     const sample = samples.append();
     samples.row[sample] = row;
+    if (trainer.messages.words > 0) noteSpeakers(trainer, sample, row);
     agents.mate[agents.teamRow[row]] = sample;
   }
   trainer.own.resize(samples.count);

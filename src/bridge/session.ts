@@ -70,6 +70,8 @@ export class Session {
     const scenario = typeof source === "string" ? await loadScenario(source) : source;
     const isTask = typeof source === "string" && Object.hasOwn(taskScenarios, source);
     const environment = await createEnvironment(isTask ? source : scenario, { ...options, policies });
+    if (environment.actionCount > 0 && environment.actionNames.length > 1)
+      refuseAt(["actions"], 'expected "continuous" with `observe.radio`, as a discrete space has no room for words');
     return new Session(environment, scenario.tickRate ?? defaultTickRate, isVector, tallies);
   }
 

@@ -110,9 +110,15 @@ export function addRecipeOptions(command: Command): Command {
     .optionsGroup("The network:")
     .addOption(setting("--hidden <widths>", "its hidden layers, with commas between, or none", widths))
     .addOption(setting("--activation <name>", activations.join(" or "), String))
+    .addOption(setting("--memory <count>", "numbers that each agent carries from one decision to the next", many))
     .option("--ignore <names>", "observations not to use, with commas between", (text) => text.split(","))
     .optionsGroup("PPO:");
   for (const [flags, description, parse] of [
+    [
+      "--imitation <steps>",
+      "in which it also copies a scripted teacher (default: 300000, at most a third of all)",
+      many,
+    ],
     ["--batch <steps>", "played between updates (default: 8192, or 32 an agent if that is more)", many],
     ["--minibatch <steps>", "in each step of Adam", many],
     ["--epochs <count>", "passes over each batch", many],

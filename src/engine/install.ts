@@ -111,6 +111,12 @@ function patienceOf(type: TankType, { weapons, tickRate }: Setup): number {
   return Math.min(Math.ceil(10 + Math.max(0, ...ticks) / tickRate), 0x7f);
 }
 
+/** Lethal damage counts as a large number. */
+function firepowerOf(type: TankType, { weapons, tickRate }: Setup): number {
+  const armed = type.weapons.map((index) => weapons[index] as Weapon);
+  return armed.reduce((sum, { damage, reloadTicks }) => sum + (Math.min(damage, 1e9) * tickRate) / reloadTicks, 0);
+}
+
 function installTypes({ setup, state }: World): void {
   const { tickRate } = setup;
   // Half a turn a tick reaches any angle, and a whole turn a tick stops any spin.
@@ -160,6 +166,8 @@ function installTypes({ setup, state }: World): void {
     flockGoal: (type) => type.flock.goal,
     flockNoise: (type) => type.flock.noise,
     radioRange: (type) => type.radio.range,
+    firepower: (type) => firepowerOf(type, setup),
+    meanArmor: ({ armor }) => (armor.front + 2 * armor.side + armor.rear) / 4,
   });
 }
 

@@ -14,7 +14,14 @@ export class OrderBook {
   /** Rows of the table of routes that no stop needs any longer. */
   readonly #spareRoutes: number[] = [];
 
-  constructor(private readonly world: World) {}
+  /** Policies may observe these at any time. A route costs nothing until a tank follows it. */
+  readonly #flagRoutes: number[];
+
+  constructor(private readonly world: World) {
+    const { teams, end } = world.setup;
+    this.#flagRoutes = teams.map(({ flag }) => (flag && end.capture ? this.#routeTo(flag) : -1));
+    world.state.teams.flagRoute.set(this.#flagRoutes);
+  }
 
   /** Takes in the orders and stops that a snapshot has put in the tables, and gives the stops their routes. */
   adopt(): void {
@@ -34,7 +41,7 @@ export class OrderBook {
     this.#readOrders();
     const { crowd } = state.routes;
     for (const [cell, route] of this.#routes) {
-      if (crowd[route] !== 0) continue;
+      if (crowd[route] !== 0 || this.#flagRoutes.includes(route)) continue;
       this.#routes.delete(cell);
       this.#spareRoutes.push(route);
     }

@@ -44,9 +44,12 @@ export async function trainPinned(enfilade, threads) {
     threads,
   };
   const runs = {
-    continuous: ["kite-v0", { environment: { battles: 4, every: 6 } }],
+    continuous: [
+      "kite-v1",
+      { memory: 3, environment: { battles: 4, every: 6, observe: { enemies: 2, friends: 2, radio: 2 } } },
+    ],
     discrete: [
-      "even-v0",
+      "even-v1",
       {
         activation: "relu",
         environment: { battles: 3, every: 10, control: "all", actions: "discrete", opponent: "policy" },

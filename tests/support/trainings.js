@@ -18,7 +18,7 @@ export const brief = {
   hidden: [8],
   scoreEpisodes: 6,
   threads: 1,
-  environment: { battles: 5 },
+  environment: { battles: 5, every: 6, control: "driving" },
 };
 
 export const bytesOf = ({ network }) => Buffer.from(writeNetwork(network)).toString("base64");

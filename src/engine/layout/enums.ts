@@ -19,8 +19,15 @@ export const overrides = [undefined, false, true] as const;
 
 export const activations = ["tanh", "relu"] as const;
 
+export const layerKinds = ["dense", "set", "scores", "memory"] as const;
+
+export const tactics = ["fight", "rush", "sneak"] as const;
+
 export const enums = {
-  Activation: numbered(activations),
+  Activation: numbered([...activations, "none"]),
+  LayerKind: numbered(layerKinds),
+  /** What the teacher advises. */
+  Tactic: numbered(tactics),
   /** What an order says of a setting that types have. */
   Override: numbered(["none", "off", "on"]),
   Behavior: numbered(behaviors),

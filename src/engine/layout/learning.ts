@@ -64,6 +64,7 @@ export const Environment = {
   name: "Environment",
   settings: {
     every: "i32",
+    tactic: "u8",
     featureCount: "i32",
     /** Numbers in an agent's action, and the discrete actions that there are, or 0. */
     actionSize: "i32",
@@ -108,6 +109,8 @@ export const Environment = {
     actions: listOf("f32"),
     observations: listOf("f32"),
     masks: listOf("u8"),
+    advice: listOf("f32"),
+    speakers: listOf("i32"),
     states: listOf("f32"),
     results: {
       name: "Results",

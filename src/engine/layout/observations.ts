@@ -1,7 +1,6 @@
 /**
- * Everything that a unit can observe. The kernel's tables, the checks of `observe`, a policy's `obs` and the names and
- * bounds of the learning environment's features all follow from this table; see "Adding an observation" in
- * docs/architecture.md.
+ * Everything that a unit can observe. The kernel's tables, the checks of `observe` and a policy's `obs` all follow from
+ * this table; see "Adding an observation" in docs/architecture.md.
  */
 import { constants } from "./enums.js";
 import type { Layout, Scalar } from "./record.js";
@@ -19,16 +18,12 @@ export const observeKeys = {
   claims: "switch",
   ammo: "switch",
   armor: "switch",
+  place: "switch",
+  flags: "switch",
 } as const;
 
 /** A checked `observe`. */
 export type Shape = { [Key in keyof typeof observeKeys]: (typeof observeKeys)[Key] extends number ? number : boolean };
-
-/** What a feature's bounds follow from; see src/learning/environment/bounds.ts. */
-export type Extent =
-  "share" | "signed" | "offset" | "distance" | "velocity" | "health" | "type" | "seconds" | "friends" | "word";
-
-export type Feature = readonly [name: string, extent: Extent];
 
 /** The columns of a neighbour that agents and networks fill only on demand, each with its switch. */
 export const details = { id: "hasId", heading: "hasHeading", target: "hasTarget" } as const;
@@ -39,12 +34,10 @@ export interface Observation {
   readonly layout?: Layout;
   /** The key that declares it, unless it is always there. */
   readonly key?: keyof Shape;
-  /** What it reads of the neighbours, if it has any feature. A checked build traps on any other read. */
+  /** What it reads of the neighbours, if it is declared. A checked build traps on any other read. */
   readonly needs?: readonly Detail[];
   /** Rows for each unit. */
   size(shape: Shape): number;
-  /** In the order in which assembly/agents/features.ts writes them. */
-  features(shape: Shape): Feature[];
 }
 
 /** A table with `size` rows for each unit of a batch. */
@@ -92,127 +85,37 @@ const Neighbours = {
   },
 } as const satisfies Layout;
 
-const named = (prefix: string, extents: Record<string, Extent>): Feature[] =>
-  Object.entries(extents).map(([name, extent]) => [`${prefix}.${name}`, extent]);
-
-const repeat = (count: number | boolean, features: (index: number) => Feature[]): Feature[] =>
-  Array.from({ length: Number(count) }, (_, index) => features(index)).flat();
-
-const numbered = (prefix: string, count: number, extent: Extent) =>
-  repeat(count, (index) => [[`${prefix}.${index}`, extent]]);
-
-const neighbours = (list: string, count: number | boolean) =>
-  repeat(count, (index) =>
-    named(`${list}.${index}`, {
-      present: "share",
-      ahead: "offset",
-      right: "offset",
-      distance: "distance",
-      speedAhead: "velocity",
-      speedRight: "velocity",
-      health: "health",
-      type: "type",
-    }),
-  );
-
-const headings = (list: string, count: number) =>
-  repeat(count, (index) => named(`${list}.${index}`, { headingAhead: "signed", headingRight: "signed" }));
-
-const listeners = ({ friends, radio }: Shape) => (radio > 0 ? friends : 0);
-
-/** In the order of their features. Trained networks depend on that, so a new one goes last. */
 export const observations = {
-  self: {
-    layout: Selves,
-    size: () => 1,
-    features: () =>
-      named("self", {
-        health: "share",
-        speed: "velocity",
-        reload: "seconds",
-        barrelAhead: "signed",
-        barrelRight: "signed",
-        x: "signed",
-        y: "signed",
-        headingX: "signed",
-        headingY: "signed",
-      }),
-  },
-  enemies: {
-    layout: Neighbours,
-    key: "enemies",
-    size: ({ enemies }) => enemies,
-    features: ({ enemies }) => neighbours("enemies", enemies),
-  },
-  friends: {
-    layout: Neighbours,
-    key: "friends",
-    size: ({ friends }) => friends,
-    features: ({ friends }) => neighbours("friends", friends),
-  },
-  missile: {
-    layout: Neighbours,
-    key: "missile",
-    size: ({ missile }) => Number(missile),
-    features: ({ missile }) => neighbours("missile", missile),
-  },
-  rays: {
-    layout: valuesOf("f32"),
-    key: "rays",
-    size: ({ rays }) => rays,
-    features: ({ rays }) => numbered("rays", rays, "share"),
-  },
-  route: {
-    layout: valuesOf("f32"),
-    key: "route",
-    size: ({ route }) => (route ? 2 : 0),
-    features: ({ route }) => repeat(route, () => named("route", { ahead: "signed", right: "signed" })),
-  },
+  self: { layout: Selves, size: () => 1 },
+  enemies: { layout: Neighbours, key: "enemies", size: ({ enemies }) => enemies },
+  friends: { layout: Neighbours, key: "friends", size: ({ friends }) => friends },
+  missile: { layout: Neighbours, key: "missile", size: ({ missile }) => Number(missile) },
+  rays: { layout: valuesOf("f32"), key: "rays", size: ({ rays }) => rays },
+  route: { layout: valuesOf("f32"), key: "route", size: ({ route }) => (route ? 2 : 0) },
+  flagRoute: { layout: valuesOf("f32"), key: "flags", size: ({ flags }) => (flags ? 2 : 0) },
   heard: {
     layout: valuesOf("u8"),
     key: "radio",
     needs: ["id"],
-    size: listeners,
-    features: (shape) => numbered("heard", listeners(shape), "share"),
+    size: ({ friends, radio }) => (radio > 0 ? friends : 0),
   },
   radio: {
     layout: valuesOf("f32"),
     key: "radio",
-    needs: ["id"],
+    needs: ["id", "heading"],
     size: ({ friends, radio }) => friends * radio,
-    features: ({ friends, radio }) => repeat(friends, (friend) => numbered(`radio.${friend}`, radio, "word")),
   },
-  target: {
-    layout: Neighbours,
-    size: () => 1,
-    features: ({ target }) => neighbours("target", target),
-  },
+  target: { layout: Neighbours, size: () => 1 },
   /** Features alone: a policy has each list's `heading`. */
-  headings: {
-    needs: ["heading"],
-    size: () => 0,
-    features: (shape) =>
-      repeat(shape.headings, () => [...headings("enemies", shape.enemies), ...headings("friends", shape.friends)]),
-  },
+  headings: { key: "headings", needs: ["heading"], size: () => 0 },
   claims: {
     layout: valuesOf("u8"),
     key: "claims",
     needs: ["id", "target"],
     size: ({ claims, enemies }) => (claims ? enemies : 0),
-    features: ({ claims, enemies }) => numbered("claims", claims ? enemies : 0, "friends"),
   },
-  ammo: {
-    layout: valuesOf("f32"),
-    key: "ammo",
-    size: ({ ammo }) => (ammo ? constants.WEAPON_MOUNTS : 0),
-    features: ({ ammo }) => numbered("ammo", ammo ? constants.WEAPON_MOUNTS : 0, "share"),
-  },
-  armor: {
-    layout: valuesOf("f32"),
-    key: "armor",
-    size: ({ armor, enemies }) => (armor ? enemies : 0),
-    features: ({ armor, enemies }) => numbered("armor", armor ? enemies : 0, "share"),
-  },
+  ammo: { layout: valuesOf("f32"), key: "ammo", size: ({ ammo }) => (ammo ? constants.WEAPON_MOUNTS : 0) },
+  armor: { layout: valuesOf("f32"), key: "armor", size: ({ armor, enemies }) => (armor ? enemies : 0) },
 } as const satisfies Record<string, Observation>;
 
 type Table = typeof observations;
@@ -231,9 +134,4 @@ export const observationLayouts = Object.fromEntries(stored.map(([name, { layout
 };
 
 export const neededBy = (shape: Shape): Detail[] =>
-  Object.values<Observation>(observations).flatMap(({ needs = [], features }) =>
-    features(shape).length > 0 ? needs : [],
-  );
-
-export const featuresOf = (shape: Shape): Feature[] =>
-  Object.values<Observation>(observations).flatMap(({ features }) => features(shape));
+  Object.values<Observation>(observations).flatMap(({ key, needs = [] }) => (key && shape[key] ? needs : []));

@@ -17,6 +17,9 @@ const Pilots = {
     aimX: ranged("f32", [-2, 2]),
     aimY: ranged("f32", [-2, 2]),
     fire: mounts,
+    /** The built-in gun aims by this share of the full lead, and holds its fire unless `fire` has a bit. */
+    leads: flag,
+    lead: lever,
     /** The length of its last radio message. */
     said: ranged("u8", [0, constants.RADIO_WIDTH]),
   },
@@ -48,7 +51,7 @@ export const Policies = {
         team: "i32",
         /** The address of its `ObservationBatch`. */
         batch: "u32",
-        /** The address of its `DenseNetwork`, if that is its kind. */
+        /** The address of its `Network`, if that is its kind. */
         network: "u32",
         /** A recorded decision stands in for it in this tick. */
         isDictated: "u8",
@@ -85,6 +88,8 @@ const Controls = {
   fields: {
     driving: "u8",
     gun: "u8",
+    /** The gun's actions go by the built-in gun's target. */
+    leads: "u8",
     target: "u8",
     autoGun: "u8",
     autoDrive: "u8",
@@ -97,8 +102,8 @@ const Controls = {
 const Orders = {
   name: "Orders",
   ...perUnit,
-  /** The direction of `aim`, on its way to the pilots. */
-  cached: { aimX: "f32", aimY: "f32" },
+  /** The direction of `aim`, on its way to the pilots. With `leads`, which only actions set, `aim` is a share of the lead. */
+  cached: { aimX: "f32", aimY: "f32", leads: "u8" },
   columns: {
     throttle: "f32",
     turn: "f32",
@@ -119,8 +124,25 @@ const Orders = {
 const Frames = {
   name: "Frames",
   ...perUnit,
-  /** Where its features go; its heading; and one over its own range, speed and full health. */
-  columns: { address: "u32", cos: "f32", sin: "f32", perRange: "f32", perSpeed: "f32", perHealth: "f32" },
+  columns: {
+    /** Where its features go, and its heading. */
+    address: "u32",
+    cos: "f32",
+    sin: "f32",
+    /** How far it attacks or locks, and the slot of the tank that it does. */
+    reach: "f32",
+    target: "i32",
+    /** For version 0: one over its own range, speed and full health. */
+    perRange: "f32",
+    perSpeed: "f32",
+    perHealth: "f32",
+  },
+} as const satisfies Layout;
+
+/** What the teacher would do in one unit's place. `enemy` is a place in its list, or -1. */
+const Advice = {
+  name: "Advice",
+  fields: { throttle: "f32", turn: "f32", aim: "f32", lead: "f32", fire: "f32", enemy: "i32" },
 } as const satisfies Layout;
 
 /** One decision's observations, orders and memory, with a row for each unit by rising id. */
@@ -129,12 +151,13 @@ export const ObservationBatch = {
   /** In an environment, `agent` is a unit's place among the agents, or -1. */
   columns: { id: "i32", slot: "i32", agent: "i32" },
   /** The address of the `Environment` whose agents these are, and the number of their battle there. */
-  fields: { squad: "i32", ofMissiles: "u8", environment: "u32", episode: "i32" },
+  fields: { version: "u8", squad: "i32", ofMissiles: "u8", environment: "u32", episode: "i32" },
   parts: {
     declared: Declared,
     controls: Controls,
     ...observationLayouts,
     frames: Frames,
+    advice: Advice,
     /** In an environment: room for what nobody reads, such as the features of a unit that is no agent. */
     discarded: listOf("f32"),
     orders: Orders,

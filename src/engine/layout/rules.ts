@@ -62,6 +62,9 @@ export const Types = {
     flockGoal: "f32",
     flockNoise: "f32",
     radioRange: "f32",
+    /** What agents know a type by: its damage a second, and the share that its armour absorbs from a random side. */
+    firepower: "f32",
+    meanArmor: "f32",
   },
   fields: {
     maxSightRange: "f32",
@@ -110,6 +113,8 @@ export const Teams = {
   state: { shots: total, hits: total, friendlyHits: total, kills: total },
   installed: { hasFlag: "u8", flagX: "f32", flagY: "f32" },
   columns: {
+    /** The route to its flag, in a battle with captures. */
+    flagRoute: "i32",
     tanks: "i32",
     /** Those of its tanks that only salvos and blasts can hurt. */
     shotProof: "i32",

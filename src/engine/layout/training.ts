@@ -1,5 +1,5 @@
 /** What PPO works on; see assembly/training and src/learning/training. */
-import { DenseNetwork, lossTerms } from "./networks.js";
+import { lossTerms, NetworkTables } from "./networks.js";
 import type { Layout } from "./record.js";
 import { listOf } from "./space.js";
 import { Threads } from "./work.js";
@@ -22,15 +22,32 @@ const StepRows = {
     teamSize: "i32",
     teamSum: "f32",
     mate: "i32",
+    /** For the sort of the samples by row: where its next goes. */
+    place: "i32",
   },
-  parts: { observations: listOf("f32"), masks: listOf("u8"), actions: listOf("f32") },
+  parts: {
+    observations: listOf("f32"),
+    masks: listOf("u8"),
+    actions: listOf("f32"),
+    advice: listOf("f32"),
+    /** What each remembers at its next step, and the rows of those that it hears. */
+    memory: listOf("f32"),
+    speakers: listOf("i32"),
+  },
 } as const satisfies Layout;
 
 /** A row for each step of a living agent, and for each last observation, which is there only for its value. */
 const Samples = {
   name: "Samples",
   columns: { row: "i32", logProbability: "f32", advantage: "f32" },
-  parts: { observations: listOf("f32"), masks: listOf("u8"), actions: listOf("f32") },
+  parts: {
+    observations: listOf("f32"),
+    masks: listOf("u8"),
+    actions: listOf("f32"),
+    advice: listOf("f32"),
+    /** As it was before the step. */
+    memory: listOf("f32"),
+  },
 } as const satisfies Layout;
 
 /** One part of the reward, with a value of its own, and a row for each sample; see assembly/training/samples.ts. */
@@ -47,6 +64,15 @@ const Returns = {
   },
 } as const satisfies Layout;
 
+/** See assembly/training/messages.ts. */
+const Messages = {
+  name: "Messages",
+  /** The words that are learned, or 0; the friends that can be heard, and their set; the first word among the outputs. */
+  fields: { words: "i32", places: "i32", layer: "i32", saidAt: "i32" },
+  /** For each sample: each place's speaking sample or -1, and the deltas of the words heard there and of its own. */
+  parts: { speakers: listOf("i32"), heard: listOf("f32"), said: listOf("f32") },
+} as const satisfies Layout;
+
 /** A minibatch is cut into shards by its size alone, so that its sums are the same on any number of threads. */
 const Shards = {
   name: "Shards",
@@ -60,17 +86,20 @@ export const Trainer = {
     /** The numbers in an observation, and the policy's outputs: means, or a logit for each action. */
     inputs: "i32",
     outputs: "i32",
-    isDiscrete: "u8",
     /** The numbers in an action. */
     actionWidth: "i32",
     /** The parameters end with the logarithm of each continuous action's standard deviation. */
     logDeviationsAt: "i32",
+    /** The actions that have one, and the sum of those logarithms. */
+    levers: "i32",
+    logDeviationSum: "f32",
     gamma: "f32",
     lambda: "f32",
     clip: "f32",
     entropyWeight: "f32",
     valueWeight: "f32",
     teamWeight: "f32",
+    adviceWeight: "f32",
     /** What the environment pays for a win. */
     winReward: "f32",
     maxGradientNorm: "f32",
@@ -79,18 +108,17 @@ export const Trainer = {
     /** Adam's two decay rates, to the power of its steps so far. */
     momentumPower: "f64",
     variancePower: "f64",
-    /** For the job at hand: its range of samples or of `order`, its random numbers, and whether to explore. */
+    /** For the job at hand: its range of samples or of `order`, its random numbers, and whether it ends the batch. */
     first: "i32",
     end: "i32",
     random: "u32",
-    explores: "u8",
+    isLast: "u8",
   },
   parts: {
     /** Its last layer has the policy's outputs and then the values of `own` and of `team`. */
-    network: DenseNetwork,
+    network: NetworkTables,
     /** A row for each parameter. `transposed` has each layer's weights output by output, for the backward pass. */
     adam: { name: "Adam", columns: { gradient: "f32", momentum: "f32", variance: "f32", transposed: "f32" } },
-    deviations: listOf("f32"),
     /** 1 for each input, or 0 for one that the network is not to use. */
     inputMask: listOf("f32"),
     agents: StepRows,
@@ -99,6 +127,9 @@ export const Trainer = {
     team: Returns,
     /** The samples that have an action. */
     order: listOf("i32"),
+    /** Room for those on their way to another order. */
+    unsorted: listOf("i32"),
+    messages: Messages,
     shards: Shards,
     threads: Threads,
   },

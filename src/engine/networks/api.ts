@@ -1,9 +1,12 @@
 /** A network as plain data. It goes wherever a policy does. */
+import type { layerKinds } from "../layout/enums.js";
 import type { Observe, Policy } from "../policies/api.js";
 import type { Spec } from "../policies/spec.js";
 
-/** As PyTorch's `Linear`. */
+/** Its numbers are as in PyTorch's `Linear`. */
 export interface Layer {
+  /** Default "dense". docs/networks.md says what each kind reads and gives. */
+  readonly kind?: (typeof layerKinds)[number];
   readonly inputs: number;
   readonly outputs: number;
   /** `inputs` numbers for each output in turn. */
@@ -13,9 +16,11 @@ export interface Layer {
 
 /** It observes and acts as an agent of an environment with the same options does. */
 export interface Network extends Spec {
-  /** Follows every layer but the last. */
+  /** Follows every dense layer but the last. */
   readonly activation: "tanh" | "relu";
   readonly layers: readonly Layer[];
+  /** With it, actions are drawn as in training. It has each continuous action's standard deviation. */
+  readonly noise?: readonly number[];
   /** The file's other metadata, such as how it was trained. */
   readonly notes?: Readonly<Record<string, string>>;
   readonly decide?: undefined;
@@ -25,7 +30,7 @@ export interface Network extends Spec {
 /** A network with its defaults left out: those of an environment's options, and "tanh". */
 export interface NetworkInput extends Partial<Omit<Network, "observe" | "layers">> {
   readonly observe?: Observe;
-  readonly layers: readonly (Pick<Layer, "inputs" | "outputs"> &
+  readonly layers: readonly (Pick<Layer, "kind" | "inputs" | "outputs"> &
     Record<"weights" | "biases", Float32Array | number[]>)[];
 }
 
@@ -40,5 +45,4 @@ export function isNetwork(policy: Policy | Network): policy is Network {
   return typeof policy === "object" && policy !== null && "layers" in policy && policy.decide === undefined;
 }
 
-/** The options of an environment in which it could be an agent. */
-export const specOf = ({ observe, every, control, actions }: Network): Spec => ({ observe, every, control, actions });
+export { specOf } from "../policies/spec.js";

@@ -4,13 +4,18 @@ import { viewOf } from "../../input/bytes.js";
 import { choices, grouped, InputError, limits, placeError, quote, refuseAt } from "../../input/index.js";
 import type { Path } from "../../input/path.js";
 import { specFields } from "../policies/spec.js";
-import type { Layer, Network, NetworkInput } from "./api.js";
+import type { Network, NetworkInput } from "./api.js";
 import { checkNetwork, networkLimits } from "./check.js";
 import { isSafetensors, readSafetensors, type Tensor, writeSafetensors } from "./safetensors.js";
 
 /** The key that marks a file as ours, and gives the version of what the other keys mean. */
-const [MARK, VERSION] = ["enfilade", "1"];
-const OWN_KEYS = [...Object.keys(specFields), "activation"];
+const [MARK, VERSIONS] = ["enfilade", ["1", "2"]];
+/** Notes may have any other key, so those that version 2 added start with the mark. */
+const FIRST_KEYS = ["observe", "every", "control", "actions", "activation"];
+const keyOf = (field: string) => (FIRST_KEYS.includes(field) ? field : `${MARK}.${field}`);
+const FIELDS = new Map(
+  [...Object.keys(specFields), "activation", "noise", "kinds"].map((field) => [keyOf(field), field]),
+);
 /** A network that fell back on a default for one of these would act, but not as it was trained to. */
 const REQUIRED_KEYS = ["observe", "every", "activation"];
 
@@ -40,12 +45,12 @@ function fieldsOf({ [MARK]: version, ...metadata }: Record<string, string>): Rec
       "its metadata does not say what it observes and how it acts; save it with writeNetwork, or Python's save_network",
     );
   }
-  if (version !== VERSION)
-    refuseAt([], `it is a network of version ${quote(version)}, and this release reads version ${VERSION}`);
+  if (!VERSIONS.includes(version))
+    refuseAt([], `it is a network of version ${quote(version)}, and this release reads versions 1 and 2`);
   for (const key of REQUIRED_KEYS) if (!Object.hasOwn(metadata, key)) refuseAt([], `its metadata lacks ${quote(key)}`);
   const entries = Object.entries(metadata);
-  const own = entries.filter(([key]) => OWN_KEYS.includes(key)).map(([key, text]) => [key, jsonOrText(text)]);
-  const notes = entries.filter(([key]) => !OWN_KEYS.includes(key));
+  const own = entries.filter(([key]) => FIELDS.has(key)).map(([key, text]) => [FIELDS.get(key), jsonOrText(text)]);
+  const notes = entries.filter(([key]) => !FIELDS.has(key));
   return { ...Object.fromEntries(own), ...(notes.length > 0 && { notes: Object.fromEntries(notes) }) };
 }
 
@@ -69,10 +74,10 @@ function namingTensors(error: unknown, tensors: Map<string, Tensor>): unknown {
   );
 }
 
-function layersOf(tensors: Map<string, Tensor>): Layer[] {
-  return namesInOrder(tensors).flatMap((name) => {
+function layersOf(tensors: Map<string, Tensor>, kinds: unknown = []): unknown[] {
+  const layers = namesInOrder(tensors).flatMap((name) => {
     const [, prefix, kind] = /^(|.*\.)(weight|bias)$/s.exec(name) ?? [];
-    if (!kind) refuseAt([name], 'expected only the tensors of dense layers, whose names end in "weight" or "bias"');
+    if (!kind) refuseAt([name], 'expected only the tensors of layers, whose names end in "weight" or "bias"');
     const { shape, values } = tensors.get(`${prefix}weight`) ?? refuseAt([name], "this bias has no weight");
     if (kind === "bias") return [];
     const [outputs = 0, inputs = 0] = shape;
@@ -81,6 +86,11 @@ function layersOf(tensors: Map<string, Tensor>): Layer[] {
     const biases = tensors.get(`${prefix}bias`)?.values ?? new Float32Array(outputs);
     return [{ inputs, outputs, weights: values, biases }];
   });
+  if (!Array.isArray(kinds) || kinds.length > layers.length)
+    refuseAt([keyOf("kinds")], "expected a list with each layer's kind");
+  return layers.map((layer, index) =>
+    (kinds[index] ?? "dense") === "dense" ? layer : { kind: kinds[index], ...layer },
+  );
 }
 
 /** Bytes that are not a sound network are refused with an `InputError`, in which `name` stands for them. */
@@ -96,7 +106,8 @@ export function readNetwork(file: Uint8Array | ArrayBuffer, name?: string): Netw
     }
     const { metadata, tensors } = readSafetensors(bytes, networkLimits.headerBytes);
     try {
-      return checkNetwork({ ...fieldsOf(metadata), layers: layersOf(tensors) });
+      const { kinds, ...fields } = fieldsOf(metadata);
+      return checkNetwork({ ...fields, layers: layersOf(tensors, kinds) });
     } catch (error) {
       throw namingTensors(error, tensors);
     }
@@ -117,15 +128,24 @@ export function readNetworkAt(bytes: Uint8Array, path: Path): Network {
 
 /** Its tensors are named as in the `state_dict` of a PyTorch `Sequential` with an activation between layers. */
 export function writeNetwork(network: NetworkInput): Uint8Array<ArrayBuffer> {
-  const { layers, notes = {}, ...fields } = checkNetwork(network);
-  for (const key of [MARK, ...OWN_KEYS])
+  const { layers, notes = {}, observe, aim, ...fields } = checkNetwork(network);
+  for (const key of [MARK, ...FIELDS.keys()])
     if (Object.hasOwn(notes, key)) refuseAt(["notes", key], "the file uses this key itself");
-  const own = Object.entries(fields).map(([key, value]) => [key, textOf(value)]);
+  // Only what it uses, so that what a later release adds changes no file.
+  const used = {
+    observe: Object.fromEntries(Object.entries(observe).filter(([, value]) => value)),
+    ...fields,
+    aim: aim === "heading" ? undefined : aim,
+    kinds: layers.some(({ kind = "dense" }) => kind !== "dense") ? layers.map(({ kind = "dense" }) => kind) : undefined,
+  };
+  const own = Object.entries(used).flatMap(([field, value]) =>
+    value === undefined ? [] : [[keyOf(field), textOf(value)]],
+  );
   const tensors = layers.flatMap(({ inputs, outputs, weights, biases }, index): [string, Tensor][] => [
     [`${2 * index}.weight`, { shape: [outputs, inputs], values: weights }],
     [`${2 * index}.bias`, { shape: [outputs], values: biases }],
   ]);
-  const metadata = { [MARK]: VERSION, ...Object.fromEntries(own), ...notes };
+  const metadata = { [MARK]: VERSIONS.at(-1), ...Object.fromEntries(own), ...notes };
   const bytes = writeSafetensors({ metadata, tensors: new Map(tensors) });
   if (viewOf(bytes).getUint32(0, true) > networkLimits.headerBytes) {
     refuseAt(["notes"], `they take the header over its limit of ${grouped(networkLimits.headerBytes)} bytes`);

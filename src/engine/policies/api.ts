@@ -24,6 +24,10 @@ export interface Observe {
   target?: boolean;
   /** Adds the `heading` of each enemy and friend to the features. A policy always has them. */
   headings?: boolean;
+  /** Adds the unit's place on the map and its heading to the features. A policy always has them. */
+  place?: boolean;
+  /** The direction of the route to the nearest enemy flag. The features also get that flag and the team's own. */
+  flags?: boolean;
 }
 
 /**
@@ -81,6 +85,8 @@ export interface Observations {
   readonly rays: Float32Array;
   /** A unit vector as x and y for each tank, or 0 and 0 at the goal. */
   readonly route: Float32Array;
+  /** The same for the nearest enemy flag, if the battle has `end.capture`. */
+  readonly flagRoute: Float32Array;
   /** `observe.radio` for each place in `friends`: what that friend last said, if it is within `radio.range`. */
   readonly radio: Float32Array;
   /** For each place in `friends`, 1 if its message came through. */

@@ -24,15 +24,16 @@ export function declare(batch: Batch, shape: Shape, memory = 0, words = shape.ra
 }
 
 /** For a batch that assembly/agents turns into features, and fills from actions. */
-export function declareSpec(batch: Batch, spec: Spec): void {
+export function declareSpec(batch: Batch, spec: Spec, memory = 0): void {
   const { drive, gun } = choicesOf(spec);
-  declare(batch, spec.observe);
+  declare(batch, spec.observe, memory);
   const needed = neededBy(spec.observe);
   // These actions name a neighbour.
   if (spec.actions === "discrete" || controlsOf(spec).target) needed.push("id");
   fillDetails(batch, needed);
   batch.target.size = Number(spec.observe.target);
   batch.frames.size = 1;
+  batch.version = spec.version;
   Object.assign(batch.controls, controlsOf(spec), {
     isDiscrete: spec.actions === "discrete",
     driveChoices: drive.length,

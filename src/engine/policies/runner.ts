@@ -2,12 +2,13 @@
 import { limits, parseWith, refuseAt, unknownName } from "../../input/index.js";
 import type { DebugShape } from "../frame-types.js";
 import { enums } from "../layout/enums.js";
-import { DenseNetwork } from "../layout/networks.js";
+import { NetworkTables } from "../layout/networks.js";
 import { ObservationBatch } from "../layout/policies.js";
 import { isNetwork, type Network } from "../networks/api.js";
 import { checkNetwork } from "../networks/check.js";
-import { type Dense, installLayers } from "../networks/dense.js";
 import { readNetworkAt } from "../networks/file.js";
+import { type Installed, installNetwork } from "../networks/install.js";
+import { memoryOf } from "../networks/wiring.js";
 import type { OrderBook } from "../orders.js";
 import type { World } from "../world.js";
 import type { Policy, PolicyStatus, Transcript } from "./api.js";
@@ -17,6 +18,7 @@ import { PolicyError } from "./error.js";
 import { changeGoals } from "./goals.js";
 import { outputsOf } from "./mirror.js";
 import { Script } from "./script.js";
+import { everyAt } from "./spec.js";
 import { isInUse, type Squad, squadsOf } from "./squads.js";
 import { type Dictation, dictate, readTranscript, transcribe } from "./transcript.js";
 
@@ -30,7 +32,7 @@ interface Decider {
   batch: Batch;
   /** For JavaScript. */
   script?: Script;
-  network?: { data: Network; dense: Dense };
+  network?: { data: Network; installed: Installed };
 }
 
 export class PolicyRunner {
@@ -40,7 +42,7 @@ export class PolicyRunner {
   /** By squad: the recorded decisions that stand in for this tick's. */
   readonly #dictations = new Map<number, Dictation>();
   /** By squad: room that outlasts its deciders. */
-  readonly #rooms = new Map<number, { batch: Batch; dense?: Dense }>();
+  readonly #rooms = new Map<number, { batch: Batch; installed?: Installed }>();
   #dictatedBatch: Batch | undefined;
   /** The commander's, for the goals that policies give. */
   orderBook: OrderBook | undefined;
@@ -190,7 +192,7 @@ export class PolicyRunner {
     return this.#dictations.size > 0;
   }
 
-  #roomOf(squad: number): { batch: Batch; dense?: Dense } {
+  #roomOf(squad: number): { batch: Batch; installed?: Installed } {
     const room = this.#rooms.get(squad) ?? { batch: this.world.store.create(ObservationBatch) };
     this.#rooms.set(squad, room);
     return room;
@@ -201,11 +203,12 @@ export class PolicyRunner {
       refuseAt(["policies"], `a battle can have at most ${limits.networks} networks`);
     }
     const room = this.#roomOf(squad);
-    room.dense ??= this.world.store.create(DenseNetwork);
-    const { batch, dense } = room;
-    declareSpec(batch, data);
-    installLayers(dense, data, this.world.threads);
-    this.#appoint(squad, { kind: enums.Decider.network, every: data.every, batch, network: { data, dense } });
+    room.installed ??= this.world.store.create(NetworkTables);
+    const { batch, installed } = room;
+    declareSpec(batch, data, memoryOf(data));
+    installNetwork(installed, data, this.world.threads);
+    const every = everyAt(data, this.world.setup.tickRate);
+    this.#appoint(squad, { kind: enums.Decider.network, every, batch, network: { data, installed } });
   }
 
   #appoint(squad: number, decider: Decider): void {
@@ -215,7 +218,7 @@ export class PolicyRunner {
     policies.deciders.kind[squad] = decider.kind;
     policies.deciders.every[squad] = decider.every;
     policies.deciders.batch[squad] = decider.batch.address;
-    policies.deciders.network[squad] = decider.network?.dense.address ?? 0;
+    policies.deciders.network[squad] = decider.network?.installed.address ?? 0;
   }
 
   #squadNamed(name: string): Squad {

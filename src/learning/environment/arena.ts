@@ -1,7 +1,7 @@
 /** An environment's memory, battles and threads. They last from its first `reset` to its `dispose`. */
 import { readOutcome } from "../../engine/battle.js";
 import { fill, set } from "../../engine/install.js";
-import { constants } from "../../engine/layout/enums.js";
+import { constants, enums } from "../../engine/layout/enums.js";
 import { Environment } from "../../engine/layout/learning.js";
 import { ObservationBatch } from "../../engine/layout/policies.js";
 import { Machine } from "../../engine/memory/machine.js";
@@ -13,6 +13,7 @@ import { EpisodePool } from "../../engine/threads/episode-pool.js";
 import { grouped, InputError, refuseAt } from "../../input/index.js";
 import { buildGround } from "../../scenario/maps/ground.js";
 import { foldSeed } from "../../scenario/random.js";
+import { looksAlikeTurned, turnedBySeed } from "../../scenario/resolve/turning.js";
 import type { Setup } from "../../scenario/setup.js";
 import { Episode } from "./episode.js";
 import { type Bench, type Lineup, MOST_ROWS, type Plan } from "./plan.js";
@@ -35,9 +36,13 @@ function setList(list: TableView & { at: Column }, values: number[]): void {
   list.at.set(values);
 }
 
-function installRules(tables: Tables, { spec, state, rewards, agents, benches, squads, setup }: Plan): void {
+function installRules(
+  tables: Tables,
+  { spec, advice = "fight", state, rewards, agents, benches, squads, setup }: Plan,
+): void {
   set<typeof Environment>(tables, {
     every: spec.every,
+    tactic: enums.Tactic[advice],
     featureCount: observationNamesOf(spec).length,
     actionSize: actionNamesOf(spec).length,
     choiceCount: choiceNamesOf(spec).length,
@@ -62,7 +67,7 @@ function installRules(tables: Tables, { spec, state, rewards, agents, benches, s
   );
 }
 
-function makeRoom(tables: Tables, { spec, battles, agents, benches, setup }: Plan): void {
+function makeRoom(tables: Tables, { spec, advice, battles, agents, benches, setup }: Plan): void {
   const rows = battles * agents.length;
   const namesEnemies = spec.actions === "discrete" || controlsOf(spec).target;
   const sizes: [TableView, number][] = [
@@ -76,6 +81,8 @@ function makeRoom(tables: Tables, { spec, battles, agents, benches, setup }: Pla
     [tables.actions, rows * tables.actionSize],
     [tables.observations, rows * tables.featureCount],
     [tables.masks, rows * tables.choiceCount],
+    [tables.advice, advice ? rows * tables.actionSize : 0],
+    [tables.speakers, spec.observe.radio > 0 ? rows * spec.observe.friends : 0],
     [tables.states, battles * tables.stateSize],
   ];
   for (const [table, size] of sizes) table.resize(size);
@@ -84,10 +91,13 @@ function makeRoom(tables: Tables, { spec, battles, agents, benches, setup }: Pla
 /** Only a generated map with no seed of its own differs from one episode to the next. */
 const isDrawnAnew = ({ scenario }: Lineup) => scenario.map?.generate !== undefined && scenario.map.seed === undefined;
 
+const keepsMap = (plan: Plan) => !isDrawnAnew(plan) && (!plan.scenario.anySide || looksAlikeTurned(plan.setup));
+
 async function setupFor(lineup: Lineup, given: number): Promise<Setup> {
   const { scenario, setup } = lineup;
   const seed = foldSeed(given);
-  return { ...setup, seed, ground: isDrawnAnew(lineup) ? await buildGround(scenario, seed) : setup.ground };
+  const ground = isDrawnAnew(lineup) ? await buildGround(scenario, seed) : setup.ground;
+  return turnedBySeed({ ...setup, seed, ground }, scenario.anySide);
 }
 
 export class Arena {
@@ -120,7 +130,7 @@ export class Arena {
     );
     setList(tables.busyColumns, busyColumns);
     const rules = !plan.drawLineup;
-    const commons = new Commons(machine, plan.setup, { rules, map: rules && !isDrawnAnew(plan) });
+    const commons = new Commons(machine, plan.setup, { rules, map: rules && keepsMap(plan) });
     this.episodes = Array.from(
       { length: plan.battles },
       () => new Episode(machine, plan, batches[0] as Batch, commons),
@@ -140,6 +150,8 @@ export class Arena {
     this.results = {
       observations: tables.observations.at,
       masks: tables.masks.at,
+      advice: tables.advice.at,
+      speakers: tables.speakers.at,
       state: tables.states.at,
       rewards,
       tallies: Object.fromEntries(tallies),

@@ -1,5 +1,5 @@
 /** How far each feature can go in one scenario. */
-import { type Extent, featuresOf } from "../../engine/layout/observations.js";
+import { type Extent, featuresOf } from "../../engine/layout/features.js";
 import type { TankType, Weapon } from "../../scenario/setup.js";
 import type { Plan } from "./plan.js";
 import { type Bounded, UNIT } from "./state.js";
@@ -62,5 +62,5 @@ export function boundedFeatures({ setup, spec, squads, benches, policies }: Plan
   });
   const [near, far] = [extents(reach), extents(anywhere)];
   // A missile keeps its lock at any distance, and an order can name any target for a moment.
-  return featuresOf(spec.observe).map(([name, extent]) => [name, ...(name.startsWith("target.") ? far : near)[extent]]);
+  return featuresOf(spec).map(([name, extent]) => [name, ...(name.startsWith("target.") ? far : near)[extent]]);
 }

@@ -163,7 +163,8 @@ export class Environment {
     if (at < 0) return;
     const row = Math.floor(at / size);
     const whose = `agent ${row % this.agents.length} of battle ${Math.floor(row / this.agents.length)}`;
-    const range = this.actionCount > 0 ? `, and not a whole number from 0 to ${this.actionCount - 1}` : "";
+    const range =
+      this.actionNames[at % size] === "choice" ? `, and not a whole number from 0 to ${this.actionCount - 1}` : "";
     refuseAt(["actions"], `the ${this.actionNames[at % size]} of ${whose} is ${actions[at]}${range}`);
   }
 

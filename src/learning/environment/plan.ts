@@ -1,15 +1,17 @@
 /** What all the battles of an environment have in common, worked out once. */
 import { group } from "d3-array";
 import * as z from "zod";
+import { tactics } from "../../engine/layout/enums.js";
 import type { Network } from "../../engine/networks/api.js";
 import { countTanks } from "../../engine/placement.js";
 import type { Policy } from "../../engine/policies/api.js";
-import { checkSpec, type Spec, specFields } from "../../engine/policies/spec.js";
+import { checkSpec, everyAt, type Spec, specFields } from "../../engine/policies/spec.js";
 import { type Squad, squadsOf, takesTeam } from "../../engine/policies/squads.js";
 import { whyNoThreads } from "../../engine/threads/platform.js";
 import { MOST_THREADS } from "../../engine/world.js";
 import { grouped, parseWith, refuseAt } from "../../input/index.js";
-import { resolveScenario, type Scenario } from "../../scenario/index.js";
+import type { Scenario } from "../../scenario/index.js";
+import { resolveAsWritten } from "../../scenario/resolve/scenario.js";
 import type { Setup, Weapon } from "../../scenario/setup.js";
 import { type StateShape, stateShapeOf } from "./state.js";
 import type { Agent } from "./types.js";
@@ -23,6 +25,7 @@ const optionsSchema = z
     battles: z.int().min(1).max(65_536).default(1),
     threads: z.int().min(1).max(MOST_THREADS).default(1),
     state: z.boolean().default(false),
+    advice: z.enum(tactics).optional(),
     autoreset: z.boolean().default(true),
     rewards: z
       .strictObject({
@@ -127,7 +130,7 @@ function placeAgents(setup: Setup, agents: Agent[], places: Agent[]): Int32Array
 
 /** Another battle for the plan's environment. The rows of the agents that it lacks are never active. */
 export async function lineupIn(plan: Plan, scenario: Scenario, policies: Lineup["policies"]): Promise<Lineup> {
-  const setup = await resolveScenario(scenario);
+  const setup = await resolveAsWritten(scenario);
   const { agents, squads } = findAgents(setup, policies, plan.spec.every);
   const shapeOf = ({ teams }: Setup, ofAgents: Squad[]) => JSON.stringify([teams.map(({ name }) => name), ofAgents]);
   const agentOf = placeAgents(setup, agents, plan.agents);
@@ -144,11 +147,13 @@ function checkRows(rows: number): void {
 }
 
 export async function createPlan(scenario: Scenario, options: unknown): Promise<Plan> {
-  const { observe, every, control, actions, state, ...rest } = parseWith(optionsSchema, options);
+  const checked = parseWith(optionsSchema, options);
+  const { version, observe, every: _, tickRate: __, control, actions, aim, state, ...rest } = checked;
   const threads = Math.min(rest.threads, rest.battles);
   const obstacle = threads > 1 && whyNoThreads();
   if (obstacle) throw new Error(`Cannot run on ${threads} threads: ${obstacle}`);
-  const setup = await resolveScenario(scenario);
+  const setup = await resolveAsWritten(scenario);
+  const every = everyAt(checked, setup.tickRate);
   const { agents, benches, squads } = findAgents(setup, rest.policies, every);
   if (agents.length === 0) {
     const message = 'there are no agents: give a group the behavior "policy", and leave its policy out of the options';
@@ -158,7 +163,7 @@ export async function createPlan(scenario: Scenario, options: unknown): Promise<
   return {
     ...rest,
     threads,
-    spec: { observe, every, control, actions },
+    spec: { version, observe, every, tickRate: setup.tickRate, control, actions, aim },
     scenario,
     setup,
     agents,

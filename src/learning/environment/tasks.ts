@@ -20,9 +20,37 @@ export interface Task {
 
 const rewards: Required<Rewards> = { damage: 0.01, kill: 1, hurt: -0.002, death: -0.2, win: 0.25, teamSpirit: 0.25 };
 const around = { enemies: 4, friends: 4, route: true };
-const driving = { every: 2, control: "driving", rewards } as const;
+const driving = { version: 0, every: 2, control: "driving", rewards } as const;
+
+/** Those of the tasks of version 1, which are also training's defaults: five decisions a second. */
+export const tankAgents = {
+  observe: { enemies: 4, friends: 4, target: true, missile: true, rays: 8, route: true },
+  every: 2,
+  tickRate: 10,
+  control: "all",
+  aim: "enemy",
+} as const satisfies EnvironmentOptions;
+
+export const missileAgents = {
+  ...tankAgents,
+  observe: { enemies: 10, friends: 11, target: true, claims: true },
+  control: ["target"],
+} as const satisfies EnvironmentOptions;
+
+/** For agents whose aim is the flag. */
+export const captureRewards = { ...rewards, damage: 0, kill: 0, win: 1 };
+
+const fighting = { ...tankAgents, rewards };
 
 const optionsOf: Record<string, EnvironmentOptions> = {
+  "kite-v1": fighting,
+  "even-v1": fighting,
+  "outnumbered-v1": fighting,
+  "streets-v1": fighting,
+  "armor-v1": { ...fighting, observe: { ...fighting.observe, headings: true, armor: true } },
+  "flag-v1": { ...fighting, observe: { ...fighting.observe, flags: true }, rewards: captureRewards },
+  "swarm-v1": { ...missileAgents, rewards },
+  "army-v1": fighting,
   "kite-v0": { ...driving, observe: around },
   "even-v0": { ...driving, observe: { ...around, missile: true } },
   "outnumbered-v0": { ...driving, observe: around },

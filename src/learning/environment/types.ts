@@ -26,14 +26,22 @@ export interface EnvironmentOptions {
   battles?: number;
   /** The battles are shared out over them. The results are the same on any number. Default 1. */
   threads?: number;
+  /** Of the observations: 0 for those of the tasks of version 0. Default 1. */
+  version?: 0 | 1;
   /** As a policy's. Default: four enemies and four friends. */
   observe?: Observe;
   /** Ticks in a step. Default 6. */
   every?: number;
+  /** The tick rate at which `every` is counted. Default: the scenario's. */
+  tickRate?: number;
   /** What the actions control; the built-in rules do the rest. Default "all". */
   control?: Control;
   /** With "discrete", an agent gives one whole number below `actionCount`. Default "continuous". */
   actions?: "continuous" | "discrete";
+  /** What the gun's actions go by: an angle from the heading, or an enemy to follow. Default "heading". */
+  aim?: "heading" | "enemy";
+  /** Adds `step.advice`, from a teacher that fights, or that makes for the enemy's flag past or round its tanks. */
+  advice?: "fight" | "rush" | "sneak";
   /** Adds `step.state`. */
   state?: boolean;
   /** With false, a battle that is done stays as it is until `reset`. Default true. */
@@ -81,6 +89,10 @@ export interface Transition {
   readonly observations: Float32Array;
   /** `actionCount` a row: 1 for each discrete action that is open. */
   readonly masks: Uint8Array;
+  /** With the option, the actions that a scripted teacher would give next. Only the rows of active agents count. */
+  readonly advice: Float32Array;
+  /** With `observe.radio`, for each place in `friends`: the row of the agent whose last words are heard there, or -1. */
+  readonly speakers: Int32Array;
   /** `stateNames.length` numbers for each battle. */
   readonly state: Float32Array;
   readonly rewards: Float32Array;

@@ -85,7 +85,7 @@ function shapeOfOptions(identity: Record<string, string>): Shape {
     key,
     typeof value === "string" ? value : JSON.stringify(value),
   ]);
-  const checked = specSchema.parse(spec);
+  const checked = specSchema.parse({ ...spec, version: 0 });
   return {
     metadata: { enfilade: "1", ...Object.fromEntries(texts) },
     sizes: [observationNamesOf(checked).length, ...z.array(z.int().min(1)).parse(hidden), outputCountOf(checked)],

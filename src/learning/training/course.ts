@@ -9,10 +9,12 @@ import { defaultEnd, type Scenario, scaleScenario } from "../../scenario/index.j
 import { createPlan, type Plan } from "../environment/plan.js";
 import { loadTask, refuseOpponent } from "../environment/tasks.js";
 import type { EnvironmentOptions } from "../environment/types.js";
+import { withTrainingDefaults } from "./defaults.js";
 import type { Loader } from "./loader.js";
 import { type Levels, Mix } from "./mix.js";
 import type { Stage } from "./opponents.js";
 import type { TrainOptions } from "./settings.js";
+import { withTeacher } from "./teacher.js";
 import { type Trial, trialOf } from "./trial.js";
 
 /** A scenario, or a task's name. */
@@ -33,10 +35,6 @@ const PATIENCE = 3;
 const withOpponent = (options: EnvironmentOptions): EnvironmentOptions =>
   options.policies?.blue && !options.opponent ? { ...options, opponent: "policy" } : options;
 
-/** Noise hardly ever aims a gun, so PPO would learn only to flee. Discrete actions can name the enemy to fire at. */
-const withControl = (options: EnvironmentOptions): EnvironmentOptions =>
-  options.actions === "discrete" ? options : { ...options, control: options.control ?? "driving" };
-
 /** The source's scenario, and the options of its environment with training's own defaults. */
 export async function settle(
   source: Source,
@@ -44,7 +42,7 @@ export async function settle(
 ): Promise<{ scenario: Scenario; options: EnvironmentOptions }> {
   if (typeof source === "string") return loadTask(source, withOpponent(given));
   refuseOpponent(given);
-  return { scenario: source, options: withControl(given) };
+  return { scenario: source, options: await withTrainingDefaults(source, given) };
 }
 
 const tanksIn = (scenario: Scenario) =>
@@ -90,6 +88,8 @@ export class Course {
     if (tanks === undefined && !course.mix.hasTanks)
       for (const purpose of ["training", "score"] as const) await course.#shrink(purpose, agents);
     await course.#findHorizon();
+    const plan = await course.planOf(await course.stageAt(course.widest.training, "training"));
+    Object.assign(course.options, await withTeacher(plan, course.options));
     return course;
   }
 

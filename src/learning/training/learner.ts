@@ -1,5 +1,6 @@
 /** The network in training, with its optimiser and its samples, in a machine of its own. All arithmetic is the kernel's. */
 import type { Kernel } from "../../engine/kernel.js";
+import { constants } from "../../engine/layout/enums.js";
 import { lossTerms } from "../../engine/layout/networks.js";
 import { roundUp } from "../../engine/layout/record.js";
 import { ThreadScratch } from "../../engine/layout/scratch.js";
@@ -7,9 +8,12 @@ import { Trainer } from "../../engine/layout/training.js";
 import { Machine } from "../../engine/memory/machine.js";
 import { Store, type View } from "../../engine/memory/store.js";
 import type { Layer, Network } from "../../engine/networks/api.js";
-import { INPUT_PADDING, installLayers, readLayers } from "../../engine/networks/dense.js";
+import { INPUT_PADDING, installNetwork, readLayers } from "../../engine/networks/install.js";
+import { listsOf } from "../../engine/networks/wiring.js";
+import { actionNamesOf, outputCountOf, outputNamesOf } from "../../engine/policies/spec.js";
 import { lendThreads } from "../../engine/world.js";
 import type { Transition } from "../environment/types.js";
+import { learnsWords } from "./first-network.js";
 import type { Match } from "./match.js";
 import type { Settings } from "./settings.js";
 
@@ -21,13 +25,10 @@ export interface LearnerState {
   numbers: Record<"valueScale" | "momentumPower" | "variancePower", number>;
 }
 
-/** A standard deviation of 0.6, in actions that run from -1 to 1. */
-const FIRST_LOG_DEVIATION = -0.5;
-
 /** The values of an agent's own and its team's rewards are two more outputs of the last layer, and start at 0. */
 function withValueHeads(layers: readonly Layer[]): Layer[] {
-  const { inputs, outputs, weights, biases } = layers.at(-1) as Layer;
-  const last = { inputs, outputs: outputs + 2, weights: new Float32Array(weights.length + 2 * inputs), biases };
+  const { inputs, outputs, weights, ...rest } = layers.at(-1) as Layer;
+  const last = { ...rest, inputs, outputs: outputs + 2, weights: new Float32Array(weights.length + 2 * inputs) };
   last.weights.set(weights);
   return layers.with(-1, last);
 }
@@ -53,20 +54,23 @@ export class Learner {
     Object.assign(trainer, { gamma, lambda, clip, entropyWeight, valueWeight, teamWeight, maxGradientNorm });
     Object.assign(trainer, { valueScale: 1, momentumPower: 1, variancePower: 1 });
 
-    const isDiscrete = first.actions === "discrete";
-    const { outputs } = first.layers.at(-1) as Layer;
-    Object.assign(trainer, { inputs: inputMask.length, outputs, isDiscrete, actionWidth: isDiscrete ? 1 : outputs });
+    const [outputs, actionWidth] = [outputCountOf(first), actionNamesOf(first).length];
+    Object.assign(trainer, { inputs: inputMask.length, outputs, actionWidth });
     trainer.inputMask.resize(roundUp(inputMask.length, INPUT_PADDING));
     trainer.inputMask.at.set(inputMask);
 
-    const { network, deviations, adam } = trainer;
-    installLayers(network, { ...first, layers: withValueHeads(first.layers) }, scratches);
+    const { network, adam } = trainer;
+    installNetwork(network, { ...first, layers: withValueHeads(first.layers) }, scratches, 2);
     trainer.logDeviationsAt = network.parameters.count;
-    deviations.resize(isDiscrete ? 0 : outputs);
-    network.parameters.resize(trainer.logDeviationsAt + roundUp(deviations.count, 4));
-    network.parameters.at.fill(FIRST_LOG_DEVIATION, trainer.logDeviationsAt);
+    network.parameters.resize(trainer.logDeviationsAt + network.deviations.count);
     adam.resize(network.parameters.count);
-    this.#kernel.refreshDerived(trainer.address);
+    this.#kernel.adoptDeviations(trainer.address);
+    Object.assign(trainer.messages, {
+      words: learnsWords(first) ? first.observe.radio : 0,
+      places: first.observe.friends,
+      layer: listsOf(first).indexOf("friends"),
+      saidAt: outputNamesOf(first).indexOf("radio.0"),
+    });
   }
 
   /** `inputMask` has 1 for each observation to use, and 0 for each to ignore. */
@@ -87,7 +91,9 @@ export class Learner {
 
   /** A copy, without the value heads. */
   get network(): Network {
-    return { ...this.first, layers: readLayers(this.trainer.network, this.first.layers) };
+    const { network } = this.trainer;
+    const noise = this.first.noise?.map((_, action) => network.deviations.at[action] as number);
+    return { ...this.first, layers: readLayers(network, this.first), noise };
   }
 
   /** The steps in the batch so far. */
@@ -95,43 +101,53 @@ export class Learner {
     return this.trainer.order.count;
   }
 
-  /** Empties the batch, and makes room for about that many steps. */
-  beginBatch({ teamRows, winReward }: Pick<Match, "teamRows" | "winReward">, steps: number): void {
-    this.trainer.winReward = winReward;
+  /** The steps that stay together when a batch is shuffled. With memory, they are one agent's in turn. */
+  get stretch(): number {
+    return this.trainer.network.memory > 0 ? constants.NETWORK_TILE : 1;
+  }
+
+  /** When the battles start afresh. */
+  forget(): void {
+    const { memory } = this.trainer.agents;
+    memory.resize(memory.capacity);
+    memory.at.fill(0);
+  }
+
+  /** Empties the batch, and makes room for about that many steps. Its loss gives the teacher's advice that weight. */
+  beginBatch({ teamRows, winReward }: Pick<Match, "teamRows" | "winReward">, steps: number, adviceWeight = 0): void {
+    Object.assign(this.trainer, { winReward, adviceWeight });
     const rows = teamRows.length;
-    const { agents, samples, order, inputs, outputs, actionWidth, isDiscrete, inputMask } = this.trainer;
+    const { agents, samples, order, inputs, messages, actionWidth, network, inputMask } = this.trainer;
     samples.count = order.count = 0;
     agents.resize(rows);
     agents.sample.fill(-1);
     this.#teamRows = teamRows;
     agents.observations.resize(rows * inputs);
-    agents.masks.resize(isDiscrete ? rows * outputs : 0);
+    agents.masks.resize(network.isDiscrete ? rows * network.choices : 0);
+    agents.memory.resize(rows * network.memory);
+    agents.speakers.resize(messages.words > 0 ? rows * messages.places : 0);
     agents.actions.resize(rows * actionWidth);
+    agents.advice.resize(rows * actionWidth);
     samples.observations.reserve((steps + 2 * rows) * inputMask.count);
   }
 
   /** Takes in a step, and draws an action for each row. They are good until the next call. */
   explore(step: Transition, random: number): Float32Array {
-    return this.#act(step, random, true, false);
+    return this.#act(step, random, false);
   }
 
   /** Takes in the step after the batch's last actions: their rewards, and the value of where they led. */
   endBatch(step: Transition): void {
-    this.#act(step, 0, false, true);
-  }
-
-  /** What the network would do in a battle. It empties the batch. */
-  bestActions(step: Transition): Float32Array {
-    this.beginBatch({ teamRows: new Int32Array(step.active.length), winReward: 0 }, 0);
-    return this.#act(step, 0, false, true);
+    this.#act(step, 0, true);
   }
 
   estimateAdvantages(): void {
     this.#kernel.estimateAdvantages(this.trainer.address);
+    if (this.stretch > 1) this.#kernel.sortSamplesByAgent(this.trainer.address);
   }
 
   shuffle(random: number): void {
-    this.#kernel.shuffleSamples(this.trainer.address, random);
+    this.#kernel.shuffleSamples(this.trainer.address, random, this.stretch);
   }
 
   /** Of the loss over the steps from `first` up to `end`, as shuffled. */
@@ -170,7 +186,7 @@ export class Learner {
     this.store.machine.pool?.dismiss();
   }
 
-  #act(step: Transition, random: number, explores: boolean, isLast: boolean): Float32Array {
+  #act(step: Transition, random: number, isLast: boolean): Float32Array {
     const { agents } = this.trainer;
     agents.teamRow.set(this.#teamRows);
     agents.observations.at.set(step.observations);
@@ -179,8 +195,10 @@ export class Learner {
     agents.active.set(step.active);
     agents.terminated.set(step.terminated);
     agents.truncated.set(step.truncated);
-    if (this.trainer.isDiscrete) agents.masks.at.set(step.masks);
-    this.#kernel.act(this.trainer.address, random, explores, isLast);
+    if (this.trainer.network.isDiscrete) agents.masks.at.set(step.masks);
+    if (this.trainer.messages.words > 0) agents.speakers.at.set(step.speakers);
+    if (this.trainer.adviceWeight > 0) agents.advice.at.set(step.advice);
+    this.#kernel.act(this.trainer.address, random, isLast);
     return agents.actions.at;
   }
 }

@@ -16,6 +16,7 @@ import type { Match } from "./match.js";
 import { openRun, type Run } from "./run.js";
 import { scoreOf, winRatesOf } from "./score.js";
 import type { CurvePoint, Settings, Training, TrainOptions } from "./settings.js";
+import { adviceWeightAt } from "./teacher.js";
 
 /** Each purpose has its own random numbers. */
 const [FOR_BATTLES, FOR_RIVAL, FOR_ACTIONS, FOR_SHUFFLING] = [1, 2, 3, 4];
@@ -107,6 +108,7 @@ async function learnFrom(
   const { match } = episodes;
   const start = history.steps;
   let step = await match.reset(FIRST_TRAINING_SEED + (randomFor(settings, FOR_BATTLES, history.rounds) >>> 2));
+  learner.forget();
   for (let isLast = false; !isLast; ) {
     const endedBefore = episodes.ended;
     step = await playBatch(run, match, step, episodes);
@@ -134,7 +136,7 @@ async function playBatch(run: Run, match: Match, first: Transition, episodes: Ep
   const wanted = Math.min(run.batchFor(match), settings.steps - history.steps);
   const random = randomFor(settings, FOR_ACTIONS, history.steps);
   let step = first;
-  learner.beginBatch(match, wanted);
+  learner.beginBatch(match, wanted, adviceWeightAt(history.steps, settings.imitation ?? 0));
   for (let turn = 0; learner.steps < wanted && !run.isStopped; turn++) {
     if (turn === MOST_IDLE_TURNS && learner.steps === 0)
       refuseAt([], "no agent ever gets to act: its missiles are never fired");
@@ -148,9 +150,10 @@ async function playBatch(run: Run, match: Match, first: Transition, episodes: Ep
 
 /** Goes over the batch a few times, each in a new order, with a step of Adam for each minibatch. */
 function learn(learner: Learner, { epochs, minibatch }: Settings, learningRate: number, random: number): Losses {
-  const { steps } = learner;
-  const minibatches = Math.max(1, Math.round(steps / minibatch));
-  const startOf = (index: number) => Math.floor((steps * index) / minibatches);
+  const { steps, stretch } = learner;
+  const minibatches = Math.max(1, Math.min(Math.round(steps / minibatch), Math.floor(steps / stretch)));
+  const startOf = (index: number) =>
+    index < minibatches ? stretch * Math.floor((steps * index) / minibatches / stretch) : steps;
   const losses = { policyLoss: 0, valueLoss: 0, entropy: 0, divergence: 0, clipped: 0 };
   learner.estimateAdvantages();
   for (let epoch = 0; epoch < epochs; epoch++) {

@@ -8,7 +8,7 @@ import { parseWith, refuseAt } from "../../input/index.js";
 import type { Environment } from "../environment/environment.js";
 import { type History, networkInCheckpoint, readCheckpoint, writeCheckpoint } from "./checkpoint.js";
 import type { Source } from "./course.js";
-import { inputMaskOf, masked, randomNetwork } from "./first-network.js";
+import { inputMaskOf, masked, randomNetwork, withNoise } from "./first-network.js";
 import { type Identity, identityOf } from "./identity.js";
 import { emptyLeague } from "./league.js";
 import { Learner } from "./learner.js";
@@ -31,6 +31,8 @@ const LEAST_BATCH = 8192;
 const LEAST_HORIZON = 32;
 /** With many opponents, a round's end is when they change and are scored against, so it comes sooner. */
 const ROUND_STEPS = { plain: 1_000_000, manyOpponents: 250_000, league: 200_000 };
+/** In steps. */
+const MOST_IMITATION = 300_000;
 const MILLISECONDS_BETWEEN_TURNS = 100;
 
 export class Run {
@@ -110,21 +112,25 @@ export async function openRun(source: Source, options: TrainOptions, loader: Loa
   const settings = z.object(settingsSchema.shape).parse(rest);
   const threads = chooseThreads(asked);
   const given = from && (from instanceof Uint8Array ? networkInCheckpoint(from) : checkNetwork(from, ["from"]));
-  for (const key of ["hidden", "activation"] as const) {
+  settings.imitation ??= given ? 0 : Math.min(MOST_IMITATION, Math.ceil(settings.steps / 3));
+  for (const key of ["hidden", "activation", "memory"] as const) {
     if (given && options[key] !== undefined) refuseAt([key], "the network to start from has its own");
   }
   const matchmaker = await Matchmaker.open(
     source,
-    { ...(given && specOf(given)), ...environment, threads },
+    {
+      ...(given && specOf(given)),
+      ...(environment.every !== undefined && { tickRate: undefined }),
+      ...environment,
+      threads,
+    },
     options,
     loader,
   );
-  const { observationNames, spec } = matchmaker.probe;
-  const inputMask = inputMaskOf(observationNames, settings.ignore);
-  const start = given
-    ? checkNetwork({ ...given, ...spec }, ["from"])
-    : randomNetwork(spec, observationNames.length, settings);
-  const first = masked(start, inputMask);
+  const { spec } = matchmaker.probe;
+  const start = given ? checkNetwork({ ...given, ...spec }, ["from"]) : randomNetwork(spec, settings);
+  const inputMask = inputMaskOf(start, settings.ignore);
+  const first = masked(withNoise(start), inputMask);
   const identity = await identityOf(matchmaker, loader, options, settings, first);
 
   const learner = await Learner.create(first, inputMask, settings, threads);

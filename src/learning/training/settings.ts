@@ -4,6 +4,7 @@ import { activations } from "../../engine/layout/enums.js";
 import type { Network } from "../../engine/networks/api.js";
 import { networkLimits } from "../../engine/networks/check.js";
 import type { Policy } from "../../engine/policies/api.js";
+import { policyLimits } from "../../engine/policies/check.js";
 import { MOST_THREADS } from "../../engine/world.js";
 import type { Value } from "../../experiments/sweep/experiment.js";
 import { limits } from "../../input/index.js";
@@ -17,11 +18,13 @@ const MOST_OPPONENTS = 64;
 
 /** All that decides the result, beside the source, the environment's options and the network to start from. */
 export const settingsSchema = z.strictObject({
-  steps: z.int().min(1).default(10_000_000),
+  steps: z.int().min(1).default(4_000_000),
   seed: z.int().min(0).default(1),
-  hidden: list(z.int().min(1).max(networkLimits.width), { most: networkLimits.layers - 1 }).default([64, 64]),
+  hidden: list(z.int().min(1).max(networkLimits.width), { most: networkLimits.layers - 4 }).default([64, 64]),
   activation: z.enum(activations).default("tanh"),
+  memory: z.int().min(0).max(policyLimits.memory).default(0),
   ignore: list(z.string()).default([]),
+  imitation: z.int().min(0).optional(),
   batch: z.int().min(16).max(MOST_BATCH).optional(),
   minibatch: z.int().min(16).default(1024),
   epochs: z.int().min(1).max(100).default(2),

@@ -14,6 +14,7 @@ import { resolveBuildings } from "./buildings.js";
 import { buildGroup, tanksIn } from "./groups.js";
 import { resolveNetworks } from "./networks.js";
 import { checkCrowding, checkOnMap } from "./places.js";
+import { turnedBySeed } from "./turning.js";
 import { checkFitsGrid, resolveTypes } from "./types.js";
 import { findNamed, overlay } from "./values.js";
 import { resolveWeapons } from "./weapons.js";
@@ -106,8 +107,13 @@ async function resolveAny(input: unknown): Promise<Setup> {
 }
 
 /** Validates a scenario, fills in its defaults and reads or draws its map. Throws all problems as one `InputError`. */
-export function resolveScenario(scenario: unknown): Promise<Setup> {
+export function resolveAsWritten(scenario: unknown): Promise<Setup> {
   return resolveAny(scenario).catch((error) => {
     throw locateError(error, scenario);
   });
+}
+
+/** The same, turned as its seed has it. */
+export async function resolveScenario(scenario: unknown): Promise<Setup> {
+  return turnedBySeed(await resolveAsWritten(scenario), (scenario as Scenario).anySide);
 }

@@ -32,6 +32,7 @@ export const scenarioSchema = z
     seed: field(seed, "The source of all that is random. Default 1."),
     tickRate: field(number(1, 1000), "Ticks a second. Default 60."),
     map: field(mapSchema, "The ground. Default: open ground just large enough for what stands on it."),
+    anySide: field(z.boolean(), "Whether the seed turns the whole battle by some quarter turns. Default false."),
     rules: field(rules, "Optional rules."),
     weapons: field(byName(weaponSchema), "Weapons by name. A built-in's name alters that built-in."),
     types: field(byName(tankSchema), 'Tank types by name. "default" alters the tank that all start from.'),

@@ -18,10 +18,8 @@ import {
   writeNetwork,
 } from "enfilade";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Learner } from "../../../src/learning/training/learner.js";
-import { settingsSchema } from "../../../src/learning/training/settings.js";
 import { start, versus } from "../../support/battles.js";
-import { networkFor } from "../../support/networks.js";
+import { modelOf, networkFor, playerOf } from "../../support/networks.js";
 
 const army = (count, x, rest) => [{ count, area: [x, 10, 30, 80], behavior: "policy", ...rest }];
 const battleOf = (count, rest) =>
@@ -53,22 +51,27 @@ function folderWith(files) {
   return (name) => join(folder, name);
 }
 
+const withSets = { sets: [10, 5], last: "scores" };
+
 test.each([
-  {},
-  { control: "driving", every: 1, observe: { enemies: 2, rays: 5, route: true, missile: true } },
-  { observe: { enemies: 1, friends: 2, radio: 2, target: true, headings: true, claims: true } },
-  { actions: "discrete", every: 2 },
-  { actions: "discrete", control: ["driving", "target", "autoDrive"] },
-  { control: ["driving", "gun", "target", "autoGun", "autoDrive"] },
-])("a network in a battle gives the hash that it gives through the environment: %j", async (options) => {
-  const network = networkFor(options, { size: 2 });
+  [{}],
+  [{ version: 0, control: "driving", every: 1, observe: { enemies: 2, rays: 5, route: true, missile: true } }],
+  [{ version: 0, observe: { enemies: 1, friends: 2, radio: 2, target: true, headings: true, claims: true } }],
+  [{ actions: "discrete", every: 2 }],
+  [{ actions: "discrete", control: ["driving", "target", "autoDrive"] }, withSets],
+  [{ control: ["driving", "gun", "target", "autoGun", "autoDrive"] }],
+  [{ observe: { enemies: 3, friends: 5, radio: 2, missile: true, target: true, claims: true } }, { sets: [7, 9] }],
+  [{ aim: "enemy", control: ["driving", "gun", "autoGun"] }, withSets],
+  [{ aim: "enemy", actions: "discrete" }, withSets],
+  [{ actions: "discrete", observe: { enemies: 2, friends: 2, radio: 3 } }, withSets],
+])("a network in a battle gives the hash that it gives through the environment: %j", async (options, shape) => {
+  const network = networkFor(options, { size: 2, activation: "relu", ...shape });
   const environment = disposing(await createEnvironment(scenario, options));
-  const inputMask = environment.observationNames.map(() => 1);
-  const actor = disposing(await Learner.create(network, inputMask, settingsSchema.parse({}), 1));
+  const play = playerOf(network);
   const battle = await start({ ...scenario, seed: 5 }, { policies: { red: network } });
   let step = await environment.reset(5);
   while (battle.tick < 150 && !step.done[0]) {
-    step = await environment.step(actor.bestActions(step));
+    step = await environment.step(play(step));
     battle.run(network.every);
     expect(environment.battle(0).hash()).toBe(battle.hash());
   }
@@ -76,14 +79,47 @@ test.each([
   expect(battle.teams[0].shots).toBeGreaterThan(0);
 });
 
-test("the result is the same on any threads, however steps are split, and depends on the weights", async () => {
+test("the result is the same on any threads, however steps are split, and depends on the noise", async () => {
   const large = battleOf(500);
+  const network = { ...networkFor({ every: 3, aim: "enemy" }, withSets), noise: [1, 1, 1, 1, 0, 0, 0, 0] };
   const hash = await hashOf(large, { red: network }, 20);
   expect(await hashOf(large, { red: network }, 20, 3)).toBe(hash);
   const split = await start(large, { policies: { red: network } });
   for (let tick = 0; tick < 20; tick++) split.step();
   expect(split.hash()).toBe(hash);
-  expect(await hashOf(large, { red: networkFor({ every: 3 }, { seed: 2 }) }, 20)).not.toBe(hash);
+  expect(await hashOf(large, { red: { ...network, noise: undefined } }, 20)).not.toBe(hash);
+});
+
+test("a network decides as often in a second at any tick rate, if it says which it was made for", async () => {
+  const decisionsAt = async (tickRate, own) => {
+    const turning = networkFor({ every: 2, tickRate: own, control: "driving" }, { size: 0.1 });
+    const battle = await start({ ...scenario, tickRate }, { policies: { red: { ...turning, noise: [0.1, 0.1] } } });
+    const turns = new Set();
+    while (battle.tick < tickRate) {
+      battle.step();
+      turns.add(battle.heldOrders()[0].turn);
+    }
+    return turns.size;
+  };
+  expect([await decisionsAt(10, 10), await decisionsAt(60, 10), await decisionsAt(25, 10)]).toEqual([5, 5, 5]);
+  expect(await decisionsAt(60)).toBe(30);
+});
+
+test("a network's memory goes from one decision to the next, tank by tank", async () => {
+  const options = { control: "driving", every: 3 };
+  const network = networkFor(options, { memory: 5 });
+  const environment = disposing(await createEnvironment(scenario, options));
+  const battle = await start({ ...scenario, seed: 5 }, { policies: { red: network } });
+  const [model, width] = [modelOf(network), environment.observationNames.length];
+  const memories = environment.agents.map(() => []);
+  let step = await environment.reset(5);
+  for (let turn = 0; turn < 4; turn++) {
+    const rowOf = (row) => Array.from(step.observations.subarray(row * width, (row + 1) * width));
+    step = await environment.step(memories.flatMap((memory, row) => model(rowOf(row), network.layers, memory)));
+    battle.run(3);
+  }
+  const held = battle.heldOrders().flatMap(({ memory }) => [...memory]);
+  expect(held).toEqual(memories.flat().map((value) => expect.closeTo(value, 3)));
 });
 
 test("a network can steer missiles", async () => {
@@ -111,8 +147,10 @@ test.each([
   ["tanh", {}],
   ["relu", { observe: { enemies: 2, friends: 2, radio: 2 } }],
   ["relu", { actions: "discrete" }],
-])("the wildest weights, with %s and %j, leave a sound battle", async (activation, options) => {
-  const wild = networkFor({ ...options, every: 1 }, { activation });
+  ["relu", { aim: "enemy" }, withSets, [1, 1, 1, 1, 0, 0, 0, 0]],
+  ["relu", { aim: "enemy", actions: "discrete" }, withSets, []],
+])("the wildest weights, with %s and %j, leave a sound battle", async (activation, options, shape, noise) => {
+  const wild = { ...networkFor({ ...options, every: 1 }, { activation, ...shape }), noise };
   for (const { weights } of wild.layers) weights.set(weights.map((weight) => Math.sign(weight) * 3e38));
   const battle = await start(scenario, { policies: { red: wild } });
   battle.step(60);
@@ -147,7 +185,9 @@ describe("a network travels", () => {
     await expect(embedMap(naming("diary.txt"))).rejects.toThrow("networks.red.file: this is not a .safetensors file");
   });
 
-  test("in a snapshot, between its decisions too", async () => {
+  test("in a snapshot, between its decisions too, with what it remembers and says", async () => {
+    const options = { every: 3, aim: "enemy", observe: { enemies: 2, friends: 2, radio: 1 } };
+    const network = { ...networkFor(options, { ...withSets, memory: 3 }), noise: [1, 1, 1, 1, 0, 0, 0] };
     const battle = await start(scenario, { policies: { red: network } });
     battle.step(31);
     const restored = disposing(await restoreBattle(battle.snapshot()));

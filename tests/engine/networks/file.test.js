@@ -1,7 +1,7 @@
 import { InputError, isNetworkFile, networkLimits, readNetwork, writeNetwork } from "enfilade";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { randomLayers } from "../../support/networks.js";
+import { networkFor, randomLayers } from "../../support/networks.js";
 
 const network = {
   observe: { enemies: 1 },
@@ -51,7 +51,7 @@ test("a file is laid out as a PyTorch Sequential's, and reads back the same", ()
   const { header, body } = split(file);
   expect(Object.keys(header)).toEqual(["__metadata__", "0.weight", "0.bias", "2.weight", "2.bias"]);
   expect(header["0.weight"]).toEqual({ dtype: "F32", shape: [5, 17], data_offsets: [0, 340] });
-  expect(header.__metadata__).toMatchObject({ enfilade: "1", every: "3", control: "driving", activation: "relu" });
+  expect(header.__metadata__).toMatchObject({ enfilade: "2", every: "3", control: "driving", activation: "relu" });
   expect(new Float32Array(body.buffer, 0, 85)).toEqual(network.layers[0].weights);
   expect((file.length - body.length) % 8).toBe(0);
   expect(readNetwork(file)).toMatchObject(network);
@@ -62,6 +62,32 @@ test("a file is laid out as a PyTorch Sequential's, and reads back the same", ()
     false,
   ]);
 });
+
+const scoring = {
+  ...networkFor({ aim: "enemy", tickRate: 10 }, { sets: [6, 4], last: "scores" }),
+  noise: [0.5, 0.25, 0.1, 1, 0, 0, 0, 0],
+};
+
+test("a file holds its layers' kinds, its noise and its pace, and only the observations that it uses", () => {
+  const bytes = writeNetwork({ ...scoring, notes: { version: "mine" } });
+  expect(readNetwork(bytes)).toEqual({ ...scoring, notes: { version: "mine" } });
+  expect(split(bytes).header.__metadata__.observe).toBe('{"enemies":4,"friends":4}');
+});
+
+test("a network that does not say has the version of observations that fits it", () => {
+  const versionOf = (inputs) => readNetwork(writeNetwork({ ...network, layers: randomLayers([inputs, 2]) })).version;
+  expect([versionOf(17), versionOf(26)]).toEqual([0, 1]);
+});
+
+test.each([
+  [{ version: 0 }, "layers[0].kind: a set needs the observations of version 1"],
+  [{ layers: scoring.layers.toSpliced(1, 1) }, "one for each list that it observes (enemies, friends)"],
+  [{ layers: scoring.layers.with(2, { ...scoring.layers[2], kind: "scores" }) }, "scores are the last layer"],
+  [{ observe: { enemies: 4, friends: 4, headings: true } }, "it takes 14 inputs, but a neighbour has 16 numbers"],
+  [{ noise: [1] }, "noise: expected one number for each continuous action, 8 in all"],
+])("layers that do not fit together are refused: %#", (changes, message) =>
+  expect(() => writeNetwork({ ...scoring, ...changes })).toThrow(message),
+);
 
 test("layers may have other names, lie in any order and lack biases, and other metadata is kept", () => {
   const layers = randomLayers([17, 4, 4, 4, 2]);
@@ -98,7 +124,7 @@ describe("a file is refused", () => {
     ],
     ["with no metadata", edited((header) => delete header.__metadata__), "does not say what it observes"],
     ["with no pace", edited((header) => delete header.__metadata__.every), 'lacks "every"'],
-    ["of a later version", edited((header) => Object.assign(header.__metadata__, { enfilade: "2" })), 'version "2"'],
+    ["of a later version", edited((header) => Object.assign(header.__metadata__, { enfilade: "3" })), 'version "3"'],
     [
       "with another activation",
       edited((header) => Object.assign(header.__metadata__, { activation: "gelu" })),
@@ -118,8 +144,8 @@ describe("a file is refused", () => {
     ["with a tensor of another kind", fileOf([first, ["log_std", [2], new Float32Array(2)]]), "log_std: expected only"],
     ["with a convolution", fileOf([["0.weight", [2, 17, 1], new Float32Array(34)]]), "found [2, 17, 1]"],
     ["with an empty layer", fileOf([["0.weight", [2 ** 40, 0], new Float32Array()]]), "expected the shape"],
-    ["with no layer", fileOf([]), "from 1 to 8 layers"],
-    ["too deep", withLayers([17, ...Array(8).fill(2), 2]), "from 1 to 8 layers"],
+    ["with no layer", fileOf([]), "from 1 to 12 layers"],
+    ["too deep", withLayers([17, ...Array(12).fill(2), 2]), "from 1 to 12 layers"],
     ["too wide", withLayers([17, 1025, 2]), "at most 1,024"],
     [
       "with too many weights",

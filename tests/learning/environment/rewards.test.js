@@ -70,7 +70,11 @@ test("a missile is an agent from its launch to its end, and gets the credit for 
 
 test("a missile's turn steers it", async () => {
   const more = { weapons: { seeker: { guidance: "policy" } }, types: { default: { weapons: ["seeker"] } } };
-  const environment = await open(versus([tank([20, 50])], [dummy([45, 50])], more), { control: "driving", every: 1 });
+  const environment = await open(versus([tank([20, 50])], [dummy([45, 50])], more), {
+    control: "driving",
+    every: 1,
+    observe: { place: true },
+  });
   const [x, y] = ["self.headingX", "self.headingY"].map((name) => environment.observationNames.indexOf(name));
   const headingIn = ({ observations }) => Math.atan2(observations[y], observations[x]);
   const before = headingIn(await environment.reset(1));

@@ -81,8 +81,8 @@ function featuresOf({ obs, types, ground }, i) {
   return features;
 }
 
-test("every feature is what its name says", async () => {
-  const environment = await open(mixed, { observe: everything, control: "driving" });
+test("every feature of version 0 is what its name says", async () => {
+  const environment = await open(mixed, { version: 0, observe: { ...everything, flags: false }, control: "driving" });
   let expected;
   const decide = (decision) => {
     const { count, orders } = decision;
@@ -117,8 +117,8 @@ test("an observation does not depend on which others are asked for", async () =>
   for (const key of Object.keys(everything)) expect(all, key).toMatchObject(await observe(["enemies", "friends", key]));
 });
 
-test("the default observations and actions keep their order", async () => {
-  const { observationNames, actionNames } = await open(mixed);
+test("the observations of version 0, and the default actions, keep their order", async () => {
+  const { observationNames, actionNames } = await open(mixed, { version: 0 });
   expect([observationNames.length, observationNames[2], observationNames[9], observationNames.at(-1)]).toEqual([
     73,
     "self.reload",
@@ -130,10 +130,11 @@ test("the default observations and actions keep their order", async () => {
 
 test.each([
   ["tanks", mixed],
+  ["version 0", mixed, { version: 0, observe: { ...everything, flags: false } }],
   ["tanks that see all", { ...mixed, rules: { fullSight: true } }],
   ["tanks and missiles", { ...mixed, weapons: { seeker: { guidance: "policy" } } }],
-])("observations and the state stay within their bounds, for %s", async (_, scenario) => {
-  const environment = await open(scenario, { observe: everything, state: true, battles: 2, every: 12 });
+])("observations and the state stay within their bounds, for %s", async (_, scenario, options) => {
+  const environment = await open(scenario, { observe: everything, state: true, battles: 2, every: 12, ...options });
   const play = randomPlayer(environment);
   const outside = new Set();
   const check = (values, names, { low, high }) =>
@@ -203,7 +204,6 @@ describe("actions", () => {
   test.each([
     [{ control: ["autoGun"] }, '"gun" beside "autoGun"'],
     [{ control: ["gun", "target"] }, "only the built-in gun has a target"],
-    [{ actions: "discrete", observe: { friends: 1, radio: 1 } }, '"continuous" with `observe.radio`'],
     [{ opponent: "hold" }, "only a task has one"],
   ])("that make no sense are refused: %j", (options, message) =>
     expect(createEnvironment(scenario, options)).rejects.toThrow(message),
@@ -228,21 +228,32 @@ describe("tasks", () => {
   test("that are released never change", async () => {
     const digests = {};
     for (const { name } of tasks) {
+      const { scenario, options } = await loadTask(name);
+      const { version = 1, ...rest } = options;
+      expect(name).toMatch(`-v${version}`);
       digests[name] = createHash("sha256")
-        .update(JSON.stringify(await loadTask(name)))
+        .update(JSON.stringify({ scenario, options: rest }))
         .digest("hex")
         .slice(0, 8);
     }
     expect(digests).toMatchInlineSnapshot(`
       {
         "armor-v0": "d76559da",
+        "armor-v1": "f89773f8",
         "army-v0": "f9b097cd",
+        "army-v1": "1d7af72d",
         "even-v0": "145e1bf0",
+        "even-v1": "cecd5664",
         "flag-v0": "19adf984",
+        "flag-v1": "fcdd4ba4",
         "kite-v0": "21f66425",
+        "kite-v1": "65f516d2",
         "outnumbered-v0": "23daea02",
+        "outnumbered-v1": "4743661b",
         "streets-v0": "33cb7584",
+        "streets-v1": "7a0ee0cc",
         "swarm-v0": "3d36d8aa",
+        "swarm-v1": "9375e07a",
       }
     `);
   });

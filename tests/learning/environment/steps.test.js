@@ -39,13 +39,13 @@ test("observations are named, and seen from the tank", async () => {
   const environment = await open(duel("manual"), { observe });
   const { observations } = await environment.reset(1);
   const expected = {
-    "self.health": 1,
-    "enemies.0.ahead": 0.5,
-    "enemies.0.right": 0,
+    "self.healthShare": 1,
+    "enemies.0.bearingAhead": 1,
+    "enemies.0.distance": (15 - 30) / (15 + 30),
     "enemies.1.present": 0,
-    "rays.1": 20 / 30,
+    "rays.1": 0,
     "route.ahead": 1,
-    "radio.0.1": 0,
+    "friends.0.radio.1": 0,
   };
   for (const [name, value] of Object.entries(expected)) {
     expect(observations[environment.observationNames.indexOf(name)], name).toBeCloseTo(value);
@@ -218,7 +218,7 @@ test("a fixed policy's fault comes out of the step, and a reset mends it", async
   }
 });
 
-test.each(["even-v0", "swarm-v0"])(
+test.each(["even-v0", "even-v1", "swarm-v0"])(
   "an episode of %s is recorded to its end, and goes as it would unrecorded",
   async (task) => {
     const environment = await open(task, { battles: 2, autoreset: false });

@@ -1,32 +1,55 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readLayers } from "../../../src/engine/networks/dense.js";
+import { readLayers } from "../../../src/engine/networks/install.js";
+import { actionNamesOf, observationNamesOf, outputCountOf } from "../../../src/engine/policies/spec.js";
+import { withNoise } from "../../../src/learning/training/first-network.js";
 import { Learner } from "../../../src/learning/training/learner.js";
 import { settingsSchema } from "../../../src/learning/training/settings.js";
-import { outputsOf, randomLayers } from "../../support/networks.js";
+import { modelOf, networkFor } from "../../support/networks.js";
 import { seededRandom } from "../../support/random.js";
 
 const settings = settingsSchema.parse({ entropyWeight: 0.3, valueWeight: 0.7, teamWeight: 2, gamma: 0.9, lambda: 0.8 });
+const ADVICE_WEIGHT = 0.4;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-async function open({ widths, activation = "tanh", actions = "continuous", threads = 1, size }) {
-  const network = { activation, actions, layers: randomLayers(widths, 1, size) };
-  const learner = await Learner.create(network, Array(widths[0]).fill(1), settings, threads);
+const blind = { version: 0, observe: {}, control: "driving" };
+
+async function open({ options = blind, threads = 1, noise, ...shape } = {}) {
+  const network = withNoise({ ...networkFor(options, { hidden: [4], ...shape }), noise });
+  const inputMask = observationNamesOf(network).map(() => 1);
+  const learner = await Learner.create(network, inputMask, settings, threads);
   onTestFinished(() => learner.dispose());
   return { learner, network };
 }
 
 /** A step in which all rows are active, unless `changes` says otherwise. */
-function stepOf({ layers, actions }, rows, random, changes = {}) {
-  const outputs = layers.at(-1).outputs;
-  const masks = Uint8Array.from({ length: rows * outputs }, (_, at) => at % outputs === 1 || random() < 0.7);
+function stepOf(network, rows, random, changes = {}) {
+  const [names, actions, outputs] = [observationNamesOf(network), actionNamesOf(network), outputCountOf(network)];
+  const signed = () => 2 * random() - 1;
+  const eachRow = (make) => Float32Array.from(Array.from({ length: rows }, make).flat());
+  const observed = () => {
+    const present = { enemies: 4 * random() - 1, friends: 4 * random() - 1 };
+    const isEmpty = ([list, place]) => Number(place) > present[list];
+    return names.map((name) => (isEmpty(name.split(".")) ? 0 : name.endsWith("present") ? 1 : signed()));
+  };
+  const observations = eachRow(observed);
+  const isOpen = (at) => at % outputs < 2 || (network.layers.at(-1).kind !== "scores" && random() < 0.7);
+  const hasEnemy = (row, place) => observations[row * names.length + names.indexOf(`enemies.${place}.present`)] > 0;
+  const advised = (name, row) =>
+    name === "choice" ? 1 : name.startsWith("target") ? Number(hasEnemy(row, name.at(-1))) : signed();
+  // With scores, as many ways to drive as there are, for each choice of the gun that has its enemy.
+  const isNamed = (at) => {
+    const place = (Math.floor((at % outputs) / 9) - 2) % network.observe.enemies;
+    return network.layers.at(-1).kind === "scores" && (place < 0 || hasEnemy(Math.floor(at / outputs), place));
+  };
   return {
-    observations: Float32Array.from({ length: rows * layers[0].inputs }, () => 2 * random() - 1),
-    rewards: Float32Array.from({ length: rows }, () => 2 * random() - 1),
-    tallies: { win: Float32Array.from({ length: rows }, () => Math.round(2 * random() - 1)) },
+    observations,
+    advice: eachRow((_, row) => actions.map((name) => advised(name, row))),
+    rewards: eachRow(signed),
+    tallies: { win: eachRow(() => Math.round(signed())) },
     active: new Uint8Array(rows).fill(1),
     terminated: new Uint8Array(rows),
     truncated: new Uint8Array(rows),
-    masks: actions === "discrete" ? masks : undefined,
+    masks: Uint8Array.from({ length: rows * outputs }, (_, at) => isOpen(at) || isNamed(at)),
     ...changes,
   };
 }
@@ -35,66 +58,86 @@ const rowOf = (values, row, width) => Array.from(values.subarray(row * width, (r
 
 function nudge(learner, random, size) {
   const { arrays, numbers } = learner.state;
-  const { network, logDeviationsAt, outputs, isDiscrete } = learner.trainer;
+  const { network, logDeviationsAt } = learner.trainer;
   const parameters = arrays.parameters.slice();
   for (const at of placesOf(learner).flatMap(({ weights, biases }) => [...weights, ...biases])) {
     parameters[at] += size * (2 * random() - 1);
   }
-  for (let action = 0; !isDiscrete && action < outputs; action++)
-    parameters[logDeviationsAt + action] += size * random();
+  for (const [action, deviation] of network.deviations.at.entries())
+    parameters[logDeviationsAt + action] += deviation && size * random();
   learner.restore({ arrays: { ...arrays, parameters }, numbers });
   return Array.from(network.parameters.at);
 }
 
-/** The layers with the value head, holding each parameter's index in place of its value. */
-function placesOf({ trainer: { network }, network: { layers } }) {
-  const parameters = network.parameters.at;
+/** The layers with the value heads, holding each parameter's index in place of its value. */
+function placesOf({ trainer, network }) {
+  const parameters = trainer.network.parameters.at;
   const kept = parameters.slice();
+  const last = network.layers.at(-1);
   parameters.set(kept.map((_, at) => at));
-  const places = readLayers(network, layers.with(-1, { ...layers.at(-1), outputs: layers.at(-1).outputs + 2 }));
+  const layers = network.layers.with(-1, { ...last, outputs: last.outputs + 2 });
+  const places = readLayers(trainer.network, { ...network, layers });
   parameters.set(kept);
   return places;
 }
 
-/** PPO's loss over the learner's batch, as a function of its parameters, in 64 bits. */
-function lossOf(learner, activation) {
-  const { samples, own, team, order, inputs, inputMask, outputs, isDiscrete, logDeviationsAt } = learner.trainer;
-  const places = placesOf(learner);
-  const policyOf = (parameters, values, sample) => {
-    if (isDiscrete) {
-      const odds = rowOf(samples.masks.at, sample, outputs).map((mask, action) => mask * Math.exp(values[action]));
-      const chances = odds.map((one) => one / sum(odds));
-      const entropy = -sum(chances.map((chance) => chance && chance * Math.log(chance)));
-      return { logProbability: Math.log(chances[samples.actions.at[sample]]), entropy };
-    }
-    const logs = parameters.slice(logDeviationsAt, logDeviationsAt + outputs);
-    const scores = rowOf(samples.actions.at, sample, outputs).map(
-      (taken, at) => (taken - values[at]) / Math.exp(logs[at]),
-    );
-    const entropy = sum(logs.map((log) => log + Math.log(2 * Math.PI * Math.E) / 2));
-    return { logProbability: -sum(scores.map((z) => (z * z) / 2)) - sum(logs), entropy };
-  };
-  return (parameters) => {
-    const at = (indices) => Array.from(indices, (index) => parameters[index]);
-    const layers = places.map((layer) => ({ ...layer, weights: at(layer.weights), biases: at(layer.biases) }));
-    const terms = Array.from(order.at, (sample) => {
-      const values = outputsOf(
-        { layers, activation },
-        rowOf(samples.observations.at, sample, inputMask.count).slice(0, inputs),
-      );
-      const { logProbability, entropy } = policyOf(parameters, values, sample);
-      const ratio = Math.exp(logProbability - samples.logProbability[sample]);
+function layersAt(places, parameters) {
+  const at = (indices) => Array.from(indices, (index) => parameters[index]);
+  return places.map((layer) => ({ ...layer, weights: at(layer.weights), biases: at(layer.biases) }));
+}
+
+function categorical(odds, taken, advised) {
+  const chances = odds.map((one) => one / sum(odds));
+  const entropy = -sum(chances.map((chance) => chance && chance * Math.log(chance)));
+  return { logProbability: Math.log(chances[taken]), entropy, distance: -Math.log(chances[advised]) - entropy / 4 };
+}
+
+/** The independent parts of a sample's policy. */
+function distributionsOf({ samples, outputs, logDeviationsAt }, names, parameters, values, sample) {
+  const [taken, advised] = [samples.actions, samples.advice].map(({ at }) => rowOf(at, sample, names.length));
+  if (names[0] === "choice") {
+    const odds = rowOf(samples.masks.at, sample, outputs).map((mask, action) => mask * Math.exp(values[action]));
+    return [categorical(odds, taken[0], advised[0])];
+  }
+  const targets = [...names.keys()].filter((at) => names[at].startsWith("target"));
+  const levers = [...names.keys()].filter((at) => !/^(target|radio)/.test(names[at]));
+  const gaussian = (at, log = parameters[logDeviationsAt + at]) => ({
+    logProbability: -(((taken[at] - values[at]) / Math.exp(log)) ** 2) / 2 - log,
+    entropy: log + Math.log(2 * Math.PI * Math.E) / 2,
+    distance: (values[at] - advised[at]) ** 2 / 2,
+  });
+  const optionIn = (actions) => [...targets.map((at) => actions[at]), 1].indexOf(1);
+  const choice = categorical([...targets.map((at) => Math.exp(values[at])), 1], optionIn(taken), optionIn(advised));
+  return [...levers.map((at) => gaussian(at)), choice];
+}
+
+/** The loss over the learner's batch, as a function of its parameters, in 64 bits. */
+function lossOf(learner) {
+  const { trainer, network } = learner;
+  const { samples, own, team, order, inputs, inputMask, outputs } = trainer;
+  const [places, model, names] = [placesOf(learner), modelOf(network), actionNamesOf(network)];
+  return (parameters, adviceWeight = ADVICE_WEIGHT) => {
+    const layers = layersAt(places, parameters);
+    let memory;
+    const terms = Array.from(order.at, (sample, place) => {
+      // Within a tile, an agent's step takes its memory from the one before.
+      if (place % 32 === 0 || own.next[order.at[place - 1]] !== sample)
+        memory = rowOf(samples.memory.at, sample, trainer.network.memory);
+      const values = model(rowOf(samples.observations.at, sample, inputMask.count).slice(0, inputs), layers, memory);
+      const parts = distributionsOf(trainer, names, parameters, values, sample);
+      const total = (name) => sum(parts.map((part) => part[name]));
+      const ratio = Math.exp(total("logProbability") - samples.logProbability[sample]);
       const advantage = samples.advantage[sample];
       const gain = Math.min(ratio * advantage, Math.min(Math.max(ratio, 0.8), 1.2) * advantage);
       const squares = (values[outputs] - own.target[sample]) ** 2 + (values[outputs + 1] - team.target[sample]) ** 2;
-      return -gain + (0.7 * squares) / 2 - 0.3 * entropy;
+      return -gain + (0.7 * squares) / 2 - 0.3 * total("entropy") + adviceWeight * total("distance");
     });
     return sum(terms) / terms.length;
   };
 }
 
 function playBatch(learner, network, rows, steps, random) {
-  learner.beginBatch({ teamRows: new Int32Array(rows), winReward: 0.5 }, rows * steps);
+  learner.beginBatch({ teamRows: new Int32Array(rows), winReward: 0.5 }, rows * steps, ADVICE_WEIGHT);
   for (let step = 0; step < steps; step++) learner.explore(stepOf(network, rows, random), 7);
   learner.endBatch(stepOf(network, rows, random));
   learner.estimateAdvantages();
@@ -102,23 +145,29 @@ function playBatch(learner, network, rows, steps, random) {
 }
 
 describe("the gradient", () => {
+  const seeing = { observe: { enemies: 3, friends: 2 } };
   test.each([
-    { widths: [7, 9, 5, 3], activation: "tanh", actions: "continuous" },
-    { widths: [6, 5, 8], activation: "relu", actions: "continuous" },
-    { widths: [5, 6, 9], activation: "tanh", actions: "discrete" },
-    { widths: [4, 9, 3, 4], activation: "relu", actions: "discrete" },
-    { widths: [3, 2], activation: "tanh", actions: "continuous" },
-  ])("of $widths, $activation and $actions is that of finite differences", async (shape) => {
+    ["dense layers with tanh", { hidden: [9, 5] }],
+    ["a dense layer with relu, and a choice", { activation: "relu", options: { ...blind, actions: "discrete" } }],
+    ["no hidden layer", { hidden: [], options: { ...blind, control: "all" } }],
+    ["a memory", { hidden: [5, 3], memory: 3 }],
+    ["sets", { sets: [5, 3], options: { ...seeing, control: "driving" } }],
+    ["scores", { sets: [5, 3], last: "scores", options: { ...seeing, aim: "enemy", control: ["gun", "autoGun"] } }],
+    [
+      "discrete scores",
+      { sets: [3], last: "scores", options: { observe: { enemies: 2 }, aim: "enemy", actions: "discrete" } },
+    ],
+  ])("of %s is that of finite differences", async (_, shape) => {
     const { learner, network } = await open(shape);
     const random = seededRandom(2);
-    playBatch(learner, network, 25, 3, random);
+    playBatch(learner, network, 23, 3, random);
     // Away from the policy that played, so that some ratios are clipped.
     const parameters = nudge(learner, random, 0.2);
     learner.computeGradient(0, learner.steps);
-    const loss = lossOf(learner, shape.activation);
+    const loss = lossOf(learner);
     const terms = { policyLoss: 0, valueLoss: 0, entropy: 0, divergence: 0, clipped: 0 };
     learner.addLosses(terms, 1 / learner.steps);
-    expect(terms.policyLoss + 0.7 * terms.valueLoss - 0.3 * terms.entropy).toBeCloseTo(loss(parameters), 5);
+    expect(terms.policyLoss + 0.7 * terms.valueLoss - 0.3 * terms.entropy).toBeCloseTo(loss(parameters, 0), 5);
     expect(terms.clipped).toBeGreaterThan(0);
     expect(terms.clipped).toBeLessThan(0.7);
 
@@ -134,10 +183,52 @@ describe("the gradient", () => {
     expect(Math.max(...gradient.map(Math.abs))).toBeGreaterThan(0.05);
   });
 
+  test("of a listener's loss reaches the words that it heard, and from there their speaker's weights", async () => {
+    const options = { observe: { friends: 2, radio: 2 }, control: "driving" };
+    const { learner, network } = await open({ options, sets: [6] });
+    const random = seededRandom(4);
+    const [names, speakers] = [observationNamesOf(network), Int32Array.of(1, 2, 2, -1, 0, 1)];
+    learner.beginBatch({ teamRows: new Int32Array(3), winReward: 0.5 }, 6, ADVICE_WEIGHT);
+    const crowded = () => {
+      const step = stepOf(network, 3, random, { speakers });
+      const isPresence = (at) => names[at % names.length].endsWith("present");
+      return { ...step, observations: step.observations.map((value, at) => (isPresence(at) ? 1 : value || random())) };
+    };
+    for (let turn = 0; turn < 2; turn++) learner.explore(crowded(), turn);
+    learner.endBatch(crowded());
+    learner.estimateAdvantages();
+    const { samples, messages, inputMask, adam } = learner.trainer;
+    const [loss, parameters] = [lossOf(learner), Array.from(learner.trainer.network.parameters.at)];
+    const slopeBy = (speaker, word) => {
+      const heard = [...speakers.keys()].filter((at) => speakers[at] === speaker);
+      const places = heard.map(
+        (at) => (3 + (at >> 1)) * inputMask.count + names.indexOf(`friends.${at & 1}.radio.${word}`),
+      );
+      const kept = samples.observations.at.slice();
+      const lossAt = (shift) => {
+        for (const at of places) samples.observations.at[at] = kept[at] + shift;
+        return loss(parameters);
+      };
+      const slope = (lossAt(1e-3) - lossAt(-1e-3)) / 2e-3;
+      lossAt(0);
+      return slope;
+    };
+    learner.computeGradient(0, 6);
+    const [before, said] = [adam.gradient.slice(), Array.from(messages.said.at.subarray(0, 6))];
+    expect(said).toEqual(
+      [0, 1, 2].flatMap((speaker) => [0, 1].map((word) => expect.closeTo(slopeBy(speaker, word), 4))),
+    );
+    expect(Math.max(...said.map(Math.abs))).toBeGreaterThan(0.003);
+
+    learner.computeGradient(0, 6);
+    const bias = placesOf(learner).at(-1).biases[2];
+    expect([before[bias], adam.gradient[bias]]).toEqual([0, expect.closeTo(said[0] + said[2] + said[4], 6)]);
+  });
+
   test("has the same bits on 1 and 3 threads", async () => {
     const gradients = [];
     for (const threads of [1, 3]) {
-      const { learner, network } = await open({ widths: [30, 64, 64, 4], threads });
+      const { learner, network } = await open({ options: { aim: "enemy" }, sets: [24, 16], last: "scores", threads });
       playBatch(learner, network, 301, 5, seededRandom(1));
       learner.computeGradient(0, learner.steps);
       gradients.push(Array.from(learner.trainer.adam.gradient));
@@ -147,7 +238,7 @@ describe("the gradient", () => {
 });
 
 test("Adam follows its formulas, on a gradient cut to its greatest length", async () => {
-  const { learner, network } = await open({ widths: [5, 6, 2] });
+  const { learner, network } = await open();
   playBatch(learner, network, 40, 2, seededRandom(1));
   const { adam, network: dense } = learner.trainer;
   const expected = Array.from(dense.parameters.at);
@@ -171,7 +262,7 @@ test("Adam follows its formulas, on a gradient cut to its greatest length", asyn
 });
 
 test("a death ends an agent's own return but not its team's, and both go on by the value when time or the batch runs out", async () => {
-  const { learner, network } = await open({ widths: [3, 4, 2] });
+  const { learner, network } = await open();
   const random = seededRandom(1);
   nudge(learner, random, 0.5);
   const flags = (...values) => Uint8Array.from(values);
@@ -186,15 +277,10 @@ test("a death ends an agent's own return but not its team's, and both go on by t
   for (const step of steps.slice(0, 3)) learner.explore(step, 1);
   learner.endBatch(steps[3]);
   const { samples, own, team, order, network: dense } = learner.trainer;
-  const layers = placesOf(learner).map((layer) => ({
-    ...layer,
-    weights: layer.weights.map((at) => dense.parameters.at[at]),
-    biases: layer.biases.map((at) => dense.parameters.at[at]),
-  }));
+  const layers = layersAt(placesOf(learner), dense.parameters.at);
   const decay = 0.9 * 0.8;
   const advantagesOf = (head, rewardOf) => {
-    const value = (time, row) =>
-      outputsOf({ layers, activation: "tanh" }, rowOf(steps[time].observations, row, 3))[head];
+    const value = (time, row) => modelOf(network)(rowOf(steps[time].observations, row, 9), layers)[head];
     const surprise = (time, row, ahead = value(time + 1, row)) =>
       rewardOf(steps[time + 1], row) + 0.9 * ahead - value(time, row);
     const ofSurvivor = surprise(1, 0) + decay * surprise(2, 0);
@@ -230,15 +316,21 @@ test("a death ends an agent's own return but not its team's, and both go on by t
 
 describe("actions", () => {
   const ROWS = 20_000;
-  const alike = (network) => stepOf(network, ROWS, () => 0.75);
+  function alike(network) {
+    const repeated = (row) => new row.constructor(ROWS * row.length).map((_, at) => row[at % row.length]);
+    const { tallies, ...step } = stepOf(network, 1, () => 0.75);
+    return { ...Object.fromEntries(Object.entries(step).map(([name, row]) => [name, repeated(row)])), tallies };
+  }
 
   test("are normal about the outputs, and independent", async () => {
-    const { learner, network } = await open({ widths: [2, 6] });
-    const means = outputsOf(network, [0.5, 0.5]);
+    const { learner, network } = await open({
+      options: { ...blind, control: ["driving", "gun", "autoGun", "autoDrive"] },
+    });
+    const means = modelOf(network)(Array(9).fill(0.5));
     learner.beginBatch({ teamRows: new Int32Array(ROWS), winReward: 0.5 }, ROWS);
     const actions = learner.explore(alike(network), 5);
     const scores = means.map((mean, at) =>
-      Array.from({ length: ROWS }, (_, row) => (actions[6 * row + at] - mean) / Math.exp(-0.5)),
+      Array.from({ length: ROWS }, (_, row) => (actions[6 * row + at] - mean) / 0.5),
     );
     const meanOf = (values, term) => sum(values.map(term)) / ROWS;
     for (const [at, z] of scores.entries()) {
@@ -250,11 +342,11 @@ describe("actions", () => {
     }
   });
 
-  test("follow the softmax of those allowed, and at their best are the highest of those", async () => {
-    const { learner, network } = await open({ widths: [2, 6], actions: "discrete" });
-    const logits = outputsOf(network, [0.5, 0.5]);
-    const [best, second] = [...logits.keys()].sort((a, b) => logits[b] - logits[a]);
-    const step = { ...alike(network), masks: Uint8Array.from({ length: 6 * ROWS }, (_, at) => at % 6 !== best) };
+  test("follow the softmax of those allowed", async () => {
+    const { learner, network } = await open({ options: { ...blind, actions: "discrete" } });
+    const logits = modelOf(network)(Array(9).fill(0.5));
+    const best = logits.indexOf(Math.max(...logits));
+    const step = { ...alike(network), masks: Uint8Array.from({ length: 9 * ROWS }, (_, at) => at % 9 !== best) };
     learner.beginBatch({ teamRows: new Int32Array(ROWS), winReward: 0.5 }, ROWS);
     const actions = learner.explore(step, 5);
     const odds = logits.map((logit, action) => (action === best ? 0 : Math.exp(logit)));
@@ -263,32 +355,35 @@ describe("actions", () => {
         (one && 0.012) || 1e-9,
       );
     }
-    expect(new Set(learner.bestActions(step))).toEqual(new Set([second]));
   });
 
-  test.each(["tanh", "relu"])(
-    "at their best are the outputs of the layers, with %s, whatever rows are beside them",
-    async (activation) => {
-      const { learner, network } = await open({ widths: [73, 50, 64, 4], activation, size: 2 });
-      const step = stepOf(network, 67, seededRandom(1));
-      const actions = learner.bestActions(step).slice();
-      for (let row = 0; row < 67; row++) {
-        const expected = outputsOf(network, rowOf(step.observations, row, 73));
-        for (const [at, value] of rowOf(actions, row, 4).entries()) expect(value).toBeCloseTo(expected[at], 4);
-      }
-      const fewer = learner.bestActions({ ...step, active: step.active.map((_, row) => row % 3 === 2) });
-      for (let row = 2; row < 67; row += 3) expect(rowOf(fewer, row, 4)).toEqual(rowOf(actions, row, 4));
-    },
-  );
+  test("name one enemy that is there, or none, by the softmax of their scores and 0", async () => {
+    const { learner, network } = await open({ options: { control: ["target"] }, sets: [5, 3], last: "scores" });
+    const step = alike(network);
+    const odds = modelOf(network)(rowOf(step.observations, 0, step.observations.length / ROWS)).map(Math.exp);
+    learner.beginBatch({ teamRows: new Int32Array(ROWS), winReward: 0.5 }, ROWS);
+    const actions = learner.explore(step, 5);
+    expect(odds.map((one) => one > 0)).toEqual([true, true, true, false]);
+    for (const [place, one] of odds.entries()) {
+      const share = actions.filter((action, at) => at % 4 === place && action === 1).length / ROWS;
+      expect(Math.abs(share - one / (1 + sum(odds)))).toBeLessThan((one && 0.012) || 1e-9);
+    }
+  });
 });
 
 test("the engine's tanh is within 3e-7 of the true one", async () => {
-  const same = { inputs: 1, outputs: 1, weights: Float32Array.of(1), biases: Float32Array.of(0) };
-  const network = { activation: "tanh", actions: "continuous", layers: [same, same] };
-  const learner = await Learner.create(network, [1], settings, 1);
+  const first = { inputs: 9, outputs: 1, weights: Float32Array.of(1, ...Array(8).fill(0)), biases: Float32Array.of(0) };
+  const last = { inputs: 1, outputs: 2, weights: Float32Array.of(1, 0), biases: new Float32Array(2) };
+  const network = { ...networkFor(blind), layers: [first, last], noise: [0, 0] };
+  const learner = await Learner.create(network, Array(9).fill(1), settings, 1);
   onTestFinished(() => learner.dispose());
-  const observations = Float32Array.from({ length: 20_001 }, (_, row) => 30 * (row / 10_000 - 1) ** 3);
-  const results = learner.bestActions(stepOf(network, observations.length, () => 0, { observations }));
-  expect(Math.max(...observations.map((x, row) => Math.abs(results[row] - Math.tanh(x))))).toBeLessThan(3e-7);
-  expect(results[10_000]).toBe(0);
+  const inputs = Float32Array.from({ length: 4001 }, (_, row) => 30 * (row / 2000 - 1) ** 3);
+  const observations = Float32Array.from({ length: 9 * inputs.length }, (_, at) => inputs[at / 9] ?? 0);
+  learner.beginBatch({ teamRows: new Int32Array(inputs.length), winReward: 0 }, inputs.length);
+  const results = learner.explore(
+    stepOf(network, inputs.length, () => 0, { observations }),
+    1,
+  );
+  expect(Math.max(...inputs.map((x, row) => Math.abs(results[2 * row] - Math.tanh(x))))).toBeLessThan(3e-7);
+  expect(results[4000]).toBe(0);
 });

@@ -14,6 +14,7 @@ const steering = { observe: { route: true }, control: "driving", every: 2, battl
 test.each(["continuous", "discrete"])("it learns to drive to a flag, with %s actions", async (actions) => {
   const options = {
     hidden: [16],
+    imitation: 0,
     batch: 1024,
     minibatch: 128,
     learningRate: 0.005,
@@ -96,28 +97,62 @@ test("it plays against fixed code or a fixed network", async () => {
 
 test("ignored observations have no weight, and a network can be trained further", async () => {
   const environment = { battles: 5, control: "driving", observe: { enemies: 1, friends: 1 } };
-  const { network } = await train(fight, { ...brief, environment, ignore: ["self.x", "friends"] });
-  const { inputs, weights } = network.layers[0];
-  const unused = [...Array(inputs).keys()].filter((input) =>
-    weights.every((weight, at) => at % inputs !== input || weight === 0),
-  );
-  expect(unused).toEqual([5, 17, 18, 19, 20, 21, 22, 23, 24]);
+  const ignore = ["self.x", "self.reload", "enemies.0.health", "friends"];
+  const { network } = await train(fight, { ...brief, environment, ignore });
+  const [ofEnemies, ofFriends, { weights }] = network.layers;
+  const isUnused = ({ inputs, weights }, input) => weights.every((weight, at) => at % inputs !== input || weight === 0);
+  const reload = ofEnemies.outputs + ofFriends.outputs + 3;
+  expect([reload - 1, reload].map((input) => isUnused(network.layers[2], input))).toEqual([false, true]);
+  expect([5, 6].map((input) => isUnused(ofEnemies, input))).toEqual([false, true]);
+  expect([...ofFriends.weights, ...ofFriends.biases].some(Boolean)).toBe(false);
 
   const further = await train(fight, { steps: 1, threads: 1, scoreEpisodes: 0, learningRate: 1e-6, from: network });
   expect(further.network).toMatchObject({ control: "driving", observe: environment.observe });
-  expect(further.network.layers[0].weights[0]).toBeCloseTo(weights[0], 4);
+  expect(further.network.layers[2].weights[0]).toBeCloseTo(weights[0], 4);
   await expect(train(fight, { from: network, hidden: [4] })).rejects.toThrow(
     "hidden: the network to start from has its own",
   );
-  await expect(train(fight, { from: network, environment: { control: "all" } })).rejects.toThrow("its actions need 4");
+  await expect(train(fight, { from: network, environment: { control: "all" } })).rejects.toThrow("its actions need 5");
 });
 
-test("in a scenario it leaves the guns to the built-in rules, unless it is told otherwise or can name an enemy", async () => {
-  const controlWith = async (environment) =>
-    (await train(fight, { ...brief, steps: 1, scoreEpisodes: 0, environment })).network.control;
-  expect(await controlWith({ battles: 1 })).toBe("driving");
-  expect(await controlWith({ battles: 1, control: "all" })).toBe("all");
-  expect(await controlWith({ battles: 1, actions: "discrete" })).toBe("all");
+test("a scenario's agents drive and shoot, five times a second, and observe what the battle has", async () => {
+  const specWith = async (scenario, environment) =>
+    (await train(scenario, { ...brief, steps: 1, scoreEpisodes: 0, environment: { battles: 1, ...environment } }))
+      .network;
+  expect(await specWith({ ...fight, tickRate: 60 })).toMatchObject({
+    every: 12,
+    tickRate: 60,
+    control: "all",
+    aim: "enemy",
+    observe: { route: true, armor: false, flags: false },
+  });
+  const armored = { ...fight, types: { default: { armor: { front: 0.5 } } }, end: { ticks: 50, capture: true } };
+  expect(await specWith(armored, { every: 3, control: "driving" })).toMatchObject({
+    every: 3,
+    control: "driving",
+    observe: { armor: true, flags: true },
+  });
+});
+
+test("where only the flag can win, it copies a teacher that makes for it, by a route that no goal gives", async () => {
+  const rows = ["..............", "..........#...", "..........#...", "..........#...", "..........#..."];
+  const dash = versus(
+    [{ count: 2, area: [0, 0, 6, 10], behavior: "policy" }],
+    { flag: [26, 9], groups: [{ at: [[12, 9]], behavior: "hold", type: "rock" }] },
+    { map: { rows }, tickRate: 5, types: { rock: { health: 1e6, weapons: [] } }, end: { ticks: 75, capture: true } },
+  );
+  const options = { steps: 12_000, imitation: 12_000, batch: 512, minibatch: 64, hidden: [16], learningRate: 0.005 };
+  const winsWith = async (advice) => {
+    const { score } = await train(dash, {
+      ...options,
+      scoreEpisodes: 20,
+      threads: 1,
+      environment: { battles: 8, advice },
+    });
+    return score.winRate.value;
+  };
+  expect(await winsWith(undefined)).toBeGreaterThan(0.8);
+  expect(await winsWith("fight")).toBeLessThan(0.3);
 });
 
 test("bad settings are refused by name", async () => {

@@ -1,0 +1,47 @@
+/** Which of the teacher's tactics a training copies at first, and for how long. */
+import { maxIndex } from "d3-array";
+import { tactics } from "../../engine/layout/enums.js";
+import { Environment } from "../environment/environment.js";
+import type { Plan } from "../environment/plan.js";
+import { captureRewards } from "../environment/tasks.js";
+import type { EnvironmentOptions } from "../environment/types.js";
+
+/** For each tactic: at most so many episodes, of so many agents together, for so many steps. */
+const TRIAL = { battles: 12, agents: 200, steps: 1500 };
+
+/** Training's battles have larger seeds, and scores smaller ones. */
+const FIRST_TRIAL_SEED = 2 ** 29;
+
+async function winsOf(plan: Plan): Promise<number> {
+  const environment = new Environment(plan);
+  try {
+    let step = await environment.reset(FIRST_TRIAL_SEED);
+    for (let turn = 0; turn < TRIAL.steps && step.done.includes(0); turn++) step = await environment.step(step.advice);
+    const team = environment.teams[plan.agents[0]?.team ?? 0];
+    return step.outcomes.filter((outcome) => outcome?.winner === team).length;
+  } finally {
+    environment.dispose();
+  }
+}
+
+/**
+ * Where a flag can be taken, the teacher plays some episodes by each tactic. If making for the flag wins more than
+ * fighting, damage earns nothing either, or the agents would learn to fight after all. `given` come first.
+ */
+export async function withTeacher(plan: Plan, given: EnvironmentOptions): Promise<EnvironmentOptions> {
+  const { agents, setup } = plan;
+  const [first] = agents;
+  const hasFlagToTake = setup.end.capture && setup.teams.some(({ flag }, team) => flag && team !== first?.team);
+  if (given.advice || !hasFlagToTake || first?.id === -1) return { ...given, advice: given.advice ?? "fight" };
+  const battles = Math.min(TRIAL.battles, Math.ceil(TRIAL.agents / agents.length));
+  const wins: number[] = [];
+  for (const advice of tactics) {
+    if (!wins.includes(battles)) wins.push(await winsOf({ ...plan, advice, battles, autoreset: false }));
+  }
+  const advice = tactics[maxIndex(wins)];
+  return { ...given, advice, ...(advice !== "fight" && { rewards: { ...captureRewards, ...given.rewards } }) };
+}
+
+/** It falls evenly to 0 over the steps of imitation. */
+export const adviceWeightAt = (steps: number, imitation: number): number =>
+  steps < imitation ? 1 - steps / imitation : 0;
