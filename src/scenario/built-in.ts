@@ -47,11 +47,7 @@ export const builtInScenarios = descriptionsOf(shows);
 /** The same for the learning environment's tasks, whose scenarios need a policy for their agents. */
 export const taskScenarios = descriptionsOf(tasks);
 
-/** These names are always built-in. Any other gives way to a file of that name, so that a new release hides no user's file. */
-const RESERVED = ["cat-and-mouse", "clash", "flocks", "island-war", "melee", "missile-storm", "siege", "skirmish"];
-
-/** Whether `loadScenario` takes it as a name and not as a file. */
-export const isBuiltIn = (name: string): boolean =>
-  builtInSources.has(name) && (RESERVED.includes(name) || !isLocalFile(name));
+/** Whether `loadScenario` takes it as a name. It gives way to a file of that name, so that a new release hides no user's file. */
+export const isBuiltIn = (name: string): boolean => builtInSources.has(name) && !isLocalFile(name);
 
 export const isTask = (name: string): boolean => isBuiltIn(name) && Object.hasOwn(taskScenarios, name);

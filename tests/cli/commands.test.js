@@ -43,6 +43,11 @@ describe("run", () => {
     });
   });
 
+  test("takes a file before a built-in scenario of its name", () => {
+    onTestFinished(() => rmSync(join(folder, "siege")));
+    expect(runJson(write("siege", walkover("mine")), "--ticks", "1").teams[0].name).toBe("mine");
+  });
+
   test("stops at the outcome when that comes before --ticks", () => {
     const { tick, outcome } = runJson(write("walkover.json", walkover("red")), "--ticks", "5000");
     expect(outcome).toEqual({ winner: "red", reason: "elimination", tick });

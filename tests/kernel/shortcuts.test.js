@@ -23,7 +23,7 @@ async function fight(seed) {
     }
     return battle.tanks.sees.filter((id) => id >= 0).length;
   } catch (cause) {
-    throw new Error(`Seed ${seed}, tick ${battle.tick}: ${cause.message}`, { cause });
+    throw new Error(`Seed ${seed}: ${cause.message}`, { cause });
   } finally {
     battle.dispose();
   }

@@ -1,22 +1,17 @@
 /** A decision as a command, so that whatever records commands can play the battle without the policy's code. */
 
-import { strFromU8, strToU8 } from "fflate";
+import { strFromU8 } from "fflate";
 import * as z from "zod";
-import { InputError, refuseAt } from "../../input/index.js";
+import { fromBase64 } from "../../input/bytes.js";
+import { refuseAt } from "../../input/index.js";
 import { byName } from "../../scenario/schema/fields.js";
 import { constants } from "../layout/enums.js";
-import { ObservationBatch } from "../layout/policies.js";
-import { arrayOf, type Scalar, widthOf } from "../layout/record.js";
 import type { Columns } from "../snapshot/image.js";
-import { unpackColumn } from "../snapshot/packing.js";
 import type { World } from "../world.js";
 import type { Transcript } from "./api.js";
 import type { Batch } from "./batch.js";
 import { policyLimits } from "./check.js";
-import { outputsOf } from "./mirror.js";
-
-/** As `LARGEST` in assembly/policies/check.ts. */
-const LARGEST = Math.fround(1e17);
+import { dictateColumns, readColumns } from "./transcript-rules-1.js";
 
 export const transcriptSchema = z.strictObject({
   type: z.literal("decision"),
@@ -31,10 +26,7 @@ export const transcriptSchema = z.strictObject({
 export type Header = Pick<Transcript, "squad" | "count" | "memory" | "radio">;
 
 /** A transcript that has been found sound. */
-export interface Dictation extends Header {
-  packed?: Uint8Array;
-  columns: Columns;
-}
+export type Dictation = Header & ({ packed: Uint8Array } | { columns: Columns });
 
 const bytesBehind = new WeakMap<Transcript, Uint8Array>();
 
@@ -66,14 +58,6 @@ export function transcribe({ kernel, state }: World, batch: Batch): Transcript {
   return transcriptOf({ squad, count, memory: memory.size, radio: messages.size }, packed.at.slice());
 }
 
-function fromBase64(text: string, path: string[]): Uint8Array {
-  try {
-    return strToU8(atob(text), true);
-  } catch {
-    refuseAt(path, "it is not base 64");
-  }
-}
-
 /** Walks the codes that assembly/policies/transcript.ts reads, as the kernel checks no index. */
 function checkLength({ count, memory, radio }: Header, bytes: Uint8Array): void {
   let at = 0;
@@ -86,44 +70,22 @@ function checkLength({ count, memory, radio }: Header, bytes: Uint8Array): void 
   if (words > 0 || at !== bytes.length) refuseAt(["packed"], `it does not unpack to the orders of ${count} units`);
 }
 
-function readColumn(name: string, text: string, type: Scalar, rows: number) {
-  try {
-    return new arrayOf[type](unpackColumn(fromBase64(text, []), rows, widthOf(type)));
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    refuseAt(["columns", name], `it does not unpack to ${rows} numbers`);
-  }
-}
-
-/** The form that recordings of rules 1 have. Columns that this release does not know are passed over. */
-function readColumns({ count, memory, radio, columns: texts = {} }: Transcript, ofMissiles: boolean): Columns {
-  const types: Record<string, Scalar> = { ...ObservationBatch.parts.orders.columns, radio: "f32", memory: "f32" };
-  const columns: Columns = {};
-  for (const [name, type] of Object.entries(types)) {
-    const text = texts[name];
-    if (text === undefined || (name === "radio" && ofMissiles)) continue;
-    const values = readColumn(name, text, type, count * ({ radio, memory }[name] ?? 1));
-    const unsound = values.find((value) => !(Math.abs(value) <= LARGEST));
-    if (unsound !== undefined) refuseAt(["columns", name], `it holds ${unsound}`);
-    columns[name] = values;
-  }
-  return columns;
-}
-
 /** Throws an `InputError` for one that is unsound. */
 export function readTranscript(transcript: Transcript, ofMissiles: boolean): Dictation {
   const { squad, count, memory, radio } = transcript;
   const packed = packedBytesOf(transcript);
   if (!packed === !transcript.columns) refuseAt([], 'a decision has either "packed" or "columns"');
-  if (packed) checkLength(transcript, packed);
-  return { squad, count, memory, radio, packed, columns: readColumns(transcript, ofMissiles) };
+  if (!packed) return { squad, count, memory, radio, columns: readColumns(transcript, ofMissiles) };
+  checkLength(transcript, packed);
+  return { squad, count, memory, radio, packed };
 }
 
-/** Into a batch whose decision has begun. A column that the transcript lacks stays as it is. */
-export function dictate({ kernel, state }: World, { packed, columns }: Dictation, batch: Batch): void {
-  if (packed) {
-    batch.packed.resize(packed.length);
-    batch.packed.at.set(packed);
+/** Into a batch whose decision has begun. */
+export function dictate({ kernel, state }: World, dictation: Dictation, batch: Batch): void {
+  if ("columns" in dictation) dictateColumns(dictation.columns, batch);
+  else {
+    batch.packed.resize(dictation.packed.length);
+    batch.packed.at.set(dictation.packed);
     kernel.unpackDecision(state.address, batch.address);
-  } else for (const [name, column] of Object.entries(outputsOf(batch))) column.set(columns[name] ?? []);
+  }
 }

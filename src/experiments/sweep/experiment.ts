@@ -42,8 +42,6 @@ export const experimentSchema = z.object({
   overTime: z.object({ every: z.int().min(1), measures: z.array(z.string()) }).optional(),
   /** Each policy, metrics module and map, by the name that it has above. */
   files: z.record(z.string(), fileSchema),
-  /** What its shards share out. A folder that does not say dealt out single runs. */
-  shardsBy: z.enum(["seed", "run"]).default("run"),
   teams: z.array(z.string()).min(1),
   /** The columns that follow the outcome: each team's figures, each team's as a swarm, then the user's own. */
   figures: z.array(z.string()),
@@ -54,7 +52,7 @@ export type Axis = z.output<typeof axisSchema>;
 export type Experiment = z.output<typeof experimentSchema>;
 
 /** The part of an experiment that the user gives; the rest is found by reading its files. */
-export type Design = Omit<Experiment, "format" | "rules" | "files" | "shardsBy" | "teams" | "figures">;
+export type Design = Omit<Experiment, "format" | "rules" | "files" | "teams" | "figures">;
 
 export interface Run {
   /** From 1. */

@@ -110,7 +110,6 @@ export function experimentOf({ design, files, endTicks }: Prepared, ownColumns: 
     ...design,
     overTime: design.overTime && { ...design.overTime, measures },
     files,
-    shardsBy: "seed",
     teams: teamNamesOf(design.scenario),
     figures: figuresOf(design, ownColumns),
   };

@@ -1,5 +1,6 @@
 /** Which runs each of several machines does. */
 import { type Experiment, runAt, runCount } from "./experiment.js";
+import { shardIndexUnderRules1 } from "./shards-rules-1.js";
 
 /** `index` counts from 1. */
 export interface Shard {
@@ -11,8 +12,8 @@ export const shardName = ({ index, count }: Shard) => `shard-${index}-of-${count
 
 /** Whole seeds are dealt out in turn, so that each shard has every cell and side, and a lost one tilts nothing. */
 export function shardIndexOf(experiment: Experiment, run: number, count: number): number {
-  const turn = experiment.shardsBy === "run" ? run - 1 : runAt(experiment, run).seed - experiment.firstSeed;
-  return (turn % count) + 1;
+  if (experiment.rules === 1) return shardIndexUnderRules1(run, count);
+  return ((runAt(experiment, run).seed - experiment.firstSeed) % count) + 1;
 }
 
 /** The numbers of a shard's runs or, with none, of all. */

@@ -7,12 +7,6 @@ import type { Weapon } from "../setup.js";
 import { weaponTraits } from "../weapon-traits.js";
 import { overlay, thousandths } from "./values.js";
 
-/**
- * These come first in every battle, and their names are theirs alone. Any other built-in comes after the scenario's own
- * weapons and gives way to one of its name, so that a new release changes no scenario.
- */
-const RESERVED: readonly string[] = ["shell", "seeker", "salvo", "cruise", "nuke", "interceptor"];
-
 /** A reload time is a whole number of these parts of a tick, so that its multiples are exact. */
 const RELOAD_PARTS = 65_536;
 
@@ -23,8 +17,6 @@ interface Stage {
 }
 
 const isBuiltIn = (name: string): name is WeaponKind => Object.hasOwn(weaponTraits, name);
-const altersBuiltIn = (name: string, { base = name as WeaponKind }: WeaponInput = {}) =>
-  isBuiltIn(name) && (base === name || RESERVED.includes(name));
 
 function finish(name: string, kind: WeaponKind, fields: WeaponInput, { tickRate, span }: Stage): Weapon {
   const { speed = 0, damage = 0, reload = 0, altitude = fields.ceiling ?? 0 } = fields;
@@ -52,7 +44,7 @@ function finish(name: string, kind: WeaponKind, fields: WeaponInput, { tickRate,
 }
 
 function checkFields(name: string, kind: WeaponKind, { base, ...fields }: WeaponInput, report: Report): void {
-  if (RESERVED.includes(name) && base !== undefined && base !== name) {
+  if (isBuiltIn(name) && base !== undefined && base !== name) {
     report(["weapons", name, "base"], `the built-in ${quote(name)} can't become a ${quote(base)}; use another name`);
   }
   const taken = Object.keys(weaponTraits[kind].defaults);
@@ -63,21 +55,17 @@ function checkFields(name: string, kind: WeaponKind, { base, ...fields }: Weapon
 }
 
 export function resolveWeapons(inputs: Record<string, WeaponInput>, stage: Stage, report: Report): Weapon[] {
-  const own = Object.keys(inputs).filter((name) => !altersBuiltIn(name, inputs[name]));
-  const names = [...new Set([...RESERVED, ...own, ...weaponKinds])];
+  const names = [...new Set([...weaponKinds, ...Object.keys(inputs)])];
   if (names.length > limits.weapons) {
     report(["weapons"], `${grouped(names.length)} weapons are over the limit of ${grouped(limits.weapons)}`);
   }
   return names.map((name) => {
     const input = inputs[name] ?? {};
-    const kind = altersBuiltIn(name, input) ? (name as WeaponKind) : input.base;
+    const kind = isBuiltIn(name) ? name : input.base;
     if (kind) checkFields(name, kind, input, report);
     else report(["weapons", name], `a new weapon needs a "base", one of ${choices(weaponKinds)}`);
     const base = kind ?? "shell";
-    const inherited = overlay<WeaponInput>(
-      weaponTraits[base].defaults,
-      altersBuiltIn(base, inputs[base]) ? inputs[base] : {},
-    );
+    const inherited = overlay<WeaponInput>(weaponTraits[base].defaults, inputs[base]);
     return finish(name, base, overlay(inherited, input), stage);
   });
 }
