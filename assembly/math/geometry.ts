@@ -46,7 +46,7 @@ export function leadTime(gapSquared: f32, away: f32, paceSquared: f32, shotSpeed
   return time < Infinity ? time : 0.5 * sqrt<f32>(gapSquared / paceSquared);
 }
 
-/** Orders candidates by one comparison: those that are put last, then by squared distance, then by id. */
-export function rankOf(isLast: bool, gapSquared: f32, id: i32): u64 {
-  return ((<u64>isLast) << 63) | ((<u64>reinterpret<u32>(gapSquared)) << 32) | <u64>id;
+/** Orders candidates by one comparison: those that are put last, then by a cost such as a squared distance, then by id. */
+export function rankOf(isLast: bool, cost: f32, id: i32): u64 {
+  return ((<u64>isLast) << 63) | ((<u64>reinterpret<u32>(cost)) << 32) | <u64>id;
 }

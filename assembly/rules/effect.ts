@@ -31,10 +31,19 @@ export function isShielded(battle: Battle, slot: i32, target: i32): bool {
 /** Whether the target is within the weapon's reach, and a shot catches it if it drives on for `delay` seconds first. */
 export function reaches(battle: Battle, weapon: i32, slot: i32, target: i32, delay: f32): bool {
   const tanks = battle.tanks;
+  const dx = tanks.x[target] - tanks.x[slot];
+  const dy = tanks.y[target] - tanks.y[slot];
+  const sure = battle.weapons.sureReach[weapon];
+  // Without this, `catches` is 14% of a tick of `tactical` tanks in contact.
+  const isSure = lengthSquared(dx, dy) < sure * abs<f32>(sure);
+  if (isSure && !ASC_NO_ASSERT) assert(catches(battle, weapon, target, dx, dy, delay));
+  return isSure || catches(battle, weapon, target, dx, dy, delay);
+}
+
+function catches(battle: Battle, weapon: i32, target: i32, dx: f32, dy: f32, delay: f32): bool {
+  const tanks = battle.tanks;
   const weapons = battle.weapons;
   const reach = weapons.reach[weapon];
-  let dx = tanks.x[target] - tanks.x[slot];
-  let dy = tanks.y[target] - tanks.y[slot];
   if (lengthSquared(dx, dy) > reach * reach) return false;
   const measured = lengthOf(tanks.vx[target], tanks.vy[target]);
   // A shove may move it faster than it can drive, but not for long.
@@ -70,7 +79,7 @@ export function sureReach(battle: Battle, weapon: i32, pace: f32): f32 {
 export function shareTaken(battle: Battle, slot: i32, mount: i32, target: i32): f64 {
   const tanks = battle.tanks;
   const weapon = weaponLeftOn(battle, slot, mount);
-  if (weapon < 0 || !reaches(battle, weapon, slot, target, headStart(battle))) return 0;
+  if (weapon < 0 || !inline.always(reaches(battle, weapon, slot, target, headStart(battle)))) return 0;
   const damage = damageTo(battle, weapon, target, tanks.x[target] - tanks.x[slot], tanks.y[target] - tanks.y[slot]);
   return min<f64>(damage / tanks.health[target], 1);
 }
@@ -84,7 +93,7 @@ export function canHurtFromHere(battle: Battle, slot: i32, target: i32): bool {
 export function ticksToKill(battle: Battle, slot: i32, target: i32): f64 {
   let rate: f64 = 0;
   for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
-    const share = shareTaken(battle, slot, mount, target);
+    const share = inline.always(shareTaken(battle, slot, mount, target));
     if (share > 0) rate += share / battle.weapons.reload[weaponLeftOn(battle, slot, mount)];
   }
   return 1 / rate;

@@ -72,6 +72,7 @@ function findSureRanges(battle: Battle): void {
   const weapons = battle.weapons;
   let pace: f32 = 0;
   for (let type = 0; type < types.count; type++) pace = max<f32>(pace, types.step[type] * battle.tickRate);
+  for (let weapon = 0; weapon < weapons.count; weapon++) weapons.sureReach[weapon] = sureReach(battle, weapon, pace);
   for (let type = 0; type < types.count; type++) {
     let lasting: f32 = -1;
     let weakest: f32 = Infinity;
@@ -79,7 +80,7 @@ function findSureRanges(battle: Battle): void {
       const weapon = mounted(types, mount)[type];
       if (weapon < 0 || weapons.damage[weapon] === 0) continue;
       const mayBeAbsorbed = types.anyFullArmor && WeaponTraits.fliesLow(weapons.kind[weapon]);
-      const sure: f32 = mayBeAbsorbed ? -1 : sureReach(battle, weapon, pace);
+      const sure: f32 = mayBeAbsorbed ? -1 : weapons.sureReach[weapon];
       weakest = min<f32>(weakest, sure);
       if (weapons.ammo[weapon] < 0) lasting = max<f32>(lasting, sure);
     }

@@ -1,11 +1,27 @@
 // Evading goes by the distance to the nearest enemy, with hysteresis. With a wall ahead, it picks the best open way.
 
+import { packLanes } from "../../core/lists";
 import { Battle, Plan, Steering, TankState } from "../../generated/layout";
-import { cosine, sine, TURN } from "../../math/angles";
+import { cosines, sines, TURN } from "../../math/angles";
 import { lengthOf } from "../../math/geometry";
-import { clamp } from "../../math/lanes";
+import {
+  add,
+  below,
+  bitsOf,
+  clamp,
+  counting,
+  div,
+  dot,
+  first,
+  mul,
+  negate,
+  root,
+  splat,
+  squared,
+  sub,
+} from "../../math/lanes";
 import { isTurnOf } from "../../rules/turns";
-import { freeRun } from "../../spatial/free-run";
+import { freeRun, freeRuns } from "../../spatial/free-run";
 import { nearestEnemy } from "../../spatial/nearest";
 
 const LOOK_SECONDS: f32 = 0.2;
@@ -52,19 +68,27 @@ function findWayOut(battle: Battle, slot: i32, awayX: f32, awayY: f32): void {
 
   const horizon: f32 = 1.5 * safe + warning;
   let best: f32 = -Infinity;
-  for (let direction = 0; direction < DIRECTIONS; direction++) {
-    const alongX = cosine((TURN * <f32>direction) / <f32>DIRECTIONS);
-    const alongY = sine((TURN * <f32>direction) / <f32>DIRECTIONS);
-    const run = freeRun(battle.ground, x, y, alongX, alongY, horizon);
-    const nearestAt = clamp<f32>(-(awayX * alongX + awayY * alongY), 0, run);
-    const closing = gap - lengthOf(awayX + alongX * nearestAt, awayY + alongY * nearestAt);
+  for (let direction = 0; direction < DIRECTIONS; direction += 4) {
+    const angles = div(mul(splat(TURN), f32x4.convert_i32x4_s(counting(direction))), splat(<f32>DIRECTIONS));
+    const alongX = cosines(angles);
+    const alongY = sines(angles);
+    const runs = freeRuns(battle.ground, x, y, alongX, alongY, horizon);
+    const nearestAt = clamp(negate(dot(splat(awayX), splat(awayY), alongX, alongY)), splat(0), runs);
+    const closing = sub(splat(gap), gapsAfter(awayX, awayY, alongX, alongY, nearestAt));
     // Turning takes time, which also keeps it from dithering between two ways.
-    const detour = turning * (1 - alongX * tanks.headX[slot] - alongY * tanks.headY[slot]);
-    const worth = lengthOf(awayX + alongX * run, awayY + alongY * run) - CAUTION * closing - detour;
-    if (worth <= best) continue;
-    best = worth;
-    tanks.steerX[slot] = x + alongX * horizon;
-    tanks.steerY[slot] = y + alongY * horizon;
-    tanks.plan[slot] = Plan.passing;
+    const offCourse = sub(sub(splat(1), mul(alongX, tanks.headX.splat(slot))), mul(alongY, tanks.headY.splat(slot)));
+    const gained = sub(gapsAfter(awayX, awayY, alongX, alongY, runs), mul(splat(CAUTION), closing));
+    const worths = sub(gained, mul(splat(turning), offCourse));
+    for (let lanes = bitsOf(below(splat(best), worths)); lanes !== 0; lanes &= bitsOf(below(splat(best), worths))) {
+      best = first(packLanes(worths, lanes));
+      tanks.steerX[slot] = x + first(packLanes(alongX, lanes)) * horizon;
+      tanks.steerY[slot] = y + first(packLanes(alongY, lanes)) * horizon;
+      tanks.plan[slot] = Plan.passing;
+    }
   }
+}
+
+/** Its distance from the enemy after driving that far along each of four ways. */
+function gapsAfter(awayX: f32, awayY: f32, alongX: v128, alongY: v128, runs: v128): v128 {
+  return root(squared(add(splat(awayX), mul(alongX, runs)), add(splat(awayY), mul(alongY, runs))));
 }

@@ -84,6 +84,8 @@ export const Types = {
 export const Weapons = {
   name: "Weapons",
   isHot: true,
+  /** Within this distance it reaches any tank, whatever that does. */
+  cached: { sureReach: "f32" },
   installed: {
     kind: "u8",
     /** Units a second, like a missile's velocity. */

@@ -2,9 +2,8 @@
 // the friends in sight of it that attack that one already are enough. It reads only what a policy could observe.
 
 import { blockEnd } from "../../../core/parallel";
-import { Battle, Behavior, BLOCK, Shortlist, ThreadScratch, WEAPON_MOUNTS } from "../../../generated/layout";
-import { lengthOf } from "../../../math/geometry";
-import { splat, splatInts } from "../../../math/lanes";
+import { Battle, Behavior, BLOCK, ThreadScratch, WEAPON_MOUNTS } from "../../../generated/layout";
+import { lengthOf, rankOf } from "../../../math/geometry";
 import { attackRangeOf } from "../../../rules/arms";
 import { shareTaken, ticksToKill } from "../../../rules/effect";
 import { isTurnOf } from "../../../rules/turns";
@@ -14,7 +13,8 @@ import { isVisible } from "../../../spatial/visibility";
 import { firstUnit, nextUnit } from "../../../spatial/within";
 
 const PICK_SECONDS: f32 = 0.5;
-const SHORTLIST = 4;
+const MOST_TRIED = 4;
+const NOBODY = u64.MAX_VALUE;
 /** A target's cost is the time to kill it, times these where they apply. Swinging the barrel takes time; the unarmed can wait. */
 const KEPT: f32 = 0.85;
 const UNARMED: f32 = 16;
@@ -32,64 +32,65 @@ export function pickTargets(battle: Battle, block: i32, scratch: ThreadScratch):
   }
 }
 
+/** Goes through the cheapest few in turn. Nearly always the first will do, and the others need no rays. */
 function pickFor(battle: Battle, slot: i32, scratch: ThreadScratch): i32 {
-  const shortlist = scratch.shortlist;
-  shortlist.slot.setLanes(0, splatInts(-1));
-  shortlist.cost.setLanes(0, splat(Infinity));
-  consider(battle, slot, battle.tanks.target[slot], scratch);
-  const query = queryView(battle, slot, attackRangeOf(battle, slot));
-  query.excluded = battle.tanks.target[slot];
-  for (let other = firstUnit(query); other >= 0; other = nextUnit(query, other)) consider(battle, slot, other, scratch);
-  countAttackers(battle, slot, shortlist);
-  let best = 0;
+  let best = -1;
   let leastOverkill: f64 = Infinity;
-  for (let place = 0; place < SHORTLIST && shortlist.slot[place] >= 0; place++) {
-    // Friends are taken to be armed as it is.
-    let volley: f64 = 0;
-    for (let mount = 0; mount < WEAPON_MOUNTS; mount++)
-      volley += shareTaken(battle, slot, mount, shortlist.slot[place]);
-    const overkill = floor<f64>(<f64>shortlist.attackers[place] * min<f64>(volley, 1));
+  let rank: u64 = 0;
+  for (let tried = 0; tried < MOST_TRIED && leastOverkill > 0; tried++) {
+    rank = cheapestAbove(battle, slot, rank, scratch);
+    if (rank === NOBODY) break;
+    const other = battle.roster.slot[<i32>rank];
+    const overkill = floor<f64>(<f64>countAttackers(battle, slot, other) * volleyShare(battle, slot, other));
     if (overkill >= leastOverkill) continue;
-    best = place;
+    best = other;
     leastOverkill = overkill;
   }
-  return shortlist.slot[best];
+  return best;
 }
 
-/** Puts an enemy on the shortlist if it is cheap enough, and a shot can get to it. The last drops out. */
-function consider(battle: Battle, slot: i32, other: i32, scratch: ThreadScratch): void {
+/** The least rank above `floor` among its target and the enemies in view that a shot can get to; or NOBODY. */
+function cheapestAbove(battle: Battle, slot: i32, floor: u64, scratch: ThreadScratch): u64 {
+  const target = battle.tanks.target[slot];
+  let least = improve(battle, slot, target, floor, NOBODY, scratch);
+  const query = queryView(battle, slot, attackRangeOf(battle, slot));
+  query.excluded = target;
+  for (let other = firstUnit(query); other >= 0; other = nextUnit(query, other)) {
+    least = inline.always(improve(battle, slot, other, floor, least, scratch));
+  }
+  return least;
+}
+
+function improve(battle: Battle, slot: i32, other: i32, floor: u64, least: u64, scratch: ThreadScratch): u64 {
   const tanks = battle.tanks;
-  const shortlist = scratch.shortlist;
+  const isKept = other === tanks.target[slot];
   const distance = lengthOf(tanks.x[other] - tanks.x[slot], tanks.y[other] - tanks.y[slot]);
   // A far tank has more time to get out of the way.
   let cost = <f32>ticksToKill(battle, slot, other) * (distance + NEAR);
-  if (cost === Infinity) return;
-  if (other === tanks.target[slot]) cost *= KEPT;
+  if (isKept) cost *= KEPT;
   if (attackRangeOf(battle, other) < 0) cost *= UNARMED;
-  let place = SHORTLIST;
-  while (place > 0 && isCheaper(battle, cost, other, shortlist, place - 1)) place--;
-  if (place === SHORTLIST || !isVisible(battle, slot, other, scratch)) return;
-  if (battle.friendlyFire && hullBetween(battle, scratch, slot, other, tanks.x[other], tanks.y[other])) return;
-  for (let later = SHORTLIST - 1; later > place; later--) {
-    shortlist.slot[later] = shortlist.slot[later - 1];
-    shortlist.cost[later] = shortlist.cost[later - 1];
-  }
-  shortlist.slot[place] = other;
-  shortlist.cost[place] = cost;
+  const rank = rankOf(false, cost, tanks.id[other]);
+  if (rank >= least || rank <= floor || cost === Infinity) return least;
+  if (!isKept && !isVisible(battle, slot, other, scratch)) return least;
+  return battle.friendlyFire && hullBetween(battle, scratch, slot, other, tanks.x[other], tanks.y[other])
+    ? least
+    : rank;
 }
 
-function isCheaper(battle: Battle, cost: f32, other: i32, shortlist: Shortlist, place: i32): bool {
-  if (cost !== shortlist.cost[place]) return cost < shortlist.cost[place];
-  return battle.tanks.id[other] < battle.tanks.id[shortlist.slot[place]];
+/** The share of the enemy's health that a shot from each weapon takes. Friends are taken to be armed alike. */
+function volleyShare(battle: Battle, slot: i32, other: i32): f64 {
+  let share: f64 = 0;
+  for (let mount = 0; mount < WEAPON_MOUNTS; mount++) share += shareTaken(battle, slot, mount, other);
+  return min<f64>(share, 1);
 }
 
-/** For each tank of the shortlist, the other friends within sight range that attack it. */
-function countAttackers(battle: Battle, slot: i32, shortlist: Shortlist): void {
+/** The other friends within sight range that attack it. */
+function countAttackers(battle: Battle, slot: i32, other: i32): i32 {
   const range = battle.types.sightRange[battle.tanks.type[slot]];
   const query = queryRound(battle, slot, Among.friends, range * range);
-  let counts = splatInts(0);
+  let count = 0;
   for (let friend = firstUnit(query); friend >= 0; friend = nextUnit(query, friend)) {
-    counts = i32x4.sub(counts, i32x4.eq(battle.tanks.target.splat(friend), shortlist.slot.lanes(0)));
+    count += <i32>(battle.tanks.target[friend] === other);
   }
-  shortlist.attackers.setLanes(0, counts);
+  return count;
 }
