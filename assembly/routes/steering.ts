@@ -40,7 +40,7 @@ export function plan(battle: Battle, slot: i32, scratch: ThreadScratch): void {
     return;
   }
   if (BehaviorTraits.seeksEnemy(battle.tanks.behavior[slot])) {
-    if (!isClosing(battle, slot) || !planFlanking(battle, slot)) planAdvance(battle, slot, scratch);
+    if (!isClosing(battle, slot) || !planFlanking(battle, slot)) planAdvance(battle, slot, true, scratch);
     return;
   }
   const stop = stopOf(battle, slot);
@@ -67,14 +67,14 @@ export function planAside(battle: Battle, slot: i32, flag: i32, scratch: ThreadS
   const kind = tanks.plan[slot];
   const teams = battle.teams;
   if (flag >= 0) planTo(battle, slot, teams.flagX[flag], teams.flagY[flag], teams.flagRoute[flag], scratch);
-  else if (stopOf(battle, slot) < 0) planAdvance(battle, slot, scratch);
+  else if (stopOf(battle, slot) < 0) planAdvance(battle, slot, false, scratch);
   else plan(battle, slot, scratch);
   const point = f32x4(tanks.steerX[slot], tanks.steerY[slot], 0, 0);
   steerFor(battle, slot, x, y, kind);
   return point;
 }
 
-function planAdvance(battle: Battle, slot: i32, scratch: ThreadScratch): void {
+function planAdvance(battle: Battle, slot: i32, mayKeepPlan: bool, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const ground = battle.ground;
   const x = tanks.x[slot];
@@ -100,6 +100,10 @@ function planAdvance(battle: Battle, slot: i32, scratch: ThreadScratch): void {
       goalY = tanks.y[enemy];
     }
   }
+
+  // A distant enemy is as good as a goal that stays put. That takes a quarter off a tick of armies among walls.
+  const isDistant = lengthSquared(goalX - x, goalY - y) > CLOSE_QUARTERS * CLOSE_QUARTERS;
+  if (mayKeepPlan && isDistant && isWellOnItsWay(battle, slot)) return;
 
   // An army that all steered for the same few points of a distant front would fall into lanes, so a tank that is
   // heading about right keeps its course.

@@ -2,7 +2,7 @@
 // targeting, routes and `tactical` all ask here.
 import { Battle, Guidance, Immunity, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
 import { lengthOf, lengthSquared, meetingTime } from "../math/geometry";
-import { armorAgainst } from "./armor";
+import { armorAgainst, leftOf } from "./armor";
 import { weaponLeftOn } from "./arms";
 
 /** A tank settles for a target that would still be in reach after this many seconds more of running, and a tick. */
@@ -16,9 +16,7 @@ export function headStart(battle: Battle): f32 {
 export function damageTo(battle: Battle, weapon: i32, target: i32, x: f32, y: f32): f64 {
   const damage = battle.weapons.damage[weapon];
   if (!battle.types.anyArmor || !WeaponTraits.fliesLow(battle.weapons.kind[weapon])) return damage;
-  const armor = armorAgainst(battle, target, x, y);
-  // Lethal damage is infinite, and nothing times that is not a number.
-  return armor === 1 ? 0 : nearest<f64>(damage * (1 - armor));
+  return leftOf(damage, armorAgainst(battle, target, x, y));
 }
 
 /** Whether the armour that a target turns to a tank absorbs shells and seekers whole. */

@@ -8,6 +8,7 @@ import { landmarkCell } from "../routes/estimate";
 import { equipForFloods } from "../routes/levels";
 import { LANDMARKS, landmarkRoute, openRoute } from "../routes/numbering";
 import { PITCH } from "../routes/sectors";
+import { leftOf } from "../rules/armor";
 import { mounted } from "../rules/arms";
 import { sureReach } from "../rules/effect";
 import { buildGrid } from "../spatial/binning";
@@ -48,9 +49,6 @@ function prepareTypes(battle: Battle): void {
     types.earshot[type] = max<f32>(types.sightRange[type], types.radioRange[type]);
     types.anyBlockedByTanks |= types.blockedByTanks[type];
     types.anyArmor |= <u8>(types.armorFront[type] + types.armorSide[type] + types.armorRear[type] > 0);
-    types.anyFullArmor |= <u8>(
-      (max<f64>(types.armorFront[type], max<f64>(types.armorSide[type], types.armorRear[type])) === 1)
-    );
     expectSearch(battle, types.sightRange[type]);
     expectSearch(battle, max<f32>(types.chaseDistance[type], types.evadeDistance[type]));
     types.anyImmobile |= <u8>(types.step[type] === 0);
@@ -71,7 +69,15 @@ function findSureRanges(battle: Battle): void {
   const types = battle.types;
   const weapons = battle.weapons;
   let pace: f32 = 0;
-  for (let type = 0; type < types.count; type++) pace = max<f32>(pace, types.step[type] * battle.tickRate);
+  let thickest: f64 = 0;
+  for (let type = 0; type < types.count; type++) {
+    pace = max<f32>(pace, types.step[type] * battle.tickRate);
+    thickest = max<f64>(
+      thickest,
+      max<f64>(types.armorFront[type], max<f64>(types.armorSide[type], types.armorRear[type])),
+    );
+  }
+  types.anyFullArmor = <u8>(thickest === 1);
   for (let weapon = 0; weapon < weapons.count; weapon++) weapons.sureReach[weapon] = sureReach(battle, weapon, pace);
   for (let type = 0; type < types.count; type++) {
     let lasting: f32 = -1;
@@ -79,7 +85,8 @@ function findSureRanges(battle: Battle): void {
     for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
       const weapon = mounted(types, mount)[type];
       if (weapon < 0 || weapons.damage[weapon] === 0) continue;
-      const mayBeAbsorbed = types.anyFullArmor && WeaponTraits.fliesLow(weapons.kind[weapon]);
+      const mayBeAbsorbed =
+        WeaponTraits.fliesLow(weapons.kind[weapon]) && leftOf(weapons.damage[weapon], thickest) === 0;
       const sure: f32 = mayBeAbsorbed ? -1 : weapons.sureReach[weapon];
       weakest = min<f32>(weakest, sure);
       if (weapons.ammo[weapon] < 0) lasting = max<f32>(lasting, sure);

@@ -195,8 +195,6 @@ export const ThreadScratch = {
     steering: { name: "Steering", ...perUnit, workspace: { wantX: "f32", wantY: "f32", alone: "i32" } },
     flocking: Flocking,
     swarmSums: SwarmSums,
-    /** The best few targets of the one tank at hand, best first. */
-    shortlist: { name: "Shortlist", ...perLane, workspace: { slot: "i32", cost: "f32", attackers: "i32" } },
     movement: {
       name: "Movement",
       ...perUnit,
