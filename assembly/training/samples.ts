@@ -10,11 +10,14 @@ function ownReward(trainer: Trainer, row: i32): f32 {
   return trainer.agents.reward[row] - trainer.winReward * trainer.agents.result[row];
 }
 
-/** The mean is over the dead too, or a team would gain by their deaths. */
+/**
+ * The mean is over the dead too, or a team would gain by their deaths. A defeat is worth what a draw is, and a win twice
+ * its reward more, or a team that is likely to lose would learn to hide.
+ */
 function teamReward(trainer: Trainer, row: i32): f32 {
   const agents = trainer.agents;
   const size = <f32>agents.teamSize[agents.teamRow[row]];
-  const reward = agents.teamSum[agents.teamRow[row]] / size + trainer.winReward * agents.result[row];
+  const reward = agents.teamSum[agents.teamRow[row]] / size + (agents.result[row] > 0 ? 2 * trainer.winReward : 0);
   return trainer.teamWeight * min<f32>(SMALL_TEAM / size, 1) * reward;
 }
 
@@ -42,7 +45,7 @@ function addSamples(trainer: Trainer): void {
     const sample = samples.append();
     samples.row[sample] = row;
     if (trainer.messages.words > 0) noteSpeakers(trainer, sample, row);
-    agents.mate[agents.teamRow[row]] = sample;
+    if (!agents.isOthers[row]) agents.mate[agents.teamRow[row]] = sample;
   }
   trainer.own.resize(samples.count);
   trainer.team.resize(samples.count);
@@ -69,7 +72,7 @@ function linkSamples(trainer: Trainer, isLast: bool): void {
     }
     const acts = agents.active[row] !== 0 && !isLast;
     agents.sample[row] = acts ? sample : -1;
-    if (acts) trainer.order.at[trainer.order.count++] = sample;
+    if (acts && !agents.isOthers[row]) trainer.order.at[trainer.order.count++] = sample;
   }
 }
 

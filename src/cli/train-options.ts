@@ -111,6 +111,7 @@ export function addRecipeOptions(command: Command): Command {
     .addOption(setting("--hidden <widths>", "its hidden layers, with commas between, or none", widths))
     .addOption(setting("--activation <name>", activations.join(" or "), String))
     .addOption(setting("--memory <count>", "numbers that each agent carries from one decision to the next", many))
+    .option("--separate", "a network for each policy that the agents name, all in the one file")
     .option("--ignore <names>", "observations not to use, with commas between", (text) => text.split(","))
     .optionsGroup("PPO:");
   for (const [flags, description, parse] of [

@@ -14,6 +14,8 @@ const StepRows = {
     active: "u8",
     terminated: "u8",
     truncated: "u8",
+    /** Another network acts for it, and learns from it. */
+    isOthers: "u8",
     /** The sample that waits for this row's reward, or -1. */
     sample: "i32",
     /** The first row of its team in its battle. */

@@ -21,6 +21,8 @@ export interface Network extends Spec {
   readonly layers: readonly Layer[];
   /** With it, actions are drawn as in training. It has each continuous action's standard deviation. */
   readonly noise?: readonly number[];
+  /** Under each of these policies it is those layers, of the same shapes, that decide. */
+  readonly others?: readonly (Pick<Network, "layers" | "noise"> & { readonly policy: string })[];
   /** The file's other metadata, such as how it was trained. */
   readonly notes?: Readonly<Record<string, string>>;
   readonly decide?: undefined;
@@ -39,6 +41,12 @@ export interface NetworkCommand {
   type: "network";
   name: string;
   file: string | null;
+}
+
+/** The one that decides under that policy. */
+export function networkFor({ others, ...network }: Network, policy: string): Network {
+  const { layers, noise } = others?.find((other) => other.policy === policy) ?? network;
+  return { ...network, layers, noise };
 }
 
 export function isNetwork(policy: Policy | Network): policy is Network {

@@ -1,6 +1,6 @@
 /** The kernel checks no index, so nothing reaches it that has not passed here. */
 import * as z from "zod";
-import { counted, grouped, parseWith, refuseAt } from "../../input/index.js";
+import { counted, grouped, limits, parseWith, refuseAt } from "../../input/index.js";
 import type { Path } from "../../input/path.js";
 import { list } from "../../scenario/schema/fields.js";
 import { activations, layerKinds } from "../layout/enums.js";
@@ -35,17 +35,22 @@ const layerSchema = z.strictObject({
   biases: floats,
 });
 
+const ownFields = {
+  layers: list(layerSchema, {
+    least: 1,
+    most: networkLimits.layers,
+    error: `from 1 to ${networkLimits.layers} layers`,
+  }),
+  noise: list(z.number().min(0).max(10)).optional(),
+};
+
 const networkSchema = z
   .strictObject({
     ...specFields,
     version: specFields.version.unwrap().optional(),
     activation: z.enum(activations).default("tanh"),
-    layers: list(layerSchema, {
-      least: 1,
-      most: networkLimits.layers,
-      error: `from 1 to ${networkLimits.layers} layers`,
-    }),
-    noise: list(z.number().min(0).max(10)).optional(),
+    ...ownFields,
+    others: list(z.strictObject({ policy: z.string(), ...ownFields }), { most: limits.networks - 1 }).optional(),
     notes: z.record(z.string(), z.string()).optional(),
   })
   // One that does not say has the version of observations that fits it. Version 1 always has more.
@@ -84,11 +89,8 @@ function misplacementOf(network: Network, index: number): string | undefined {
     return "scores are the last layer, and need a set of enemies and actions that choose among them";
 }
 
-/** Gives a copy with every default filled in, or throws an `InputError`. */
-export function checkNetwork(input: unknown, base: Path = []): Network {
-  const network = parseWith(networkSchema, input, base);
+function checkLayers(network: Network, base: Path): void {
   const { layers, noise } = network;
-  checkParameterCount(layers, [...base, "layers"]);
   for (const [index, { kind, inputs, outputs, weights, biases }] of layers.entries()) {
     const path = [...base, "layers", index];
     const misplacement = misplacementOf(network, index);
@@ -110,5 +112,24 @@ export function checkNetwork(input: unknown, base: Path = []): Network {
       [...base, "noise"],
       `expected one number for each continuous action, ${levers} in all; found ${noise.length}`,
     );
+}
+
+/** Gives a copy with every default filled in, or throws an `InputError`. */
+export function checkNetwork(input: unknown, base: Path = []): Network {
+  const network = parseWith(networkSchema, input, base);
+  const { others = [] } = network;
+  checkParameterCount(
+    [network, ...others].flatMap(({ layers }) => layers),
+    [...base, "layers"],
+  );
+  checkLayers(network, base);
+  const shapesOf = ({ layers }: Pick<Network, "layers">) =>
+    layers.map(({ kind = "dense", outputs }) => kind + outputs).join();
+  for (const [index, other] of others.entries()) {
+    const path = [...base, "others", index];
+    if (shapesOf(other) !== shapesOf(network))
+      refuseAt(path, "expected layers of the same kinds and sizes as the network's own");
+    checkLayers({ ...network, layers: other.layers, noise: other.noise }, path);
+  }
   return network;
 }

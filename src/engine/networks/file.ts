@@ -4,7 +4,7 @@ import { viewOf } from "../../input/bytes.js";
 import { choices, grouped, InputError, limits, placeError, quote, refuseAt } from "../../input/index.js";
 import type { Path } from "../../input/path.js";
 import { specFields } from "../policies/spec.js";
-import type { Network, NetworkInput } from "./api.js";
+import type { Layer, Network, NetworkInput } from "./api.js";
 import { checkNetwork, networkLimits } from "./check.js";
 import { isSafetensors, readSafetensors, type Tensor, writeSafetensors } from "./safetensors.js";
 
@@ -14,7 +14,7 @@ const [MARK, VERSIONS] = ["enfilade", ["1", "2"]];
 const FIRST_KEYS = ["observe", "every", "control", "actions", "activation"];
 const keyOf = (field: string) => (FIRST_KEYS.includes(field) ? field : `${MARK}.${field}`);
 const FIELDS = new Map(
-  [...Object.keys(specFields), "activation", "noise", "kinds"].map((field) => [keyOf(field), field]),
+  [...Object.keys(specFields), "activation", "noise", "kinds", "others"].map((field) => [keyOf(field), field]),
 );
 /** A network that fell back on a default for one of these would act, but not as it was trained to. */
 const REQUIRED_KEYS = ["observe", "every", "activation"];
@@ -93,6 +93,12 @@ function layersOf(tensors: Map<string, Tensor>, kinds: unknown = []): unknown[] 
   );
 }
 
+const prefixOf = (other: number) => `others.${other}.`;
+
+/** Moves the tensors whose names start so into a map of their own. */
+const take = (tensors: Map<string, Tensor>, prefix: string) =>
+  new Map([...tensors].filter(([name]) => name.startsWith(prefix) && tensors.delete(name)));
+
 /** Bytes that are not a sound network are refused with an `InputError`, in which `name` stands for them. */
 export function readNetwork(file: Uint8Array | ArrayBuffer, name?: string): Network {
   const bytes = file instanceof Uint8Array ? file : new Uint8Array(file);
@@ -106,8 +112,13 @@ export function readNetwork(file: Uint8Array | ArrayBuffer, name?: string): Netw
     }
     const { metadata, tensors } = readSafetensors(bytes, networkLimits.headerBytes);
     try {
-      const { kinds, ...fields } = fieldsOf(metadata);
-      return checkNetwork({ ...fields, layers: layersOf(tensors, kinds) });
+      const { kinds, others, ...fields } = fieldsOf(metadata);
+      const layersOfOther = (other: object, index: number) => ({
+        ...other,
+        layers: layersOf(take(tensors, prefixOf(index)), kinds),
+      });
+      const taken = others === undefined ? {} : { others: Array.isArray(others) ? others.map(layersOfOther) : others };
+      return checkNetwork({ ...fields, ...taken, layers: layersOf(tensors, kinds) });
     } catch (error) {
       throw namingTensors(error, tensors);
     }
@@ -128,23 +139,29 @@ export function readNetworkAt(bytes: Uint8Array, path: Path): Network {
 
 /** Its tensors are named as in the `state_dict` of a PyTorch `Sequential` with an activation between layers. */
 export function writeNetwork(network: NetworkInput): Uint8Array<ArrayBuffer> {
-  const { layers, notes = {}, observe, aim, ...fields } = checkNetwork(network);
+  const { layers, notes = {}, observe, aim, others, ...fields } = checkNetwork(network);
   for (const key of [MARK, ...FIELDS.keys()])
     if (Object.hasOwn(notes, key)) refuseAt(["notes", key], "the file uses this key itself");
   // Only what it uses, so that what a later release adds changes no file.
   const used = {
     observe: Object.fromEntries(Object.entries(observe).filter(([, value]) => value)),
     ...fields,
+    others: others?.map(({ policy, noise }) => ({ policy, noise })),
     aim: aim === "heading" ? undefined : aim,
     kinds: layers.some(({ kind = "dense" }) => kind !== "dense") ? layers.map(({ kind = "dense" }) => kind) : undefined,
   };
   const own = Object.entries(used).flatMap(([field, value]) =>
     value === undefined ? [] : [[keyOf(field), textOf(value)]],
   );
-  const tensors = layers.flatMap(({ inputs, outputs, weights, biases }, index): [string, Tensor][] => [
-    [`${2 * index}.weight`, { shape: [outputs, inputs], values: weights }],
-    [`${2 * index}.bias`, { shape: [outputs], values: biases }],
-  ]);
+  const tensorsOf = (prefix: string, own: readonly Layer[]) =>
+    own.flatMap(({ inputs, outputs, weights, biases }, index): [string, Tensor][] => [
+      [`${prefix}${2 * index}.weight`, { shape: [outputs, inputs], values: weights }],
+      [`${prefix}${2 * index}.bias`, { shape: [outputs], values: biases }],
+    ]);
+  const tensors = [
+    ...tensorsOf("", layers),
+    ...(others ?? []).flatMap((other, index) => tensorsOf(prefixOf(index), other.layers)),
+  ];
   const metadata = { [MARK]: VERSIONS.at(-1), ...Object.fromEntries(own), ...notes };
   const bytes = writeSafetensors({ metadata, tensors: new Map(tensors) });
   if (viewOf(bytes).getUint32(0, true) > networkLimits.headerBytes) {

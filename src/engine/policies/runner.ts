@@ -4,7 +4,7 @@ import type { DebugShape } from "../frame-types.js";
 import { enums } from "../layout/enums.js";
 import { NetworkTables } from "../layout/networks.js";
 import { ObservationBatch } from "../layout/policies.js";
-import { isNetwork, type Network } from "../networks/api.js";
+import { isNetwork, type Network, networkFor } from "../networks/api.js";
 import { checkNetwork } from "../networks/check.js";
 import { readNetworkAt } from "../networks/file.js";
 import { type Installed, installNetwork } from "../networks/install.js";
@@ -113,7 +113,7 @@ export class PolicyRunner {
     const squad = this.#squadNamed(name);
     const { number } = squad;
     if (isNetwork(given)) {
-      this.#setNetwork(number, checkNetwork(given, ["policies", name]));
+      this.#setNetwork(number, networkFor(checkNetwork(given, ["policies", name]), name));
       return;
     }
     const checked = parseWith(policySchema, given, ["policies", name]);

@@ -38,7 +38,7 @@ export const missileAgents = {
 } as const satisfies EnvironmentOptions;
 
 /** For agents whose aim is the flag. */
-export const captureRewards = { ...rewards, damage: 0, kill: 0, win: 1 };
+export const captureRewards = { ...rewards, damage: 0, kill: 0, hurt: 0, death: -0.1, win: 1 };
 
 const fighting = { ...tankAgents, rewards };
 

@@ -1,6 +1,6 @@
 /** The network that training starts from. */
-import type { Layer, Network } from "../../engine/networks/api.js";
-import { checkParameterCount } from "../../engine/networks/check.js";
+import { type Layer, type Network, networkFor } from "../../engine/networks/api.js";
+import { checkNetwork, checkParameterCount } from "../../engine/networks/check.js";
 import {
   inputsAfter,
   type LayerShape,
@@ -114,7 +114,7 @@ export function inputMaskOf(network: Network, ignore: readonly string[]): number
 }
 
 /** The weights of ignored inputs are 0. Training keeps them so, as it only ever sees 0 there. */
-export function masked(network: Network, inputMask: readonly number[]): Network {
+function masked(network: Network, inputMask: readonly number[]): Network {
   const layers = network.layers.map((layer, index) => {
     const isUsed = observationsOf(network, network.layers, index).map((at) => at < 0 || inputMask[at]);
     // Without `present`, training meets no member of a set, so in a battle its members must give 0 too.
@@ -123,4 +123,15 @@ export function masked(network: Network, inputMask: readonly number[]): Network 
     return { ...layer, weights, biases: isBlind ? layer.biases.map(() => 0) : layer.biases };
   });
   return { ...network, layers };
+}
+
+/** Ready to train. Each of the `separate` policies but the first gets a network of its own, unless it has one already. */
+export function firstNetwork({ others = [], ...start }: Network, inputMask: number[], separate: string[]): Network {
+  const ready = (network: Network) => masked(withNoise(network), inputMask);
+  const policies = new Set([...others.map(({ policy }) => policy), ...separate.filter((name) => name !== separate[0])]);
+  const readied = [...policies].map((policy) => {
+    const { layers, noise } = ready(networkFor({ ...start, others }, policy));
+    return { policy, layers, noise };
+  });
+  return checkNetwork({ ...ready(start), ...(readied.length > 0 && { others: readied }) }, ["separate"]);
 }

@@ -21,8 +21,8 @@ export type Losses = Record<keyof typeof lossTerms, number>;
 
 /** All that a learner carries from one batch to the next. */
 export interface LearnerState {
-  arrays: Record<"parameters" | "momentum" | "variance", Float32Array>;
-  numbers: Record<"valueScale" | "momentumPower" | "variancePower", number>;
+  arrays: Record<string, Float32Array>;
+  numbers: Record<string, number>;
 }
 
 /** The values of an agent's own and its team's rewards are two more outputs of the last layer, and start at 0. */
@@ -41,13 +41,12 @@ export class Learner {
 
   private constructor(
     private readonly store: Store,
-    threads: number,
+    private readonly scratches: View<typeof ThreadScratch>[],
     private readonly first: Network,
-    inputMask: readonly number[],
-    settings: Settings,
+    private readonly inputMask: readonly number[],
+    private readonly settings: Settings,
   ) {
     const trainer = store.create(Trainer);
-    const scratches = Array.from({ length: threads }, () => store.create(ThreadScratch));
     lendThreads(store.machine, trainer.threads, scratches);
     [this.trainer, this.#kernel] = [trainer, store.machine.kernel];
     const { gamma, lambda, clip, entropyWeight, valueWeight, teamWeight, maxGradientNorm } = settings;
@@ -82,11 +81,18 @@ export class Learner {
   ): Promise<Learner> {
     const machine = await Machine.create(threads);
     try {
-      return new Learner(new Store(machine), threads, first, inputMask, settings);
+      const store = new Store(machine);
+      const scratches = Array.from({ length: threads }, () => store.create(ThreadScratch));
+      return new Learner(store, scratches, first, inputMask, settings);
     } catch (error) {
       machine.pool?.dismiss();
       throw error;
     }
+  }
+
+  /** Another, in the same machine and on the same threads. It goes when this one does. */
+  beside(first: Network): Learner {
+    return new Learner(this.store, this.scratches, first, this.inputMask, this.settings);
   }
 
   /** A copy, without the value heads. */
@@ -177,7 +183,7 @@ export class Learner {
   }
 
   restore({ arrays, numbers }: LearnerState): void {
-    for (const [name, array] of Object.entries(this.state.arrays)) array.set(arrays[name as keyof typeof arrays]);
+    for (const [name, array] of Object.entries(this.state.arrays)) array.set(arrays[name] as Float32Array);
     Object.assign(this.trainer, numbers);
     this.#kernel.refreshDerived(this.trainer.address);
   }

@@ -1,9 +1,10 @@
 /**
- * Proximal policy optimisation (Schulman and others, 2017). All agents share one network.
+ * Proximal policy optimisation (Schulman and others, 2017).
  *
  * Training goes in rounds, and each round starts its battles afresh. So between rounds there is no battle to save, and
  * a checkpoint of the learner alone leads to the same result. Nothing here depends on the clock or the threads.
  */
+import { pairs, range } from "d3-array";
 import { refuseAt } from "../../input/index.js";
 import { draw, foldSeed } from "../../scenario/random.js";
 import type { Transition } from "../environment/types.js";
@@ -11,6 +12,7 @@ import type { Source } from "./course.js";
 import { EpisodeLog } from "./episodes.js";
 import { admit, copyOf, graduate, isExploitersRound, type League } from "./league.js";
 import type { Learner, Losses } from "./learner.js";
+import type { Learners } from "./learners.js";
 import { Loader } from "./loader.js";
 import type { Match } from "./match.js";
 import { openRun, type Run } from "./run.js";
@@ -108,7 +110,7 @@ async function learnFrom(
   const { match } = episodes;
   const start = history.steps;
   let step = await match.reset(FIRST_TRAINING_SEED + (randomFor(settings, FOR_BATTLES, history.rounds) >>> 2));
-  learner.forget();
+  learner.beginRound(match);
   for (let isLast = false; !isLast; ) {
     const endedBefore = episodes.ended;
     step = await playBatch(run, match, step, episodes);
@@ -149,20 +151,26 @@ async function playBatch(run: Run, match: Match, first: Transition, episodes: Ep
 }
 
 /** Goes over the batch a few times, each in a new order, with a step of Adam for each minibatch. */
-function learn(learner: Learner, { epochs, minibatch }: Settings, learningRate: number, random: number): Losses {
-  const { steps, stretch } = learner;
-  const minibatches = Math.max(1, Math.min(Math.round(steps / minibatch), Math.floor(steps / stretch)));
-  const startOf = (index: number) =>
-    index < minibatches ? stretch * Math.floor((steps * index) / minibatches / stretch) : steps;
+function learn(learners: Learners, { epochs, minibatch }: Settings, learningRate: number, random: number): Losses {
   const losses = { policyLoss: 0, valueLoss: 0, entropy: 0, divergence: 0, clipped: 0 };
-  learner.estimateAdvantages();
+  const busy = learners.members.filter(({ steps }) => steps > 0);
+  for (const learner of busy) learner.estimateAdvantages();
   for (let epoch = 0; epoch < epochs; epoch++) {
-    learner.shuffle(draw(random, epoch));
-    for (let index = 0; index < minibatches; index++) {
-      learner.computeGradient(startOf(index), startOf(index + 1));
-      if (epoch === epochs - 1) learner.addLosses(losses, 1 / steps);
-      learner.adamStep(learningRate);
+    for (const learner of busy) {
+      learner.shuffle(draw(random, epoch));
+      for (const [first, end] of minibatchesOf(learner, minibatch)) {
+        learner.computeGradient(first, end);
+        if (epoch === epochs - 1) learner.addLosses(losses, 1 / learners.steps);
+        learner.adamStep(learningRate);
+      }
+      learners.passMessages();
     }
   }
   return losses;
+}
+
+/** Of about that size, and of whole stretches. */
+function minibatchesOf({ steps, stretch }: Learner, size: number): [first: number, end: number][] {
+  const count = Math.max(1, Math.min(Math.round(steps / size), Math.floor(steps / stretch)));
+  return pairs([...range(count).map((index) => stretch * Math.floor((steps * index) / count / stretch)), steps]);
 }

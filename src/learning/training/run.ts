@@ -8,10 +8,10 @@ import { parseWith, refuseAt } from "../../input/index.js";
 import type { Environment } from "../environment/environment.js";
 import { type History, networkInCheckpoint, readCheckpoint, writeCheckpoint } from "./checkpoint.js";
 import type { Source } from "./course.js";
-import { inputMaskOf, masked, randomNetwork, withNoise } from "./first-network.js";
+import { firstNetwork, inputMaskOf, randomNetwork } from "./first-network.js";
 import { type Identity, identityOf } from "./identity.js";
 import { emptyLeague } from "./league.js";
-import { Learner } from "./learner.js";
+import { Learners } from "./learners.js";
 import type { Loader } from "./loader.js";
 import { Matchmaker } from "./matchmaker.js";
 import {
@@ -48,7 +48,7 @@ export class Run {
     readonly settings: Settings,
     readonly identity: Identity,
     readonly matchmaker: Matchmaker,
-    readonly learner: Learner,
+    readonly learner: Learners,
     readonly history: History,
     private readonly caller: Pick<TrainOptions, "signal" | "onProgress" | "onCheckpoint" | "onWarning">,
   ) {
@@ -127,13 +127,13 @@ export async function openRun(source: Source, options: TrainOptions, loader: Loa
     options,
     loader,
   );
-  const { spec } = matchmaker.probe;
+  const { spec, agents } = matchmaker.probe;
   const start = given ? checkNetwork({ ...given, ...spec }, ["from"]) : randomNetwork(spec, settings);
   const inputMask = inputMaskOf(start, settings.ignore);
-  const first = masked(withNoise(start), inputMask);
+  const first = firstNetwork(start, inputMask, settings.separate ? agents.map(({ policy }) => policy) : []);
   const identity = await identityOf(matchmaker, loader, options, settings, first);
 
-  const learner = await Learner.create(first, inputMask, settings, threads);
+  const learner = await Learners.create(first, inputMask, settings, threads);
   try {
     const saved = checkpoint && readCheckpoint(checkpoint, identity, learner.state);
     if (saved) learner.restore(saved.state);

@@ -23,6 +23,7 @@ export const settingsSchema = z.strictObject({
   hidden: list(z.int().min(1).max(networkLimits.width), { most: networkLimits.layers - 4 }).default([64, 64]),
   activation: z.enum(activations).default("tanh"),
   memory: z.int().min(0).max(policyLimits.memory).default(0),
+  separate: z.boolean().default(false),
   ignore: list(z.string()).default([]),
   imitation: z.int().min(0).optional(),
   batch: z.int().min(16).max(MOST_BATCH).optional(),

@@ -245,7 +245,7 @@ describe("tasks", () => {
         "even-v0": "145e1bf0",
         "even-v1": "cecd5664",
         "flag-v0": "19adf984",
-        "flag-v1": "fcdd4ba4",
+        "flag-v1": "4c02f5aa",
         "kite-v0": "21f66425",
         "kite-v1": "65f516d2",
         "outnumbered-v0": "23daea02",

@@ -297,7 +297,7 @@ test("a death ends an agent's own return but not its team's, and both go on by t
   const deeds = (step, row) => step.rewards[row] - 0.5 * step.tallies.win[row];
   const meanDeeds = (step, row) => (row === 2 ? deeds(step, 2) : (deeds(step, 0) + deeds(step, 1)) / 2);
   const ofOwn = advantagesOf(2, deeds);
-  const ofTeam = advantagesOf(3, (step, row) => 2 * (meanDeeds(step, row) + 0.5 * step.tallies.win[row]));
+  const ofTeam = advantagesOf(3, (step, row) => 2 * (meanDeeds(step, row) + Math.max(step.tallies.win[row], 0)));
   const advantages = ofOwn.map((one, place) => one + ofTeam[place]);
   learner.estimateAdvantages();
   expect(learner.steps).toBe(7);

@@ -1,6 +1,6 @@
 import { createBattle, curveCsv, curvePage, readNetwork, train, writeNetwork } from "enfilade";
 import { describe, expect, test } from "vitest";
-import { tank, versus } from "../../support/battles.js";
+import { start, tank, versus } from "../../support/battles.js";
 import { army, brief, bytesOf, factsOf, fight, mirror } from "../../support/trainings.js";
 
 /** Unarmed tanks that must find out how to drive to a flag that stands in a random direction. */
@@ -153,6 +153,32 @@ test("where only the flag can win, it copies a teacher that makes for it, by a r
   };
   expect(await winsWith(undefined)).toBeGreaterThan(0.8);
   expect(await winsWith("fight")).toBeLessThan(0.3);
+});
+
+test("policies can learn networks of their own, which one file holds, and which talk to each other", async () => {
+  const groups = ["left", "right"].flatMap((policy) => army(5, { behavior: "policy", policy }));
+  const scenario = { ...fight, teams: [{ name: "red", groups }, fight.teams[1]] };
+  const environment = { ...brief.environment, observe: { enemies: 1, friends: 1, radio: 1 } };
+  const options = { ...brief, environment, separate: true, memory: 2 };
+  const checkpoints = [];
+  const training = await train(scenario, { ...options, onCheckpoint: (bytes) => checkpoints.push(bytes) });
+  const resumed = await train(scenario, { ...options, threads: 2, checkpoint: checkpoints[2] });
+  expect(factsOf(resumed)).toEqual(factsOf(training));
+
+  const { others, ...left } = readNetwork(writeNetwork(training.network));
+  const [{ policy, ...own }] = others;
+  const right = { ...left, ...own };
+  const biasesOf = ({ layers }) => layers.at(-1).biases;
+  expect(policy).toBe("right");
+  for (const [at, bias] of biasesOf(left).entries()) expect([0, bias]).not.toContain(biasesOf(right)[at]);
+  const hashWith = async (policies) => {
+    const battle = await start(scenario, { policies });
+    battle.step(30);
+    return battle.hash();
+  };
+  const hash = await hashWith({ left: training.network, right: training.network });
+  expect(await hashWith({ left, right })).toBe(hash);
+  expect(await hashWith({ left, right: left })).not.toBe(hash);
 });
 
 test("bad settings are refused by name", async () => {
