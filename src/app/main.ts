@@ -21,6 +21,7 @@ import { statusBar } from "./panels/status-bar.js";
 import { strength } from "./panels/strength.js";
 import { timeline } from "./panels/timeline.js";
 import { transport } from "./panels/transport.js";
+import { viewControls } from "./panels/view-controls.js";
 import { policyDrawings } from "./script/drawings.js";
 import { policyNotices } from "./script/notices.js";
 import { servedPolicies } from "./script/served.js";
@@ -33,6 +34,7 @@ import { storageFault, storageNews } from "./work/storage.js";
 const features: ((viewer: Viewer) => void)[] = [
   scenarioPicker,
   transport,
+  viewControls,
   timeline,
   dropping,
   saving,

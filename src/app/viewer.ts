@@ -9,6 +9,8 @@ import { asPlayed } from "./work/played.js";
 /** The far edges of the map belong to the wall outside it, so points stay this far in. */
 const EDGE = 0.01;
 const MOST_PLAYED = 5;
+/** After a longer stall the camera takes up its move where it was. */
+const LONGEST_FRAME_SECONDS = 0.25;
 
 /** What the user has come to do. Each has a tab, and its panels. */
 export type Mode = "watch" | "build" | "command" | "script" | "train" | "stress";
@@ -25,8 +27,10 @@ export class Viewer {
   session: Session | null = null;
   /** The address's `until`, while the battle runs flat out to it. */
   hurryingTo: number | undefined;
-  /** Treats every frame as new, for timing or filming the drawing of a paused battle. */
-  redrawsAlways = false;
+  /** While a video is made, its time replaces the clock's: the blend, and the seconds that the camera has yet to move for. */
+  film: { blend: number; seconds: number; needsDraw: boolean } | null = null;
+  /** Seconds since the last animation frame, or of the film. */
+  elapsed = 0;
   /** The policies that a battle starts with, besides its own. */
   standingPolicies: (choice: Choice) => Promise<Record<string, PolicyChoice>> = async () => ({});
   /** What a press begins with each tool. Null leaves the press to the camera. */
@@ -44,6 +48,8 @@ export class Viewer {
   /** The tank that the inspector asks whether the selected one can see. */
   readonly enemy = new Watched<number | null>(null);
   readonly following = new Watched(false);
+  readonly followsAction = new Watched(false);
+  readonly showsLosses = new Watched(false);
   /** Seconds of battle a second. It carries over from battle to battle. */
   readonly speed = new Watched(1);
 
@@ -63,6 +69,7 @@ export class Viewer {
   /** What last failed is no longer so. */
   readonly mended = new Signal();
 
+  #animatedAt = 0;
   #opening: AbortController | null = null;
   /** The user's battle and view, while a guest is on show. */
   #setAside: { session: Session; view: [Point, number] } | null = null;
@@ -95,6 +102,11 @@ export class Viewer {
 
   putDownTool(): void {
     this.tool.value = this.restingTool;
+  }
+
+  /** Whatever moves the camera by itself lets go. */
+  freeCamera(): void {
+    this.following.value = this.followsAction.value = false;
   }
 
   toggleTool(tool: Tool): void {
@@ -250,7 +262,13 @@ export class Viewer {
     if (!this.session) return;
     const started = performance.now();
     const picture = this.session.battle.read();
-    if (this.redrawsAlways) picture.frame = { ...picture.frame };
+    const { film } = this;
+    this.elapsed = film?.seconds ?? Math.min((started - this.#animatedAt) / 1000, LONGEST_FRAME_SECONDS);
+    this.#animatedAt = started;
+    if (film) {
+      Object.assign(picture, { blend: film.blend }, film.needsDraw && { frame: { ...picture.frame } });
+      Object.assign(film, { seconds: 0, needsDraw: false });
+    }
     try {
       this.drawing.emit(picture);
       const changed = this.renderer.draw(picture);

@@ -35,9 +35,9 @@ function join(batches: Events[], dropped: number): RecentEvents {
   return { ...Object.fromEntries(columns), count, dropped };
 }
 
-export const NO_EVENTS = join([], 0);
+const NO_EVENTS = join([], 0);
 
-/** Events that wait to be read, in bounded memory. */
+/** Events that wait to be read, in bounded memory. It keeps the arrays that it is given. */
 export class EventBacklog {
   #batches: Events[] = [];
   #count = 0;
@@ -46,7 +46,7 @@ export class EventBacklog {
   add(events: Events & { dropped?: number }): void {
     this.#dropped += events.dropped ?? 0;
     if (events.count === 0) return;
-    this.#batches.push(join([events], 0));
+    this.#batches.push({ ...events });
     this.#count += events.count;
     while (this.#count > MOST_WAITING && this.#batches.length > 1) {
       const oldest = this.#batches.shift()?.count ?? 0;
@@ -56,7 +56,8 @@ export class EventBacklog {
   }
 
   take(): RecentEvents {
-    const events = join(this.#batches, this.#dropped);
+    const [first = NO_EVENTS, second] = this.#batches;
+    const events = second ? join(this.#batches, this.#dropped) : { ...first, dropped: this.#dropped };
     this.#batches = [];
     this.#count = this.#dropped = 0;
     return events;

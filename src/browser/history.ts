@@ -3,18 +3,13 @@ import type { BattleView, Command } from "../engine/api.js";
 import { RULES_VERSION } from "../engine/rules-version.js";
 import { metricsCsv } from "../recording/metrics/tables.js";
 import type { Recording } from "../recording/reader.js";
+import { type Journal, JournaledMap } from "./journal.js";
+import { KeyframeMaker } from "./keyframes.js";
 
 const HASH_TICKS = 300;
 const FIRST_SAMPLE_TICKS = 10;
 /** At this many samples of the metrics every other one is let go. */
 const MOST_SAMPLES = 8192;
-
-/** A keyframe is due after this much computing, which is then the longest that a seek takes. */
-const KEYFRAME_MILLISECONDS = 500;
-/** But not before the ticks have cost this many times what the keyframe will. */
-const TICKS_TO_KEYFRAME = 20;
-/** A guess, until a keyframe has been timed. */
-const KEYFRAME_MILLISECONDS_A_TANK = 0.001;
 
 const ascending = (ticks: Iterable<number>) => [...new Set(ticks)].sort((a, b) => a - b);
 
@@ -31,22 +26,20 @@ export class History {
   firstTick: number;
   /** The latest tick that has been fought or recorded. */
   lastTick: number;
-  readonly hashes = new Map<number, string>();
+  readonly hashes = new JournaledMap<number, string>();
   readonly #startTick: number;
   readonly #budget: number;
   /** As JSON, which is compact and has a size. */
-  readonly #commands = new Map<number, string>();
+  readonly #commands = new JournaledMap<number, string>();
   #commandBytes = 0;
-  readonly #keyframes = new Map<number, Uint8Array>();
+  readonly #keyframes = new JournaledMap<number, Uint8Array>();
   /** A recording's keyframes and commands stay in its file until they are needed. */
   readonly #recordedCommands = new Map<number, () => readonly unknown[]>();
   readonly #recorded = new Map<number, () => Uint8Array>();
-  readonly #samples = new Map<number, string>();
+  readonly #samples = new JournaledMap<number, string>();
   #sampleTicks = FIRST_SAMPLE_TICKS;
-  #workSinceKeyframe = 0;
-  #keyframeCost: number | undefined;
-  /** Doubles whenever keyframes are thinned, so that new ones are as far apart as those that stayed. */
-  #spacing = 1;
+  #adoptedUntil = Infinity;
+  readonly #maker = new KeyframeMaker((tick, keyframe) => this.#keepKeyframe(tick, keyframe));
 
   constructor(tick: number, budget: number) {
     this.#startTick = this.firstTick = this.lastTick = tick;
@@ -105,13 +98,14 @@ export class History {
     this.lastTick = Math.max(this.lastTick, tick);
     if (tick % HASH_TICKS === 0 && !this.hashes.has(tick)) this.hashes.set(tick, battle.hash());
     if (tick % this.#sampleTicks === 0 || tick === this.#startTick) this.#sample(battle);
-    const hasKeyframe = this.#keyframes.has(tick) || this.#recorded.has(tick);
-    this.#workSinceKeyframe = hasKeyframe ? 0 : this.#workSinceKeyframe + milliseconds;
-    const cost = this.#keyframeCost ?? KEYFRAME_MILLISECONDS_A_TANK * battle.tanks.count;
-    const due = this.#spacing * Math.max(KEYFRAME_MILLISECONDS, TICKS_TO_KEYFRAME * cost);
-    if (this.#workSinceKeyframe >= due) this.#keepKeyframe(battle);
+    this.#maker.note(battle, milliseconds, this.#keyframes.has(tick) || this.#recorded.has(tick));
     if (this.#commandBytes > this.#budget / 2 && tick === this.lastTick) this.#forgetOldest(battle);
-    while (this.bytes > this.#budget && this.#thinKeyframes()) this.#spacing *= 2;
+    this.#keepToBudget();
+  }
+
+  /** The battle is about to be replaced by another. */
+  finishKeyframe(): void {
+    this.#maker.finish();
   }
 
   /** Forgets all that came after that tick. */
@@ -119,6 +113,32 @@ export class History {
     drop([this.hashes, this.#keyframes, this.#recorded, this.#samples], (at) => at > tick);
     this.#dropCommands((at) => at >= tick);
     this.lastTick = tick;
+    this.#adoptedUntil = Math.min(this.#adoptedUntil, tick);
+  }
+
+  takeChanges() {
+    return {
+      firstTick: this.firstTick,
+      lastTick: this.lastTick,
+      adoptedUntil: this.#adoptedUntil,
+      sampleTicks: this.#sampleTicks,
+      commands: this.#commands.takeChanges(),
+      keyframes: this.#keyframes.takeChanges(),
+      hashes: this.hashes.takeChanges(),
+      samples: this.#samples.takeChanges(),
+    };
+  }
+
+  /** Takes over from another worker's history of the same origin. */
+  resume(journal: Journal): void {
+    this.cutAt(journal.adoptedUntil);
+    this.#commands.replaceWith(journal.commands);
+    this.#keyframes.replaceWith(journal.keyframes);
+    this.hashes.replaceWith(journal.hashes);
+    this.#samples.replaceWith(journal.samples);
+    this.#sampleTicks = journal.sampleTicks;
+    this.lastTick = journal.lastTick;
+    this.#startAt(journal.firstTick);
   }
 
   /** The metrics up to the battle's tick. */
@@ -136,11 +156,13 @@ export class History {
     }
   }
 
-  #keepKeyframe(battle: BattleView): void {
-    const started = performance.now();
-    this.#keyframes.set(battle.tick, battle.snapshot({ queue: false }));
-    this.#keyframeCost = performance.now() - started;
-    this.#workSinceKeyframe = 0;
+  #keepKeyframe(tick: number, keyframe: Uint8Array): void {
+    this.#keyframes.set(tick, keyframe);
+    this.#keepToBudget();
+  }
+
+  #keepToBudget(): void {
+    while (this.bytes > this.#budget && this.#thinKeyframes()) this.#maker.spacing *= 2;
   }
 
   /** Lets every other keyframe go, but never the one that the history starts with. Says whether there were any. */
@@ -152,10 +174,15 @@ export class History {
 
   /** Commands cannot be thinned, so the history starts later: at a keyframe in its second half, or else now. */
   #forgetOldest(battle: BattleView): void {
+    this.#maker.finish();
     const middle = (this.firstTick + this.lastTick) / 2;
     const start = this.keyframeTicks.find((tick) => tick > middle);
-    if (start === undefined) this.#keepKeyframe(battle);
-    this.firstTick = start ?? battle.tick;
+    if (start === undefined) this.#keyframes.set(battle.tick, battle.snapshot({ queue: false }));
+    this.#startAt(start ?? battle.tick);
+  }
+
+  #startAt(first: number): void {
+    this.firstTick = first;
     const isTooOld = (tick: number) => tick < this.firstTick;
     drop([this.hashes, this.#keyframes, this.#recorded], isTooOld);
     this.#dropCommands(isTooOld);

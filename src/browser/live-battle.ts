@@ -1,20 +1,16 @@
-import { type Remote, wrap } from "comlink";
+import { proxy, type Remote } from "comlink";
 import type { Command } from "../engine/api.js";
-import type { Frame, Scene } from "../engine/frame-types.js";
+import type { Scene } from "../engine/frame-types.js";
 import type { MissileInspection, TankInspection } from "../engine/inspect.js";
 import { InputError, locateError } from "../input/index.js";
 import type { TimedCommands } from "../recording/link.js";
-import type { Picture } from "../render/picture.js";
-import { type Call, hungPolicyMessage, relayedHeartbeat, startWatchdog } from "../user-code/watchdog.js";
+import { Connection } from "./connection.js";
 import { carryErrors } from "./errors.js";
-import { EventBacklog, NO_EVENTS, type RecentEvents } from "./event-backlog.js";
-import type { BattleSource, BattleStatus, PolicyOptions, Report, StartOptions, Update } from "./messages.js";
-import { retire } from "./retire.js";
+import type { BattleSource, BattleStatus, PolicyOptions, StartOptions, Update } from "./messages.js";
+import { type LivePicture, PictureStream } from "./picture-stream.js";
 import type { Runner } from "./runner.js";
 import type { SavedKind } from "./saving.js";
 import type { Strengths } from "./strengths.js";
-import type { WorkerSide } from "./worker.js";
-import BattleWorker from "./worker.js?worker&inline";
 
 export interface LiveBattleOptions extends StartOptions {
   /** Called whenever `status` changes, also while nothing reads frames. */
@@ -27,14 +23,6 @@ export interface LiveBattleOptions extends StartOptions {
   signal?: AbortSignal;
 }
 
-export interface LivePicture extends Picture {
-  events: RecentEvents;
-  blend: number;
-}
-
-/** The longest that a policy may take over one call. */
-const POLICY_SECONDS = 5;
-
 function checkSpeed(speed: number): void {
   if (!(speed > 0)) throw new RangeError(`speed must be above 0, not ${speed}.`);
 }
@@ -46,37 +34,25 @@ function checkTicks(name: string, ticks: number): void {
 
 /** A battle that runs in workers. Its methods settle once the worker has obeyed and `status` shows it. */
 export class LiveBattle {
-  // The worker has sent these three and the first frame by the time that `start` hands the battle out.
-  /** Another object after a jump in time, as the ground may then be another. */
-  scene!: Scene;
+  // The worker has sent these and the first frame by the time that `start` hands the battle out.
   threads!: number;
   status!: BattleStatus;
-  #frame!: Frame;
-  readonly #worker: Worker = new BattleWorker({ name: "enfilade" });
-  readonly #runner: Remote<Runner> = wrap<WorkerSide>(this.#worker).runner;
+  readonly #connection: Connection;
+  readonly #pictures = new PictureStream((wish) => this.#connection.tell((runner) => runner.wish(wish)));
   readonly #options: LiveBattleOptions;
-  readonly #events = new EventBacklog();
-  /** Calls that await an answer, which a worker that has gone will never give. */
-  readonly #waiting = new Set<(error: unknown) => void>();
-  readonly #heartbeat = relayedHeartbeat();
-  #endWatch: (() => void) | undefined;
-  #ended: Error | null = null;
   #isOpen = false;
-  /** The serial number of the latest frame, until it has been read. */
-  #unread: number | null = null;
-  #arrivedAt = 0;
 
-  private constructor(options: LiveBattleOptions) {
+  private constructor(source: BattleSource, start: StartOptions, options: LiveBattleOptions) {
     this.#options = options;
-    this.#worker.addEventListener("message", ({ data }: MessageEvent<Report>) => {
-      if ("update" in data) this.#receive(data.update);
-      else if ("progress" in data) options.onProgress?.(...data.progress);
-      else if ("failure" in data) this.#fail(data.failure);
-      else if ("policyCall" in data) this.#notePolicyCall(data.policyCall);
-    });
-    this.#worker.addEventListener("error", (event) => {
-      event.preventDefault();
-      this.#fail(event.message || "its worker could not start");
+    this.#connection = new Connection({
+      onUpdate: (update) => this.#receive(update),
+      onProgress: (share, what) => this.#isOpen || options.onProgress?.(share, what),
+      // Until then, the error is `start`'s to throw.
+      onDeath: (error) => this.#isOpen && (options.onError ?? reportError)(error),
+      takeOver: async (runner, journal, fault) => {
+        await runner.takeOver(source, { ...start, speed: this.status.speed }, journal, fault);
+        this.#pictures.wishes.restart();
+      },
     });
     options.signal?.addEventListener("abort", () => this.dispose(), { once: true });
   }
@@ -90,7 +66,7 @@ export class LiveBattle {
     // While WebDriver drives Firefox, a worker that starts another sometimes never returns from doing so.
     if (navigator.webdriver && navigator.userAgent.includes("Firefox")) start.threads ??= 1;
     carryErrors();
-    const battle = new LiveBattle(options);
+    const battle = new LiveBattle(source, start, options);
     try {
       battle.threads = await battle.#call((runner) => runner.open(source, start));
       battle.#isOpen = true;
@@ -103,20 +79,17 @@ export class LiveBattle {
     }
   }
 
+  /** Another object after a jump in time, as the ground may then be another. */
+  get scene(): Scene {
+    return this.#pictures.scene;
+  }
+
   /**
-   * The latest frame, and the events since the last read. Call it once for each draw: the worker packs another frame
-   * only when this one has been read, so a slow or hidden page costs it nothing.
+   * The frame to show now, and the events since the last read. Call it once for each draw: the worker packs frames only
+   * as fast as they are read, and only what the renderer shows of them, so a slow or hidden page costs it nothing.
    */
   read(): LivePicture {
-    const events = this.#unread === null ? NO_EVENTS : this.#events.take();
-    if (this.#unread !== null && !this.#ended) {
-      this.#runner.acknowledge(this.#unread).catch((error: Error) => this.#fail(error.message));
-    }
-    this.#unread = null;
-    const { paused, speed, tickMilliseconds } = this.status;
-    const tickLasts = Math.max(1000 / (this.scene.tickRate * speed), tickMilliseconds, 1);
-    const blend = paused ? 1 : Math.min(1, (performance.now() - this.#arrivedAt) / tickLasts);
-    return { scene: this.scene, frame: this.#frame, events, blend };
+    return this.#pictures.read();
   }
 
   /** Queues a command for the next tick. A bad one rejects with an `InputError`, and the battle goes on. */
@@ -125,11 +98,11 @@ export class LiveBattle {
   }
 
   /**
-   * Runs that source in the worker, as the named policy from this tick on. One that throws pauses the battle, with
-   * `status.fault`; one that hangs stops it.
+   * Runs that source in the worker, as the named policy from this tick on. One that throws or hangs pauses the battle,
+   * with `status.fault`.
    */
   setPolicy(name: string, source: string, options: PolicyOptions = {}): Promise<void> {
-    return this.#call((runner) => runner.setPolicy(name, source, options));
+    return this.#connection.call((runner) => runner.setPolicy(name, source, options), { loads: name });
   }
 
   pause(): Promise<void> {
@@ -137,13 +110,13 @@ export class LiveBattle {
   }
 
   resume(): Promise<void> {
-    return this.#call((runner) => runner.resume());
+    return this.#connection.call((runner) => runner.resume(), { runsTicks: true });
   }
 
   /** Pauses, and runs exactly that many ticks. */
   async step(ticks = 1): Promise<void> {
     checkTicks("ticks", ticks);
-    await this.#call((runner) => runner.step(ticks));
+    await this.#connection.call((runner) => runner.step(ticks), { runsTicks: true });
   }
 
   /** Seconds of battle a second, or `Infinity` for flat out. */
@@ -178,9 +151,14 @@ export class LiveBattle {
     return this.#call((runner) => runner.commands());
   }
 
-  /** A file of the battle as far as its present tick. */
-  save(kind: SavedKind): Promise<Blob> {
-    return this.#call((runner) => runner.save(kind));
+  /** A file of the battle as far as its present tick. `onProgress` is given the share that is done. */
+  save(kind: SavedKind, onProgress = (_share: number) => {}): Promise<Blob> {
+    return this.#call((runner) =>
+      runner.save(
+        kind,
+        proxy((share: number) => void onProgress(share)),
+      ),
+    );
   }
 
   /** As the library's, but null for a tank that does not exist at this tick. */
@@ -194,55 +172,18 @@ export class LiveBattle {
 
   /** Ends the workers. Calls that still await an answer reject with an `AbortError`. */
   dispose(): void {
-    this.#end(new DOMException("The battle was disposed.", "AbortError"));
+    this.#connection.end(new DOMException("The battle was disposed.", "AbortError"));
   }
 
   #call<Answer>(ask: (runner: Remote<Runner>) => Promise<Answer>): Promise<Answer> {
-    return new Promise((resolve, reject) => {
-      if (this.#ended) throw this.#ended;
-      const answer = ask(this.#runner);
-      this.#waiting.add(reject);
-      answer.then(resolve, reject).finally(() => this.#waiting.delete(reject));
-    });
+    return this.#connection.call(ask);
   }
 
   #receive({ status, news }: Update): void {
-    if (this.#ended) return;
+    this.#pictures.receive(status, news);
+    if (!status) return;
     this.status = status;
-    if (news) {
-      if (news.scene) {
-        this.scene = news.scene;
-        this.#events.take();
-      }
-      this.#frame = news.frame;
-      this.#events.add(news.events);
-      this.#unread = news.serial;
-      this.#arrivedAt = performance.now();
-    }
     if (this.#isOpen) this.#options.onStatus?.(status);
-  }
-
-  #notePolicyCall(call: Call | null): void {
-    if (this.#ended) return;
-    this.#heartbeat.announce(call);
-    const onHang = (hung: Call) => this.#fail(hungPolicyMessage(hung, POLICY_SECONDS));
-    this.#endWatch ??= startWatchdog(this.#heartbeat, () => POLICY_SECONDS, onHang);
-  }
-
-  #fail(reason: string): void {
-    if (this.#ended) return;
-    const error = new Error(`The battle has stopped: ${reason}`);
-    this.#end(error);
-    // Until then, the error is `start`'s to throw.
-    if (this.#isOpen) (this.#options.onError ?? reportError)(error);
-  }
-
-  #end(reason: Error): void {
-    if (this.#ended) return;
-    this.#ended = reason;
-    this.#endWatch?.();
-    for (const reject of this.#waiting) reject(reason);
-    retire(this.#worker, this.#runner.close());
   }
 }
 

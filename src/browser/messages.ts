@@ -3,9 +3,11 @@ import type { Outcome, Profile, TeamStats } from "../engine/api.js";
 import type { Frame, Scene } from "../engine/frame-types.js";
 import type { PolicyStatus } from "../engine/policies/api.js";
 import type { TimedCommands } from "../recording/link.js";
+import type { View } from "../render/detail.js";
 import type { Scenario } from "../scenario/index.js";
 import type { Call } from "../user-code/watchdog.js";
 import type { RecentEvents } from "./event-backlog.js";
+import type { Journal } from "./journal.js";
 
 /** A scenario, or the file or bytes of a snapshot or recording. */
 export type BattleSource = Scenario | Blob | Uint8Array;
@@ -84,22 +86,43 @@ export interface News {
   /** With the first frame, and with the first after a jump in time. */
   scene?: Scene;
   frame: Frame;
+  /** With those too, with each frame of a battle that stands still, and now and then while it runs. */
+  survey?: Frame;
   events: RecentEvents;
 }
 
+/** A running battle sends no frame while this many are unread. */
+export const MOST_UNREAD = 12;
+
+/** What the page needs of the coming frames. */
+export interface Wish {
+  /** The frame that it read last, and the usual time from one read to the next. */
+  read: { serial: number; tick: number };
+  readMilliseconds: number;
+  /** Null until something has been drawn. */
+  view: View | null;
+  /** Null for so many that frames had better have every unit. */
+  tracked: { tanks: number[]; missiles: number[] } | null;
+}
+
+/** Either may come without the other. */
 export interface Update {
-  status: BattleStatus;
-  /** Left out until the page has read the last one, unless the battle has paused. */
+  status?: BattleStatus;
   news?: News;
 }
 
 /** Sent unasked, beside Comlink's calls and in order with their answers. */
 export type Report =
-  { update: Update } | { progress: [share: number, what: string] } | { failure: string } | { policyCall: Call | null };
+  | { update: Update }
+  | { progress: [share: number, what: string] }
+  | { failure: string }
+  | { policyCall: Call | null; journal?: Journal };
 
 /** Every buffer under a value, so that it can be moved between threads instead of copied. */
 export function buffersOf(value: unknown): ArrayBuffer[] {
-  if (ArrayBuffer.isView(value)) return value.buffer instanceof ArrayBuffer ? [value.buffer] : [];
+  // An empty one may be shared with later values.
+  if (ArrayBuffer.isView(value))
+    return value.buffer instanceof ArrayBuffer && value.byteLength > 0 ? [value.buffer] : [];
   if (typeof value !== "object" || value === null) return [];
   return [...new Set(Object.values(value).flatMap(buffersOf))];
 }

@@ -33,6 +33,11 @@ export class Pacer {
     return this.#interval !== null;
   }
 
+  /** The least time from one tick to the next. */
+  get milliseconds(): number {
+    return this.#interval ?? 0;
+  }
+
   run(ticksPerSecond: number): void {
     this.#interval = 1000 / ticksPerSecond;
     this.#due = performance.now();

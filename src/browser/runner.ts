@@ -3,9 +3,19 @@ import { PolicyError } from "../engine/index.js";
 import { isNetwork } from "../engine/networks/api.js";
 import type { TimedCommands } from "../recording/link.js";
 import { compilePolicy } from "../user-code/compile.js";
-import { watchedPolicy } from "../user-code/watchdog.js";
+import { type Call, watchedPolicy } from "../user-code/watchdog.js";
 import { FrameFeed } from "./frame-feed.js";
-import type { BattleSource, BattleStatus, News, PolicyFault, PolicyOptions, Report, StartOptions } from "./messages.js";
+import { type Journal, JournaledMap } from "./journal.js";
+import type {
+  BattleSource,
+  BattleStatus,
+  News,
+  PolicyFault,
+  PolicyOptions,
+  Report,
+  StartOptions,
+  Wish,
+} from "./messages.js";
 import { originOf } from "./origin.js";
 import { Pacer } from "./pacer.js";
 import { type SavedKind, savableKinds, saveAs } from "./saving.js";
@@ -34,7 +44,7 @@ export class Runner {
   readonly #costs = new TickCosts();
   readonly #pacer = new Pacer({
     tick: () => this.#tick(),
-    rest: () => this.#offer(),
+    rest: () => performance.now() - this.#reportedAt > STATUS_MILLISECONDS && this.#report(),
     fail: (error) => this.#fail(error),
   });
   #opened: Timeline | null = null;
@@ -44,7 +54,9 @@ export class Runner {
   #seek: { tick: number; done: Promise<void> } | null = null;
   /** Whether the battle runs on once the seek is done. */
   #resumesAfterSeek = false;
-  readonly #policyFiles = new Map<string, string>();
+  /** Those that are code. */
+  readonly #policies: JournaledMap<string, { source: string; file: string }> = new JournaledMap();
+  #hasJournaled = false;
   #fault: PolicyFault | null = null;
   /** The latest tick that has been on show. */
   #furthest = 0;
@@ -60,20 +72,40 @@ export class Runner {
 
   /** Gives the number of threads. */
   async open(source: BattleSource, options: StartOptions): Promise<number> {
-    const { threads, profile, speed = 1, paused, until } = options;
+    const { battle } = await this.#openTimeline(source, options);
+    this.#send({ progress: [2 / 3, "Packing the first frame"] });
+    const news = this.#frames.packStill(battle);
+    if (!options.paused && options.until !== battle.tick && !battle.outcome) this.#run();
+    this.#report(news);
+    return battle.threads;
+  }
+
+  /** Takes up the battle of a worker that a policy has hung, and pauses where that was. */
+  async takeOver(source: BattleSource, options: StartOptions, journal: Journal, fault: PolicyFault): Promise<void> {
+    const timeline = await this.#openTimeline(source, options);
+    timeline.resume(journal);
+    this.#furthest = journal.lastTick;
+    this.#fault = fault;
+    await this.seek(journal.tick);
+    this.#policies.replaceWith(journal.policies);
+    for (const [name, { source, file }] of journal.policies) {
+      // One that no longer loads is missing, which the status then says.
+      const policy = await this.#compile(name, source, file).catch(() => null);
+      if (policy && !isNetwork(policy)) timeline.setPolicy(name, policy, false);
+    }
+    this.#report();
+  }
+
+  async #openTimeline(source: BattleSource, options: StartOptions): Promise<Timeline> {
+    const { threads, profile, speed = 1 } = options;
     const origin = originOf(source);
     this.#send({
       progress: [1 / 3, "scenario" in origin ? "Making the map and placing the tanks" : "Unpacking the battle"],
     });
     this.#opened = await Timeline.open(origin, { threads, profile, events: true, holdOrders: true }, options);
-    this.#send({ progress: [2 / 3, "Packing the first frame"] });
-    const { battle } = this.#opened;
     this.#options = options;
     this.#speed = speed;
-    const news = this.#frames.pack(battle);
-    if (!paused && until !== battle.tick && !battle.outcome) this.#run();
-    this.#report(news);
-    return battle.threads;
+    return this.#opened;
   }
 
   async pause(): Promise<void> {
@@ -130,16 +162,13 @@ export class Runner {
 
   async setPolicy(name: string, source: string, options: PolicyOptions): Promise<void> {
     const { takesTeam, forks = true, file = name } = options;
-    const policy = await watchedPolicy(
-      name,
-      () => compilePolicy(source, file),
-      (policyCall) => this.#send({ policyCall }),
-    );
+    const policy = await this.#compile(name, source, file);
     await this.#seek?.done;
     const timeline = this.#timeline;
     if (isNetwork(policy)) timeline.setNetwork({ type: "network", name, file: source }, forks);
     else timeline.setPolicy(name, policy, forks);
-    this.#policyFiles.set(name, file);
+    if (isNetwork(policy)) this.#policies.delete(name);
+    else this.#policies.set(name, { source, file });
     this.#fault = null;
     if (takesTeam) timeline.command(orderToObey(timeline.battle, name));
     this.#report();
@@ -159,10 +188,10 @@ export class Runner {
     return savableKinds(this.#timeline);
   }
 
-  async save(kind: SavedKind): Promise<Blob> {
+  async save(kind: SavedKind, onProgress: (share: number) => void): Promise<Blob> {
     await this.#seek?.done;
     this.#timeline.catchUp();
-    return saveAs(kind, this.#timeline);
+    return saveAs(kind, this.#timeline, onProgress);
   }
 
   async inspectTank(id: number, enemy?: number) {
@@ -178,15 +207,31 @@ export class Runner {
     return this.#timeline.battle.inspectMissile(id);
   }
 
-  /** The page has read that frame, and has room for another. */
-  acknowledge(serial: number): void {
-    if (this.#frames.acknowledge(serial) && !this.#seek) this.#offer();
+  wish(wish: Wish): void {
+    this.#frames.hear(wish);
+    if (this.#seek || !this.#opened) return;
+    if (this.#pacer.running) this.#offer();
+    else this.#send({ update: { news: this.#frames.packStill(this.#opened.battle) } });
   }
 
   close(): void {
     this.#pacer.stop();
     this.#opened?.dispose();
     this.#opened = null;
+  }
+
+  #compile(name: string, source: string, file: string) {
+    const announce = (policyCall: Call | null) => {
+      this.#send({ policyCall, journal: policyCall ? this.#takeChanges() : undefined });
+    };
+    return watchedPolicy(name, () => compilePolicy(source, file), announce);
+  }
+
+  #takeChanges(): Journal {
+    const isWhole = !this.#hasJournaled;
+    this.#hasJournaled = true;
+    const tick = this.#seek?.tick ?? this.#timeline.battle.tick;
+    return { ...this.#timeline.takeChanges(), isWhole, tick, policies: this.#policies.takeChanges() };
   }
 
   #fail(error: unknown): void {
@@ -200,13 +245,13 @@ export class Runner {
       this.#costs.add(this.#timeline.advance(), this.#options.profile ? battle.profile.phaseMs : undefined);
     } catch (error) {
       if (!(error instanceof PolicyError)) throw error;
-      const line = error.frames.find(({ file }) => file === this.#policyFiles.get(error.policy))?.line;
+      const line = error.frames.find(({ file }) => file === this.#policies.get(error.policy)?.file)?.line;
       this.#fault = { policy: error.policy, message: error.message, line };
       return false;
     }
     if (this.#seek) return true;
     this.#fault = null;
-    this.#frames.addEvents(battle.events);
+    this.#frames.addTick(battle.events);
     return true;
   }
 
@@ -228,7 +273,7 @@ export class Runner {
     } else if (stops) {
       this.#pacer.stop();
       this.#reportWithFrame();
-    }
+    } else this.#offer();
   }
 
   async #travel(): Promise<void> {
@@ -257,8 +302,9 @@ export class Runner {
   }
 
   #offer(): void {
-    if (this.#frames.isWantedAt(this.#timeline.battle.tick)) this.#reportWithFrame();
-    else if (this.#pacer.running && performance.now() - this.#reportedAt > STATUS_MILLISECONDS) this.#report();
+    const tickMilliseconds = Math.max(this.#pacer.milliseconds, this.#costs.milliseconds);
+    const news = this.#frames.packIfDue(this.#timeline.battle, tickMilliseconds);
+    if (news) this.#report(news);
   }
 
   #run(): void {
@@ -266,7 +312,7 @@ export class Runner {
   }
 
   #reportWithFrame(): void {
-    this.#report(this.#frames.pack(this.#timeline.battle));
+    this.#report(this.#frames.packStill(this.#timeline.battle));
   }
 
   #report(news?: News): void {

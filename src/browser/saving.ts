@@ -1,8 +1,10 @@
 /** The files that a live battle can be saved as. Each shows it as far as its present tick. */
 import { encode } from "fast-png";
 import { strToU8 } from "fflate";
+import { snapshotInSteps } from "../engine/battle.js";
 import { framePart, preamble } from "../engine/snapshot/container.js";
 import { packJson } from "../engine/snapshot/packing.js";
+import { finish } from "../engine/snapshot/steps.js";
 import { Tag } from "../recording/tags.js";
 import { readHeightmap } from "../scenario/maps/heightmap.js";
 import { Cell } from "../scenario/names.js";
@@ -15,6 +17,9 @@ const HEIGHT_SCALE = 32;
 const SEA_LEVEL = 4;
 const WHITE = 0xffff;
 
+const PROGRESS_STEP = 0.02;
+
+type OnProgress = (share: number) => void;
 type Pieces = (Uint8Array | string)[];
 
 /**
@@ -53,7 +58,7 @@ function survivesAsHeightmap(ground: Ground): boolean {
   );
 }
 
-async function recording(timeline: Timeline): Promise<Pieces> {
+async function recording(timeline: Timeline, onProgress: OnProgress): Promise<Pieces> {
   // The battle may run on during the wait below, so all that is read from it comes first.
   const { battle, history } = timeline;
   const [firstTick, end] = [history.firstTick, battle.tick];
@@ -67,10 +72,16 @@ async function recording(timeline: Timeline): Promise<Pieces> {
       .filter((tick) => tick < end)
       .map((tick) => part(Tag.commands, tick, packJson(history.commandsAt(tick)))),
     part(Tag.hash, end, strToU8(battle.hash())),
-    part(Tag.keyframe, end, battle.snapshot({ queue: false })),
+    part(
+      Tag.keyframe,
+      end,
+      finish(snapshotInSteps(battle, { queue: false }), (share) => onProgress(share / 2)),
+    ),
     part(Tag.end, end, new Uint8Array()),
   ];
-  if (end > firstTick) parts.unshift(part(Tag.keyframe, firstTick, await timeline.firstKeyframe()));
+  if (end > firstTick) {
+    parts.unshift(part(Tag.keyframe, firstTick, await timeline.firstKeyframe((share) => onProgress(0.5 + share / 2))));
+  }
   parts.unshift(part(Tag.header, firstTick, packJson({ rules: history.rules })));
   return [preamble("recording"), ...parts.sort((a, b) => a.tick - b.tick).map(({ bytes }) => bytes)];
 }
@@ -78,10 +89,10 @@ async function recording(timeline: Timeline): Promise<Pieces> {
 const writers = {
   map: ({ battle }) => movingAiMap(battle.scene().ground),
   heightmap: ({ battle }) => [heightmap(battle.scene().ground)],
-  snapshot: ({ battle }) => [battle.snapshot()],
+  snapshot: ({ battle }, onProgress) => [finish(snapshotInSteps(battle, {}), onProgress)],
   recording,
   metrics: ({ battle, history }) => [history.csv(battle)],
-} satisfies Record<string, (timeline: Timeline) => Pieces | Promise<Pieces>>;
+} satisfies Record<string, (timeline: Timeline, onProgress: OnProgress) => Pieces | Promise<Pieces>>;
 
 export type SavedKind = keyof typeof writers;
 
@@ -92,8 +103,14 @@ export function savableKinds({ battle }: Timeline): SavedKind[] {
   return [...asGround, "snapshot", "recording", "metrics"];
 }
 
-export async function saveAs(kind: SavedKind, timeline: Timeline): Promise<Blob> {
+export async function saveAs(kind: SavedKind, timeline: Timeline, onProgress: OnProgress): Promise<Blob> {
   if (!Object.hasOwn(writers, kind))
     throw new RangeError(`Cannot save "${kind}". Choose one of: ${Object.keys(writers)}.`);
-  return new Blob((await writers[kind](timeline)) as BlobPart[]);
+  let told = 0;
+  const tell = (share: number) => {
+    if (share < told + PROGRESS_STEP) return;
+    told = share;
+    onProgress(share);
+  };
+  return new Blob((await writers[kind](timeline, tell)) as BlobPart[]);
 }

@@ -1,4 +1,5 @@
 import type { BattleView } from "../engine/api.js";
+import { type Journal, JournaledMap } from "./journal.js";
 
 /** Columns for a chart. Where ticks were jumped over, a row of nulls breaks the lines. */
 export interface Strengths {
@@ -13,7 +14,7 @@ const MOST_SAMPLES = 512;
 
 /** Each team's living tanks over the whole timeline, whichever tick is on show. */
 export class StrengthLog {
-  readonly #samples = new Map<number, number[]>();
+  readonly #samples = new JournaledMap<number, number[]>();
   #spacing = FIRST_SPACING;
   /** The furthest tick that the battle has gone back from, which seldom falls on a sample. */
   #end: [tick: number, alive: number[]] | null = null;
@@ -44,6 +45,15 @@ export class StrengthLog {
       .sort((a, b) => a - b)
       .flatMap((tick, index, all) => (tick - (all[index - 1] ?? tick) > this.#spacing ? [tick - 1, tick] : [tick]));
     return { ticks, alive: battle.teams.map((_, team) => ticks.map((tick) => samples.get(tick)?.[team] ?? null)) };
+  }
+
+  takeChanges(): Pick<Journal, "strengths" | "strengthTicks"> {
+    return { strengths: this.#samples.takeChanges(), strengthTicks: this.#spacing };
+  }
+
+  resume({ strengths, strengthTicks }: Journal): void {
+    this.#samples.replaceWith(strengths);
+    this.#spacing = strengthTicks;
   }
 
   #drop(isUnwanted: (tick: number) => boolean): void {

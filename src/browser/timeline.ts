@@ -1,12 +1,14 @@
 import type { Battle, BattleOptions, Command } from "../engine/api.js";
-import { hasBegunTick } from "../engine/battle.js";
+import { hasBegunTick, snapshotInSteps } from "../engine/battle.js";
 import { createBattle, RULES_VERSION, restoreBattle } from "../engine/index.js";
 import type { NetworkCommand } from "../engine/networks/api.js";
 import type { Policy } from "../engine/policies/api.js";
 import { refuse, sourceOf } from "../engine/snapshot/container.js";
+import { finish } from "../engine/snapshot/steps.js";
 import { InputError } from "../input/index.js";
 import type { TimedCommands } from "../recording/link.js";
 import { History } from "./history.js";
+import type { Journal } from "./journal.js";
 import type { BattleStatus, StartOptions } from "./messages.js";
 import type { Origin } from "./origin.js";
 import { StrengthLog } from "./strengths.js";
@@ -152,8 +154,10 @@ export class Timeline {
 
   /** Restores the last keyframe before that tick, unless running on from here is as good. Says whether it did. */
   async jumpToward(tick: number): Promise<boolean> {
-    const keyframe = this.history.keyframeTicks.findLast((at) => at <= tick) ?? this.history.firstTick;
-    if (keyframe <= this.battle.tick && this.battle.tick <= tick && !this.needsCorrecting) return false;
+    const latest = () => this.history.keyframeTicks.findLast((at) => at <= tick) ?? this.history.firstTick;
+    if (latest() <= this.battle.tick && this.battle.tick <= tick && !this.needsCorrecting) return false;
+    this.history.finishKeyframe();
+    const keyframe = latest();
     this.strengths.leave(this.battle);
     const bytes = this.history.keyframeAt(keyframe);
     const restored = await (bytes ? restoreBattle(bytes, this.#options) : battleAt(this.#origin, this.#options));
@@ -170,15 +174,28 @@ export class Timeline {
   }
 
   /** A scenario's first tick is made again when it is wanted, which spares every start the cost of a snapshot. */
-  async firstKeyframe(): Promise<Uint8Array> {
+  async firstKeyframe(onProgress: (share: number) => void): Promise<Uint8Array> {
     const kept = this.history.keyframeAt(this.history.firstTick);
     if (kept) return kept;
     const battle = await battleAt(this.#origin, { ...this.#options, threads: 1 });
     try {
-      return battle.snapshot({ queue: false });
+      return finish(snapshotInSteps(battle, { queue: false }), onProgress);
     } finally {
       battle.dispose();
     }
+  }
+
+  takeChanges(): Omit<Journal, "isWhole" | "tick" | "policies"> {
+    const { recordedEnd } = this;
+    return { ...this.history.takeChanges(), ...this.strengths.takeChanges(), recordedEnd, waiting: this.#waiting };
+  }
+
+  /** Takes over from another worker's timeline of the same origin. The battle is still at its start. */
+  resume(journal: Journal): void {
+    this.history.resume(journal);
+    this.strengths.resume(journal);
+    this.recordedEnd = journal.recordedEnd;
+    this.#waiting = journal.waiting;
   }
 
   dispose(): void {

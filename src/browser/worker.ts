@@ -18,7 +18,9 @@ function begin<Result>(work: Promise<Result>): Promise<Result> {
 }
 
 const side = {
-  runner: proxy(new Runner((report) => postMessage(report, { transfer: buffersOf(report) }))),
+  runner: proxy(
+    new Runner((report) => postMessage(report, { transfer: "update" in report ? buffersOf(report.update.news) : [] })),
+  ),
   bench(options: BenchOptions, onProgress: (share: number, what: string) => void) {
     return begin(runBench({ ...options, onProgress, signal: stopping.signal }));
   },

@@ -1,11 +1,5 @@
+import type { Bounds } from "../engine/frame-types.js";
 import type { Point } from "../scenario/setup.js";
-
-export interface Bounds {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
 
 const CLOSEST_ZOOM = 120;
 const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
@@ -38,14 +32,14 @@ export class Camera {
 
   /** Shows the whole map. */
   fit(): void {
-    this.lookAt([this.world[0] / 2, this.world[1] / 2], this.#fittingZoom());
+    this.lookAt([this.world[0] / 2, this.world[1] / 2], this.fittingZoom);
   }
 
   /** The middle of the view stays on the map, so that the battle cannot be lost from sight. */
   lookAt([x, y]: Point, zoom = this.zoom): void {
     this.x = clamp(x, 0, this.world[0]);
     this.y = clamp(y, 0, this.world[1]);
-    this.zoom = clamp(zoom, this.#fittingZoom() / 2, Math.max(CLOSEST_ZOOM, this.#fittingZoom()));
+    this.zoom = clamp(zoom, this.fittingZoom / 2, Math.max(CLOSEST_ZOOM, this.fittingZoom));
   }
 
   /** Keeps a point as near the middle as it can be without wasting the view on what is outside the map. */
@@ -59,7 +53,7 @@ export class Camera {
 
   /** A view of the whole map stays one. */
   resize(viewport: Point): void {
-    const wasFitted = this.zoom === this.#fittingZoom() && this.x === this.world[0] / 2 && this.y === this.world[1] / 2;
+    const wasFitted = this.zoom === this.fittingZoom && this.x === this.world[0] / 2 && this.y === this.world[1] / 2;
     this.viewport = viewport;
     if (wasFitted) this.fit();
   }
@@ -77,7 +71,8 @@ export class Camera {
     this.lookAt([this.x + before[0] - after[0], this.y + before[1] - after[1]]);
   }
 
-  #fittingZoom(): number {
+  /** The zoom that shows the whole map. */
+  get fittingZoom(): number {
     return 0.97 * Math.min(this.viewport[0] / this.world[0], this.viewport[1] / this.world[1]);
   }
 }

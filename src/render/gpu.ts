@@ -25,6 +25,9 @@ export interface Shot extends Picture {
   time: number;
   /** Whether a tank is large enough on screen to be drawn in full, as a quad. */
   close: boolean;
+  /** How strongly single tanks are drawn, from 0 to 1. Their density makes up the rest. */
+  dots: number;
+  showsLosses: boolean;
   /** The ids of the tanks to ring. */
   highlighted: ArrayLike<number>;
 }
@@ -59,8 +62,8 @@ const vertexShader = (source: string, defines = "") => [defines, constants, comm
 export const fragmentShader = (source: string, defines = "") => [defines, constants, common, paint, source].join("\n");
 
 interface SpriteProgram {
-  /** Instanced quads, or points, which cost far less when there are very many. */
-  shape: "quads" | "points";
+  /** Instanced quads; points, which cost far less when there are very many; or one quad alone. */
+  shape: "quads" | "points" | "sheet";
   vert: string;
   frag: string;
   /** Preprocessor names to define, which choose a variant of the shaders. */
@@ -86,12 +89,13 @@ export function spriteCommand({ regl, stats, corners }: Gpu, program: SpriteProg
   const command = regl({
     vert: vertexShader(program.vert, defines),
     frag: fragmentShader(program.frag, defines),
-    attributes: { ...Object.fromEntries(perSprite), ...(quads && { corner: corners }) },
+    attributes: { ...Object.fromEntries(perSprite), ...(program.shape !== "points" && { corner: corners }) },
     uniforms: program.uniforms ?? {},
     depth: { enable: program.depth ?? false, func: "lequal" },
     // Colours are premultiplied, so a sprite adds light by giving colour without alpha.
     blend: { enable: true, func: { src: "one", dst: "one minus src alpha" } },
-    ...(quads ? { primitive: "triangle strip", count: 4, instances: count } : { primitive: "points", count }),
+    ...(program.shape === "points" ? { primitive: "points", count } : { primitive: "triangle strip", count: 4 }),
+    ...(quads && { instances: count }),
   });
   return (sprites) => {
     if (sprites === 0) return;

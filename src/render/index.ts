@@ -1,4 +1,6 @@
-export type { Bounds, Camera } from "./camera.js";
+export type { Bounds } from "../engine/frame-types.js";
+export { ActionCamera } from "./action-camera.js";
+export type { Camera } from "./camera.js";
 export type { CameraControls } from "./camera-controls.js";
 export type { Picture } from "./picture.js";
 export { createRenderer, type Renderer, type RendererOptions } from "./renderer.js";

@@ -5,6 +5,7 @@ import { buildingLayer } from "./layers/buildings.js";
 import { effectLayer } from "./layers/effects.js";
 import { groundLayer } from "./layers/ground.js";
 import { missileLayer } from "./layers/missiles.js";
+import { forcesLayer, lossLayers } from "./layers/rasters.js";
 import { tankLayer } from "./layers/tanks.js";
 import { type DrawStats, noStats } from "./stats.js";
 import { rgb, TEAM_COLORS, teamColors } from "./team-colors.js";
@@ -45,10 +46,12 @@ export class Painter {
         zoom: fromShot(({ camera }) => camera.zoom),
         pixel: fromShot(({ camera }) => camera.viewport[0] / gl.drawingBufferWidth / camera.zoom),
         crowding: fromShot(
-          ({ frame, camera: { world, zoom } }) => frame.tanks.count / (world[0] * world[1] * zoom ** 2),
+          ({ frame, survey = frame, camera: { world, zoom } }) =>
+            survey.tanks.count / (world[0] * world[1] * zoom ** 2),
         ),
         time: fromShot(({ time }) => time),
         lag: fromShot(({ blend = 1 }) => 1 - blend),
+        dots: fromShot(({ dots }) => dots),
         tickRate: fromShot(({ scene }) => scene.tickRate),
         cellSize: fromShot(({ scene }) => scene.ground.cellSize),
       },
@@ -79,9 +82,13 @@ export class Painter {
       throw new Error(`This device can draw maps of at most ${maxTextureSize} cells a side.`);
     }
     for (const layer of this.#layers.splice(0)) layer.destroy();
+    const [scorch, lossMap] = lossLayers(gpu);
     this.#layers = [
       groundLayer(gpu, terrain),
+      scorch,
+      forcesLayer(gpu),
       tankLayer(gpu, scene),
+      lossMap,
       buildingLayer(gpu, scene),
       effectLayer(gpu, terrain),
       missileLayer(gpu),

@@ -2,11 +2,12 @@ import type { Scene } from "../engine/frame-types.js";
 import type { Point } from "../scenario/setup.js";
 import { Camera } from "./camera.js";
 import { CameraControls } from "./camera-controls.js";
+import { dotsShare } from "./detail.js";
 import { Painter } from "./painter.js";
 import type { Picture } from "./picture.js";
 import { type DrawStats, noStats } from "./stats.js";
 import { Terrain } from "./terrain.js";
-import { nearestUnit, tanksWithin, type Unit } from "./units.js";
+import { livingTanksIn, nearestUnit, type Unit } from "./units.js";
 
 export interface RendererOptions {
   /** Whether dragging pans, and the wheel or a pinch zooms. On by default. */
@@ -24,6 +25,8 @@ export class Renderer {
   readonly controls = new CameraControls(this.camera);
   /** The cost of the last draw that changed the canvas. */
   stats: DrawStats = noStats();
+  /** Whether to dim the battle, and show over it where each team's tanks were lost. */
+  showsLosses = false;
   readonly #canvas: HTMLCanvasElement;
   readonly #options: RendererOptions;
   readonly #listeners = new AbortController();
@@ -72,12 +75,26 @@ export class Renderer {
     if (isNewFrame) for (const patch of frame.patches) terrain.apply(patch);
     this.#shown = { picture, terrain };
 
-    const view = [camera.x, camera.y, camera.zoom, this.#canvas.width, this.#canvas.height, blend].join();
-    if (!this.#painter || (!isNewFrame && view === this.#paintedFor)) return false;
-    this.#paintedFor = view;
+    const view = { bounds: camera.bounds(), zoom: camera.zoom };
+    picture.wishes?.show(view);
+    const { showsLosses } = this;
+    const settings = [
+      camera.x,
+      camera.y,
+      camera.zoom,
+      this.#canvas.width,
+      this.#canvas.height,
+      blend,
+      showsLosses,
+    ].join();
+    if (!this.#painter || (!isNewFrame && settings === this.#paintedFor)) return false;
+    this.#paintedFor = settings;
     const time = (frame.tick - 1 + blend) / scene.tickRate;
     const close = camera.zoom * scene.ground.cellSize >= CLOSE_CELL_PIXELS;
-    this.stats = this.#painter.paint({ ...picture, camera, time, close, highlighted: this.#highlighted }, terrain);
+    const { density, tanks } = picture.survey ?? frame;
+    const dots = density ? dotsShare(view, scene, picture.survey ? tanks.count : Infinity) : 1;
+    const shot = { ...picture, camera, time, close, dots, showsLosses, highlighted: this.#highlighted };
+    this.stats = this.#painter.paint(shot, terrain);
     return true;
   }
 
@@ -98,7 +115,7 @@ export class Renderer {
     if (!this.#shown) return [];
     const [[x1, y1], [x2, y2]] = [this.toWorld(corner), this.toWorld(opposite)];
     const bounds = { left: Math.min(x1, x2), top: Math.min(y1, y2), right: Math.max(x1, x2), bottom: Math.max(y1, y2) };
-    return tanksWithin(this.#shown.picture, bounds);
+    return livingTanksIn(this.#shown.picture, bounds);
   }
 
   /** Rings the tanks with those ids from the next draw on, in place of any others. */

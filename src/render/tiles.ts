@@ -1,22 +1,39 @@
-import type { Frame, Sprites } from "../engine/frame-types.js";
-import type { Bounds } from "./camera.js";
+import { type Bounds, type Frame, type Sprites, tilesUnder } from "../engine/frame-types.js";
+import { overlap } from "./detail.js";
+import type { Picture } from "./picture.js";
 
 /** From the first sprite up to, but not including, the last. */
 export type Run = readonly [start: number, end: number];
 
-/** The sprites in the tiles that `bounds` touches: a run for each row of tiles, joined where they meet. */
-export function runsWithin(bounds: Bounds, tiles: Frame["tiles"], { tileStart }: Sprites): Run[] {
-  const left = Math.max(0, Math.floor(bounds.left / tiles.size));
-  const right = Math.min(tiles.columns - 1, Math.floor(bounds.right / tiles.size));
-  const top = Math.max(0, Math.floor(bounds.top / tiles.size));
-  const bottom = Math.min(tiles.rows - 1, Math.floor(bounds.bottom / tiles.size));
+/** The sprites in a box of tiles, but for those in `hole`: a run or two for each row, joined where they meet. */
+function runsOf({ columns }: Frame["tiles"], { tileStart }: Sprites, box: Bounds, hole?: Bounds): Run[] {
   const runs: [number, number][] = [];
-  for (let row = top; row <= bottom && left <= right; row++) {
-    const start = tileStart[row * tiles.columns + left] ?? 0;
-    const end = tileStart[row * tiles.columns + right + 1] ?? 0;
+  const add = (row: number, left: number, right: number) => {
+    if (left >= right) return;
+    const [start = 0, end = 0] = [tileStart[row * columns + left], tileStart[row * columns + right]];
     const last = runs.at(-1);
     if (last?.[1] === start) last[1] = end;
     else if (end > start) runs.push([start, end]);
+  };
+  for (let row = box.top; row < box.bottom; row++) {
+    if (hole && row >= hole.top && row < hole.bottom) {
+      add(row, box.left, Math.min(box.right, hole.left));
+      add(row, Math.max(box.left, hole.right), box.right);
+    } else add(row, box.left, box.right);
   }
   return runs;
+}
+
+/** The frame's missiles in the tiles that `bounds` touches. */
+export function missilesWithin({ frame }: Picture, bounds: Bounds): Run[] {
+  return runsOf(frame.tiles, frame.missiles, tilesUnder(bounds, frame.tiles));
+}
+
+/** The tanks in the tiles that `bounds` touches: the frame's where it has them, and then the survey's. */
+export function tanksWithin({ frame, survey }: Picture, bounds: Bounds): [fresh: Run[], surveyed: Run[]] {
+  const box = tilesUnder(bounds, frame.tiles);
+  return [
+    runsOf(frame.tiles, frame.tanks, overlap(box, frame.packed)),
+    survey ? runsOf(survey.tiles, survey.tanks, box, frame.packed) : [],
+  ];
 }

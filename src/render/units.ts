@@ -1,9 +1,8 @@
 /** Finds units in a picture, where they are drawn. */
-import { MOTION_STEPS, type Sprites } from "../engine/frame-types.js";
+import { type Bounds, MOTION_STEPS, type Sprites } from "../engine/frame-types.js";
 import type { Point } from "../scenario/setup.js";
-import type { Bounds } from "./camera.js";
 import { LIFT, type Picture } from "./picture.js";
-import { runsWithin } from "./tiles.js";
+import { missilesWithin, type Run, tanksWithin } from "./tiles.js";
 
 export interface UnitRef {
   kind: "tank" | "missile" | "building";
@@ -27,16 +26,20 @@ function drawnAt({ position, motion }: Sprites, index: number, blend = 1): Point
   return [along(0), along(1)];
 }
 
-function tankAt({ frame: { tanks }, blend }: Picture, index: number): Unit {
+/** The units of a frame, and how far through its tick they are drawn. */
+type Moment = Pick<Picture, "frame" | "blend">;
+
+function tankAt({ frame: { tanks }, blend }: Moment, index: number): Unit {
   const [team = 0, health = 0] = tanks.look.subarray(4 * index, 4 * index + 2);
   // The frame rounds health up, so that a living tank never has none. The middle of that step is the best guess.
   const share = health === 0 || health === 255 ? health / 255 : (health - 0.5) / 255;
   return { kind: "tank", id: tanks.id[index] ?? 0, team, at: drawnAt(tanks, index, blend), health: share };
 }
 
-function missileAt({ frame: { missiles }, blend }: Picture, index: number): Unit {
+function missileAt({ frame: { missiles }, blend = 1 }: Moment, index: number): Unit {
   const [x, y] = drawnAt(missiles, index, blend);
-  const at: Point = [x, y - (missiles.height[index] ?? 0) * LIFT];
+  const height = Math.max((missiles.height[index] ?? 0) - (missiles.climb[index] ?? 0) * (1 - blend), 0);
+  const at: Point = [x, y - height * LIFT];
   return { kind: "missile", id: missiles.id[index] ?? 0, team: missiles.look[4 * index] ?? 0, at, health: 1 };
 }
 
@@ -47,14 +50,30 @@ function buildingAt({ scene, frame }: Picture, id: number): Unit | null {
   return { kind: "building", id, team: building.team, at: building.at, health };
 }
 
-/** Null for a missile that is gone, or an id that was never given out. */
+/**
+ * Null for a missile that is gone, or an id that was never given out. A unit that is out of view is found as the survey
+ * has it, and the frames that follow then bring it up to date.
+ */
 export function findUnit(picture: Picture, { kind, id }: UnitRef): Unit | null {
   if (kind === "building") return buildingAt(picture, id);
-  const sprites = kind === "tank" ? picture.frame.tanks : picture.frame.missiles;
-  const index = sprites.id.subarray(0, sprites.count).indexOf(id);
-  if (index < 0) return null;
-  return kind === "tank" ? tankAt(picture, index) : missileAt(picture, index);
+  const [table, unitAt] = kind === "tank" ? (["tanks", tankAt] as const) : (["missiles", missileAt] as const);
+  const { frame, survey, wishes } = picture;
+  wishes?.track(table, id);
+  const index = frame[table].id.indexOf(id);
+  if (index >= 0) return unitAt(picture, index);
+  if (!survey || frame[table].tracked.includes(id)) return null;
+  const surveyed = survey[table].id.indexOf(id);
+  if (surveyed < 0) return null;
+  // A missile that was where the frame looks, and is not in it, has ended.
+  const { left, top, right, bottom } = frame.packed;
+  const [column = 0, row = 0] = drawnAt(survey[table], surveyed).map((place) => place / frame.tiles.size);
+  const isGone =
+    kind === "missile" && (isWhole(frame) || (column >= left && column < right && row >= top && row < bottom));
+  return isGone ? null : unitAt({ frame: survey }, surveyed);
 }
+
+const isWhole = ({ packed, tiles }: Picture["frame"]) =>
+  (packed.right - packed.left) * (packed.bottom - packed.top) === tiles.columns * tiles.rows;
 
 /** How far outside the view a missile can be and still show in it, because of its height. */
 export function greatestLift({ scene }: Picture): number {
@@ -73,12 +92,25 @@ function nearestOf(units: Iterable<Unit | null>, point: Point, reach: number): U
   return nearest;
 }
 
+/** The tanks in the tiles that `bounds` touches, from the frame and from the survey. */
+function tankRuns(picture: Picture, bounds: Bounds): [Moment, Run[]][] {
+  const [fresh, surveyed] = tanksWithin(picture, bounds);
+  return [
+    [picture, fresh],
+    [{ frame: picture.survey ?? picture.frame }, surveyed],
+  ];
+}
+
 /** Only the tiles round the point are searched. */
 function* unitsAround(picture: Picture, kind: "tanks" | "missiles", [x, y]: Point, reach: number): Iterable<Unit> {
   const lift = kind === "missiles" ? greatestLift(picture) : 0;
   const around = { left: x - reach, right: x + reach, top: y - reach, bottom: y + reach + lift };
-  for (const [start, end] of runsWithin(around, picture.frame.tiles, picture.frame[kind])) {
-    for (let index = start; index < end; index++) yield (kind === "tanks" ? tankAt : missileAt)(picture, index);
+  const sources: [Moment, Run[]][] =
+    kind === "tanks" ? tankRuns(picture, around) : [[picture, missilesWithin(picture, around)]];
+  for (const [moment, runs] of sources) {
+    for (const [start, end] of runs) {
+      for (let index = start; index < end; index++) yield (kind === "tanks" ? tankAt : missileAt)(moment, index);
+    }
   }
 }
 
@@ -98,16 +130,36 @@ export function nearestUnit(picture: Picture, point: Point, reach: number): Unit
 }
 
 /** The ids of the living tanks within the bounds, by team and in rising order. */
-export function tanksWithin({ scene, frame: { tiles, tanks } }: Picture, bounds: Bounds): Uint32Array[] {
-  const { position, look, id } = tanks;
-  const byTeam = scene.teams.map((): number[] => []);
-  for (const [start, end] of runsWithin(bounds, tiles, tanks)) {
-    for (let index = start; index < end; index++) {
-      const x = position[2 * index] ?? 0;
-      const y = position[2 * index + 1] ?? 0;
-      const isInside = x >= bounds.left && x <= bounds.right && y >= bounds.top && y <= bounds.bottom;
-      if (isInside && look[4 * index + 1] !== 0) byTeam[look[4 * index] ?? 0]?.push(id[index] ?? 0);
+export function livingTanksIn(picture: Picture, bounds: Bounds): Uint32Array[] {
+  const sources = tankRuns(picture, bounds);
+  const forEachInside = (visit: (id: number, team: number) => void) => {
+    for (const [{ frame }, runs] of sources) {
+      const { position, look, id } = frame.tanks;
+      for (const [start, end] of runs) {
+        for (let index = start; index < end; index++) {
+          const x = position[2 * index] ?? 0;
+          const y = position[2 * index + 1] ?? 0;
+          const isInside = x >= bounds.left && x <= bounds.right && y >= bounds.top && y <= bounds.bottom;
+          if (isInside && look[4 * index + 1] !== 0) visit(id[index] ?? 0, look[4 * index] ?? 0);
+        }
+      }
     }
+  };
+  // A list by id is sorted already, and has once a tank that the frame and the survey put in different tiles.
+  let highest = 0;
+  forEachInside((id) => {
+    highest = Math.max(highest, id);
+  });
+  const teamOf = new Int8Array(highest + 1).fill(-1);
+  const sizes = new Uint32Array(picture.scene.teams.length);
+  forEachInside((id, team) => {
+    if (teamOf[id] === -1) (sizes[team] as number)++;
+    teamOf[id] = team;
+  });
+  const byTeam = Array.from(sizes, (size) => new Uint32Array(size));
+  for (let id = highest; id >= 0; id--) {
+    const team = teamOf[id] as number;
+    if (team >= 0) (byTeam[team] as Uint32Array)[--(sizes[team] as number)] = id;
   }
-  return byTeam.map((ids) => Uint32Array.from(ids).sort());
+  return byTeam;
 }

@@ -97,8 +97,10 @@ describeInChromium("a policy on the page", () => {
 
     await swapIn("export default { decide() { for (;;); } }");
     await press("Play");
-    await expect.poll(alertText, patiently).toMatch(/"red" failed at tick \d+: it gave no answer/);
-    await press("Restart");
+    await textOf(".policy-fault").toMatch(/"red" failed at tick \d+: it gave no answer/);
+    expect(await pausedAt(tick)).toBe(hash);
+    expect(await replayed(0, tick)).toBe(hash);
+    await press("Restart without it");
     await countOf("tick").toBeGreaterThan(Number(tick) + 10);
   });
 

@@ -128,7 +128,7 @@ describeInChromium("the page's tools", () => {
     expect([await pausedAt(1), page.url()]).toEqual([hash, address]);
 
     await press("Ramp up");
-    await textOf("[aria-label=Ramp]").toMatch(/Simulation: .* [\d,]+ tanks[\s\S]*Drawing: .* [\d,]+ tanks/);
+    await textOf("[aria-label=Ramp]").toMatch(/fought and drawn in real time/);
     expect(await page.getByLabel("Ramp").locator("canvas").count()).toBe(1);
     await tab("Watch");
     expect(await pausedAt(1)).toBe(hash);

@@ -128,6 +128,17 @@ test("frames, hashes and totals change neither the battle nor its ticks' profile
   expect([watched.profile.frames.ms > 0, alone.profile.frames.ms]).toEqual([true, 0]);
 });
 
+test("a keyframe that is packed while the battle goes on is the snapshot of its own tick", async () => {
+  const battle = await melee({ threads: 2 });
+  battle.step(25);
+  const expected = battle.snapshot();
+  const steps = battle.snapshotInSteps({ goesOn: true });
+  let step = steps.next();
+  for (let done = 0; !step.done; step = steps.next()) if (done++ % 4 === 0) battle.step();
+  expect(battle.tick).toBeGreaterThan(60);
+  expect(Buffer.from(step.value).equals(expected)).toBe(true);
+});
+
 test("a frame takes any area and texel, and refuses what is no number", async () => {
   const battle = await start({ map: { size: [60, 40] }, teams: [{ groups: [{ count: 3 }] }] });
   const area = { left: 1e30, top: 50, right: -1e30, bottom: -50 };

@@ -9,15 +9,25 @@ const NOBODY = new Uint32Array();
 export class Squad {
   /** In rising order. */
   readonly ids = new Watched<Uint32Array>(NOBODY);
+  /** How many of them live, as of the last survey. */
+  readonly living = new Watched(0);
   readonly #viewer: Viewer;
   #tanks: Frame["tanks"] | undefined;
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
     viewer.opened.listen(() => this.clear());
-    viewer.drawn.listen(({ picture }) => {
-      this.#tanks = picture.frame.tanks;
+    const count = () => {
+      this.living.value = this.#survivors().living;
+    };
+    let counted: Frame | undefined;
+    viewer.drawn.listen(({ picture: { frame, survey } }) => {
+      // The frame is newer, but may hold only those in view.
+      this.#tanks = frame.tanks.count >= survey.tanks.count ? frame.tanks : survey.tanks;
+      if (survey !== counted) count();
+      counted = survey;
     });
+    this.ids.listen(count);
   }
 
   clear(): void {
@@ -33,17 +43,24 @@ export class Squad {
 
   /** The middle of those that live. */
   centre(): Point | null {
-    const { count = 0, id = [], look = [], position = [] } = this.#tanks ?? {};
+    const { x, y, living } = this.#survivors();
+    return living > 0 ? [Math.floor(x / living), Math.floor(y / living)] : null;
+  }
+
+  /** How many live, and the sums of their places. */
+  #survivors(): { x: number; y: number; living: number } {
+    const sums = { x: 0, y: 0, living: 0 };
+    if (!this.#tanks || this.ids.value.length === 0) return sums;
+    const { count, id, look, position } = this.#tanks;
     const isChosen = new Uint8Array(count);
     for (const chosen of this.ids.value) isChosen[chosen] = 1;
-    let [x, y, living] = [0, 0, 0];
     for (let index = 0; index < count; index++) {
       if (!isChosen[id[index] ?? 0] || !look[4 * index + 1]) continue;
-      x += position[2 * index] ?? 0;
-      y += position[2 * index + 1] ?? 0;
-      living++;
+      sums.x += position[2 * index] ?? 0;
+      sums.y += position[2 * index + 1] ?? 0;
+      sums.living++;
     }
-    return living > 0 ? [Math.floor(x / living), Math.floor(y / living)] : null;
+    return sums;
   }
 
   order(work: Work): void {

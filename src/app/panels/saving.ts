@@ -1,4 +1,5 @@
 import type { SavedKind } from "enfilade/browser";
+import { addCard } from "../cards.js";
 import { button, element, note, required } from "../dom.js";
 import { download } from "../download.js";
 import type { Session } from "../session.js";
@@ -27,10 +28,17 @@ function whyNot(kind: Kind, session: Session | null): string {
   return heights ? "A PNG would not read back as this ground." : "This ground is flat.";
 }
 
+/** A file that is made at once shows no card. */
+async function withProgress(name: string, make: (onProgress: (share: number) => void) => Promise<Blob>): Promise<Blob> {
+  const bar = element("progress", { ariaLabel: "Saving" });
+  const card = Object.assign(addCard("saving", element("span", {}, `Saving ${name}`), bar), { hidden: false });
+  return make((value) => Object.assign(bar, { value })).finally(() => card.remove());
+}
+
 async function save(viewer: Viewer, { battle, choice }: Session, kind: Kind): Promise<void> {
   const name = `${fileStemOf(choice)}.${FILES[kind].ending}`;
   if (kind === "video") (await import("../video/video.js")).offerVideo(viewer, name);
-  else if (kind !== "scenario") download(name, await battle.save(kind));
+  else if (kind !== "scenario") download(name, await withProgress(name, (onProgress) => battle.save(kind, onProgress)));
   else if (choice.draft) download(name, choice.draft.whole());
 }
 

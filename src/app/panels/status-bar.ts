@@ -1,6 +1,7 @@
-import type { Scene } from "enfilade/browser";
+import type { BattleStatus, Scene } from "enfilade/browser";
 import { element, required, setText } from "../dom.js";
 import { formatCount, formatTime } from "../format.js";
+import { RateMeter } from "../rates.js";
 import { atMostEvery } from "../signal.js";
 import type { Viewer } from "../viewer.js";
 
@@ -19,6 +20,10 @@ function stat(name: string, label: string, className = "") {
 
 const milliseconds = (value: number) => `${value.toFixed(1)} ms`;
 
+const rate = (value: number) => (value < 10 ? value.toFixed(1) : formatCount(Math.round(value)));
+
+const RATE_SECONDS = 1;
+
 export function statusBar(viewer: Viewer): void {
   const show = {
     time: stat("time", "Time", "detail"),
@@ -26,8 +31,10 @@ export function statusBar(viewer: Viewer): void {
     hash: stat("hash", "Hash"),
     tanks: stat("tanks", "Tanks"),
     missiles: stat("missiles", "Missiles", "detail"),
-    tickTime: stat("tick-time", "Tick time"),
-    frameTime: stat("frame-time", "Frame time"),
+    tickRate: stat("tick-rate", "Ticks a second"),
+    pictureRate: stat("picture-rate", "Pictures a second"),
+    tickTime: stat("tick-time", "Tick time", "detail"),
+    frameTime: stat("frame-time", "Frame time", "detail"),
     scriptTime: stat("script-time", "Script", "detail"),
     drawCalls: stat("draw-calls", "Draw calls", "detail"),
     upload: stat("upload", "Upload", "detail"),
@@ -35,7 +42,7 @@ export function statusBar(viewer: Viewer): void {
   };
 
   viewer.opened.listen(({ battle }) => show.threads(battle.threads));
-  viewer.statusChanged.listen(({ tick, hash, teams, tickMilliseconds }) => {
+  const showStatus = ({ tick, hash, teams, tickMilliseconds }: BattleStatus) => {
     const seconds = tick / (viewer.session?.battle.scene.tickRate ?? 1);
     show.time(seconds, formatTime(seconds));
     show.tick(tick);
@@ -43,7 +50,24 @@ export function statusBar(viewer: Viewer): void {
     show.tanks(teams.reduce((sum, team) => sum + team.alive, 0));
     show.missiles(teams.reduce((sum, team) => sum + team.missiles, 0));
     show.tickTime(tickMilliseconds, milliseconds(tickMilliseconds));
+  };
+  viewer.statusChanged.listen(showStatus);
+
+  let meter = new RateMeter();
+  viewer.drawn.listen(({ picture }) => {
+    const isRunning = viewer.session?.battle.status.paused === false;
+    if (isRunning) meter.add(picture);
+    if (isRunning && meter.seconds < RATE_SECONDS) return;
+    const { ticks, pictures } = meter.rates;
+    show.tickRate(isRunning ? ticks : "", rate(ticks));
+    show.pictureRate(isRunning ? pictures : "", rate(pictures));
+    meter = new RateMeter();
   });
+  const restartMeter = () => {
+    meter = new RateMeter();
+  };
+  viewer.opened.listen(restartMeter);
+  document.addEventListener("visibilitychange", restartMeter);
 
   // Averages, because figures that change sixty times a second cannot be read.
   let span = { started: performance.now(), frames: 0, script: 0 };

@@ -7,10 +7,6 @@ const SPEEDS = [0.05, 0.25, 0.5, 1, 2, 4, 8, Infinity];
 export function transport(viewer: Viewer): void {
   const toggle = () => viewer.control((battle) => (battle.status.paused ? battle.resume() : battle.pause()));
   const step = () => viewer.control((battle) => battle.step());
-  const fit = () => {
-    viewer.following.value = false;
-    viewer.renderer.camera.fit();
-  };
   const shiftSpeed = (by: number) => {
     viewer.speed.value = SPEEDS[SPEEDS.indexOf(viewer.speed.value) + by] ?? viewer.speed.value;
   };
@@ -26,9 +22,6 @@ export function transport(viewer: Viewer): void {
   });
   required("#timeline").append(play, button("Step", step, "Run one tick (the . key)"), speed);
   required("#toolbar").append(button("Restart", () => viewer.attempt(viewer.reopen()), "Start this battle again"));
-  const wholeMap = button("Whole map", fit, "Zoom out to the whole map (the 0 key)");
-  wholeMap.classList.add("whole-map");
-  required("#stage").append(wholeMap);
 
   viewer.speed.listen((value) => {
     speed.value = String(value);
@@ -43,7 +36,6 @@ export function transport(viewer: Viewer): void {
     ".": step,
     "[": () => shiftSpeed(-1),
     "]": () => shiftSpeed(1),
-    0: fit,
   };
   addEventListener("keydown", (event) => {
     const action = keys[event.key.toLowerCase()];

@@ -17,7 +17,8 @@ function rowsFor({ tickMilliseconds, phaseMilliseconds, bytes }: BattleStatus): 
   const parts = {
     tanks: bytes.tanks,
     missiles: bytes.missiles,
-    "map, routes": bytes.total - bytes.tanks - bytes.missiles,
+    "map, routes": bytes.total - bytes.tanks - bytes.missiles - bytes.watching,
+    watching: bytes.watching,
   };
   const memory = bytes.total + bytes.history;
   return [

@@ -3,17 +3,21 @@ import { chartAxis } from "../chart-style.js";
 import { button, element, note } from "../dom.js";
 import { formatCompact, formatCount } from "../format.js";
 import type { Viewer } from "../viewer.js";
-import { BUDGET_MILLISECONDS, holds, isLast, type Rung, ramp, type Side } from "./ramp.js";
+import { type Limit, nextSize, REAL_TIME, type Rung, ramp } from "./ramp.js";
 
-const COLORS = { simulation: "#ffc857", drawing: "#5ab8ff" };
-const SIDES = Object.keys(COLORS) as Side[];
+const COLORS: Record<Limit, string> = { ticks: "#ffc857", drawing: "#5ab8ff" };
+const LARGEST = 5e6;
 
-function verdict(rungs: Rung[], side: Side): string {
-  const held = rungs.findLast((rung) => holds(rung, side));
-  const failed = rungs.find((rung) => !holds(rung, side));
-  if (!held) return failed ? `under 60 a second even at ${formatCount(failed.tanks)} tanks` : "not yet measured";
-  const rest = failed ? `, but not at ${formatCount(failed.tanks)}` : ", the largest tried";
-  return `holds 60 a second at ${formatCount(held.tanks)} tanks${rest}`;
+/** `rungs` are in order of size. */
+function verdict(rungs: Rung[]): [result: string, limit: string] {
+  const held = rungs.findLast(({ limit }) => !limit);
+  const failed = rungs.find(({ limit }) => limit);
+  const result = held ? `${formatCount(held.tanks)} tanks are fought and drawn in real time.` : "";
+  if (!failed) return [result || "Not yet measured.", ""];
+  const [ticks, pictures] = [failed.rates.ticks, failed.rates.pictures].map(Math.round);
+  const reached = `${formatCount(failed.tanks)} tanks reach ${ticks} ticks and ${pictures} pictures a second`;
+  const cause = failed.limit === "ticks" ? "Ticks set" : "Drawing sets";
+  return [result || "No size is fought and drawn in real time.", `${cause} the limit: ${reached}.`];
 }
 
 function chartIn(host: HTMLElement): uPlot {
@@ -25,14 +29,14 @@ function chartIn(host: HTMLElement): uPlot {
     padding: [10, 16, 0, 0],
     legend: { show: false },
     cursor: { show: false },
-    scales: { x: { time: false, distr: 3, range: [1e3, 2e6] }, y: { distr: 3, range: [0.1, 1000] } },
+    scales: { x: { time: false, distr: 3, range: [1e3, LARGEST] }, y: { distr: 3, range: [0.1, 1000] } },
     axes: [
       { ...chartAxis, size: 22, values: powersOfTen((tanks) => `${formatCompact(tanks)} tanks`) },
       { ...chartAxis, size: 58, values: powersOfTen((time) => `${time} ms`) },
     ],
     series: [
       {},
-      ...SIDES.map((side) => ({ stroke: COLORS[side], width: 2, points: { show: true, fill: COLORS[side] } })),
+      ...Object.values(COLORS).map((stroke) => ({ stroke, width: 2, points: { show: true, fill: stroke } })),
       { stroke: "#e6e9ec", dash: [4, 4], points: { show: false } },
     ],
   };
@@ -42,11 +46,11 @@ function chartIn(host: HTMLElement): uPlot {
 /** Runs the ramp, with its progress and result in that element, and then goes back to the battle that was on show. */
 export async function showRamp(viewer: Viewer, host: HTMLElement): Promise<void> {
   const stopping = new AbortController();
-  const lines = SIDES.map((side) => ({ side, line: element("p") }));
+  const [result, limit] = [element("strong"), element("p")];
   const plot = element("div");
-  const key = note("A tick and a frame of melee. The dashed line is 60 a second.");
+  const key = note("Yellow is a tick of melee, and blue the time from draw to draw. The dashed line is real time.");
   const stop = button("Stop", () => stopping.abort());
-  host.replaceChildren(element("section", { ariaLabel: "Ramp" }, ...lines.map(({ line }) => line), plot, key, stop));
+  host.replaceChildren(element("section", { ariaLabel: "Ramp" }, result, limit, plot, key, stop));
   stopping.signal.addEventListener(
     "abort",
     viewer.mode.listen(() => stopping.abort()),
@@ -56,14 +60,14 @@ export async function showRamp(viewer: Viewer, host: HTMLElement): Promise<void>
 
   const rungs: Rung[] = [];
   const show = () => {
-    for (const { side, line } of lines) {
-      line.textContent = `${side === "drawing" ? "Drawing" : "Simulation"}: ${verdict(rungs, side)}`;
-      line.style.color = COLORS[side];
-    }
+    const bySize = rungs.toSorted((a, b) => a.tanks - b.tanks);
+    [result.textContent, limit.textContent] = verdict(bySize);
+    limit.style.color = COLORS[bySize.find(({ limit }) => limit)?.limit ?? "ticks"];
     // The last column has no measurements, and carries the dashed line across the chart.
-    const times = SIDES.map((side) => [...rungs.map((rung) => rung[side]), null]);
-    const sizes = [...rungs.map(({ tanks }) => tanks), 2e6];
-    chart.setData([sizes, ...times, sizes.map(() => BUDGET_MILLISECONDS)]);
+    const column = (read: (rung: Rung) => number) => [...bySize.map(read), null];
+    const sizes = [...bySize.map(({ tanks }) => tanks), LARGEST];
+    const times = [column((rung) => rung.tickMilliseconds), column((rung) => 1000 / rung.rates.draws)];
+    chart.setData([sizes, ...times, sizes.map(() => 1000 / REAL_TIME)]);
   };
   show();
   try {
@@ -72,12 +76,11 @@ export async function showRamp(viewer: Viewer, host: HTMLElement): Promise<void>
       show();
     }
   } finally {
-    const last = rungs.at(-1);
     const close = () => {
       chart.destroy();
       host.replaceChildren();
     };
-    if (!last || !isLast(last)) stop.before(element("p", {}, "The ramp was stopped before it had found both limits."));
+    if (nextSize(rungs) !== null) stop.before(element("p", {}, "The ramp was stopped before it had found the limit."));
     stop.replaceWith(button("Close", close));
     stopping.abort();
   }

@@ -1,85 +1,86 @@
-/** Fights ever larger melees on the page, to find where simulation and drawing each fall below 60 a second. */
-import { type LiveBattle, loadScenario, scaleScenario } from "enfilade/browser";
+/** Fights ever larger melees on the page, to find the largest that is fought and drawn together in real time. */
+import { loadScenario, scaleScenario } from "enfilade/browser";
+import { RateMeter, type Rates } from "../rates.js";
 import type { Viewer } from "../viewer.js";
 
-const SIZES = [1, 2, 5, 10, 20, 35, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500].map(
-  (thousands) => 1000 * thousands,
-);
+const SIZES = [1, 3, 10, 30, 100, 200, 400, 700, 1000, 2000, 4000].map((thousands) => 1000 * thousands);
+/** The gap between the last size that held and the first that did not is halved this many times. */
+const HALVINGS = 3;
 
-export const BUDGET_MILLISECONDS = 1000 / 60;
-/** A screen that shows every frame at 60 Hz still measures a little over the budget. */
-const FRAME_ALLOWANCE = 1.08;
+export const REAL_TIME = 60;
+/** The shares of real time's ticks, and of its pictures, that still count as keeping up. */
+const ENOUGH = { ticks: 0.97, pictures: 0.9 };
 
+/** By then most tanks are fighting. Nothing is drawn meanwhile. */
 const WARM_TICKS = 60;
-/** A whole reload, route refresh and sort of storage fall within this many. */
-const TIMED_TICKS = 64;
-const WARM_FRAMES = 3;
-const TIMED_FRAMES = 30;
-const LONGEST_DRAWING_MILLISECONDS = 1500;
+const SETTLING_SECONDS = 0.5;
+/** A sort of storage, which is the slowest tick, falls within this long. */
+const TIMED_SECONDS = 2;
 
-/** Milliseconds a tick and a frame. Each is null once it has failed at a smaller size. */
+export type Limit = "ticks" | "drawing";
+
 export interface Rung {
   tanks: number;
-  simulation: number | null;
-  drawing: number | null;
+  rates: Rates;
+  /** A tick with nothing drawn. */
+  tickMilliseconds: number;
+  /** What kept it from real time, if anything did. */
+  limit: Limit | null;
 }
 
-export type Side = "simulation" | "drawing";
-
-export function holds(rung: Rung, side: Side): boolean {
-  return (rung[side] ?? Infinity) <= BUDGET_MILLISECONDS * (side === "drawing" ? FRAME_ALLOWANCE : 1);
+/** Null once there is nothing more to find out. */
+export function nextSize(rungs: Rung[]): number | null {
+  const held = Math.max(0, ...rungs.filter(({ limit }) => !limit).map(({ tanks }) => tanks));
+  const failed = Math.min(...rungs.filter(({ limit }) => limit).map(({ tanks }) => tanks));
+  if (failed === Infinity) return SIZES[rungs.length] ?? null;
+  const halvings = rungs.length - 1 - rungs.findIndex(({ limit }) => limit);
+  const between = Number(Math.sqrt(held * failed).toPrecision(2));
+  return halvings < HALVINGS && between > held && between < failed ? between : null;
 }
 
-/** Whether there is nothing more to find out after it. */
-export function isLast(rung: Rung): boolean {
-  return rung.tanks === SIZES.at(-1) || !(holds(rung, "simulation") || holds(rung, "drawing"));
+/** It ends early if the battle is no longer on show. */
+async function watch(viewer: Viewer, seconds: number, isOnShow: () => boolean): Promise<Rates> {
+  const meter = new RateMeter();
+  const stopListening = viewer.drawn.listen(({ picture }) => meter.add(picture));
+  while (meter.seconds < seconds && isOnShow()) await new Promise(requestAnimationFrame);
+  stopListening();
+  return meter.rates;
 }
 
-async function waitForFrames(count: number): Promise<void> {
-  for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+function limitOf({ ticks, pictures, draws }: Rates, tickMilliseconds: number, screenRate: number): Limit | null {
+  const enoughPictures = ENOUGH.pictures * Math.min(REAL_TIME, screenRate);
+  if (ticks >= ENOUGH.ticks * REAL_TIME && pictures >= enoughPictures) return null;
+  // Drawing in software slows the ticks too, so they are judged by what they take alone.
+  return draws < enoughPictures && 1000 / draws > tickMilliseconds ? "drawing" : "ticks";
 }
 
-/** No frame is sent during a `step`, so once the last one is drawn, drawing takes nothing from it. */
-async function timeTicks(battle: LiveBattle): Promise<number> {
-  await battle.step(WARM_TICKS);
-  await waitForFrames(WARM_FRAMES);
-  const started = performance.now();
-  await battle.step(TIMED_TICKS);
-  return (performance.now() - started) / TIMED_TICKS;
-}
-
-/** The battle stands still, and its frame is handed over as a new one each time, so that all of it is uploaded again. */
-async function timeFrames(viewer: Viewer): Promise<number> {
-  viewer.renderer.camera.fit();
-  viewer.redrawsAlways = true;
-  try {
-    await waitForFrames(WARM_FRAMES);
-    const started = performance.now();
-    let frames = 0;
-    for (; frames < TIMED_FRAMES && performance.now() - started < LONGEST_DRAWING_MILLISECONDS; frames++) {
-      await waitForFrames(1);
-    }
-    return (performance.now() - started) / frames;
-  } finally {
-    viewer.redrawsAlways = false;
-  }
-}
-
-/** Ends when both have failed, or when the user opens another battle. */
+/** Ends when the limit is found, or when the user opens another battle. */
 export async function* ramp(viewer: Viewer, signal: AbortSignal): AsyncGenerator<Rung> {
   const threads = viewer.session?.choice.threads;
   const melee = await loadScenario("melee");
-  let last: Rung = { tanks: 0, simulation: 0, drawing: 0 };
-  for (const tanks of SIZES) {
-    if (signal.aborted || isLast(last)) return;
+  const rungs: Rung[] = [];
+  let screenRate: number | undefined;
+  viewer.freeCamera();
+  for (let tanks = nextSize(rungs); tanks !== null && !signal.aborted; tanks = nextSize(rungs)) {
     const choice = { source: scaleScenario(melee, tanks), threads, paused: true, isGuest: true };
     const isOnShow = () => viewer.session?.choice === choice && !viewer.loading.value && !signal.aborted;
     await viewer.open(choice);
     if (!viewer.session || !isOnShow()) return;
-    const simulation = holds(last, "simulation") ? await timeTicks(viewer.session.battle) : null;
-    const drawing = holds(last, "drawing") ? await timeFrames(viewer) : null;
+    const { battle } = viewer.session;
+    await battle.step(WARM_TICKS);
+    const { tickMilliseconds } = battle.status;
+    await watch(viewer, SETTLING_SECONDS, isOnShow);
+    // Nothing is drawn of a battle that stands still, so this is the screen's own rate.
+    screenRate ??= (await watch(viewer, SETTLING_SECONDS, isOnShow)).draws;
     if (!isOnShow()) return;
-    last = { tanks, simulation, drawing };
-    yield last;
+    viewer.renderer.camera.fit();
+    await battle.resume();
+    await battle.setSpeed(1);
+    await watch(viewer, SETTLING_SECONDS, isOnShow);
+    const rates = await watch(viewer, TIMED_SECONDS, isOnShow);
+    if (!isOnShow()) return;
+    const rung = { tanks, rates, tickMilliseconds, limit: limitOf(rates, tickMilliseconds, screenRate) };
+    rungs.push(rung);
+    yield rung;
   }
 }

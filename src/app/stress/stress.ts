@@ -29,7 +29,7 @@ export function stress(viewer: Viewer): void {
     }),
   );
   const advice =
-    "Ramp up finds the largest battle that this device can fight and draw at 60 a second. Score gives a figure to quote, and Benchmark that and the whole suite. Keep the tab in view; your battle waits.";
+    "Ramp up finds the largest battle that this device can fight and draw together in real time. Score gives a figure to quote, and Benchmark that and the whole suite. Keep the tab in view; your battle waits.";
   sidePanel(["stress"], "Measure this device", note(advice), row(...buttons), results);
   costs(viewer);
 }

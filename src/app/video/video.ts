@@ -12,6 +12,8 @@ const FRAMES_A_SECOND = 30;
 const MOST_FRAMES = 10 * 60 * FRAMES_A_SECOND;
 const MOST_PIXELS = 1920 * 1080;
 const FLAT_OUT_SPEED = 16;
+/** More than sums of fractions of a tick can be off by. */
+const ROUNDING = 1e-6;
 
 interface Take {
   battle: LiveBattle;
@@ -27,20 +29,23 @@ function filmSize({ width, height }: HTMLCanvasElement) {
   return { width: side(width), height: side(height) };
 }
 
-/** A WebGL canvas can be read only in the task that drew it. If it has changed shape, its middle fills the frame. */
-function copyNextDraw(viewer: Viewer, context: CanvasRenderingContext2D): Promise<void> {
-  viewer.redrawsAlways = true;
+/** `use` is called in the task that drew, as only then can a WebGL canvas be read. */
+function afterNextDraw(viewer: Viewer, use = () => {}): Promise<void> {
   return new Promise((resolve) => {
     const stopListening = viewer.drawn.listen(() => {
-      const [from, to] = [viewer.canvas, context.canvas];
-      const scale = Math.max(to.width / from.width, to.height / from.height);
-      const [width, height] = [from.width * scale, from.height * scale];
-      context.drawImage(from, (to.width - width) / 2, (to.height - height) / 2, width, height);
-      viewer.redrawsAlways = false;
       stopListening();
+      use();
       resolve();
     });
   });
+}
+
+/** If the canvas has changed shape, its middle fills the frame. */
+function copy(from: HTMLCanvasElement, context: CanvasRenderingContext2D): void {
+  const to = context.canvas;
+  const scale = Math.max(to.width / from.width, to.height / from.height);
+  const [width, height] = [from.width * scale, from.height * scale];
+  context.drawImage(from, (to.width - width) / 2, (to.height - height) / 2, width, height);
 }
 
 /** From the tick on show. It ends early, with what it has, if the battle ends or fails, or another is opened. */
@@ -57,23 +62,27 @@ async function film(viewer: Viewer, { battle, lastTick, signal, onProgress }: Ta
   await output.start();
 
   const hadEnded = battle.status.outcome !== null;
-  let owedTicks = 0;
+  const clock = { blend: 1, seconds: 0, needsDraw: false };
+  viewer.film = clock;
+  /** In ticks. A frame of the film that falls between two is drawn between them. */
+  let time = battle.status.tick;
   for (let frame = 0; frame < MOST_FRAMES && battle === viewer.session?.battle; frame++) {
-    await copyNextDraw(viewer, context);
+    Object.assign(clock, { blend: Math.min(Math.max(time - battle.status.tick + 1, 0), 1), needsDraw: true });
+    await afterNextDraw(viewer, () => copy(viewer.canvas, context));
     await frames.add(frame / FRAMES_A_SECOND, 1 / FRAMES_A_SECOND);
     onProgress(frame / FRAMES_A_SECOND);
     const { tick, outcome, fault } = battle.status;
-    if (signal.aborted || tick >= lastTick || fault || (outcome && !hadEnded && lastTick === Infinity)) break;
-    owedTicks += (Math.min(viewer.speed.value, FLAT_OUT_SPEED) * battle.scene.tickRate) / FRAMES_A_SECOND;
-    const ticks = Math.min(Math.floor(owedTicks), lastTick - tick);
-    owedTicks -= ticks;
-    if (
-      !(await battle.step(ticks).then(
-        () => true,
-        () => false,
-      ))
-    )
-      break;
+    const isOver = tick >= lastTick || (outcome && !hadEnded && lastTick === Infinity);
+    if (signal.aborted || fault || (isOver && time > tick - ROUNDING)) break;
+    // The camera moves first, so that the next frame is packed for its new view.
+    clock.seconds = 1 / FRAMES_A_SECOND;
+    if (viewer.followsAction.value) await afterNextDraw(viewer);
+    // The user may have moved the battle meanwhile.
+    if (Math.abs(time - tick) > 1) time = tick;
+    time += (Math.min(viewer.speed.value, FLAT_OUT_SPEED) * battle.scene.tickRate) / FRAMES_A_SECOND;
+    const ticks = isOver ? 0 : Math.max(Math.min(Math.ceil(time - ROUNDING), lastTick) - tick, 0);
+    const hasFailed = await battle.step(ticks).catch(() => true);
+    if (hasFailed) break;
   }
   await output.finalize();
   return new Blob([output.target.buffer ?? new ArrayBuffer(0)]);
@@ -110,6 +119,7 @@ export function offerVideo(viewer: Viewer, name: string): void {
       );
     } finally {
       isFilming = false;
+      viewer.film = null;
       own.remove();
     }
   }

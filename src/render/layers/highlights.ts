@@ -1,4 +1,5 @@
 import type REGL from "regl";
+import type { TankSprites } from "../../engine/frame-types.js";
 import { type Gpu, type Shot, spriteCommand } from "../gpu.js";
 import frag from "../shaders/highlight.frag?raw";
 import vert from "../shaders/highlight.vert?raw";
@@ -19,22 +20,21 @@ function maskOf(ids: ArrayLike<number>): REGL.Texture2DOptions {
 }
 
 /** Rings round the highlighted tanks. The GPU looks each tank up by its id, so the host does nothing for each. */
-export function highlights(gpu: Gpu, tankAttributes: Record<string, REGL.AttributeConfig>) {
+export function highlights(gpu: Gpu, placing: Record<string, REGL.AttributeConfig>, tankUniforms: object) {
   const ids = new SpriteBuffers(gpu, { id: { type: "uint8", size: 4 } });
   const mask = gpu.regl.texture();
-  const { pose: _, ...placing } = tankAttributes;
-  const uniforms = { mask, maskSize: () => [mask.width, mask.height] };
+  const uniforms = { ...tankUniforms, mask, maskSize: () => [mask.width, mask.height] };
   const program = { vert, frag, attributes: { ...placing, ...ids.attributes }, uniforms };
   const drawClose = spriteCommand(gpu, { ...program, shape: "quads" });
   const drawFar = spriteCommand(gpu, { ...program, shape: "points" });
   let masked: ArrayLike<number> | undefined;
 
   return {
-    draw({ frame, highlighted, close }: Shot, runs: Run[]): void {
+    draw({ highlighted, close }: Shot, tanks: TankSprites, runs: Run[]): void {
       if (highlighted.length === 0) return;
       if (highlighted !== masked) mask(maskOf(highlighted));
       masked = highlighted;
-      ids.hold(frame.tanks, runs);
+      ids.hold(tanks, runs);
       (close ? drawClose : drawFar)(ids.count);
     },
     destroy(): void {

@@ -1,8 +1,10 @@
+import type { MissileSprites } from "../../engine/frame-types.js";
+import { weaponTraits } from "../../scenario/weapon-traits.js";
 import { fitsPoint, type Gpu, type Layer, spriteCommand } from "../gpu.js";
 import frag from "../shaders/missile.frag?raw";
 import vert from "../shaders/missile.vert?raw";
 import { SpriteBuffers } from "../sprite-buffers.js";
-import { runsWithin } from "../tiles.js";
+import { missilesWithin, type Run } from "../tiles.js";
 import { greatestLift } from "../units.js";
 
 /** Up to this many missiles keep their trails even from afar. */
@@ -14,6 +16,24 @@ const SHADOW_ZOOM = 1;
 /** That of the widest missile's point. */
 const POINT_RADIUS = 0.9;
 
+const isOfBuilding = Object.values(weaponTraits).map(({ carrier }) => carrier !== "tank");
+const knownRuns = new WeakMap<MissileSprites, Run[]>();
+
+/** A frame that was made for a far view has no others, so this seldom has many to look through. */
+function firedByBuildings(missiles: MissileSprites): Run[] {
+  const known = knownRuns.get(missiles);
+  if (known) return known;
+  const runs: [number, number][] = [];
+  for (let index = 0; index < missiles.count; index++) {
+    if (!isOfBuilding[missiles.look[4 * index + 1] ?? 0]) continue;
+    const last = runs.at(-1);
+    if (last?.[1] === index) last[1]++;
+    else runs.push([index, index + 1]);
+  }
+  knownRuns.set(missiles, runs);
+  return runs;
+}
+
 export function missileLayer(gpu: Gpu): Layer {
   const buffers = new SpriteBuffers(gpu, {
     position: { type: "float", size: 2 },
@@ -21,23 +41,32 @@ export function missileLayer(gpu: Gpu): Layer {
     height: { type: "float", size: 1 },
     look: { type: "uint8", size: 4 },
   });
-  const shared = { vert, frag, attributes: buffers.attributes };
-  const drawShadows = spriteCommand(gpu, { ...shared, shape: "quads", variant: ["shadows"] });
-  const drawTrails = spriteCommand(gpu, { ...shared, shape: "quads" });
-  const drawPoints = spriteCommand(gpu, { ...shared, shape: "points" });
+  const climbs = new SpriteBuffers(gpu, { climb: { type: "float", size: 1 } });
+  const points = { vert, frag, attributes: buffers.attributes };
+  const quads = { ...points, attributes: { ...buffers.attributes, ...climbs.attributes } };
+  const drawShadows = spriteCommand(gpu, { ...quads, shape: "quads", variant: ["shadows"] });
+  const drawTrails = spriteCommand(gpu, { ...quads, shape: "quads" });
+  const drawPoints = spriteCommand(gpu, { ...points, shape: "points" });
 
   return {
     draw(shot) {
-      const { frame, camera, close } = shot;
+      const { frame, camera, close, dots } = shot;
       const lift = greatestLift(shot);
       const bounds = camera.bounds(TRAIL_MARGIN);
       bounds.bottom += lift;
-      buffers.hold(frame.missiles, runsWithin(bounds, frame.tiles, frame.missiles));
+      // Where tanks are not drawn singly, neither is their fire.
+      const { missiles } = frame;
+      const runs = dots > 0 ? missilesWithin(shot, bounds) : firedByBuildings(missiles);
+      buffers.hold(missiles, runs);
       gpu.stats.units += buffers.count;
       if (!close && buffers.count > FEW && fitsPoint(gpu, camera, POINT_RADIUS)) return drawPoints(buffers.count);
+      climbs.hold(missiles, runs);
       if (lift > 0 && camera.zoom >= SHADOW_ZOOM) drawShadows(buffers.count);
       drawTrails(buffers.count);
     },
-    destroy: () => buffers.destroy(),
+    destroy() {
+      buffers.destroy();
+      climbs.destroy();
+    },
   };
 }

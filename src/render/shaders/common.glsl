@@ -4,6 +4,7 @@ uniform float zoom;    // CSS pixels a world unit
 uniform float pixel;   // world units a device pixel
 uniform float time;    // seconds of battle
 uniform float lag;     // how much of the frame's tick is still to be shown, from 1 to 0
+uniform float dots;    // how strongly single tanks are drawn, from 0 to 1
 uniform float tickRate;
 uniform float cellSize;
 

@@ -41,5 +41,5 @@ void main() {
   if (style.x == 1.0) paintTracer();
   else paintRocket(style);
 #endif
-  gl_FragColor = art;
+  gl_FragColor = art * max(dots, style.z);
 }

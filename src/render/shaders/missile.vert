@@ -2,6 +2,11 @@ attribute vec2 position;
 attribute vec2 motion;
 attribute float height;
 attribute vec4 look;
+#ifdef QUADS
+attribute float climb;
+#else
+const float climb = 0.0;
+#endif
 
 varying vec3 color;
 varying vec2 local; // in body widths, with the nose toward +x
@@ -12,7 +17,7 @@ void main() {
   vec3 size = sizeOf(kind); // the width, its least in CSS pixels, and the seconds of trail
   float width = max(size.x, size.y / zoom);
   vec2 ground = between(position, motion);
-  vec2 world = ground - vec2(0, height * LIFT);
+  vec2 world = ground - vec2(0, max(height - climb * lag, 0.0) * LIFT);
   color = palette[int(look.x)];
 
 #ifdef POINTS

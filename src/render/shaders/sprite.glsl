@@ -1,9 +1,9 @@
 uniform vec3 palette[16];
 
-#ifdef QUADS
-attribute vec2 corner;
-#else
+#ifdef POINTS
 const vec2 corner = vec2(0);
+#else
+attribute vec2 corner;
 #endif
 
 const vec4 HIDDEN = vec4(2, 2, 2, 1);

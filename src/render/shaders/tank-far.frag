@@ -24,5 +24,5 @@ void main() {
   }
   if (art.a < 0.08) discard;
   // Where many share a pixel they are faint, so that an army shows its density and is not one flat shape.
-  gl_FragColor = art * clamp(0.35 / crowding, 0.22, 1.0);
+  gl_FragColor = art * dots * clamp(0.35 / crowding, 0.22, 1.0);
 }
