@@ -9,12 +9,12 @@ from conftest import command, node
 
 # One step of a battle under the network, and of an environment under the given actions.
 POSITIONS = """
-    const [file, actions] = process.argv.slice(1);
+    const [file, actions, task] = process.argv.slice(1);
     const network = await enfilade.loadPolicy(file);
-    const battle = await enfilade.createBattle({ ...(await enfilade.loadScenario("kite-v0")), seed: 4 }, {
+    const battle = await enfilade.createBattle({ ...(await enfilade.loadScenario(task)), seed: 4 }, {
       policies: { red: network },
     });
-    const environment = await enfilade.createEnvironment("kite-v0");
+    const environment = await enfilade.createEnvironment(task);
     await environment.reset(4);
     for (const step of JSON.parse(actions)) {
       battle.step(network.every);
@@ -39,11 +39,18 @@ def env():
 
 
 @pytest.mark.parametrize(
-    ("activation", "wrapper"),
-    [("tanh", None), ("relu", None), ("tanh", NormalizeObservation), ("tanh", enfilade.NormalizeObservation)],
+    ("task", "activation", "wrapper"),
+    [
+        ("kite-v0", "tanh", None),
+        ("kite-v1", "relu", None),
+        ("kite-v0", "tanh", NormalizeObservation),
+        ("kite-v1", "tanh", enfilade.NormalizeObservation),
+    ],
 )
-def test_the_kernel_acts_as_numpy_does(env, tmp_path, activation, wrapper):
-    layers = random_layers(len(env.observation_names), 16, 8, 2)
+def test_the_kernel_acts_as_numpy_does(request, tmp_path, task, activation, wrapper):
+    env = enfilade.vector_env(task)
+    request.addfinalizer(env.close)
+    layers = random_layers(len(env.observation_names), 16, 8, len(env.action_names))
     if wrapper:
         env = wrapper(env, epsilon=0.1)
         env.reset(seed=1)
@@ -58,7 +65,7 @@ def test_the_kernel_acts_as_numpy_does(env, tmp_path, activation, wrapper):
         actions.append((values @ layers[-1][0].T + layers[-1][1]).tolist())
         values = env.step(actions[-1])[0]
     assert np.abs(actions).mean() > 0.05
-    by_network, by_numpy = node(POSITIONS, tmp_path / "n.safetensors", actions)
+    by_network, by_numpy = node(POSITIONS, tmp_path / "n.safetensors", actions, task)
     assert by_network == pytest.approx(by_numpy, abs=1e-4)
 
 

@@ -14,7 +14,7 @@ STILL = np.array([0, 0, 0, -1])
 
 @pytest.mark.parametrize("actions", ["continuous", "discrete"])
 @pytest.mark.parametrize(
-    "task", [task if task in ("kite-v0", "swarm-v0") else pytest.param(task, marks=pytest.mark.slow) for task in TASKS]
+    "task", [task if task in ("kite-v1", "swarm-v1") else pytest.param(task, marks=pytest.mark.slow) for task in TASKS]
 )
 def test_pettingzoo_accepts_it(task, actions):
     with enfilade.parallel_env(task, actions=actions) as env:
@@ -31,7 +31,7 @@ def launchers(fuel=1):
     return scenario
 
 
-@pytest.mark.parametrize("source", [launchers(), "swarm-v0"], ids=["seats used again", "a seat each"])
+@pytest.mark.parametrize("source", [launchers(), "swarm-v1"], ids=["seats used again", "a seat each"])
 def test_seats_are_agents_throughout_with_the_same_infos(source):
     """As SuperSuit's black_death_v3 and TorchRL's wrapper expect."""
     with enfilade.parallel_env(source, actions="discrete", tallies=True) as env:

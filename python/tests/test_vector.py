@@ -118,13 +118,17 @@ def test_normalising_counts_only_active_rows():
 
 
 def test_a_seed_of_none_goes_on_from_that_battle_s_last():
-    with enfilade.vector_env(duel(), battles=2) as env:
-        first = env.reset(seed=[1, None])[0]
-        same = env.reset(seed=[1, 2])[0]
-        assert [np.array_equal(*rows) for rows in zip(first, same, strict=True)] == [True, True, False, False]
-        later = env.reset()[0]
-        env.reset(seed=[None, 1, 2, None])
-        assert np.array_equal(env.reset(seed=[None] * env.num_envs)[0], later)
+    with enfilade.vector_env(duel(), battles=2, state=True) as env:
+
+        def start(seed):
+            env.reset(seed=seed)
+            return env.state().tolist()
+
+        first, both = start([1, None]), start([1, 2])
+        assert (first[0] == both[0], first[1] == both[1]) == (True, False)
+        later = start(None)
+        assert start([None, 1, 2, None]) == both
+        assert start([None] * env.num_envs) == later != both
 
 
 def test_a_dead_row_is_masked_and_ends_with_its_battle():

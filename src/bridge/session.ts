@@ -8,7 +8,7 @@ import { createEnvironment, type Environment } from "../learning/environment/env
 import type { Seeds } from "../learning/environment/seeds.js";
 import type { EnvironmentOptions, Transition } from "../learning/environment/types.js";
 import { taskScenarios } from "../scenario/built-in.js";
-import { defaultTickRate, loadScenario, type Scenario } from "../scenario/index.js";
+import { loadScenario, type Scenario } from "../scenario/index.js";
 import { bundleModule } from "../user-code/bundle.js";
 import { compilePolicy } from "../user-code/compile.js";
 import { heartbeatMemory, sharedHeartbeat, watchedPolicy } from "../user-code/watchdog.js";
@@ -57,7 +57,6 @@ export class Session {
 
   private constructor(
     readonly environment: Environment,
-    private readonly tickRate: number,
     private readonly isVector: boolean,
     private readonly sendsTallies: boolean,
   ) {
@@ -67,12 +66,11 @@ export class Session {
   static async open({ client, source, options: given, isVector }: Opening): Promise<Session> {
     const { policies: files, timeout, tallies, ...options } = parseWith(optionsSchema, given);
     const policies = await loadGuarded(files, timeout, client);
-    const scenario = typeof source === "string" ? await loadScenario(source) : source;
-    const isTask = typeof source === "string" && Object.hasOwn(taskScenarios, source);
-    const environment = await createEnvironment(isTask ? source : scenario, { ...options, policies });
+    const isFile = typeof source === "string" && !Object.hasOwn(taskScenarios, source);
+    const environment = await createEnvironment(isFile ? await loadScenario(source) : source, { ...options, policies });
     if (environment.actionCount > 0 && environment.actionNames.length > 1)
       refuseAt(["actions"], 'expected "continuous" with `observe.radio`, as a discrete space has no room for words');
-    return new Session(environment, scenario.tickRate ?? defaultTickRate, isVector, tallies);
+    return new Session(environment, isVector, tallies);
   }
 
   describe(): Frame {
@@ -80,7 +78,7 @@ export class Session {
       this.environment;
     const agents = this.environment.agents.map((agent) => ({ ...agent, team: teams[agent.team] }));
     return {
-      message: { battles, tickRate: this.tickRate, agents, spec, observationNames, actionNames, choiceNames },
+      message: { battles, agents, spec, observationNames, actionNames, choiceNames },
       arrays: [observationBounds.low, observationBounds.high, stateBounds.low, stateBounds.high],
     };
   }

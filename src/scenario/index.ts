@@ -5,5 +5,5 @@ export { resolveGroup, resolveOrder } from "./resolve/groups.js";
 export { resolveScenario } from "./resolve/scenario.js";
 export { scaleScenario } from "./scale.js";
 export { point } from "./schema/fields.js";
-export { defaultEnd, defaultTickRate, jsonSchema, type Scenario } from "./schema/scenario.js";
+export { defaultEnd, jsonSchema, type Scenario } from "./schema/scenario.js";
 export type { GroupInput } from "./schema/team.js";

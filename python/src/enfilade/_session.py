@@ -125,7 +125,6 @@ class Session:
         self.agents = _named(description["agents"])
         self.rows = self.battles * len(self.agents)
         self.spec: dict[str, Any] = description["spec"]
-        self.steps_a_second: float = description["tickRate"] / self.spec["every"]
         self.observation_names: list[str] = description["observationNames"]
         self.action_names: list[str] = description["actionNames"]
         self.choice_names: list[str] = description["choiceNames"]
@@ -250,7 +249,8 @@ class Common:
             raise InputError(f'render_mode: expected "rgb_array" or None, found {mode!r}')
         self.render_mode, self.render_size = mode, size
         self._session = Session(source, options, is_vector=is_vector)
-        self.metadata = {"render_modes": ["rgb_array"], "render_fps": self._session.steps_a_second}
+        spec = self._session.spec
+        self.metadata = {"render_modes": ["rgb_array"], "render_fps": spec["tickRate"] / spec["every"]}
         return self._session
 
     @property
