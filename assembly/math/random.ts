@@ -16,6 +16,8 @@ export enum Purpose {
   spread,
   weave,
   action,
+  sight,
+  radio,
 }
 
 const PER_BITS: f32 = 1.0 / 2147483648.0;

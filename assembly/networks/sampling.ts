@@ -3,7 +3,7 @@
 // logit of 0. `outputs` is where the row's outputs start, and `masks` the address of a byte for each discrete action.
 import { Network, NetworkScratch } from "../generated/layout";
 import { cosines, HALF_TURN } from "../math/angles";
-import { exponentials, logarithm, logarithms } from "../math/exponential";
+import { exponentials, logarithm } from "../math/exponential";
 import {
   add,
   and,
@@ -18,10 +18,10 @@ import {
   mul,
   reduceAdd,
   reduceMax,
-  root,
   splat,
   sub,
 } from "../math/lanes";
+import { normalLengths } from "../math/normal";
 import { randomBitLanes, randomLanes, randomSigned } from "../math/random";
 
 /** The options of the choice; 0 if there is none to make. */
@@ -80,10 +80,8 @@ function drawOption(network: Network, tile: NetworkScratch, random: u32): i32 {
 
 /** Four draws from the standard normal distribution, by Box and Muller's method. */
 function normals(random: u32, firstDraw: i32): v128 {
-  const bits = i32x4.shr_u(randomBitLanes(random, counting(2 * firstDraw)), 9);
-  const fractions = mul(add(f32x4.convert_i32x4_s(bits), splat(0.5)), splat(1.0 / 8388608));
   const angles = mul(randomLanes(random, counting(2 * firstDraw + 4)), splat(HALF_TURN));
-  return mul(root(mul(splat(-2), logarithms(fractions))), cosines(angles));
+  return mul(normalLengths(randomBitLanes(random, counting(2 * firstDraw))), cosines(angles));
 }
 
 /** The words of a message follow the logits among the outputs, and the choice among the actions. */

@@ -99,7 +99,7 @@ export function observersOf(perSize: v128, first: i32, done: i32): v128 {
   return i32x4.add(splatInts(first), i32x4.shr_u(i32x4.mul(counting(done), perSize), RECIPROCAL_BITS));
 }
 
-function isPresentAt(list: Neighbours, place: i32, left: i32): v128 {
+export function isPresentAt(list: Neighbours, place: i32, left: i32): v128 {
   return and(i32x4.gt_s(list.slot.lanes(place), splatInts(-1)), firstLanes(left));
 }
 

@@ -7,6 +7,7 @@ import { and, andNot, equalInts, firstLanes, mul, reduceAddInts, splat, splatInt
 import { armorAgainst } from "../rules/armor";
 import { mounted, NEVER_LOADED, spentBy } from "../rules/arms";
 import { damageLanes, describe, healthLanes, livingLanes } from "./neighbours";
+import { addSightNoise, isLost } from "./noise";
 import { findRoutes } from "./routes";
 import { searchRound } from "./search";
 
@@ -33,9 +34,15 @@ function observeBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batch
   for (let row = first; batch.claims.size > 0 && row < end; row++) countClaims(batch, row);
   for (let row = first; batch.ammo.size > 0 && row < end; row++) countAmmo(battle, batch, row);
   for (let place = first * batch.armor.size; place < end * batch.armor.size; place++) judgeArmor(battle, batch, place);
-  if (batch.messages.size === 0) return;
-  batch.messages.at.fillBytes(0, first * batch.messages.size, end * batch.messages.size);
-  for (let row = first; batch.radio.size > 0 && !batch.ofMissiles && row < end; row++) listen(battle, batch, row);
+  if (batch.messages.size > 0) batch.messages.at.fillBytes(0, first * batch.messages.size, end * batch.messages.size);
+  if (batch.ofMissiles) return;
+  for (let row = first; batch.radio.size > 0 && row < end; row++) listen(battle, batch, row);
+  // Last, as armour and the radio's range go by the true places.
+  if (!battle.types.anySightNoise) return;
+  addSightNoise(battle, batch, batch.target, first, end);
+  addSightNoise(battle, batch, batch.enemies, first, end);
+  addSightNoise(battle, batch, batch.friends, first, end);
+  addSightNoise(battle, batch, batch.missile, first, end);
 }
 
 /** An environment's tanks and missiles take turns with one batch. */
@@ -144,10 +151,12 @@ function listen(battle: Battle, batch: ObservationBatch, row: i32): void {
   const friends = batch.friends;
   const pilots = battle.policies.pilots;
   const range = battle.types.radioRange[batch.self.type[row]];
+  const loss = battle.types.radioLoss[batch.self.type[row]];
   const width = batch.messages.size;
   for (let place = row * friends.size, end = place + friends.size; place < end; place++) {
     const id = friends.id[place];
-    const said = <u32>id < <u32>pilots.count && friends.distance[place] <= range ? <i32>pilots.said[id] : 0;
+    let said = <u32>id < <u32>pilots.count && friends.distance[place] <= range ? <i32>pilots.said[id] : 0;
+    if (loss > 0 && isLost(battle, loss, batch.id[row], id)) said = 0;
     batch.heard.at[place] = <u8>(said > 0);
     for (let word = 0; word < width; word++) {
       batch.radio.at[place * width + word] = word < said ? battle.policies.messages.at[id * RADIO_WIDTH + word] : 0;

@@ -51,6 +51,7 @@ function prepareTypes(battle: Battle): void {
     types.anyArmor |= <u8>(types.armorFront[type] + types.armorSide[type] + types.armorRear[type] > 0);
     expectSearch(battle, types.sightRange[type]);
     expectSearch(battle, max<f32>(types.chaseDistance[type], types.evadeDistance[type]));
+    types.anySightNoise |= <u8>(types.sightNoise[type] > 0);
     types.anyImmobile |= <u8>(types.step[type] === 0);
     types.anyBarrelSight |= types.looksAlongBarrel[type];
     for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {

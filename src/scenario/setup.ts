@@ -49,7 +49,7 @@ export interface TankType {
   radius: number;
   speed: number;
   turnRate: number;
-  sight: { range: number; angle: number; blockedByTanks: boolean; mount: "hull" | "barrel" };
+  sight: { range: number; angle: number; blockedByTanks: boolean; mount: "hull" | "barrel"; noise: number };
   /** Already cut to the reach of the farthest-flying weapon; 0 when unarmed. */
   attackRange: number;
   /** Up to three indices into `Setup.weapons`. */
@@ -63,7 +63,7 @@ export interface TankType {
   evade: { distance: number; hysteresis: number };
   /** `noise` is from 0 to 1, where 1 is a direction picked wholly at random. The other four are weights. */
   flock: { radius: number; separation: number; alignment: number; cohesion: number; goal: number; noise: number };
-  radio: { range: number };
+  radio: { range: number; loss: number };
 }
 
 export interface Order {

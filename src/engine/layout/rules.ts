@@ -22,6 +22,7 @@ export const Types = {
     step: "f32",
     turnStep: "f32",
     sightRange: "f32",
+    sightNoise: "f32",
     halfCone: "f32",
 
     blockedByTanks: "u8",
@@ -62,6 +63,7 @@ export const Types = {
     flockGoal: "f32",
     flockNoise: "f32",
     radioRange: "f32",
+    radioLoss: "f32",
     /** What agents know a type by: its damage a second, and the share that its armour absorbs from a random side. */
     firepower: "f32",
     meanArmor: "f32",
@@ -71,6 +73,7 @@ export const Types = {
     maxAttackRange: "f32",
     anyBarrelSight: "u8",
     anyBlockedByTanks: "u8",
+    anySightNoise: "u8",
     anySalvo: "u8",
     anyAmmo: "u8",
     anyArmor: "u8",

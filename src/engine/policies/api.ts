@@ -154,8 +154,8 @@ export interface TypeFigures {
   readonly speed: number;
   readonly turnRate: number;
   readonly attackRange: number;
-  readonly sight: { readonly range: number; readonly angle: number };
-  readonly radio: { readonly range: number };
+  readonly sight: { readonly range: number; readonly angle: number; readonly noise: number };
+  readonly radio: { readonly range: number; readonly loss: number };
   readonly armor: { readonly front: number; readonly side: number; readonly rear: number };
   readonly weapons: readonly WeaponFigures[];
 }

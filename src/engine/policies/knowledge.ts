@@ -33,7 +33,7 @@ export function figuresOf({ tickRate, ...setup }: Setup): {
     freeze({
       ...{ name, health, radius, speed, attackRange },
       turnRate: radians(type.turnRate),
-      sight: freeze({ range: type.sight.range, angle: radians(type.sight.angle) }),
+      sight: freeze({ range: type.sight.range, angle: radians(type.sight.angle), noise: type.sight.noise }),
       radio: freeze({ ...type.radio }),
       armor: freeze({ ...type.armor }),
       weapons: freeze(type.weapons.map((index) => weapons[index] as WeaponFigures)),

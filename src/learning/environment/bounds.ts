@@ -12,6 +12,9 @@ const LARGEST_WORD = 1e17;
 /** In cells a tick: a tank drives and is pushed at most one along each axis, and a wall then moves it less than that. */
 const FASTEST_TANK = 3;
 
+/** In standard deviations; see assembly/math/normal.ts. */
+const LARGEST_ERROR = 5.8;
+
 const most = (values: number[]) => values.reduce((a, b) => Math.max(a, b), 0);
 const damageOf = ({ damage }: Weapon) => Math.min(damage, MOST_DAMAGE);
 
@@ -36,6 +39,7 @@ export function boundedFeatures({ setup, spec, squads, benches, policies }: Plan
   const anywhere = over(2 * Math.hypot(ground.columns, ground.rows) * ground.cellSize, ranges);
   const earshot = most(ownTypes.map(({ sight, radio }) => over(Math.max(sight.range, radio.range), [sight.range])));
   const reach = setup.rules.fullSight ? anywhere : Math.max(UNIT, earshot);
+  const error = most(ownTypes.map(({ sight }) => over(LARGEST_ERROR * sight.noise, [sight.range])));
   const fastest = most([FASTEST_TANK * ground.cellSize * tickRate, ...seen.map(({ speed }) => 2 * speed)]);
   const velocity = over(
     fastest,
@@ -60,7 +64,7 @@ export function boundedFeatures({ setup, spec, squads, benches, policies }: Plan
     friends: [0, spec.observe.friends],
     word: [-word, word],
   });
-  const [near, far] = [extents(reach), extents(anywhere)];
+  const [near, far] = [extents(reach + error), extents(anywhere + error)];
   // A missile keeps its lock at any distance, and an order can name any target for a moment.
   return featuresOf(spec).map(([name, extent]) => [name, ...(name.startsWith("target.") ? far : near)[extent]]);
 }

@@ -16,7 +16,7 @@ export const defaultTank: TankType = {
   radius: 0.9,
   speed: 6,
   turnRate: 120,
-  sight: { range: 30, angle: 120, blockedByTanks: false, mount: "hull" },
+  sight: { range: 30, angle: 120, blockedByTanks: false, mount: "hull", noise: 0 },
   attackRange: 30,
   weapons: [0],
   fireOnTheMove: false,
@@ -27,7 +27,7 @@ export const defaultTank: TankType = {
   chase: { distance: 25, caught: 6, hysteresis: 1.5 },
   evade: { distance: 20, hysteresis: 6 },
   flock: { radius: 8, separation: 1.5, alignment: 1, cohesion: 0.5, goal: 0.5, noise: 0.05 },
-  radio: { range: 30 },
+  radio: { range: 30, loss: 0 },
 };
 
 function findWeapons(typeName: string, names: string[], weapons: Weapon[], report: Report): number[] {

@@ -10,6 +10,10 @@ const sight = z.strictObject({
   angle: field(number(0, 360), "The whole width of the view cone, in degrees. Default 120."),
   blockedByTanks: field(z.boolean(), "Whether other tanks' hulls block its sight. Default false."),
   mount: field(z.enum(["hull", "barrel"]), 'What the view cone turns with. Default "hull".'),
+  noise: field(
+    range,
+    "The standard deviation of the error in each place that a policy or network observes. Default 0.",
+  ),
 });
 
 const barrel = z.strictObject({
@@ -39,6 +43,7 @@ const flock = z.strictObject({
 
 const radio = z.strictObject({
   range: field(range, "It hears the friends within this distance. Default 30."),
+  loss: field(number(0, 1), "The chance that it misses a message. Default 0."),
 });
 
 const share = number(0, 1);
