@@ -105,7 +105,7 @@ const parts = {
   },
 };
 
-/** The library with a bounds check on every access to a column, for the tests that abuse it. It is not shipped. */
+/** The library with every assertion, which redoes each shortcut by brute force, for the tests that abuse it. It is not shipped. */
 async function checked() {
   await compile("--target", "checked", "--outFile", "build/checked.wasm");
   const swap = (code) =>

@@ -85,12 +85,12 @@ export function inspectRings(battle: Battle, tank: i32): void {
   const types = battle.types;
   const type = <i32>battle.tanks.type[slot];
   if (battle.tanks.behavior[slot] === Behavior.chase) {
-    const slack: f32 = 0.5 * types.chaseHysteresis[type];
-    put(battle, types.chaseDistance[type] - slack, types.chaseDistance[type] + slack);
-    put(battle, types.chaseCaught[type] - slack, types.chaseCaught[type] + slack);
+    const band: f32 = 0.5 * types.chaseHysteresis[type];
+    put(battle, types.chaseDistance[type] - band, types.chaseDistance[type] + band);
+    put(battle, types.chaseCaught[type] - band, types.chaseCaught[type] + band);
   } else if (battle.tanks.behavior[slot] === Behavior.evade) {
-    const slack = types.evadeHysteresis[type];
-    put(battle, types.evadeDistance[type] - slack, types.evadeDistance[type] + slack);
+    const band = types.evadeHysteresis[type];
+    put(battle, types.evadeDistance[type] - band, types.evadeDistance[type] + band);
   }
 }
 

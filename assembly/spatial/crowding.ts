@@ -1,4 +1,5 @@
 // A quick sieve for searches with a small reach, most of which find nothing. It looks at two runs of four entries.
+// Without it the melee takes 6% longer.
 import { Grid, NearRuns } from "../generated/layout";
 import { add, and, andNot, atMost, joinedInEach, mul, or, splat, splatInts, squared, sub } from "../math/lanes";
 import { binColumns, binRows, MARGIN } from "./grid";

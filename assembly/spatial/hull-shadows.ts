@@ -5,8 +5,13 @@ import { add, and, atMost, below, div, greater, min, mul, root, splat, sub } fro
 import { runEnd, runStart, slotsOf } from "./grid";
 import { binsOfSlice, cutShadow, isAlongY, signOfQuadrant } from "./wedges";
 
-/** More than rounding can shift a hull's shadow at the longest range, in units. */
+/** More than rounding can shift a hull's shadow at the longest range, in units and as a share of its radius. */
 const HULL_EPSILON: f32 = 0.002;
+const HULL_SHARE: f32 = 0.001;
+
+/** In radii: a hull that is less deep than this has no sound tangents, and one this far beside a wedge can't shade it. */
+const LEAST_DEPTH: f32 = 1.1;
+const MOST_BESIDE: f32 = 1.5;
 
 /** A hull casts its shadow, which lies between the two tangents to it, once it is wholly nearer than `far`. */
 export function cutHulls(battle: Battle, query: Query, wedge: i32, near: f32, far: f32): void {
@@ -14,9 +19,9 @@ export function cutHulls(battle: Battle, query: Query, wedge: i32, near: f32, fa
   const grid = battle.tankGrid;
   const wedges = query.wedges;
   const widest = tanks.maxRadius;
-  const from = greater(near - widest, 1.1 * widest);
+  const from = greater(near - widest, LEAST_DEPTH * widest);
   const to = far - widest;
-  const box = inline.always(binsOfSlice(grid, query, wedge, from, to, 1.5 * widest));
+  const box = inline.always(binsOfSlice(grid, query, wedge, from, to, MOST_BESIDE * widest));
   const alongY = isAlongY(wedges.quadrant[wedge]);
   const depths = alongY ? grid.y : grid.x;
   const sides = alongY ? grid.x : grid.y;
@@ -32,7 +37,7 @@ export function cutHulls(battle: Battle, query: Query, wedge: i32, near: f32, fa
       const depth = mul(sub(depths.lanes(entry), ownDepth), sign);
       const side = sub(sides.lanes(entry), ownSide);
       const whole = tanks.mixedRadii ? tanks.radius.gather(slotsOf(grid.tag.lanes(entry))) : splat(widest);
-      const radius = sub(mul(whole, splat(0.999)), splat(HULL_EPSILON));
+      const radius = sub(mul(whole, splat(1 - HULL_SHARE)), splat(HULL_EPSILON));
       const clearance = sub(mul(depth, depth), mul(radius, radius));
       const spread = mul(radius, root(add(clearance, mul(side, side))));
       const low = div(sub(mul(depth, side), spread), clearance);

@@ -41,6 +41,9 @@ const STEP_ROWS: f32 = 1.75;
 const MOST_SLABS: f32 = 4;
 const MOST_SLICES: f32 = 16;
 
+/** More than rounding can take from a squared distance, as a share of it. */
+const ROUNDING: f32 = 0.001;
+
 /** Reports each enemy in the query's cone and bounds that is not surely hidden, step by step. */
 export function shadowcast(battle: Battle, query: Query, sighted: Sighted): void {
   const wedges = query.wedges;
@@ -82,7 +85,7 @@ function advance(battle: Battle, wedge: i32, from: i32, to: i32, slices: i32, qu
 
   inline.always(addWedge(wedges, quadrant, low, high));
   const widest = greater(-low, high);
-  const mayHaveEnemy = far * far * (<f32>1.001 + widest * widest) + MARGIN >= query.least;
+  const mayHaveEnemy = far * far * (1 + ROUNDING + widest * widest) + MARGIN >= query.least;
   if (mayHaveEnemy) reportEnemies(battle, wedge, near, far, query, sighted);
   if (query.amongHulls >= 0) cutHulls(battle, query, wedge, near, far);
   for (let passed = from + 1; passed <= to && wedges.end > wedges.first; passed++) {

@@ -58,7 +58,9 @@ export function cutWalls(ground: Ground, query: Query, wedge: i32, layer: i32, f
  * slope up to 1 and a line that is over 10 units long, which that drift turns by less than a fifth of a radian.
  */
 function sidewaysShift(slope: f32, drift: f32): f32 {
-  return (1 + <f32>0.42 * slope) * (1 + <f32>0.3 * drift);
+  const SECANT_PER_SLOPE: f32 = 0.42;
+  const SECANT_PER_DRIFT: f32 = 0.3;
+  return (1 + SECANT_PER_SLOPE * slope) * (1 + SECANT_PER_DRIFT * drift);
 }
 
 /** The walls of a stretch of a slab have STRETCH bits for each of its layers. */

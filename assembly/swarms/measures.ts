@@ -3,6 +3,7 @@
 import { enter } from "../core/enter";
 import { addAtomically, parallel } from "../core/parallel";
 import { Column } from "../core/table";
+import { VALIDATES } from "../core/validation";
 import { Battle, SwarmSums, TankState, ThreadScratch } from "../generated/layout";
 import { bitsOf } from "../math/lanes";
 import { everyWay } from "../spatial/cone";
@@ -121,6 +122,7 @@ function sumGaps(battle: Battle, row: i32, scratch: ThreadScratch): void {
     for (let lanes = bitsOf(isPresent); lanes !== 0; lanes &= lanes - 1) {
       const tag = grid.tag[first + ctz(lanes)];
       const gap = sums.gap[ctz(lanes)] >= 0 ? sums.gap[ctz(lanes)] : farFriendGap(battle, slotOf(tag));
+      if (VALIDATES) assert(gap === farFriendGap(battle, slotOf(tag)));
       addTerm(sums.first, teamOf(tag), sqrt<f32>(gap), partsOf(battle, teamOf(tag), LONGEST));
     }
   }

@@ -19,6 +19,7 @@ async function fight(seed) {
   try {
     for (let round = 0; round < 3; round++) {
       battle.step(30);
+      expect(battle.swarms).toHaveLength(2);
       battle.command(reinforcements());
     }
     return battle.tanks.sees.filter((id) => id >= 0).length;

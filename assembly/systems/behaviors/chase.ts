@@ -10,14 +10,14 @@ export function chase(battle: Battle, slot: i32, lane: i32, steering: Steering):
   const types = battle.types;
   const type = <i32>tanks.type[slot];
   const state = tanks.state[slot];
-  const slack: f32 = 0.5 * types.chaseHysteresis[type];
+  const band: f32 = 0.5 * types.chaseHysteresis[type];
   let loseAt = types.chaseDistance[type];
   let catchAt = types.chaseCaught[type];
-  if (state === TankState.wander) loseAt -= slack;
-  else if (state === TankState.caught) catchAt += slack;
+  if (state === TankState.wander) loseAt -= band;
+  else if (state === TankState.caught) catchAt += band;
   else {
-    loseAt += slack;
-    catchAt -= slack;
+    loseAt += band;
+    catchAt -= band;
   }
 
   const x = tanks.x[slot];

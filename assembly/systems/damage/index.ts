@@ -67,13 +67,13 @@ function settle(battle: Battle, row: i32): void {
 function assignBlame(battle: Battle): void {
   const hits = battle.hits;
   const ids = battle.missiles.id;
-  const lots = stream(battle.seed, Purpose.blame, battle.tick);
+  const draws = stream(battle.seed, Purpose.blame, battle.tick);
   for (let hit = 0; hit < hits.count; hit++) {
     const victim = hits.victim[hit];
     if (!isDestroyed(battle, victim)) continue;
     const blamed = load<i32>(blameOf(battle, victim));
     const row = hits.missile[hit];
-    if (blamed < 0 || randomBits(lots, ids[row]) < randomBits(lots, ids[blamed]))
+    if (blamed < 0 || randomBits(draws, ids[row]) < randomBits(draws, ids[blamed]))
       store<i32>(blameOf(battle, victim), row);
   }
 }

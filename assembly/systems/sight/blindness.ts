@@ -1,6 +1,7 @@
 // A far-sighted tank that sees nothing pays most, since its whole view must be found dark. So now and then it casts
 // shadows with a skin (spatial/skin.ts): a wider cone and a longer range, past walls that are shrunk by as much as tanks
-// may move. If even that shows no enemy, it has the whole skin for slack.
+// may move. If even that shows no enemy, it has the whole skin for slack. Without this, sight of 512 in a maze takes 56%
+// longer. Among lone pillars, of which shrinking leaves little, it is tried in vain, and such a battle takes 63% longer with it.
 import { VALIDATES } from "../../core/validation";
 import { Battle, Query } from "../../generated/layout";
 import { directionOf, HALF_TURN } from "../../math/angles";
@@ -14,19 +15,22 @@ import { shadowcast } from "../../spatial/shadowcasting";
 import { toSlack } from "../../spatial/skin";
 import { validateSlack } from "./validate";
 
-/** Such a slack is spent by turning as if the tank saw this far. The lowest bit of `slackAngle` marks it. */
+/** Such a slack is spent by turning as if the tank saw this far. That bit of `slackAngle` marks it. */
 export const BLIND_RADIUS: f32 = 10;
+export const BLIND: u16 = 1;
 
 /** A thicker skin than this, in cells and in units, would leave too little of a wall. */
 const MOST_CELLS: f32 = 0.6;
 const MOST_SKIN: f32 = 2;
+/** Even tanks that stand get this much. */
+const LEAST_SKIN: f32 = 0.1;
 
 const MOST_TICKS = 8;
 /** The skin is for tanks that are this much faster than the fastest was in the last tick. */
 const HEADROOM: f32 = 1.2;
 
 function skinFor(battle: Battle, ticks: i32): f32 {
-  return battle.tanks.maxStep * 2 * HEADROOM * <f32>(ticks - 1) + <f32>0.1;
+  return battle.tanks.maxStep * 2 * HEADROOM * <f32>(ticks - 1) + LEAST_SKIN;
 }
 
 /**
@@ -61,7 +65,7 @@ export function staysBlind(battle: Battle, slot: i32, view: v128): bool {
     if (query.bound < 0) return false;
   }
   tanks.sightSlack[slot] = <u8>i32x4.extract_lane(toSlack(splat(skin)), 0);
-  tanks.slackAngle[slot] |= 1;
+  tanks.slackAngle[slot] |= BLIND;
   if (VALIDATES) validateSlack(battle, slot, -1, battle.types.sightRange[tanks.type[slot]], BLIND_RADIUS);
   return true;
 }

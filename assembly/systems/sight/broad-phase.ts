@@ -6,6 +6,13 @@
 //          \   b   /         Its slack is the greatest of the three, and the tank's is the least of its enemies'.
 //           \ ### /
 //             tank
+//
+// Say that the one seen is r away (with none, r is the range), and that each tank then drives up to c / 2 while this one
+// turns by t. An enemy that is d away and outside the cone by o, and whose line misses the occluder's corners by m, is
+// still no rival if 2c < d - r, as both distances change by up to c; or if c + rt < o; or if c / 2 < m, as the line shifts
+// no more than its ends do. So the answer stands while
+//
+//   c + rt  <  slack  =  the least, over the enemies, of max((d - r) / 2, o, 2m)
 
 import { listLanes } from "../../core/lists";
 import { Column } from "../../core/table";
@@ -41,11 +48,12 @@ import { depthInShadows, projectOccluders } from "../../spatial/occluders";
 import { nearReach } from "../../spatial/quadtree";
 import { SLACK_PARTS, skinOf, toSlack } from "../../spatial/skin";
 import { enemyRun, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
-import { BLIND_RADIUS } from "./blindness";
+import { BLIND, BLIND_RADIUS } from "./blindness";
 import { validateSlack } from "./validate";
 
 /** `slackAngle` is in these parts of a turn. */
 const ANGLE_PARTS = 65536;
+const ANGLE_ROUNDING: f32 = 2;
 
 /** For some lanes of the block: notes the bound, and lists each tank whose slack is spent for a scan or a search. */
 export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadScratch): void {
@@ -71,10 +79,10 @@ export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch:
     const slackAngle = tanks.slackAngle.lanes(slot);
     const slack = tanks.sightSlack.lanes(slot);
     const isUnchanged = or(isSeen, equalInts(saw, -1));
-    const radius = choose(i32x4.shr_s(i32x4.shl(slackAngle, 31), 31), splat(BLIND_RADIUS), reach);
+    const radius = choose(equalInts(and(slackAngle, splatInts(BLIND)), 0), reach, splat(BLIND_RADIUS));
     const holds = and(isUnchanged, below(sweptParts(angle, slackAngle, radius), f32x4.convert_i32x4_s(slack)));
     tanks.sightSlack.setLanes(slot, and(slack, holds));
-    tanks.slackAngle.setLanes(slot, choose(holds, slackAngle, and(angle, splatInts(ANGLE_PARTS - 2))));
+    tanks.slackAngle.setLanes(slot, choose(holds, slackAngle, and(angle, splatInts((ANGLE_PARTS - 1) & ~BLIND))));
 
     const isDue = andNot(firstLanes(to - lane), or(holds, equalInts(tanks.state.lanes(slot), TankState.dead)));
     const isScanned = and(isDue, and(isUnchanged, atMost(reach, near)));
@@ -88,10 +96,13 @@ export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch:
   sight.searchCount = searches;
 }
 
-/** How far the cone's edges have swept at that reach, in parts of slack. Rounding adds up to two parts of angle. */
+/** How far the cone's edges have swept at that reach, in parts of slack. */
 function sweptParts(angle: v128, before: v128, reach: v128): v128 {
   const turned = and(i16x8.abs(i16x8.sub(angle, before)), splatInts(ANGLE_PARTS - 1));
-  return mul(add(f32x4.convert_i32x4_s(turned), splat(2)), mul(reach, splat((SLACK_PARTS * TURN) / <f32>ANGLE_PARTS)));
+  return mul(
+    add(f32x4.convert_i32x4_s(turned), splat(ANGLE_ROUNDING)),
+    mul(reach, splat((SLACK_PARTS * TURN) / <f32>ANGLE_PARTS)),
+  );
 }
 
 /** Gives the listed tanks their slack, and adds those that may have a rival to `searches`. */
@@ -105,7 +116,7 @@ export function scan(battle: Battle, first: i32, scratch: ThreadScratch): void {
   if (sight.obstructedCount > 0) scanObstructed(battle, first, scratch);
 }
 
-/** Those that see nothing may look over a crowd of friends, or at a wall. */
+/** Those that see nothing may look over a crowd of friends, or at a wall. With all in this list, the melee takes 4% longer. */
 function scanObstructed(battle: Battle, first: i32, scratch: ThreadScratch): void {
   const sight = scratch.sight;
   boundCones(battle, first, sight.obstructed, sight.obstructedCount, scratch);
@@ -137,7 +148,7 @@ function boundCones(battle: Battle, first: i32, list: Column<i32>, count: i32, s
     sight.right.setLanes(index, binColumns(grid, add(x, right)));
     sight.top.setLanes(index, binRows(grid, sub(y, up)));
     sight.bottom.setLanes(index, binRows(grid, add(y, down)));
-    sight.perReach.setLanes(index, div(splat(0.25), add(reach, skin)));
+    sight.perReach.setLanes(index, div(splat(1), add(reach, skin)));
   }
 }
 
@@ -175,7 +186,9 @@ function measureSlacks(
     const coneSin = views.coneSin.splat(lane);
     const seen = sight.nearest.splat(lane);
     const bound = sight.nearestSquared.splat(lane);
-    const perReach = sight.perReach.splat(index);
+    // (d - r) / 2 is (d² - r²) / 2(d + r), and m is a depth in the shadow over d.
+    const perBeyond = mul(sight.perReach.splat(index), splat(0.25));
+    const perDepth = mul(sight.perReach.splat(index), splat(2));
     const left = sight.left[index];
     const right = sight.right[index];
     const bottom = sight.bottom[index];
@@ -203,14 +216,13 @@ function measureSlacks(
       do {
         const dx = sub(entryX.lanes(entry), x);
         const dy = sub(entryY.lanes(entry), y);
-        const beyond = mul(sub(squared(dx, dy), bound), perReach);
+        const beyond = mul(sub(squared(dx, dy), bound), perBeyond);
         const isKnown = or(onTeam(tags.lanes(entry), splatInts(team)), i32x4.eq(slotsOf(tags.lanes(entry)), seen));
         // `max` keeps, and `min` passes over, the NaN that a true mask is.
         let slack = or(max(beyond, outsideCone(dx, dy, lookX, lookY, coneCos, coneSin)), isKnown);
         if (isShaded) {
           leastUnshaded = min(leastUnshaded, slack);
-          // The line between two tanks shifts by half of what they can close.
-          slack = max(slack, mul(inline.always(depthInShadows(scratch.shadows, dx, dy)), mul(perReach, splat(8))));
+          slack = max(slack, mul(inline.always(depthInShadows(scratch.shadows, dx, dy)), perDepth));
         }
         least = min(least, slack);
         entry += 4;

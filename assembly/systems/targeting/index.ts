@@ -37,7 +37,7 @@ export function chooseTargets(battle: Battle, block: i32, scratch: ThreadScratch
   if (isAnyEngaged(battle, first, end)) {
     locateOthers(battle, tanks.target, first, 0, end - first, scratch);
     keepInRange(battle, first, end, scratch);
-    keepVisible(battle, tanks.target, tanks.targetMemo, first, 0, end - first, scratch);
+    keepVisible(battle, tanks.target, tanks.targetRay, first, 0, end - first, scratch);
     adjusting = takeAim(battle, first, end, scratch);
   }
   if (VALIDATES) validateSureRanges(battle, first, end);

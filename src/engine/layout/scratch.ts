@@ -47,7 +47,7 @@ const Sight = {
     open: "i32",
     obstructed: "i32",
     searches: "i32",
-    /** For each tank of the list at hand: the bins to scan, a quarter over the reach, and its slack. */
+    /** For each tank of the list at hand: the bins to scan, one over the reach, and its slack. */
     left: "i32",
     right: "i32",
     top: "i32",

@@ -97,8 +97,8 @@ export const Tanks = {
     occluder: "u32",
     olderOccluder: "u32",
     /** What is known of the ways to the tank seen and to the target; see spatial/visibility.ts. */
-    seesMemo: "i32",
-    targetMemo: "i32",
+    seesRay: "i32",
+    targetRay: "i32",
     /** How far others may close in before it must look round again, and where it looked then; see spatial/skin.ts. */
     hullSlack: "u8",
     sightSlack: "u8",

@@ -10,8 +10,8 @@ export function refuseValue(table: string, row: number, column: string, message:
 
 /** The map's extent along each axis, with room for the rounding of a point on its edge. */
 export function extentOf({ columns, rows, cellSize }: Ground): { x: Range; y: Range } {
-  const slack = cellSize / 100;
-  return { x: [-slack, columns * cellSize + slack], y: [-slack, rows * cellSize + slack] };
+  const tolerance = cellSize / 100;
+  return { x: [-tolerance, columns * cellSize + tolerance], y: [-tolerance, rows * cellSize + tolerance] };
 }
 
 function boundsOf({ setup, tables }: Image): Bounds {
