@@ -1,18 +1,16 @@
 /** The closed sets of names in a scenario. A name's position is its number in the kernel. */
 
 import { behaviorTraits } from "./behavior-traits.js";
-import { weaponTraits } from "./weapon-traits.js";
+import { type GuidanceLaw, weaponTraits } from "./weapon-traits.js";
+
+export { type BuildingKind, buildingKinds, type GuidanceLaw, guidanceLaws } from "./weapon-traits.js";
 
 export const behaviors = Object.keys(behaviorTraits) as readonly Behavior[];
 export const weaponKinds = Object.keys(weaponTraits) as readonly WeaponKind[];
-export const guidanceLaws = ["pursuit", "lead", "proportional", "policy"] as const;
-export const buildingKinds = ["base", "silo", "nukeSilo", "airDefense"] as const;
 const cellKinds = ["ground", "water", "wall", "building", "ruin"] as const;
 
 export type Behavior = keyof typeof behaviorTraits;
 export type WeaponKind = keyof typeof weaponTraits;
-export type GuidanceLaw = (typeof guidanceLaws)[number];
-export type BuildingKind = (typeof buildingKinds)[number];
 
 /** Numbers a list of names from 0. */
 export function numbered<Name extends string>(names: readonly Name[]): Readonly<Record<Name, number>> {

@@ -1,5 +1,10 @@
 /** All that the schema, the kernel, the snapshot checks and the shaders need to know of a kind of weapon. */
-import type { BuildingKind, GuidanceLaw } from "./names.js";
+
+export const guidanceLaws = ["pursuit", "lead", "proportional", "policy"] as const;
+export const buildingKinds = ["base", "silo", "nukeSilo", "airDefense"] as const;
+
+export type GuidanceLaw = (typeof guidanceLaws)[number];
+export type BuildingKind = (typeof buildingKinds)[number];
 
 /** The fields of a scenario's `weapons`; see schema/weapon.ts. */
 export interface WeaponFields {

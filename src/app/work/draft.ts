@@ -2,7 +2,6 @@ import { InputError, parseScenario, type Scenario } from "enfilade/browser";
 import { promisifyRequest } from "idb-keyval";
 import { Watched } from "../signal.js";
 import { type Attachments, embed, embedInText, freeName } from "./attachments.js";
-import type { Choice } from "./choice.js";
 import { Keeper, retryRefused } from "./keeper.js";
 import { rewrite } from "./rewrite.js";
 import { Shelf } from "./shelf.js";
@@ -115,7 +114,7 @@ export class Draft {
     return parseScenario(text, "line");
   }
 
-  choice(text = this.text.value): Choice {
+  choice(text = this.text.value): { draft: Draft; text: string; source: Scenario } {
     return { draft: this, text, source: embed(this.read(text), this.#attachments) };
   }
 

@@ -1,5 +1,25 @@
-import type { Shelf, Shelved } from "./shelf.js";
+import type { Signal } from "../signal.js";
 import { askToPersist, newId, storageFault, storageNews } from "./storage.js";
+
+export interface Shelved {
+  id: string;
+  name: string;
+  /** Counts its saves, so that one from another tab is noticed. */
+  revision: number;
+  changedAt: number;
+  /** Marks one run of saves, so that a change left behind by a closing page may follow the save that was under way. */
+  writer?: string;
+}
+
+/** What a keeper needs of its shelf; see shelf.ts. */
+interface Shelf<Content extends object> {
+  readonly changed: Signal;
+  readonly keepers: Set<Keeper<Content>>;
+  readonly leftPrefix: string;
+  freeName(wanted: string, id: string): string;
+  put(item: Shelved & Content): Promise<{ put: Shelved; wasDeleted: boolean }>;
+  delete(id: string, revision: number): Promise<boolean>;
+}
 
 /** Those whose last save failed, and the way to try again. */
 const refused = new Map<object, () => unknown>();

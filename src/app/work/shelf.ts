@@ -1,18 +1,10 @@
 /** The user's own work, kept in this browser's IndexedDB. It is only ever data here, and goes nowhere else. */
 import { promisifyRequest } from "idb-keyval";
 import { Signal } from "../signal.js";
-import { Keeper } from "./keeper.js";
+import { Keeper, type Shelved } from "./keeper.js";
 import { database, newId } from "./storage.js";
 
-export interface Shelved {
-  id: string;
-  name: string;
-  /** Counts its saves, so that one from another tab is noticed. */
-  revision: number;
-  changedAt: number;
-  /** Marks one run of saves, so that a change left behind by a closing page may follow the save that was under way. */
-  writer?: string;
-}
+export type { Shelved };
 
 const LABELS = ["id", "name", "revision", "changedAt", "writer"];
 

@@ -40,7 +40,7 @@ export const Tallies = {
   },
 } as const satisfies Layout;
 
-/** How the threads of an environment meet; see threads/episode-pool.ts. */
+/** How the threads of an environment meet; see src/learning/environment/episode-pool.ts. */
 export const EpisodePool = {
   name: "EpisodePool",
   fields: {

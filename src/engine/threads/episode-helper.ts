@@ -1,4 +1,4 @@
-/** What a helper thread of a learning environment does; see episode-pool.ts. */
+/** What a helper thread of a learning environment does; see src/learning/environment/episode-pool.ts. */
 import { instantiate } from "../kernel.js";
 import { episodeSignalsAt, type HelperSetup, EpisodeSignal as Signal } from "./signals.js";
 

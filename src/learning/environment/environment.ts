@@ -1,13 +1,13 @@
 /** Many battles behind `reset` and `step`, with every agent acting at once and ended battles starting anew. */
 import type { Battle, BattleView } from "../../engine/api.js";
 import { actionNamesOf, choiceNamesOf, type Spec } from "../../engine/policies/spec.js";
-import type { EpisodePool } from "../../engine/threads/episode-pool.js";
 import { refuseAt } from "../../input/index.js";
 import type { Recorder, RecorderOptions } from "../../recording/recorder.js";
 import type { Scenario } from "../../scenario/index.js";
 import { Arena } from "./arena.js";
 import { boundedFeatures, boundsOf } from "./bounds.js";
 import type { Episode } from "./episode.js";
+import type { EpisodePool } from "./episode-pool.js";
 import { createPlan, type Plan } from "./plan.js";
 import { type Seeds, seedAfter, seedsOfReset } from "./seeds.js";
 import { loadTask, refuseOpponent } from "./tasks.js";

@@ -2,14 +2,14 @@
  * The threads of a learning environment, as their leader sees them. Unlike a battle's helpers, each of these runs whole
  * battles, whose tables may need to grow. Only the leader can lay out memory, so a helper then asks it, and waits.
  */
-import { constants } from "../layout/enums.js";
-import type { Environment } from "../layout/learning.js";
-import type { Machine } from "../memory/machine.js";
-import type { View } from "../memory/store.js";
-import { awaitChange } from "./episode-helper.js";
-import { startHelpers } from "./helpers.js";
-import type { Helper } from "./platform.js";
-import { episodeSignalsAt, EpisodeSignal as Signal } from "./signals.js";
+import { constants } from "../../engine/layout/enums.js";
+import type { Environment } from "../../engine/layout/learning.js";
+import type { Machine } from "../../engine/memory/machine.js";
+import type { View } from "../../engine/memory/store.js";
+import { awaitChange } from "../../engine/threads/episode-helper.js";
+import { startHelpers } from "../../engine/threads/helpers.js";
+import type { Helper } from "../../engine/threads/platform.js";
+import { episodeSignalsAt, EpisodeSignal as Signal } from "../../engine/threads/signals.js";
 
 const PAGE = 65_536;
 
