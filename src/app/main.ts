@@ -1,12 +1,13 @@
 import { createRenderer } from "enfilade/browser";
 import { required } from "./dom.js";
 import { driving } from "./driving/driving.js";
-import { dropping } from "./input/dropping.js";
 import { gestures } from "./input/gestures.js";
 import { pointing } from "./input/pointing.js";
 import { inspector } from "./inspector/inspector.js";
 import { reloadsForThreads } from "./isolation.js";
 import { modes, onDemand } from "./modes.js";
+import { navigation } from "./opening/navigation.js";
+import { dropping } from "./panels/dropping.js";
 import { linkCheck } from "./panels/link-check.js";
 import { loading } from "./panels/loading.js";
 import { minimap } from "./panels/minimap.js";
@@ -27,7 +28,6 @@ import { policyNotices } from "./script/notices.js";
 import { servedPolicies } from "./script/served.js";
 import { Viewer } from "./viewer.js";
 import { readBenchAddress } from "./work/address.js";
-import { navigation } from "./work/navigation.js";
 import { storageFault, storageNews } from "./work/storage.js";
 
 /** Each adds its own elements and listeners. Those that share a part of the page stand in it in this order. */

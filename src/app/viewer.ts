@@ -1,10 +1,10 @@
 import type { BattleStatus, Command, LiveBattle, LivePicture, Point, Renderer, UnitRef } from "enfilade/browser";
-import type { Gesture } from "./input/gestures.js";
+import type { Gesture } from "./gesture.js";
+import { asPlayed } from "./played.js";
 import { type Session, startSession } from "./session.js";
 import { Signal, Watched } from "./signal.js";
 import type { Choice, PolicyChoice } from "./work/choice.js";
 import type { Draft } from "./work/draft.js";
-import { asPlayed } from "./work/played.js";
 
 /** The far edges of the map belong to the wall outside it, so points stay this far in. */
 const EDGE = 0.01;

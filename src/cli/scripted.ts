@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Battle, Command } from "../engine/api.js";
 import { commandSchema } from "../engine/commands.js";
-import { networkCommandSchema } from "../engine/networks/swap.js";
+import { networkCommandSchema } from "../engine/deciders/swap.js";
 import { readText } from "../input/files.js";
 import { InputError, limits, parseWith, refuseAt } from "../input/index.js";
 import { checkJsonc, locate } from "../input/jsonc.js";

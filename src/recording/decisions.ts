@@ -1,6 +1,7 @@
 /** A decision's part of a recording: four words of header, and then its packed bytes. See docs/formats.md. */
+
+import { transcriptOf } from "../engine/deciders/transcript.js";
 import type { Transcript } from "../engine/policies/api.js";
-import { transcriptOf } from "../engine/policies/transcript.js";
 import { refuse } from "../engine/snapshot/container.js";
 import { viewOf } from "../input/bytes.js";
 

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { expect, test } from "vitest";
 
@@ -79,4 +79,32 @@ test("the kernel's systems do not import each other, and nothing below imports t
     ["step.ts", "setup"].includes(from[0]) || (from[0] === "systems" && from[1] === to[1]);
   expect(intoSystems.length).toBeGreaterThan(10);
   expect(intoSystems.filter((edge) => !isAllowed(edge))).toEqual([]);
+});
+
+/** The entries of one folder that import each other in a circle, each circle as a list. A folder counts as one entry. */
+function circlesUnder(root) {
+  const uses = new Map();
+  for (const { from, to } of importsUnder(root)) {
+    if (from.includes("generated") || to.includes("generated")) continue;
+    // The kernel names a folder for its index.
+    const [own, other] = [from, to].map((path) => path.map((name) => name.replace(/\.[jt]s$/, "")));
+    if (existsSync(join(root, ...to, "index.ts"))) other.push("index");
+    const depth = own.findIndex((name, index) => name !== other[index]) + 1;
+    const [user, used] = [own, other].map((path) => path.slice(0, depth).join("/"));
+    uses.set(user, new Set(uses.get(user)).add(used));
+  }
+  const [circles, done] = [[], new Set()];
+  const visit = (entry, path) => {
+    if (path.includes(entry)) circles.push(path.slice(path.indexOf(entry)));
+    else if (!done.has(entry)) {
+      for (const next of uses.get(entry) ?? []) visit(next, [...path, entry]);
+      done.add(entry);
+    }
+  };
+  for (const entry of uses.keys()) visit(entry, []);
+  return circles;
+}
+
+test.each(["assembly", "src"])("no files or folders of %s import each other in a circle, even for a type", (root) => {
+  expect(circlesUnder(root)).toEqual([]);
 });

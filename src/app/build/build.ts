@@ -2,11 +2,11 @@ import { button, element, isForOthers, isRunKey, leaveFocus, note, primary } fro
 import { Form } from "../form.js";
 import { describeError } from "../format.js";
 import { sidePanel } from "../modes.js";
+import { asBefore, openOrMend } from "../opening/opening.js";
 import type { Viewer } from "../viewer.js";
 import { openOwn } from "../work/address.js";
 import { type Choice, choiceOf, draftOf, openNamed } from "../work/choice.js";
 import { battleShelf } from "../work/draft.js";
-import { asBefore, openOrMend } from "../work/opening.js";
 import { mapForm } from "./map-form.js";
 import { mapTools } from "./map-tools.js";
 import { plainly } from "./refusals.js";

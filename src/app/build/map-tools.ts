@@ -1,6 +1,6 @@
 /** What a press on the map does with each tool of the Build tab. */
 import { type Area, behaviorTraits, Cell, type GroupInput, type Point, type Scenario } from "enfilade/browser";
-import type { Gesture } from "../input/gestures.js";
+import type { Gesture } from "../gesture.js";
 import { Overlay, type Pen } from "../overlay.js";
 import { drawScenario } from "./drawing.js";
 import { grab, type Sheet, snapBuilding, snapInside, snappedArea } from "./handles.js";

@@ -1,17 +1,9 @@
 import type { Point } from "enfilade/browser";
+import type { Gesture } from "../gesture.js";
 import type { Viewer } from "../viewer.js";
 
 /** A press that wanders less than this many CSS pixels is a click. */
 const CLICK_SLOP = 5;
-
-/** What a tool does with one press of the left button or a finger. Points are on the screen. */
-export interface Gesture {
-  /** Called once the press has become a drag. */
-  move?(at: Point): void;
-  end(at: Point, isDrag: boolean): void;
-  /** A second finger has come down, to pan or zoom; or the browser has taken the press away. */
-  cancel?(): void;
-}
 
 /** Shares out presses on the battlefield between the tool in hand and the camera. */
 export function gestures(viewer: Viewer): void {

@@ -2,8 +2,8 @@ import type { Outcome } from "enfilade/browser";
 import { addCard } from "../cards.js";
 import { button, element } from "../dom.js";
 import { formatTime } from "../format.js";
+import { tweak } from "../opening/tweak.js";
 import type { Viewer } from "../viewer.js";
-import { tweak } from "../work/tweak.js";
 
 function reasonFor({ winner, reason }: Outcome): string {
   if (reason === "capture") return "flag captured";

@@ -1,12 +1,12 @@
 import { builtInScenarios } from "enfilade/browser";
 import { element, required } from "../dom.js";
 import { formatCount } from "../format.js";
+import { asBefore, openOrMend } from "../opening/opening.js";
+import { wayBack } from "../played.js";
 import type { Viewer } from "../viewer.js";
 import { openOwn } from "../work/address.js";
 import { type Choice, nameOf, openNamed } from "../work/choice.js";
 import { battleShelf } from "../work/draft.js";
-import { asBefore, openOrMend } from "../work/opening.js";
-import { wayBack } from "../work/played.js";
 import type { Shelved } from "../work/shelf.js";
 
 /** The built-in scenarios, the user's own battles, and the ways back to those that they played and left. */

@@ -2,9 +2,9 @@ import { note } from "../dom.js";
 import { Form } from "../form.js";
 import { formatCount } from "../format.js";
 import { sidePanel } from "../modes.js";
+import { tweak } from "../opening/tweak.js";
 import { isScalable, tankCount } from "../roster.js";
 import type { Viewer } from "../viewer.js";
-import { tweak } from "../work/tweak.js";
 
 const SIZES = [1_000, 5_000, 20_000, 100_000, 250_000, 1_000_000];
 

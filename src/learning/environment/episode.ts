@@ -2,11 +2,11 @@
 import type { Battle } from "../../engine/api.js";
 import { borrowBattle } from "../../engine/battle.js";
 import { Commander } from "../../engine/commands.js";
+import { PolicyRunner } from "../../engine/deciders/runner.js";
 import { install } from "../../engine/install.js";
 import { enums } from "../../engine/layout/enums.js";
 import type { Machine } from "../../engine/memory/machine.js";
 import type { Batch } from "../../engine/policies/batch.js";
-import { PolicyRunner } from "../../engine/policies/runner.js";
 import { createWorldIn, emptyWorld, markWorld, type World } from "../../engine/world.js";
 import { type Recorder, type RecorderOptions, recordBattle } from "../../recording/recorder.js";
 import type { Setup } from "../../scenario/setup.js";

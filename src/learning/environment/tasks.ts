@@ -3,12 +3,12 @@ import * as z from "zod";
 import { parseWith, refuseAt, unknownName } from "../../input/index.js";
 import { taskScenarios } from "../../scenario/built-in.js";
 import { loadScenario, type Scenario } from "../../scenario/index.js";
-import type { EnvironmentOptions, Rewards } from "./types.js";
+import type { EnvironmentOptions, Opponent, Rewards } from "./types.js";
 
 /** What a task's other team can do, from the weakest to the strongest; or it is under a policy of its own. */
-export const opponents = ["hold", "advance", "tactical", "policy"] as const;
+export const opponents = ["hold", "advance", "tactical", "policy"] as const satisfies Opponent[];
 
-export type Opponent = (typeof opponents)[number];
+export type { Opponent };
 
 export interface Task {
   readonly name: string;

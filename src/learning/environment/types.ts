@@ -3,7 +3,8 @@ import type { Outcome } from "../../engine/api.js";
 import type { Network } from "../../engine/networks/api.js";
 import type { Observe, Policy } from "../../engine/policies/api.js";
 import type { Control } from "../../engine/policies/spec.js";
-import type { Opponent } from "./tasks.js";
+
+export type Opponent = "hold" | "advance" | "tactical" | "policy";
 
 /** What each thing adds to the reward of the agent that does or suffers it. */
 export interface Rewards {

@@ -9,10 +9,12 @@ import { embed, embeddedBytes } from "../../input/embedding.js";
 import { limits, refuseAt } from "../../input/index.js";
 import { networkOfFormat1 } from "./checkpoint-format-1.js";
 import type { EpisodeResult } from "./episodes.js";
-import type { Identity } from "./identity.js";
 import type { League } from "./league.js";
 import type { LearnerState } from "./learner.js";
 import { type CurvePoint, curveColumns } from "./settings.js";
+
+/** What must be the same for it to be carried on from, each thing by its name; see identity.ts. */
+export type Identity = Record<string, string>;
 
 /** All that training has to remember beside the learner. */
 export interface History {

@@ -8,12 +8,13 @@ import type { Policy } from "../../engine/policies/api.js";
 import { RULES_VERSION } from "../../engine/rules-version.js";
 import { embedMap } from "../../recording/link.js";
 import { originOf } from "../../user-code/origins.js";
+import type { Identity } from "./checkpoint.js";
 import type { Loader } from "./loader.js";
 import type { Matchmaker } from "./matchmaker.js";
 import type { OwnRewards } from "./own-rewards.js";
 import type { Settings, TrainOptions } from "./settings.js";
 
-export type Identity = Record<string, string>;
+export type { Identity };
 
 type Code = Policy | Network | OwnRewards;
 

@@ -1,6 +1,6 @@
 import { InputError } from "enfilade/browser";
 import type { Viewer } from "../viewer.js";
-import { type Choice, isUnfought, nameOf, unfought } from "./choice.js";
+import { type Choice, isUnfought, nameOf, unfought } from "../work/choice.js";
 
 const isOfTheText = (error: unknown) =>
   error instanceof InputError && error.problems.some(({ place }) => place?.startsWith("line:"));

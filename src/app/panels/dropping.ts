@@ -1,10 +1,10 @@
 import { button, element, required } from "../dom.js";
+import { asBefore, openOrMend } from "../opening/opening.js";
 import { isPolicyFile, openPolicyFile } from "../script/policy-shelf.js";
 import { isNetworkName, openNetworkFile } from "../train/network-shelf.js";
 import type { Viewer } from "../viewer.js";
 import { baseName } from "../work/attachments.js";
 import { choiceFromFiles } from "../work/files.js";
-import { asBefore, openOrMend } from "../work/opening.js";
 
 /** A network is data, so it goes straight to work where a policy is missing. */
 async function openNetwork(viewer: Viewer, file: File): Promise<void> {

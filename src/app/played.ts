@@ -1,7 +1,7 @@
 import { type Command, InputError, linkFragment } from "enfilade/browser";
-import type { Session } from "../session.js";
-import type { Choice } from "./choice.js";
-import { Draft } from "./draft.js";
+import type { Session } from "./session.js";
+import type { Choice } from "./work/choice.js";
+import { Draft } from "./work/draft.js";
 
 /** Taking the controls of a tank, and pointing, are not yet play. */
 function isPlay(command: Command): boolean {

@@ -6,11 +6,11 @@ import { fromBase64 } from "../../input/bytes.js";
 import { refuseAt } from "../../input/index.js";
 import { byName } from "../../scenario/schema/fields.js";
 import { constants } from "../layout/enums.js";
+import type { Transcript } from "../policies/api.js";
+import type { Batch } from "../policies/batch.js";
+import { policyLimits } from "../policies/check.js";
 import type { Columns } from "../snapshot/image.js";
 import type { World } from "../world.js";
-import type { Transcript } from "./api.js";
-import type { Batch } from "./batch.js";
-import { policyLimits } from "./check.js";
 import { dictateColumns, readColumns } from "./transcript-rules-1.js";
 
 export const transcriptSchema = z.strictObject({

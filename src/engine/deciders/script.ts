@@ -1,14 +1,15 @@
 /** A policy in JavaScript, at work for one squad. */
+
+import type { Decision, Policy } from "../policies/api.js";
+import type { Batch } from "../policies/batch.js";
+import type { CheckedPolicy } from "../policies/check.js";
+import { PolicyError } from "../policies/error.js";
+import { figuresOf, groundQueries } from "../policies/knowledge.js";
+import { randomFor } from "../policies/random.js";
+import { Sketch } from "../policies/sketch.js";
+import type { Squad } from "../policies/squads.js";
 import type { World } from "../world.js";
-import type { Decision, Policy } from "./api.js";
-import type { Batch } from "./batch.js";
-import type { CheckedPolicy } from "./check.js";
-import { PolicyError } from "./error.js";
-import { figuresOf, groundQueries } from "./knowledge.js";
 import { Mirror } from "./mirror.js";
-import { randomFor } from "./random.js";
-import { Sketch } from "./sketch.js";
-import type { Squad } from "./squads.js";
 
 export class Script {
   readonly sketch = new Sketch();

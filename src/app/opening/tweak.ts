@@ -1,8 +1,8 @@
 import { InputError, scaleScenario } from "enfilade/browser";
 import type { Viewer } from "../viewer.js";
-import { openNamed } from "./choice.js";
-import type { Draft } from "./draft.js";
-import { rewrite, withNumber } from "./rewrite.js";
+import { openNamed } from "../work/choice.js";
+import type { Draft } from "../work/draft.js";
+import { rewrite, withNumber } from "../work/rewrite.js";
 
 interface Changes {
   tanks?: number;

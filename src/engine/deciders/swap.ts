@@ -6,10 +6,10 @@ import * as z from "zod";
 import { embed, embeddedBytes, isEmbedded } from "../../input/embedding.js";
 import { parseWith } from "../../input/index.js";
 import type { NetworkFile } from "../../scenario/setup.js";
+import type { Network, NetworkCommand } from "../networks/api.js";
+import { readNetworkAt, writeNetwork } from "../networks/file.js";
 import type { Policy } from "../policies/api.js";
-import type { PolicyRunner } from "../policies/runner.js";
-import type { Network, NetworkCommand } from "./api.js";
-import { readNetworkAt, writeNetwork } from "./file.js";
+import type { PolicyRunner } from "./runner.js";
 
 export const networkCommandSchema = z.strictObject({
   type: z.literal("network"),

@@ -3,10 +3,10 @@ import { fromBase64 } from "../../input/bytes.js";
 import { InputError, refuseAt } from "../../input/index.js";
 import { ObservationBatch } from "../layout/policies.js";
 import { arrayOf, type Scalar, widthOf } from "../layout/record.js";
+import type { Transcript } from "../policies/api.js";
+import type { Batch } from "../policies/batch.js";
 import type { Columns } from "../snapshot/image.js";
 import { unpackColumn } from "../snapshot/packing.js";
-import type { Transcript } from "./api.js";
-import type { Batch } from "./batch.js";
 import { outputsOf } from "./mirror.js";
 
 /** As `LARGEST` in assembly/policies/check.ts. */

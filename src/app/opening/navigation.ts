@@ -1,9 +1,9 @@
 import type { Viewer } from "../viewer.js";
-import { addressOf, readAddress } from "./address.js";
-import { type Choice, nameOf } from "./choice.js";
-import { battleShelf } from "./draft.js";
+import { addressOf, readAddress } from "../work/address.js";
+import { type Choice, nameOf } from "../work/choice.js";
+import { battleShelf } from "../work/draft.js";
+import { newId } from "../work/storage.js";
 import { openOrMend } from "./opening.js";
-import { newId } from "./storage.js";
 
 /** What makes it another battle, and so another step for Back. Size, seed and threads do not. */
 function identityOf({ draft, source, script, fragment }: Choice): unknown {

@@ -5,9 +5,9 @@
 import { type Observation, observeKeys, type Shape, stored } from "../layout/observations.js";
 import { ObservationBatch } from "../layout/policies.js";
 import type { Layout } from "../layout/record.js";
+import type { Observations, Orders } from "../policies/api.js";
+import type { Batch } from "../policies/batch.js";
 import type { Column, Columns } from "../snapshot/image.js";
-import type { Observations, Orders } from "./api.js";
-import type { Batch } from "./batch.js";
 
 export interface Arrays {
   readonly count: number;
