@@ -5,7 +5,7 @@
 #
 # The first argument is the number of shards, and the rest go to `enfilade sweep`. It is not taken from the size of the
 # array, so that one task can be submitted again by itself, with --array=3. That task then does only what is missing.
-# With the word "tournament" after the number, the rest go to `enfilade tournament`.
+# With the word "tournament" or "study" after the number, the rest go to that command.
 # An array may also start at 0, as --array=0-7: task 0 then does the last shard.
 #
 # The folder must be one that all nodes share. Set ENFILADE to the command's path if it is neither in ./node_modules
@@ -39,8 +39,8 @@ fi
 [ "$task" != 0 ] || task=$shards
 
 job=sweep
-if [ "$1" = tournament ]; then
-  job=tournament
+if [ "$1" = tournament ] || [ "$1" = study ]; then
+  job=$1
   shift
 fi
 command=node_modules/.bin/enfilade

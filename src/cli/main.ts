@@ -10,6 +10,7 @@ import { scenarioHelp } from "./options.js";
 import { addReplay } from "./replay.js";
 import { addReport } from "./report.js";
 import { addRun } from "./run.js";
+import { addStudy } from "./study.js";
 import { addSweep } from "./sweep.js";
 import { addTasks } from "./tasks.js";
 import { complain } from "./terminal.js";
@@ -41,6 +42,7 @@ for (const addCommand of [
   addReport,
   addTasks,
   addTrain,
+  addStudy,
   addBench,
 ])
   addCommand(program);

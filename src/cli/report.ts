@@ -15,6 +15,7 @@ import { counted, printable, refuseIn, unknownName } from "../input/index.js";
 import { wholeNumber } from "./options.js";
 import { reportRun } from "./report-run.js";
 import { deferStopSignals } from "./signals.js";
+import { reportTraining, studyReport } from "./study-report.js";
 import { table } from "./terminal.js";
 import { reportTournament } from "./tournament-report.js";
 import { makeFolder, writeWhole } from "./writing.js";
@@ -48,34 +49,52 @@ function otherMeasures({ experiment, measures }: Summary, leading: Measure[]): M
   return measures.filter((measure) => !leading.includes(measure) && !minor.includes(measure.name));
 }
 
-function tableText(summary: Summary, measure: Measure): string {
-  const rows = measureTable(summary, measure);
-  const hidden = rows.splice(MOST_PRINTED_CELLS + 1).length;
-  return table(rows, "right") + (hidden > 0 ? `\n  and ${counted(hidden, "more cell")}` : "");
+/** The texts of its files by their names, and what is printed. */
+export interface Report {
+  files: Record<string, string>;
+  warnings: string[];
+  /** Each has a heading, then a row for each cell. */
+  tables: string[][][];
+  footnote?: string;
+}
+
+function sweepReport(gathered: Gathered, baseline: number, asked: string[] | undefined): Report {
+  const summary = summarize(gathered, baseline);
+  const leading = leadingMeasures(summary, asked);
+  const warnings = warningsOf(summary, gathered);
+  return {
+    files: {
+      "report.html": reportPage(summary, [...leading, ...otherMeasures(summary, leading)], leading.length, warnings),
+      "summary.csv": summaryCsv(summary),
+      ...(summary.courses.length > 0 && { "over-time.csv": overTimeCsv(gathered.experiment, summary.courses) }),
+    },
+    warnings,
+    tables: leading.map((measure) => measureTable(summary, measure)),
+    footnote: comparisonsText(summary),
+  };
+}
+
+function tableText(rows: string[][]): string {
+  const hidden = rows.length - MOST_PRINTED_CELLS - 1;
+  return (
+    table(rows.slice(0, MOST_PRINTED_CELLS + 1), "right") +
+    (hidden > 0 ? `\n  and ${counted(hidden, "more cell")}` : "")
+  );
 }
 
 function writeReport(gathered: Gathered, save: (name: string, text: string) => string, options: ReportOptions): void {
   const { experiment, lines } = gathered;
   const cells = cellCount(experiment.axes);
-  if (options.baseline > cells) refuseIn("--baseline", `this sweep has only ${counted(cells, "cell")}`);
-  const whole = summarize(gathered, options.baseline - 1);
-  const leading = leadingMeasures(whole, options.measure);
-  const summary = { ...whole, measures: whole.measures.filter((one) => leading.includes(one) || !one.isOfSurvivors) };
-  const warnings = warningsOf(summary, gathered);
-  const page = reportPage(summary, [...leading, ...otherMeasures(summary, leading)], leading.length, warnings);
-  const files = {
-    "report.html": page,
-    "summary.csv": summaryCsv(summary),
-    "merged.csv": csvLine(columnsOf(experiment)) + lines.join(""),
-    ...(summary.courses.length > 0 && { "over-time.csv": overTimeCsv(experiment, summary.courses) }),
-  };
+  const [kind, reportOf] = experiment.training ? ["study", studyReport] : ["sweep", sweepReport];
+  if (options.baseline > cells) refuseIn("--baseline", `this ${kind} has only ${counted(cells, "cell")}`);
+  const { files, warnings, tables, footnote } = reportOf(gathered, options.baseline - 1, options.measure);
+  const all = { ...files, "merged.csv": csvLine(columnsOf(experiment)) + lines.join("") };
   // So that they are never from two reports.
   deferStopSignals();
-  const written = Object.entries(files).map(([name, text]) => save(name, text));
+  const written = Object.entries(all).map(([name, text]) => save(name, text));
   const heading = [`${experiment.source}: ${scopeText(experiment)}`, ...warnings].map(printable).join("\n");
-  const tables = leading.map((measure) => tableText(summary, measure));
-  const ending = [comparisonsText(summary) ?? [], printable(`Wrote ${written.join(", ")}`)].flat();
-  console.log([heading, ...tables, ending.join("\n")].join("\n\n"));
+  const ending = [footnote ?? [], printable(`Wrote ${written.join(", ")}`)].flat();
+  console.log([heading, ...tables.map(tableText), ending.join("\n")].join("\n\n"));
 }
 
 async function rank(folders: string[], tournament: Tournament, out: string, options: ReportOptions): Promise<void> {
@@ -97,6 +116,7 @@ async function report(folders: string[], options: ReportOptions): Promise<void> 
     return join(out, name);
   };
   if (run === undefined) writeReport(gathered, save, options);
+  else if (gathered.experiment.training) reportTraining(gathered, run, folders);
   else reportRun(gathered, run, save);
 }
 
@@ -104,7 +124,7 @@ export function addReport(program: Command): void {
   program
     .command("report")
     .description("merge a sweep's shards, compare its cells, and write a page of charts")
-    .argument("<folders...>", "a sweep's or tournament's folder, or several of the same experiment")
+    .argument("<folders...>", "a sweep's, study's or tournament's folder, or several of the same experiment")
     .option("--out <folder>", "where report.html, summary.csv and merged.csv go (default: the first folder)")
     .option("--measure <names>", "what to show first, with commas between (default: a team's wins)", (text) =>
       text.split(","),

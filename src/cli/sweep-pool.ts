@@ -1,6 +1,7 @@
-/** The workers of a sweep or a tournament, and the options that both have for them. */
+/** The workers of a sweep, a tournament or a study, and the options that all have for them. */
 import { availableParallelism } from "node:os";
-import { type Command, InvalidArgumentError } from "commander";
+import { dirname } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Design, sweepLimits } from "../experiments/sweep/experiment.js";
 import type { Brief } from "../experiments/sweep/fight.js";
 import type { Shard } from "../experiments/sweep/shards.js";
@@ -40,17 +41,21 @@ function parseShard(text: string): Shard {
   throw new InvalidArgumentError("Expected I/N, with I from 1 to N, such as 3/8.");
 }
 
-export function addPoolOptions(command: Command, seedsAreFor: string): Command {
-  return command
+export function addPoolOptions(command: Command, seedsAreFor: string, run: "battle" | "training" = "battle"): Command {
+  const isBattle = run === "battle";
+  const firstSeed = isBattle ? "the scenario's" : 1;
+  const ticks = new Option("--ticks <count>", "stop each battle at this tick if it is still on");
+  command
     .requiredOption("--out <folder>", "where the results go; run again, it does only what is missing")
     .option("--seeds <count>", `how many seeds each ${seedsAreFor} gets`, wholeNumber(1, sweepLimits.runs), 10)
-    .option("--seed <number>", "the first seed (default: the scenario's)", wholeNumber(0, Number.MAX_SAFE_INTEGER))
-    .addOption(tanksOption())
-    .option("--ticks <count>", "stop each battle at this tick if it is still on", wholeNumber(0, limits.ticks))
+    .option("--seed <number>", `the first seed (default: ${firstSeed})`, wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .addOption(tanksOption());
+  if (isBattle) command.addOption(ticks.argParser(wholeNumber(0, limits.ticks)));
+  return command
     .option("--shard <i/n>", "do only this share of the seeds, in a folder of its own", parseShard)
-    .option("--jobs <count>", "battles at a time (default: one for each core)", wholeNumber(1, MOST_JOBS))
-    .option("--timeout <seconds>", "fail a battle that makes no progress for this long", wholeNumber(1, 86_400), 30)
-    .option("--retry", "fight the battles that failed again");
+    .option("--jobs <count>", `${run}s at a time (default: one for each core)`, wholeNumber(1, MOST_JOBS))
+    .option("--timeout <seconds>", `fail a ${run} that makes no progress for this long`, wholeNumber(1, 86_400), 30)
+    .option("--retry", `do the ${run}s that failed again`);
 }
 
 /** The design that those options give, with nothing varied. */
@@ -84,7 +89,8 @@ export class Pool {
     const work = async (thread: SweepThread) => {
       for await (const { brief, table, run } of queue) {
         // Another process may have done it since the batch was drawn up.
-        const result = table.states[run] === RunState.missing ? await thread.fight(brief, run) : undefined;
+        const isMissing = table.states[run] === RunState.missing;
+        const result = isMissing ? await thread.fight(brief, run, dirname(table.path)) : undefined;
         if (result) table.add(run, result);
         onEnd(run, result && "error" in result ? result.error : undefined);
         this.#noteEnd(table);

@@ -7,13 +7,13 @@ import { resourceLimits } from "../engine/threads/platform.js";
 import { runAt } from "../experiments/sweep/experiment.js";
 import type { Brief } from "../experiments/sweep/fight.js";
 import type { Sample } from "../experiments/sweep/prepare.js";
-import { type Fought, failureOf, type Result } from "../experiments/sweep/rows.js";
+import { failureOf, type Result } from "../experiments/sweep/rows.js";
 import { settingOf } from "../experiments/sweep/setting.js";
 import { InputError, messageOf, type Problem } from "../input/index.js";
 import { type Call, type Heartbeat, heartbeatMemory, sharedHeartbeat, startWatchdog } from "../user-code/watchdog.js";
 
 /** A worker keeps its brief until it is sent another. */
-export type Job = ({ run: number } | { inspect: Sample[] }) & { brief?: Brief };
+export type Job = ({ run: number; folder: string } | { inspect: Sample[] }) & { brief?: Brief };
 export type Answer<Value> = { value: Value } | { error: string; problems?: Problem[] };
 
 export interface WorkerData {
@@ -51,8 +51,9 @@ export class SweepThread {
 
   constructor(private readonly timeoutSeconds: number) {}
 
-  async fight(brief: Brief, run: number): Promise<Result> {
-    const answer = await this.#ask<Fought>(brief, { run });
+  /** `folder` is where a run of a study keeps its files. */
+  async fight(brief: Brief, run: number, folder: string): Promise<Result> {
+    const answer = await this.#ask<Result>(brief, { run, folder });
     if ("value" in answer) return answer.value;
     return { error: answer.error };
   }

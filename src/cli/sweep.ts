@@ -22,7 +22,8 @@ interface SweepOptions extends PoolOptions {
 
 const SAMPLE_TICKS = 60;
 
-async function fill(pool: Pool, brief: Brief, experiment: Experiment, options: SweepOptions): Promise<void> {
+/** Does the runs that the folder lacks. */
+export async function fill(pool: Pool, brief: Brief, experiment: Experiment, options: PoolOptions): Promise<void> {
   const { out, shard } = options;
   const table = await openTable(experiment, options);
   const ours = runsOf(experiment, shard);
@@ -41,7 +42,7 @@ async function fill(pool: Pool, brief: Brief, experiment: Experiment, options: S
   }
   const failed = inState(RunState.failed).length;
   if (failed > 0) {
-    const advice = `${counted(failed, "run")} failed; see the column "error", and add --retry to fight them again.`;
+    const advice = `${counted(failed, "run")} failed; see the column "error", and add --retry to do them again.`;
     throw new Error([advice, firstError].join(" ").trim());
   }
   console.log(`To compare them: ${commandLine("report", out)}`);
@@ -82,16 +83,23 @@ Examples:
   enfilade sweep clash --tanks 40 --vary teams.red.groups.0.count=18..24:2 --seeds 50 --out odds
   enfilade sweep my.json --policy red=./kite.ts --vary policies.red.params.keepAway=16,22 --swap --out kite`;
 
-export function addSweep(program: Command): void {
-  // One list for both flags, since a --with belongs to the --vary before it.
+/** Gives the list that both flags fill, since a --with belongs to the --vary before it. */
+export function addVaryOptions(command: Command): Variation[] {
   const variations: Variation[] = [];
   const collect = (isLinked: boolean) => (text: string) => variations.push({ text, isLinked });
+  command
+    .option("--vary <path=values>", "try each of these values, crossed with every other --vary", collect(false))
+    .option("--with <path=values>", "values that go one for one with the --vary before", collect(true));
+  return variations;
+}
+
+export function addSweep(program: Command): void {
   const command = program
     .command("sweep")
     .description("fight a scenario over many values and seeds, and write a row for each run")
-    .argument("<scenario>", "a file, a URL or a built-in name")
-    .option("--vary <path=values>", "try each of these values, crossed with every other --vary", collect(false))
-    .option("--with <path=values>", "values that go one for one with the --vary before", collect(true))
+    .argument("<scenario>", "a file, a URL or a built-in name");
+  const variations = addVaryOptions(command);
+  command
     .option("--swap", "also fight each battle with the two teams in each other's places")
     .option("--policy <name=file>", "give a team a policy in every cell; may be repeated", addPolicy)
     .option("--metrics <file>", "add the columns that this module measures")

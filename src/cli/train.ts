@@ -1,11 +1,7 @@
-import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { readBytes } from "../input/files.js";
-import { grouped, InputError, printable, refuseIn } from "../input/index.js";
-import type { Source } from "../learning/training/course.js";
+import { grouped, printable } from "../input/index.js";
 import { scoreLines } from "../learning/training/curve.js";
 import { Loader } from "../learning/training/loader.js";
-import { trainWith } from "../learning/training/ppo.js";
 import { filesOf, optionsOf, type Recipe, readStartingNetwork } from "../learning/training/recipe.js";
 import type { Training, TrainingProgress, TrainOptions } from "../learning/training/settings.js";
 import { isTask } from "../scenario/built-in.js";
@@ -29,8 +25,6 @@ interface Flags extends RecipeFlags {
   json?: boolean;
 }
 
-/** Within a long round, the network and its curve are written this often. */
-const SAVE_MILLISECONDS = 20_000;
 const LOG_MILLISECONDS = 10_000;
 
 function progressText({ steps, stepsPerSecond, meanReturn, winRate }: TrainingProgress): string {
@@ -38,53 +32,18 @@ function progressText({ steps, stepsPerSecond, meanReturn, winRate }: TrainingPr
   return `${(steps / 1e6).toFixed(1)}M steps, ${Math.round(stepsPerSecond / 1000)}k/s, return ${meanReturn.toFixed(2)}${wins}`;
 }
 
-/** Trains from the start or from a checkpoint, shows how it goes, and saves on the way. */
-function trainInto(files: TrainingFiles, loader: Loader, source: Source, options: TrainOptions): Promise<Training> {
+function listeners(): TrainOptions {
   const show = progressLine(LOG_MILLISECONDS);
-  const warnings: string[] = [];
-  let latest: TrainingProgress | undefined;
-  let savedAt = performance.now();
-  const save = ({ steps, curve, network }: TrainingProgress) => {
-    files.save({ steps, curve: curve(), network: network(), warnings, isFinished: false, score: null });
-    savedAt = performance.now();
-  };
-  return trainWith(loader, source, {
-    ...options,
-    onProgress(progress) {
-      latest = progress;
-      show(progress.steps / progress.totalSteps, progressText(progress));
-      if (performance.now() - savedAt > SAVE_MILLISECONDS) save(progress);
-    },
-    onCheckpoint(bytes) {
-      files.pending = bytes;
-      if (latest) save(latest);
-      else if (options.checkpoint) files.noteResumed();
-    },
+  return {
+    onProgress: (progress) => show(progress.steps / progress.totalSteps, progressText(progress)),
     onWarning(warning) {
-      warnings.push(warning);
       clearProgress();
       complain(warning);
     },
     onScoring({ share, episodes, opponent }) {
       show(share, printable(`Scoring: ${(100 * share).toFixed(0)}%, ${episodes} battles against ${opponent}`));
     },
-  }).finally(clearProgress);
-}
-
-/** Carries on from the checkpoint if there is one. With `force`, one of another run is replaced. */
-async function trainOrResume(path: string, force: boolean, train: (checkpoint?: Uint8Array) => Promise<Training>) {
-  if (!existsSync(path)) return train();
-  try {
-    return await train(await readBytes(path, []));
-  } catch (error) {
-    const problem = error instanceof InputError && error.problems.find(({ path }) => path[0] === "checkpoint");
-    if (!problem) throw error;
-    if (force) return train();
-    const further = /damaged|update/.test(problem.message)
-      ? ""
-      : ", or give it to --from with another --out to train its network further";
-    refuseIn(path, `${problem.message}; add --force to start afresh${further}`);
-  }
+  };
 }
 
 function report(result: Training, { paths }: TrainingFiles, seconds: number, json: boolean): void {
@@ -108,22 +67,28 @@ async function trainAndReport(name: string, flags: Flags, recipe: Recipe, stoppe
   const loader = new Loader(async (file) => bundles.get(file)?.source ?? "", announce);
   const from = flags.from === undefined ? undefined : await readStartingNetwork(flags.from);
   const inputs = [...bundles.values()].flatMap(({ files }) => files.map(({ address }) => address));
-  const files = await TrainingFiles.claim(out, name, [...inputs, ...(flags.from ? [flags.from] : [])], force);
+  const files = new TrainingFiles(out, name);
   try {
+    await files.claim([name, ...inputs, ...(flags.from ? [flags.from] : [])], force);
     const result = await withScenario(name, {}, async (scenario) => {
       try {
         const source = isTask(name) ? name : scenario;
-        const options = { ...(await optionsOf(source, recipe, loader, from)), threads, signal: stopper.signal };
-        const train = (checkpoint?: Uint8Array) => trainInto(files, loader, source, { ...options, checkpoint });
-        return await trainOrResume(files.paths.checkpoint, force, train);
+        const options = await optionsOf(source, recipe, loader, from);
+        return await files.train(
+          loader,
+          source,
+          { ...options, ...listeners(), threads, signal: stopper.signal },
+          force,
+        );
       } catch (error) {
         throw blameFlags(error, recipe);
+      } finally {
+        clearProgress();
       }
     });
-    const steps = files.save(result);
     if (stopper.signal.aborted) {
       const advice = `${out} can be used as it is, and the same command carries on.`;
-      console.error(printable(`Stopped after ${grouped(steps)} steps. ${advice}`));
+      console.error(printable(`Stopped after ${grouped(files.stepsSaved)} steps. ${advice}`));
       return;
     }
     files.finish();

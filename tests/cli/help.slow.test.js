@@ -16,6 +16,7 @@ test("--help lists the commands", () => {
     "replay",
     "report",
     "run",
+    "study",
     "sweep",
     "tasks",
     "tournament",
@@ -28,6 +29,7 @@ const quicker = {
   sweep: ["--seeds", "5", "--ticks", "300"],
   tournament: ["--seeds", "1", "--ticks", "300"],
   train: ["--steps", "1000", "--score-episodes", "0"],
+  study: ["--steps", "300", "--score-episodes", "0", "--seeds", "1"],
   bench: "--workloads clash --tanks 100 --threads 1 --rounds 1 --no-limit".split(" "),
 };
 

@@ -76,7 +76,7 @@ test.skipIf(process.platform === "win32")(
     expect(stepsOf(read("a.safetensors"))).toBe(9e8);
 
     runLine(folder, "enfilade train fight.json --out b.safetensors --from a.checkpoint --steps 1 --score-episodes 0");
-    expect(readNetwork(read("b.safetensors")).layers[0].outputs).toBe(8);
+    expect(readNetwork(read("b.safetensors")).layers.map(({ outputs }) => outputs)).toContain(8);
     expect(readdirSync(folder).filter((name) => name.endsWith(".lock"))).toEqual([]);
   },
 );

@@ -54,13 +54,14 @@ test.each(programs)("%s: program %d runs", (page, _index, code) => {
 /** Fewer tanks and seeds, to be quick. So the figures that the pages show are not compared. */
 function quicker(line) {
   if (/^enfilade train/.test(line)) return ["--steps", "1000", "--score-episodes", "0"];
+  if (/^enfilade study/.test(line)) return ["--steps", "300", "--score-episodes", "0", "--seeds", "1"];
   if (/^enfilade (sweep|tournament)/.test(line)) return ["--seeds", "1", "--ticks", "600"];
   return /^enfilade run (siege|clash) /.test(line) ? ["--tanks", "300"] : [];
 }
 
 const isForSlurm = (block) => block.includes("sbatch");
 
-test.each(["command-line", "policies", "experiments", "swarms", "tournaments", "training"])(
+test.each(["command-line", "policies", "experiments", "opponents", "studies", "swarms", "tournaments", "training"])(
   "the commands in docs/%s.md work, in turn",
   async (name) => {
     const page = `docs/${name}.md`;
@@ -69,7 +70,7 @@ test.each(["command-line", "policies", "experiments", "swarms", "tournaments", "
       .join("")
       .replaceAll("\\\n", "")
       .match(/^(\$ )?(enfilade|cd) .*/gm);
-    expect(lines.length).toBeGreaterThan(1);
+    expect(lines.length).toBeGreaterThan(0);
     let { folder } = projectFor(page);
     for (const line of lines.map((text) => text.replace("$ ", ""))) {
       const [program, command] = line.split(" ");

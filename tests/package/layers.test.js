@@ -23,6 +23,7 @@ const hostOrder = [
   "experiments",
   "bench",
   "learning",
+  "studies",
   "index",
   "render",
   "browser",

@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { byRun, cli, workbench } from "../support/sweeps.js";
+import { fight } from "../support/trainings.js";
 
 const script = fileURLToPath(new URL("../../slurm/sweep.sbatch", import.meta.url));
 const { folder, pathOf, read, write, rowsOf, enfilade } = workbench();
@@ -50,6 +51,17 @@ test("a job array, with a task killed and submitted again, gives the rows of one
   expect(enfilade("report cluster").stdout).not.toContain("Missing");
   expect(enfilade("sweep", experiment, "--out alone").status).toBe(0);
   expect(rowsOf("cluster/merged.csv")).toEqual(byRun(rowsOf("alone/runs.csv")));
+});
+
+test("a study goes through the same script, and gives the networks of one machine", async () => {
+  write("fight.json", fight);
+  const study =
+    "study fight.json --steps 900 --batch 300 --score-episodes 4 --vary env.observe.radio=0,1 --seeds 2".split(" ");
+  const job = submit("1-2", "2", ...study, "--out", "studied");
+  await expect.poll(() => [1, 2].map((task) => stateOf(job, task)), patiently).toEqual(["COMPLETED", "COMPLETED"]);
+  expect(enfilade("report studied").stdout).toMatch(/= 4 runs.*IQM winRate/s);
+  expect(enfilade(study, "--out studied-alone").status).toBe(0);
+  expect(rowsOf("studied/merged.csv")).toEqual(byRun(rowsOf("studied-alone/runs.csv")));
 });
 
 test("a task with bad input fails, and its log says why", async () => {

@@ -13,8 +13,8 @@ import type { Measure, Summary } from "./summary.js";
 import { axisText, comparisonsText, levelText, measureTable, scopeText } from "./wording.js";
 
 const MOST_HEAT_MAPS = 6;
-const MOST_TABLE_ROWS = 500;
-const MOST_BANDS = 60;
+export const MOST_TABLE_ROWS = 500;
+export const MOST_BANDS = 60;
 
 function chartsOf(summary: Summary, measure: Measure): Markup[] {
   const dimensions = summary.experiment.axes
@@ -46,16 +46,17 @@ function section(summary: Summary, measure: Measure, isOpen: boolean): Markup {
   </details>\n`;
 }
 
+export const cellLabel = (axes: Axis[], cell: number) =>
+  levelsOf(axes, cell)
+    .map((level, index) => ({ level, axis: axes[index] as Axis }))
+    .filter(({ axis }) => axis.levels.length > 1)
+    .map(({ axis, level }) => `${axisText(axis)} = ${levelText(axis, level)}`)
+    .join("; ");
+
 function sectionOverTime({ axes }: Experiment, { name, isRate, ticks, cells }: Course): Markup {
-  const labelOf = (cell: number) =>
-    levelsOf(axes, cell)
-      .map((level, index) => ({ level, axis: axes[index] as Axis }))
-      .filter(({ axis }) => axis.levels.length > 1)
-      .map(({ axis, level }) => `${axisText(axis)} = ${levelText(axis, level)}`)
-      .join("; ");
   const bands = cells.slice(0, MOST_BANDS).map(
     (estimates, cell): Band => ({
-      label: labelOf(cell),
+      label: cellLabel(axes, cell),
       points: estimates.map((estimate, sample) => ({ ...estimate, x: ticks[sample] as number })),
     }),
   );
@@ -66,11 +67,14 @@ function sectionOverTime({ axes }: Experiment, { name, isRate, ticks, cells }: C
   </details>\n`;
 }
 
-function facts({ axes, policies, firstSeed, seeds, tanks, ticks, metrics, rules }: Experiment): Markup {
+/** `more` has further terms, each with its text. */
+export function facts(experiment: Experiment, more: string[][] = []): Markup {
+  const { axes, policies, firstSeed, seeds, tanks, ticks, metrics, rules } = experiment;
   const entries = [
     ...axes.map((axis) => [axisText(axis), axis.levels.map((_, level) => levelText(axis, level)).join(" · ")]),
     ...Object.entries(policies).map(([holder, file]) => [`policies.${holder}`, file]),
     ...Object.entries({ tanks, ticks, metrics }).filter(([, value]) => value !== null),
+    ...more,
     ["seeds", `${firstSeed} to ${firstSeed + seeds - 1}`],
     ["rules version", rules],
   ];

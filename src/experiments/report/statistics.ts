@@ -11,7 +11,7 @@ export interface Estimate {
 }
 
 /** The chance that an interval misses, or that any of a family of comparisons does. */
-const MISS = 0.05;
+export const MISS = 0.05;
 export const Z = jStat.normal.inv(1 - MISS / 2, 0, 1);
 
 /** Finding one takes an iteration, and a report asks for the same few thousands of times. */

@@ -93,28 +93,36 @@ export function comparisonsText({ experiment }: Summary): string | undefined {
   return `The changes' intervals and verdicts allow for there being ${grouped(comparisons)} comparisons.`;
 }
 
-/** Whatever makes the figures less than they seem. */
-export function warningsOf(summary: Summary, gathered: Gathered): string[] {
-  const { missing, failures, experiment } = summary;
-  const { disputed, shardCounts } = gathered;
+export const runsText = (runs: number[]) => `${runs.length > 1 ? "Runs" : "Run"} ${listed(runs)}`;
+
+/** Of the runs that are missing, have failed or do not repeat. `command` is what makes them. */
+export function runWarnings(
+  { missing, failures }: Pick<Summary, "missing" | "failures">,
+  { experiment, disputed, shardCounts }: Gathered,
+  command: string,
+): string[] {
   const total = counted(runCount(experiment), "run");
   const runsByError = rollups(
     failures,
     (alike) => alike.map(({ run }) => run),
     ({ error }) => error,
   );
-  const errors = runsByError
-    .slice(0, MOST_ERRORS)
-    .map(([error, runs]) => `${runs.length > 1 ? "Runs" : "Run"} ${listed(runs)}: ${error}`);
-  const alike = summary.isOneTrial.flatMap((isOne, cell) => (isOne ? [cell + 1] : []));
   return [
-    ...(alike.length > 0 ? [oneTrialText(`${alike.length > 1 ? "cells" : "cell"} ${listed(alike)}`)] : []),
-    ...(missing.length > 0 ? [missingText(missing, total, "sweep", experiment, shardCounts)] : []),
-    ...(sum(summary.stopped) > 0 ? [stoppedText(summary)] : []),
+    ...(missing.length > 0 ? [missingText(missing, total, command, experiment, shardCounts)] : []),
     ...(failures.length > 0 ? [`Failed: ${counted(failures.length, "run")}, which the figures leave out.`] : []),
-    ...errors,
+    ...runsByError.slice(0, MOST_ERRORS).map(([error, runs]) => `${runsText(runs)}: ${error}`),
     ...(disputed.length > 0
       ? [`Not repeatable: runs ${listed(disputed)} have two hashes. A policy may use Math.random or the clock.`]
       : []),
+  ];
+}
+
+/** Whatever makes the figures less than they seem. */
+export function warningsOf(summary: Summary, gathered: Gathered): string[] {
+  const alike = summary.isOneTrial.flatMap((isOne, cell) => (isOne ? [cell + 1] : []));
+  return [
+    ...(alike.length > 0 ? [oneTrialText(`${alike.length > 1 ? "cells" : "cell"} ${listed(alike)}`)] : []),
+    ...(sum(summary.stopped) > 0 ? [stoppedText(summary)] : []),
+    ...runWarnings(summary, gathered, "sweep"),
   ];
 }

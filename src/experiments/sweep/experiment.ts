@@ -4,7 +4,8 @@ import { refuseIn } from "../../input/index.js";
 import type { Scenario } from "../../scenario/index.js";
 import { entrantTeamOf } from "./entrants.js";
 
-export const SWEEP_FORMAT = 1;
+/** A study has a format of its own, so that a release with no studies does not take one for a sweep. */
+export const [SWEEP_FORMAT, STUDY_FORMAT] = [1, 2] as const;
 /** A run's samples of a measure fit a spreadsheet's cell, and all samples one string. */
 export const sweepLimits = { cells: 10_000, runs: 1_000_000, samplesInRun: 3000, samples: 30_000_000 } as const;
 
@@ -23,7 +24,7 @@ const fileSchema = z.object({
 });
 
 export const experimentSchema = z.object({
-  format: z.literal(SWEEP_FORMAT),
+  format: z.literal([SWEEP_FORMAT, STUDY_FORMAT]),
   rules: z.int(),
   source: z.string(),
   // Not checked here, so that a folder can still be reported when the shape of scenarios has moved on.
@@ -40,6 +41,8 @@ export const experimentSchema = z.object({
   clusters: z.number().positive().optional(),
   /** The measures that are also kept every so many ticks. Theirs are the last of `figures`. */
   overTime: z.object({ every: z.int().min(1), measures: z.array(z.string()) }).optional(),
+  /** Makes it a study, whose runs are trainings with these options; see src/studies/. */
+  training: value.optional(),
   /** Each policy, metrics module and map, by the name that it has above. */
   files: z.record(z.string(), fileSchema),
   teams: z.array(z.string()).min(1),
@@ -113,6 +116,7 @@ function identityOf(experiment: Experiment): Record<string, string> {
   const text = (part: unknown) => JSON.stringify(part, (_, found) => digests.get(found) ?? found);
   const { description, $schema, seed, ...scenario } = experiment.scenario;
   return {
+    command: experiment.training ? "study" : "sweep",
     "version of the rules": text(experiment.rules),
     "scenario or map": text(scenario),
     "--tanks": text(experiment.tanks),
@@ -126,6 +130,7 @@ function identityOf(experiment: Experiment): Record<string, string> {
     "metrics module": text(experiment.metrics),
     "--clusters": text(experiment.clusters),
     "--over-time or --every": text(experiment.overTime),
+    "option or file of training": text(experiment.training),
     "set of columns": text(experiment.figures),
   };
 }

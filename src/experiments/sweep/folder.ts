@@ -6,7 +6,7 @@ import type * as z from "zod";
 import { decodeText } from "../../input/files.js";
 import { parseWith, reasonOf, refuseIn } from "../../input/index.js";
 import { checkJsonc } from "../../input/jsonc.js";
-import { checkSize, type Experiment, experimentSchema, SWEEP_FORMAT } from "./experiment.js";
+import { checkSize, type Experiment, experimentSchema, STUDY_FORMAT } from "./experiment.js";
 import { shardNamed } from "./shards.js";
 
 export const [MANIFEST, TABLE, LOCK] = ["sweep.json", "runs.csv", "runs.lock"];
@@ -43,7 +43,7 @@ export function readVersioned<Schema extends z.ZodType>(
 /** Undefined if the folder has none. */
 export function readManifest(folder: string): Experiment | undefined {
   const file = join(folder, MANIFEST);
-  const experiment = readVersioned(file, SWEEP_FORMAT, experimentSchema);
+  const experiment = readVersioned(file, STUDY_FORMAT, experimentSchema);
   if (experiment) checkSize(experiment, file);
   return experiment;
 }

@@ -32,7 +32,7 @@ export interface Prepared extends Brief {
 }
 
 /** Every value once, with the other axes at their first. A fault that takes two values together is left to its rows. */
-function samplesOf({ axes, firstSeed: seed, swap }: Design): Sample[] {
+export function samplesOf({ axes, firstSeed: seed, swap }: Design): Sample[] {
   const cellWith = (axis: number, level: number) =>
     cellAt(
       axes,
@@ -61,6 +61,14 @@ function checkPolicies(design: Design, settings: Setting[]): void {
   }
 }
 
+/** Says which values gave the error. */
+export function placeAtCell(error: InputError, design: Design, sample: Sample): unknown {
+  const values = valuesOf(design.axes, sample.cell).map(valueText);
+  const given = pathsOf(design.axes).map((path, index) => `${path}=${values[index]}`);
+  const place = `with ${[...given, ...(sample.swapped ? ["sides swapped"] : [])].join(", ")}`;
+  return placeError(error, place);
+}
+
 async function checkedSetting(design: Design, sample: Sample): Promise<Setting> {
   try {
     const setting = settingOf(design, sample);
@@ -71,10 +79,7 @@ async function checkedSetting(design: Design, sample: Sample): Promise<Setting> 
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (design.axes.length === 0 && !sample.swapped) throw locateError(error, design.scenario);
-    const values = valuesOf(design.axes, sample.cell).map(valueText);
-    const given = pathsOf(design.axes).map((path, index) => `${path}=${values[index]}`);
-    const place = `with ${[...given, ...(sample.swapped ? ["sides swapped"] : [])].join(", ")}`;
-    throw placeError(error, place);
+    throw placeAtCell(error, design, sample);
   }
 }
 

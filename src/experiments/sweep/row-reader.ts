@@ -2,7 +2,7 @@
 import { grouped, quote, unknownName } from "../../input/index.js";
 import { textCell } from "../../recording/metrics/csv.js";
 import { type Experiment, type Run, runAt, runCount } from "./experiment.js";
-import { cellsOf, columnsOf, spelling, teamFigures } from "./rows.js";
+import { cellsOf, columnsOf, outcomeColumns, spelling, teamFigures } from "./rows.js";
 
 export interface Row {
   run: Run;
@@ -49,11 +49,13 @@ export function headerFault(experiment: Experiment, line: string): string | unde
 /** Gives the function that reads a line. For one that is no row of this experiment, that gives the reason. */
 export function rowReader(experiment: Experiment): (line: string) => Row | string {
   const columns = columnsOf(experiment);
-  const outcomeAt = columns.length - experiment.figures.length - 5;
+  const hashAt = columns.length - experiment.figures.length - 2;
+  const outcomeAt = hashAt - outcomeColumns(experiment).length;
   const runs = runCount(experiment);
   const teams = experiment.teams.map(spelling);
   const teamColumns = Math.min(teams.length * teamFigures.length, experiment.figures.length);
-  const numberColumns = [outcomeAt + 2, ...Array.from({ length: teamColumns }, (_, index) => outcomeAt + 4 + index)];
+  const ofTeams = Array.from({ length: teamColumns }, (_, index) => hashAt + 1 + index);
+  const numberColumns = experiment.training ? [] : [outcomeAt + 2, ...ofTeams];
 
   return (text) => {
     const cells = cellsUpTo(columns.length, text);
@@ -66,7 +68,8 @@ export function rowReader(experiment: Experiment): (line: string) => Row | strin
     const run = runAt(experiment, number);
     if (!isNumber(cells[1] ?? "") || Number(cells[1]) !== run.seed) return expected(String(run.seed), 1);
 
-    const [name = "", reason = "", tick = "", paddedHash = "", ...figures] = cells.slice(outcomeAt, -1);
+    const [name = "", reason = "", tick = ""] = cells.slice(outcomeAt, hashAt);
+    const [paddedHash = "", ...figures] = cells.slice(hashAt, -1);
     const [hash, error] = [paddedHash.trim(), cells.at(-1)?.trim() ?? ""];
     if (!hash === !error) return "expected either a hash or an error";
     const winner = teams.includes(name) ? teams.indexOf(name) : teams.map(plain).indexOf(plain(name));

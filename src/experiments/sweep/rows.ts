@@ -27,7 +27,10 @@ export interface Fought {
   figures: Figure[];
 }
 
-export type Result = Fought | { error: string };
+/** A run of a study. Its hash is its network's. */
+export type Trained = Pick<Fought, "hash" | "figures">;
+
+export type Result = Fought | Trained | { error: string };
 
 /** How the error of a run starts when it is a policy's fault, as a `PolicyError`'s message does. */
 export const failureOf = (policy: string) => `The policy ${JSON.stringify(policy)} failed`;
@@ -45,16 +48,21 @@ export const cellsOf = (line: string): string[] => csvParseRows(line)[0] ?? [];
 /** A name as it reads back from a file, with any apostrophe that keeps it from being a formula. */
 export const spelling = (name: string): string => cellsOf(textCell(name))[0] ?? "";
 
-export function columnsOf({ axes, swap, figures }: Experiment): string[] {
+/** The columns before `hash`, which only a battle has. */
+export const outcomeColumns = ({ training }: Experiment) => (training ? [] : ["winner", "reason", "tick"]);
+
+export function columnsOf(experiment: Experiment): string[] {
+  const { axes, swap, figures } = experiment;
   const identity = ["run", "seed", ...(swap ? ["swapped"] : []), ...pathsOf(axes)];
-  return [...identity, "winner", "reason", "tick", "hash", ...figures, "error"];
+  return [...identity, ...outcomeColumns(experiment), "hash", ...figures, "error"];
 }
 
 export function rowLine(experiment: Experiment, number: number, result: Result): string {
   const { seed, cell, swapped } = runAt(experiment, number);
   const identity = [number, seed, ...(experiment.swap ? [+swapped] : []), ...valuesOf(experiment.axes, cell)];
   if (!("error" in result)) {
-    return csvLine([...identity, result.winner, result.reason, result.tick, result.hash, ...result.figures, null]);
+    const outcome = "winner" in result ? [result.winner, result.reason, result.tick] : [];
+    return csvLine([...identity, ...outcome, result.hash, ...result.figures, null]);
   }
   const blanks = Array<null>(columnsOf(experiment).length - identity.length - 1).fill(null);
   return csvLine([...identity, ...blanks, result.error.slice(0, LONGEST_ERROR) || "it failed without a message"]);

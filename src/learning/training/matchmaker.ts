@@ -107,7 +107,7 @@ export class Matchmaker {
     const given = await readOpponents(against, loader);
     const isSelfPlay = given.length === 0 && others.length > 0;
     const own = ownOpponent(
-      stage,
+      [stage, ...(await Promise.all(course.mix.lines.flat().map((levels) => course.mix.stageAt(levels))))],
       first.team,
       others.flatMap(({ policies }) => [...policies]),
     );

@@ -7,7 +7,7 @@ import { InputError, refuseAt, unknownName } from "../../input/index.js";
 import { holdersOf } from "../../scenario/holders.js";
 import { draw } from "../../scenario/random.js";
 import type { Loader } from "./loader.js";
-import type { Stage } from "./opponents.js";
+import { changed, commanderNamed, handOver, type Stage } from "./opponents.js";
 
 /** For each path, the place of one of its values. */
 export type Levels = number[];
@@ -26,10 +26,7 @@ export class Mix {
     private readonly loader: Loader,
   ) {
     this.#axes = Object.entries(values);
-    for (const [path] of this.#axes) {
-      if (path === "seed") refuseAt(["mix", path], "every episode has a seed of its own already");
-      if (entrantTeamOf(path)) refuseAt(["mix", path], "give the opponents with --against");
-    }
+    if (Object.hasOwn(values, "seed")) refuseAt(["mix", "seed"], "every episode has a seed of its own already");
   }
 
   get isPlain(): boolean {
@@ -78,7 +75,9 @@ export class Mix {
 
   async stageAt(levels: Levels): Promise<Stage> {
     if (this.isPlain) return this.base;
-    const values = this.#valuesAt(levels);
+    const drawn = this.#valuesAt(levels);
+    // A sweep's entrants would also take the agents' places, so they enter afterwards, as opponents do.
+    const values = drawn.filter(([path]) => !entrantTeamOf(path));
     const design: Design = {
       ...{ source: "", tanks: null, ticks: null, firstSeed: 1, seeds: 1, swap: false, metrics: null },
       scenario: this.base.scenario,
@@ -98,7 +97,14 @@ export class Mix {
       const known = [...new Set([...holdersOf(this.base.scenario), ...holdersOf(scenario)])];
       if (holder !== undefined && !known.includes(holder)) refuseAt(["mix"], unknownName("policy", holder, known));
     }
-    return { scenario, policies };
+    let stage = { scenario, policies };
+    for (const [path, value] of drawn) {
+      const team = entrantTeamOf(path);
+      if (team === undefined) continue;
+      const commander = await commanderNamed(valueText(value), this.loader, ["mix", path]);
+      stage = changed(stage, (draft) => handOver(draft, team, commander));
+    }
+    return stage;
   }
 
   #valuesAt(levels: Levels): [path: string, value: Value][] {

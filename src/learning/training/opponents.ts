@@ -3,7 +3,7 @@ import type { Network } from "../../engine/networks/api.js";
 import type { Policy } from "../../engine/policies/api.js";
 import { enter, entrantBehaviors } from "../../experiments/sweep/entrants.js";
 import { isLocalFile } from "../../input/files.js";
-import { quote, refuseAt, unknownName } from "../../input/index.js";
+import { type Path, quote, refuseAt, unknownName } from "../../input/index.js";
 import { handToBuiltInRules, holdersOf, teamNamesOf } from "../../scenario/holders.js";
 import type { Scenario } from "../../scenario/index.js";
 import { originOf } from "../../user-code/origins.js";
@@ -63,31 +63,37 @@ export function opponentOf(name: string, commander: string | Policy | Network = 
   };
 }
 
-/** What the other teams do in that stage, such as "tactical", or "hold and kite.js". */
-function nameOfOwn({ scenario, policies }: Stage, team: string): string {
-  const commanders = teamNamesOf(scenario).flatMap((name, index) =>
+/** What the other teams do in that stage, such as "tactical" or "kite.js". */
+function commandersIn({ scenario, policies }: Stage, team: string): string[] {
+  return teamNamesOf(scenario).flatMap((name, index) =>
     (name === team ? [] : (scenario.teams[index]?.groups ?? [])).map(({ behavior = "advance", policy = name }) => {
       if (behavior !== "policy") return behavior;
       const given = Object.hasOwn(policies, policy) && policies[policy];
       return (given && fileOf(given)) || `the policy ${quote(policy)}`;
     }),
   );
-  return [...new Set(commanders)].join(" and ") || "no tanks";
 }
 
-/** The other teams as the scenario has them, with the built-in rules for the agents of `others`. */
-export function ownOpponent(stage: Stage, team: string, others: string[]): Opponent {
+/** The other teams as the stages have them, with the built-in rules for the agents of `others`. */
+export function ownOpponent(stages: Stage[], team: string, others: string[]): Opponent {
   const enter = (given: Stage) =>
     others.length === 0
       ? given
       : changed(given, ({ scenario }) => {
           for (const holder of others) handToBuiltInRules(scenario, holder);
         });
-  return { name: nameOfOwn(enter(stage), team), enter };
+  const commanders = new Set(stages.flatMap((stage) => commandersIn(enter(stage), team)));
+  return { name: [...commanders].join(" and ") || "no tanks", enter };
 }
 
 export const isFileName = (name: string) =>
   !entrantBehaviors.includes(name) && (/[./\\:]/.test(name) || isLocalFile(name));
+
+/** A behaviour's name, or what the file of that name holds. */
+export async function commanderNamed(name: string, loader: Loader, path: Path): Promise<string | Policy | Network> {
+  if (isFileName(name)) return loader.policy(name);
+  return entrantBehaviors.includes(name) ? name : refuseAt(path, unknownName("behavior", name, entrantBehaviors));
+}
 
 /** Those of the option `against`. */
 export async function readOpponents(given: (string | Policy | Network)[], loader: Loader): Promise<Opponent[]> {
@@ -95,11 +101,9 @@ export async function readOpponents(given: (string | Policy | Network)[], loader
   for (const [index, one] of given.entries()) {
     const isNamed = typeof one === "string";
     const name = isNamed ? one : (fileOf(one) ?? `opponent ${index + 1}`);
-    if (isNamed && !isFileName(name) && !entrantBehaviors.includes(name))
-      refuseAt(["against"], unknownName("behavior", name, entrantBehaviors));
     const isRepeated = opponents.some((other) => other.name === name);
     if (isRepeated && isNamed) refuseAt(["against"], `${quote(name)} is listed twice`);
-    const commander = isNamed && isFileName(name) ? await loader.policy(name) : one;
+    const commander = isNamed ? await commanderNamed(one, loader, ["against"]) : one;
     opponents.push(opponentOf(isRepeated ? `${name} (${index + 1})` : name, commander));
   }
   return opponents;

@@ -1,6 +1,7 @@
 /** A training as a command gives it: plain data that names its files, so that it can go to a worker or into a folder. */
 import { type Network, specOf } from "../../engine/networks/api.js";
 import { readNetwork } from "../../engine/networks/file.js";
+import { valueText } from "../../experiments/sweep/experiment.js";
 import { readBytes } from "../../input/files.js";
 import { InputError } from "../../input/index.js";
 import { readNetworkOrCode } from "../../user-code/bundle.js";
@@ -22,12 +23,13 @@ export interface Recipe extends Partial<Settings>, Pick<TrainOptions, "mix"> {
 
 /** The policies, networks and modules that it names. */
 export function filesOf({ policies = {}, against = [], mix = {}, rewards }: Recipe): string[] {
-  const mixed = Object.entries(mix).flatMap(([path, values]) => (/^policies\.[^.]+$/.test(path) ? values : []));
+  const mixed = (pattern: RegExp) =>
+    Object.entries(mix).flatMap(([path, values]) => (pattern.test(path) ? values.map(valueText) : []));
   return [
     ...new Set([
       ...Object.values(policies).map(({ file }) => file),
-      ...against.filter(isFileName),
-      ...mixed.filter((value): value is string => typeof value === "string" && value !== "none"),
+      ...[...against, ...mixed(/^entrants\./)].filter(isFileName),
+      ...mixed(/^policies\.[^.]+$/).filter((file) => file !== "none"),
       ...(rewards ? [rewards.file] : []),
     ]),
   ];

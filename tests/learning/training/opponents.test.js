@@ -41,6 +41,16 @@ describe("a mix", () => {
     expect(Object.keys(tally(seen)).sort()).toEqual(["2 at 3", "2 at 9", "6 at 3", "6 at 9"]);
   });
 
+  test("takes entrants, and a policy's parameters", async () => {
+    const once = { ...brief, steps: 600, scoreEpisodes: 1 };
+    const { score } = await train(fight, { ...once, mix: { "entrants.blue": ["hold", "enfilade:army-v0"] } });
+    expect(score.opponent).toBe("hold and enfilade:army-v0");
+    const { seen, policy } = spy(({ params }) => params.gap);
+    const environment = { battles: 5, policies: { blue: { ...policy, params: { gap: 1 } } } };
+    await train(mirror, { ...once, environment, mix: { "policies.blue.params.gap": [2, 3] } });
+    expect(new Set(seen)).toEqual(new Set([2, 3]));
+  });
+
   test("has episodes that are the battles drawn, with only their own agents", async () => {
     const ends = [];
     const reward = ({ battle, done, tick, acted, ids, memory }) => {
