@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { swarmMeasures } from "../engine/swarms.js";
+import type { Report } from "../experiments/report/document.js";
 import { type Gathered, gather } from "../experiments/report/gather.js";
 import { overTimeCsv } from "../experiments/report/over-time.js";
 import { reportPage } from "../experiments/report/page.js";
@@ -47,15 +48,6 @@ function otherMeasures({ experiment, measures }: Summary, leading: Measure[]): M
     /\.(alive|clusters)$/.test(name) || (teams.length === 1 && swarmMeasures.some((one) => name.endsWith(`.${one}`)));
   const minor = builtInColumnsOf(experiment, teams).filter((name) => !isMajor(name));
   return measures.filter((measure) => !leading.includes(measure) && !minor.includes(measure.name));
-}
-
-/** The texts of its files by their names, and what is printed. */
-export interface Report {
-  files: Record<string, string>;
-  warnings: string[];
-  /** Each has a heading, then a row for each cell. */
-  tables: string[][][];
-  footnote?: string;
 }
 
 function sweepReport(gathered: Gathered, baseline: number, asked: string[] | undefined): Report {

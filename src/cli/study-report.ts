@@ -1,5 +1,6 @@
 /** `enfilade report` for a study's folder. */
 import { existsSync } from "node:fs";
+import type { Report } from "../experiments/report/document.js";
 import type { Gathered } from "../experiments/report/gather.js";
 import { foldersUnder } from "../experiments/sweep/folder.js";
 import { cellsOf, columnsOf } from "../experiments/sweep/rows.js";
@@ -7,7 +8,6 @@ import { printable, refuseIn, unknownName } from "../input/index.js";
 import { marlEvalJson } from "../studies/marl-eval.js";
 import { scoreTable, studyPage, studyWarnings } from "../studies/report.js";
 import { curvesCsv, scoresCsv, summarizeStudy } from "../studies/summary.js";
-import type { Report } from "./report.js";
 import { table } from "./terminal.js";
 import { networkFileOf } from "./train-files.js";
 
@@ -40,5 +40,5 @@ export function reportTraining({ experiment, lines }: Gathered, run: number, fol
     .map((folder) => networkFileOf(folder, run))
     .find(existsSync);
   console.log(table(rows, "left"));
-  if (network) console.log(printable(`\nIts network is ${network}, with its learning curve beside it.`));
+  if (network) console.log(`\nIts network is ${printable(network)}, with its learning curve beside it.`);
 }

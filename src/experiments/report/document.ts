@@ -2,6 +2,15 @@
 import { html, Markup } from "./markup.js";
 import styles from "./report.css?raw";
 
+/** A report: the texts of its files by their names, and what is printed. */
+export interface Report {
+  files: Record<string, string>;
+  warnings: string[];
+  /** Each has a heading, then a row for each cell. */
+  tables: string[][][];
+  footnote?: string;
+}
+
 export function plainTable(head: string[], rows: (string | Markup)[][]): Markup {
   return html`<div class="table"><table>
     <thead><tr>${head.map((name) => html`<th>${name}</th>`)}</tr></thead>
