@@ -1,4 +1,4 @@
-"""Trains kite-v0 with Stable-Baselines3's PPO: python train_sb3.py [STEPS] [OUT]"""
+"""Trains kite-v1 with Stable-Baselines3's PPO: python train_sb3.py [STEPS] [OUT]"""
 
 import os
 import sys
@@ -54,7 +54,7 @@ if os.path.exists(out):
     sys.exit(f"{out} exists; name another file")
 
 torch.set_num_threads(1)  # The network is too small to gain from more.
-with enfilade.vector_env("kite-v0", battles=64) as env:
+with enfilade.vector_env("kite-v1", battles=64) as env:
     model = PPO(
         "MlpPolicy",
         Rows(env),
@@ -68,4 +68,4 @@ with enfilade.vector_env("kite-v0", battles=64) as env:
     model.learn(steps)
     actor = torch.nn.Sequential(*model.policy.mlp_extractor.policy_net, model.policy.action_net)
     enfilade.save_network(out, actor, env)
-print(f"Fight it: npx enfilade run kite-v0 --policy red={out}")
+print(f"Fight it: npx enfilade run kite-v1 --policy red={out}")
