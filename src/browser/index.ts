@@ -40,3 +40,4 @@ export type { LivePicture } from "./picture-stream.js";
 export type { SavedKind } from "./saving.js";
 export { loadScenarioText } from "./scenario-text.js";
 export type { Strengths } from "./strengths.js";
+export type { SwarmChoice, SwarmCourse } from "./swarm-log.js";

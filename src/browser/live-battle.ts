@@ -11,6 +11,7 @@ import { type LivePicture, PictureStream } from "./picture-stream.js";
 import type { Runner } from "./runner.js";
 import type { SavedKind } from "./saving.js";
 import type { Strengths } from "./strengths.js";
+import type { SwarmChoice, SwarmCourse } from "./swarm-log.js";
 
 export interface LiveBattleOptions extends StartOptions {
   /** Called whenever `status` changes, also while nothing reads frames. */
@@ -139,6 +140,11 @@ export class LiveBattle {
   /** Each team's living tanks over the whole timeline. */
   strengths(): Promise<Strengths> {
     return this.#call((runner) => runner.strengths());
+  }
+
+  /** A measure of each team as a swarm over the timeline. It is sampled from the first call until one with null. */
+  swarms(measure: SwarmChoice | null): Promise<SwarmCourse> {
+    return this.#call((runner) => runner.swarms(measure));
   }
 
   /** The kinds of file that would open again as what they were saved from. Not all ground is a map or a heightmap. */

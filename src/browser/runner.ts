@@ -20,6 +20,7 @@ import { originOf } from "./origin.js";
 import { Pacer } from "./pacer.js";
 import { type SavedKind, savableKinds, saveAs } from "./saving.js";
 import type { Strengths } from "./strengths.js";
+import type { SwarmChoice, SwarmCourse } from "./swarm-log.js";
 import { TickCosts } from "./tick-costs.js";
 import { Timeline } from "./timeline.js";
 
@@ -181,6 +182,11 @@ export class Runner {
   async strengths(): Promise<Strengths> {
     await this.#seek?.done;
     return this.#timeline.strengths.read(this.#timeline.battle);
+  }
+
+  async swarms(choice: SwarmChoice | null): Promise<SwarmCourse> {
+    await this.#seek?.done;
+    return this.#timeline.swarms.follow(choice, this.#timeline.battle);
   }
 
   async savableKinds(): Promise<SavedKind[]> {

@@ -12,16 +12,18 @@ const FIRST_SPACING = 5;
 /** At this many samples every other one is let go, so a long battle costs no more than a short one. */
 const MOST_SAMPLES = 512;
 
-/** Each team's living tanks over the whole timeline, whichever tick is on show. */
+/** Each team's living tanks, or another figure, over the whole timeline, whichever tick is on show. */
 export class StrengthLog {
   readonly #samples = new JournaledMap<number, number[]>();
   #spacing = FIRST_SPACING;
   /** The furthest tick that the battle has gone back from, which seldom falls on a sample. */
   #end: [tick: number, alive: number[]] | null = null;
 
+  constructor(private readonly figuresIn = aliveIn) {}
+
   note(battle: BattleView): void {
     if (battle.tick % this.#spacing !== 0) return;
-    this.#samples.set(battle.tick, aliveIn(battle));
+    this.#samples.set(battle.tick, this.figuresIn(battle));
     if (this.#samples.size < MOST_SAMPLES) return;
     this.#spacing *= 2;
     this.#drop((tick) => tick % this.#spacing !== 0);
@@ -29,7 +31,7 @@ export class StrengthLog {
 
   /** The battle is about to be put back to another tick. */
   leave(battle: BattleView): void {
-    if (battle.tick >= (this.#end?.[0] ?? 0)) this.#end = [battle.tick, aliveIn(battle)];
+    if (battle.tick >= (this.#end?.[0] ?? 0)) this.#end = [battle.tick, this.figuresIn(battle)];
   }
 
   cutAt(last: number): void {
@@ -39,7 +41,7 @@ export class StrengthLog {
 
   /** With the battle's present tick among them. */
   read(battle: BattleView): Strengths {
-    const samples = new Map(this.#samples).set(battle.tick, aliveIn(battle));
+    const samples = new Map(this.#samples).set(battle.tick, this.figuresIn(battle));
     if (this.#end) samples.set(...this.#end);
     const ticks = [...samples.keys()]
       .sort((a, b) => a - b)

@@ -12,6 +12,7 @@ import type { Journal } from "./journal.js";
 import type { BattleStatus, StartOptions } from "./messages.js";
 import type { Origin } from "./origin.js";
 import { StrengthLog } from "./strengths.js";
+import { SwarmLog } from "./swarm-log.js";
 
 const DEFAULT_HISTORY_BYTES = 128_000_000;
 
@@ -27,6 +28,7 @@ export class Timeline {
   battle: Battle;
   readonly history: History;
   readonly strengths = new StrengthLog();
+  readonly swarms = new SwarmLog();
   /** Where the recording or script that it was opened with ends, unless it has forked from that. */
   recordedEnd: number | null = null;
   readonly #origin: Origin;
@@ -115,6 +117,7 @@ export class Timeline {
     const took = performance.now() - started;
     if (battle.tick > history.lastTick) this.#waiting = [];
     this.strengths.note(battle);
+    for (const log of this.swarms.sampled) log.note(battle);
     const recorded = history.hashes.get(battle.tick);
     if (recorded !== undefined && recorded !== battle.hash()) this.#hasStrayed = true;
     if (!this.isApproximate) history.note(battle, took);
@@ -149,6 +152,7 @@ export class Timeline {
     if (this.isInThePast) this.#waiting = [];
     this.history.cutAt(this.battle.tick);
     this.strengths.cutAt(this.battle.tick);
+    this.swarms.cutAt(this.battle.tick);
     this.recordedEnd = null;
   }
 
@@ -158,7 +162,7 @@ export class Timeline {
     if (latest() <= this.battle.tick && this.battle.tick <= tick && !this.needsCorrecting) return false;
     this.history.finishKeyframe();
     const keyframe = latest();
-    this.strengths.leave(this.battle);
+    for (const log of [this.strengths, ...this.swarms.sampled]) log.leave(this.battle);
     const bytes = this.history.keyframeAt(keyframe);
     const restored = await (bytes ? restoreBattle(bytes, this.#options) : battleAt(this.#origin, this.#options));
     if (restored.tick !== keyframe) {

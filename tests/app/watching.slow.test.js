@@ -42,6 +42,19 @@ async function inNode(scenario, isThere) {
 describeInChromium("watching", () => {
   useBrowser();
 
+  test("the chart shows a measure of the swarms once that is chosen", async () => {
+    const drawing = () => page.locator(".strength-chart canvas").evaluate((canvas) => canvas.toDataURL());
+    const changesFrom = (before) => expect.poll(async () => (await drawing()) !== before, patiently).toBe(true);
+    await open(linkFragment(brawl, 60));
+    await pausedAt(60);
+    for (const measure of ["Radius", "Clusters"]) {
+      const before = await drawing();
+      await control("Chart").selectOption(measure);
+      await changesFrom(before);
+      expect(await control("Link friends within").isVisible()).toBe(measure === "Clusters");
+    }
+  });
+
   test("the chart is the same after scrubbing, and a replay pauses at the outcome", async () => {
     const end = (await inNode(brawl, ({ outcome }) => outcome)).tick;
     await open(linkFragment(brawl, end + 50));

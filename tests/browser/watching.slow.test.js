@@ -63,6 +63,27 @@ describeInChromium("a live battle", () => {
   });
   afterAll(() => Promise.all([browser?.close(), host?.close()]));
 
+  test("samples the swarms only while they are asked for, and gives the library's figures", async () => {
+    const seen = await page.evaluate(async (scenario) => {
+      const battle = await startBattle(scenario, { paused: true });
+      await battle.step(20);
+      await battle.swarms("milling");
+      await battle.step(10);
+      await battle.swarms(null);
+      await battle.step(20);
+      return { radius: await battle.swarms("radius"), clusters: await battle.swarms({ clusters: 15 }) };
+    }, few);
+    const battle = await createBattle(few);
+    onTestFinished(() => battle.dispose());
+    const radiusAt = (tick) => {
+      battle.step(tick - battle.tick);
+      return battle.swarms[1].radius;
+    };
+    expect(seen.radius.ticks).toEqual([25, 30, 49, 50]);
+    expect(seen.radius.values[1]).toEqual([radiusAt(25), radiusAt(30), null, radiusAt(50)]);
+    expect(seen.clusters).toEqual({ ticks: [50], values: battle.swarms.map((swarm) => [swarm.clusters(15)]) });
+  });
+
   test("sends only what is in view, yet finds any tank, shows no hole after a jump, and fights the same", async () => {
     const seen = await page.evaluate(async (scenario) => {
       window.renderer = createRenderer(canvas);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { createEnvironment, restoreBattle } from "enfilade";
 import { expect, onTestFinished, test } from "vitest";
 import { mean, start, versus } from "../support/battles.js";
@@ -86,7 +87,7 @@ const unreliable = crowd({ sight: { noise: 20 }, radio: { loss: 0.5 } });
 
 test("both are the same on any threads, differ by seed, and are in a snapshot", async () => {
   const { seen } = await observed(unreliable);
-  expect((await observed(unreliable, 3)).seen).toEqual(seen);
+  expect(isDeepStrictEqual((await observed(unreliable, 3)).seen, seen)).toBe(true);
   expect((await observed({ ...unreliable, seed: 2 })).seen[2].heard).not.toEqual(seen[2].heard);
 
   const decide = ({ obs, orders }) => {

@@ -1,4 +1,4 @@
-import type { Strengths } from "enfilade/browser";
+import type { SwarmCourse } from "enfilade/browser";
 import uPlot from "uplot";
 import { chartAxis } from "../chart-style.js";
 import { formatCompact, formatTime } from "../format.js";
@@ -6,12 +6,14 @@ import { formatCompact, formatTime } from "../format.js";
 const HEIGHT = 112;
 const LEAST_SPAN_SECONDS = 10;
 
-/** Each team's living tanks over the whole timeline. */
+/** A figure of each team over the whole timeline. */
 export class StrengthChart {
   readonly #host: HTMLElement;
   #plot: uPlot | null = null;
   #now = 0;
   #tickRate = 1;
+  /** The axis then has no fractions. */
+  #isCount = true;
 
   constructor(host: HTMLElement) {
     this.#host = host;
@@ -42,19 +44,30 @@ export class StrengthChart {
           ...chartAxis,
           size: 38,
           space: 22,
-          values: (_, at) => at.map((count) => (count % 1 ? "" : formatCompact(count))),
+          values: (_, at) => at.map((count) => (count % 1 && this.#isCount ? "" : formatCompact(count))),
         },
       ],
       hooks: { draw: [(plot) => this.#markNow(plot)] },
-      series: [{}, ...colors.map((stroke) => ({ stroke, width: 1.5, points: { show: false } }))],
+      series: [
+        {},
+        ...colors.map((stroke) => ({
+          stroke,
+          width: 1.5,
+          points: { show: (plot: uPlot) => plot.data[0].length === 1 },
+        })),
+      ],
     };
     this.#plot?.destroy();
     this.#plot = new uPlot(options, [[], ...colors.map(() => [])], this.#host);
   }
 
-  show({ ticks, alive }: Strengths, tick: number): void {
+  show({ ticks, values }: SwarmCourse, tick: number): void {
     this.#now = tick / this.#tickRate;
-    this.#plot?.setData([ticks.map((at) => at / this.#tickRate), ...alive]);
+    const wasCount = this.#isCount;
+    this.#isCount = values.every((team) => team.every((value) => !value || Number.isInteger(value)));
+    this.#plot?.setData([ticks.map((at) => at / this.#tickRate), ...values]);
+    // It writes the labels anew only when a scale changes.
+    if (this.#isCount !== wasCount) this.#plot?.redraw(true, true);
   }
 
   /** A line at the tick on show, if that is in the past. */

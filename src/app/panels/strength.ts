@@ -1,9 +1,10 @@
-import type { TeamStats } from "enfilade/browser";
+import type { LiveBattle, SwarmCourse, TeamStats } from "enfilade/browser";
 import { element, setText } from "../dom.js";
 import { counted, formatCount } from "../format.js";
 import { sidePanel } from "../modes.js";
 import { atMostEvery } from "../signal.js";
 import type { Viewer } from "../viewer.js";
+import { chartChoice } from "./chart-choice.js";
 import { StrengthChart } from "./strength-chart.js";
 
 function teamRow(name: string, color: string) {
@@ -22,24 +23,40 @@ function teamRow(name: string, color: string) {
   return { row, update };
 }
 
-/** Each team's living tanks, with a bar for their health, and a chart over time. */
+/** Each team's living tanks, with a bar for their health, and a chart over time of those or of a measure of its swarm. */
 export function strength(viewer: Viewer): void {
   const list = element("div");
   const plot = element("div", { className: "strength-chart" });
-  sidePanel(["watch", "command"], "Tanks alive", list, plot);
+  const choice = chartChoice(() => {
+    isStale = true;
+  });
+  sidePanel(["watch", "command"], "Tanks alive", list, plot, choice.element);
   const chart = new StrengthChart(plot);
   let rows: ReturnType<typeof teamRow>[] = [];
   let isStale = false;
   let isAsking = false;
+  /** The battle whose swarms are being sampled. */
+  let measured: LiveBattle | undefined;
+
+  /** Null while the chart is out of sight, where it has the battle sample nothing. */
+  async function courseOf(battle: LiveBattle): Promise<SwarmCourse | null> {
+    const isShown = plot.clientWidth > 0;
+    const measure = isShown ? choice.chosen() : null;
+    const wasMeasured = measured === battle;
+    measured = measure ? battle : undefined;
+    if (measure) return battle.swarms(measure);
+    if (wasMeasured) await battle.swarms(null);
+    return isShown ? battle.strengths().then(({ ticks, alive }) => ({ ticks, values: alive })) : null;
+  }
 
   const redraw = atMostEvery<void>(300, async () => {
     const battle = viewer.session?.battle;
-    if (!battle || plot.clientWidth === 0) return;
-    [isStale, isAsking] = [false, true];
+    if (!battle) return;
+    [isStale, isAsking] = [plot.clientWidth === 0, true];
     // A battle that has died has said so already.
-    const strengths = await battle.strengths().catch(() => null);
+    const course = await courseOf(battle).catch(() => null);
     isAsking = false;
-    if (strengths && battle === viewer.session?.battle) chart.show(strengths, battle.status.tick);
+    if (course && battle === viewer.session?.battle) chart.show(course, battle.status.tick);
   });
 
   viewer.opened.listen(({ battle, colors }) => {
