@@ -1,12 +1,12 @@
 // The tick.
 
 import { enter, scratchOf } from "./core/enter";
-import { logEvent } from "./core/events";
+import { logEvents, setEvent } from "./core/events";
 import { now } from "./core/host";
-import { blocksOf, parallel } from "./core/parallel";
+import { blockEnd, blocksOf, parallel } from "./core/parallel";
 import { unlinkCasualties } from "./core/slots";
 import { runPolicies } from "./decisions";
-import { Battle, Ending, EventKind, Phase, ThreadScratch } from "./generated/layout";
+import { Battle, BLOCK, Ending, EventKind, Phase, ThreadScratch } from "./generated/layout";
 import { planRoutes } from "./routes/planning";
 import { countMissile } from "./rules/arms";
 import { buildGrid } from "./spatial/binning";
@@ -90,6 +90,15 @@ function fire(battle: Battle): void {
   for (let row = before; row < missiles.count; row++) {
     battle.teams.shots[missiles.team[row]] += 1;
     countMissile(battle, row);
-    logEvent(battle, EventKind.launch, row, missiles.owner[row]);
+  }
+  logEvents(battle, missiles.count - before, logLaunches);
+}
+
+/** The new missiles are the last. */
+function logLaunches(battle: Battle, block: i32, _scratch: ThreadScratch): void {
+  const count = battle.events.count - battle.events.first;
+  for (let place = block * BLOCK, end = blockEnd(block, count); place < end; place++) {
+    const row = battle.missiles.count - count + place;
+    setEvent(battle, place, EventKind.launch, row, battle.missiles.owner[row]);
   }
 }

@@ -9,6 +9,7 @@ import type { Draft } from "./work/draft.js";
 /** The far edges of the map belong to the wall outside it, so points stay this far in. */
 const EDGE = 0.01;
 const MOST_PLAYED = 5;
+const STATUS_MILLISECONDS = 125;
 /** After a longer stall the camera takes up its move where it was. */
 const LONGEST_FRAME_SECONDS = 0.25;
 
@@ -70,6 +71,7 @@ export class Viewer {
   readonly mended = new Signal();
 
   #animatedAt = 0;
+  #told = { session: null as Session | null, state: "", at: 0 };
   #opening: AbortController | null = null;
   /** The user's battle and view, while a guest is on show. */
   #setAside: { session: Session; view: [Point, number] } | null = null;
@@ -254,6 +256,13 @@ export class Viewer {
   #show(status: BattleStatus): void {
     if (status.paused) this.hurryingTo = undefined;
     if (status.paused && status.speed !== this.speed.value) this.control((battle) => battle.setSpeed(this.speed.value));
+    // Text that changes sixty times a second cannot be read, and laying it out takes time from the battle.
+    const { paused, speed, outcome, fault, timeline } = status;
+    const state = [speed, outcome?.tick, fault?.message, timeline.seeking, timeline.isApproximate, paused].join();
+    const isNews =
+      paused || timeline.seeking !== null || this.session !== this.#told.session || state !== this.#told.state;
+    if (!isNews && performance.now() - this.#told.at < STATUS_MILLISECONDS) return;
+    this.#told = { session: this.session, state, at: performance.now() };
     this.statusChanged.emit(status);
   }
 

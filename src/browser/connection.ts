@@ -3,7 +3,7 @@ import { type Remote, wrap } from "comlink";
 import { InputError } from "../input/index.js";
 import { type Call, hungPolicyMessage, relayedHeartbeat, startWatchdog } from "../user-code/watchdog.js";
 import { type Journal, updated } from "./journal.js";
-import type { PolicyFault, Report, Update } from "./messages.js";
+import type { PolicyFault, Report, Update, Wish } from "./messages.js";
 import { retire } from "./retire.js";
 import type { Runner } from "./runner.js";
 import type { WorkerSide } from "./worker.js";
@@ -55,9 +55,9 @@ export class Connection {
     });
   }
 
-  /** For what needs no answer, and can be lost. */
-  tell(ask: (runner: Remote<Runner>) => Promise<void>): void {
-    if (!this.#ended && !this.#isTakingOver) ask(this.#line.runner).catch((error: Error) => this.#fail(error.message));
+  /** It needs no answer, and so costs half the messages of a call. */
+  wish(wish: Wish): void {
+    if (!this.#ended && !this.#isTakingOver) this.#line.worker.postMessage({ wish });
   }
 
   end(reason: Error): void {

@@ -5,7 +5,7 @@ import { finish, type Steps } from "../engine/snapshot/steps.js";
 /** A keyframe is due after this much computing, which is then the longest that a seek takes. */
 const KEYFRAME_MILLISECONDS = 500;
 /** But not before the ticks have cost this many times what the keyframe will. */
-const TICKS_TO_KEYFRAME = 25;
+const TICKS_TO_KEYFRAME = 40;
 /** A guess, until a keyframe has been timed. */
 const KEYFRAME_MILLISECONDS_A_TANK = 0.0004;
 

@@ -39,7 +39,7 @@ export class LiveBattle {
   threads!: number;
   status!: BattleStatus;
   readonly #connection: Connection;
-  readonly #pictures = new PictureStream((wish) => this.#connection.tell((runner) => runner.wish(wish)));
+  readonly #pictures = new PictureStream((wish) => this.#connection.wish(wish));
   readonly #options: LiveBattleOptions;
   #isOpen = false;
 

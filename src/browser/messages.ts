@@ -119,10 +119,12 @@ export type Report =
   | { policyCall: Call | null; journal?: Journal };
 
 /** Every buffer under a value, so that it can be moved between threads instead of copied. */
-export function buffersOf(value: unknown): ArrayBuffer[] {
-  // An empty one may be shared with later values.
-  if (ArrayBuffer.isView(value))
-    return value.buffer instanceof ArrayBuffer && value.byteLength > 0 ? [value.buffer] : [];
-  if (typeof value !== "object" || value === null) return [];
-  return [...new Set(Object.values(value).flatMap(buffersOf))];
+export function buffersOf(value: unknown, buffers = new Set<ArrayBuffer>()): Set<ArrayBuffer> {
+  if (ArrayBuffer.isView(value)) {
+    // An empty one may be shared with later values.
+    if (value.byteLength > 0) buffers.add(value.buffer as ArrayBuffer);
+  } else if (typeof value === "object" && value !== null) {
+    for (const part of Object.values(value)) buffersOf(part, buffers);
+  }
+  return buffers;
 }

@@ -5,7 +5,7 @@ import { train } from "../learning/training/ppo.js";
 import type { TrainingProgress, TrainOptions } from "../learning/training/settings.js";
 import type { Scenario } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
-import { buffersOf } from "./messages.js";
+import { buffersOf, type Wish } from "./messages.js";
 import { Runner } from "./runner.js";
 
 /** One script runs battles, benchmarks and training, so that the kernel is embedded once. */
@@ -19,7 +19,9 @@ function begin<Result>(work: Promise<Result>): Promise<Result> {
 
 const side = {
   runner: proxy(
-    new Runner((report) => postMessage(report, { transfer: "update" in report ? buffersOf(report.update.news) : [] })),
+    new Runner((report) =>
+      postMessage(report, { transfer: "update" in report ? [...buffersOf(report.update.news)] : [] }),
+    ),
   ),
   bench(options: BenchOptions, onProgress: (share: number, what: string) => void) {
     return begin(runBench({ ...options, onProgress, signal: stopping.signal }));
@@ -45,3 +47,4 @@ export type WorkerSide = typeof side;
 
 carryErrors();
 expose(side);
+addEventListener("message", ({ data }: MessageEvent<{ wish?: Wish }>) => data.wish && side.runner.wish(data.wish));

@@ -1,7 +1,7 @@
 /** Copies out what the kernel packs for drawing. */
-import * as z from "zod";
-import { parseWith } from "../input/index.js";
+import { refuseAt } from "../input/index.js";
 import {
+  type Bounds,
   type Frame,
   type FrameOptions,
   type GroundPatch,
@@ -14,19 +14,11 @@ import { constants } from "./layout/enums.js";
 import { takeDensity, takeLosses } from "./rasters.js";
 import type { World } from "./world.js";
 
-const bounds = z.object({ left: z.number(), top: z.number(), right: z.number(), bottom: z.number() });
-const texel = z.number().positive();
-const ids = z.array(z.int32());
-const optionsSchema = z.strictObject({
-  area: bounds.nullish(),
-  tracked: z.strictObject({ tanks: ids, missiles: ids }).optional(),
-  density: z.strictObject({ area: bounds, texel }).optional(),
-  losses: z.strictObject({ texel }).optional(),
-  colors: z.array(z.array(z.number().min(0).max(1)).length(3)).optional(),
-});
-
 /** In cells; at most 128 tiles a side on the largest map. */
 const TILE_CELLS = 32;
+
+const ANY = { texel: 1 };
+const sidesOf = (area?: Bounds | null) => (area ? [area.left, area.top, area.right, area.bottom] : []);
 
 export function takeScene({ setup, state }: World): Scene {
   const { cells, heights, layers } = state.ground;
@@ -54,7 +46,11 @@ export function takeScene({ setup, state }: World): Scene {
 
 export function takeFrame(world: World, sinceTick: number, options: FrameOptions): Omit<Frame, "debug"> {
   const { setup, state } = world;
-  const { area, tracked, density, losses, colors = [] } = parseWith(optionsSchema, options);
+  const { area, tracked, density, losses, colors = [] } = options;
+  // These decide what memory the kernel writes. A schema would cost a tenth of a small frame.
+  const sizes = [...sidesOf(area), ...sidesOf(density?.area), (density ?? ANY).texel, (losses ?? ANY).texel];
+  if (!sizes.every(Number.isFinite))
+    refuseAt([], "the sides of a frame's areas, and its texels, must be finite numbers");
   const { columns, rows, cellSize } = setup.ground;
   const tiles = {
     size: TILE_CELLS * cellSize,
@@ -84,7 +80,7 @@ export function takeFrame(world: World, sinceTick: number, options: FrameOptions
 
 function takeSprites({ state, kernel }: World, pack: "packTanks" | "packMissiles", tracked: number[]) {
   const { sprites } = state.pictures;
-  const ids = [...new Set(tracked)];
+  const ids = [...new Set(Int32Array.from(tracked))];
   sprites.tracked.resize(ids.length);
   sprites.tracked.at.set(ids);
   kernel[pack](state.address);
@@ -115,8 +111,9 @@ function changedGround({ state: { ground } }: World, sinceTick: number): GroundP
   const { PATCH } = constants;
   const across = Math.ceil(ground.columns / PATCH);
   const patches: GroundPatch[] = [];
-  for (const [index, changedAt] of ground.changedAt.at.entries()) {
-    if (changedAt <= Math.max(sinceTick, 0)) continue;
+  const changedAt = ground.changedAt.at;
+  for (let index = 0; index < changedAt.length; index++) {
+    if ((changedAt[index] as number) <= Math.max(sinceTick, 0)) continue;
     const [left, top] = [(index % across) * PATCH, Math.floor(index / across) * PATCH];
     const [columns, rows] = [Math.min(PATCH, ground.columns - left), Math.min(PATCH, ground.rows - top)];
     const cut = <Kind extends Uint8Array | Float32Array>(whole: Kind, piece: Kind): Kind => {

@@ -34,7 +34,9 @@ function shapeOver({ setup: { ground } }: World, area: Bounds, wanted: number, t
 /** Says whether the raster was so already. */
 function reshape({ setup }: World, raster: View<typeof Layout>, shape: Shape, colors: number[][]): boolean {
   const { texel, ...fields } = shape;
-  const palette = Float32Array.from(setup.teams.flatMap((_, team) => [...(colors[team] ?? [1, 1, 1]), 1]));
+  const palette = Float32Array.from(
+    setup.teams.flatMap((_, team) => [0, 1, 2, 3].map((channel) => colors[team]?.[channel] ?? 1)),
+  );
   const wasSo = raster.perTexel === Math.fround(1 / texel) && raster.palette.at.join() === palette.join();
   Object.assign(raster, fields, { perTexel: 1 / texel });
   raster.palette.resize(palette.length);

@@ -27,6 +27,7 @@ export class Painter {
   readonly #gpu: Gpu;
   readonly #withShot: createREGL.DrawCommand<createREGL.DefaultContext, Shot>;
   #scene: Scene | null = null;
+  #size = "";
   #layers: Layer[] = [];
   #palette: number[][] = [];
 
@@ -62,8 +63,10 @@ export class Painter {
     const { regl, stats } = this.#gpu;
     Object.assign(stats, noStats());
     if (shot.scene !== this.#scene) this.#stage(shot.scene, terrain);
+    const size = [regl._gl.drawingBufferWidth, regl._gl.drawingBufferHeight].join();
     // Tells regl of a resized canvas.
-    regl.poll();
+    if (size !== this.#size) regl.poll();
+    this.#size = size;
     regl.clear({ depth: 1 });
     this.#withShot(shot, () => {
       for (const layer of this.#layers) layer.draw(shot);

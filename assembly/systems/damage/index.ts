@@ -3,9 +3,10 @@
 // those are dealt with on all threads (shots.ts).
 
 import { closeHoles } from "../../core/compact";
-import { logEvent, logEventAt } from "../../core/events";
+import { logEventAt, logEvents, setEvent } from "../../core/events";
+import { blockEnd } from "../../core/parallel";
 import { noteCasualty } from "../../core/slots";
-import { Battle, EventKind, Fate, TankState } from "../../generated/layout";
+import { Battle, BLOCK, EventKind, Fate, TankState, ThreadScratch } from "../../generated/layout";
 import { Purpose, randomBits, stream } from "../../math/random";
 import { removeFromGrid } from "../../spatial/grid";
 import { openCells } from "../../spatial/ground";
@@ -19,8 +20,9 @@ export function applyDamage(battle: Battle): void {
   const ended = battle.rowList;
   listEnded(battle);
   if (ended.count === 0) return;
-  const hasMore = settleShots(battle) || battle.events.wanted !== 0;
+  const hasMore = settleShots(battle);
   for (let place = 0; hasMore && place < ended.count; place++) settle(battle, ended.at[place]);
+  logEvents(battle, ended.count, logEnds);
   battle.tanks.claimBlame();
   keepTellingHits(battle);
   assignBlame(battle);
@@ -42,24 +44,28 @@ function listEnded(battle: Battle): void {
   }
 }
 
-/** Logs a missile's end, and does the damage that `settleShots` has left. */
+/** Does the damage that `settleShots` has left. */
 function settle(battle: Battle, row: i32): void {
   const missiles = battle.missiles;
   const fate = missiles.fate[row];
-  const damage = battle.weapons.damage[missiles.weapon[row]];
-  if (explodes(battle, row)) {
-    explode(battle, row);
-    logEvent(battle, EventKind.blast, row, -1);
-  } else if (fate === Fate.hitTank) {
-    if (battle.ledger.isKept) hurtTank(battle, row, missiles.target[row], pastArmor(battle, row));
-    logEvent(battle, EventKind.hit, row, battle.tanks.id[missiles.target[row]]);
-  } else if (fate === Fate.hitBuilding) {
-    hurtBuilding(battle, row, missiles.quarry[row], damage);
-    logEvent(battle, EventKind.hit, row, -1);
-  } else if (fate === Fate.intercepted) {
-    logEvent(battle, EventKind.intercept, row, missiles.quarry[row]);
-  } else {
-    logEvent(battle, EventKind.burst, row, -1);
+  if (explodes(battle, row)) explode(battle, row);
+  else if (fate === Fate.hitBuilding) {
+    hurtBuilding(battle, row, missiles.quarry[row], battle.weapons.damage[missiles.weapon[row]]);
+  } else if (fate === Fate.hitTank && battle.ledger.isKept) {
+    hurtTank(battle, row, missiles.target[row], pastArmor(battle, row));
+  }
+}
+
+function logEnds(battle: Battle, block: i32, _scratch: ThreadScratch): void {
+  const missiles = battle.missiles;
+  for (let place = block * BLOCK, end = blockEnd(block, battle.rowList.count); place < end; place++) {
+    const row = battle.rowList.at[place];
+    const fate = missiles.fate[row];
+    if (explodes(battle, row)) setEvent(battle, place, EventKind.blast, row, -1);
+    else if (fate === Fate.hitTank) setEvent(battle, place, EventKind.hit, row, battle.tanks.id[missiles.target[row]]);
+    else if (fate === Fate.hitBuilding) setEvent(battle, place, EventKind.hit, row, -1);
+    else if (fate === Fate.intercepted) setEvent(battle, place, EventKind.intercept, row, missiles.quarry[row]);
+    else setEvent(battle, place, EventKind.burst, row, -1);
   }
 }
 

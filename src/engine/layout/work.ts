@@ -61,7 +61,8 @@ export const Events = {
     missile: "u32",
     subject: "i32",
   },
-  fields: { wanted: "u8" },
+  /** `first` is the row of the first of those that the threads are writing. */
+  fields: { wanted: "u8", first: "i32" },
 } as const satisfies Layout;
 
 /** A part of the hash, while the threads add to it; `sum` holds a u64. */

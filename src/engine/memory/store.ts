@@ -156,8 +156,10 @@ export class Store {
 
   /** The bytes that a table's columns take, or with no table, those of the whole store. */
   bytesOf(table?: { address: number }): number {
-    const blocks = table ? (this.#tables.get(table.address) ?? []) : this.#blocks();
-    return blocks.reduce((sum, block) => sum + block.size, 0);
+    const lists = table ? [this.#tables.get(table.address) ?? []] : [this.#records, ...this.#tables.values()];
+    let bytes = 0;
+    for (const blocks of lists) for (const { size } of blocks) bytes += size;
+    return bytes;
   }
 
   /**

@@ -1,6 +1,6 @@
 import type { MissileSprites } from "../../engine/frame-types.js";
 import { weaponTraits } from "../../scenario/weapon-traits.js";
-import { fitsPoint, type Gpu, type Layer, spriteCommand } from "../gpu.js";
+import { fitsPoint, type Gpu, type Layer, type Shot, spriteCommand } from "../gpu.js";
 import frag from "../shaders/missile.frag?raw";
 import vert from "../shaders/missile.vert?raw";
 import { SpriteBuffers } from "../sprite-buffers.js";
@@ -19,7 +19,6 @@ const POINT_RADIUS = 0.9;
 const isOfBuilding = Object.values(weaponTraits).map(({ carrier }) => carrier !== "tank");
 const knownRuns = new WeakMap<MissileSprites, Run[]>();
 
-/** A frame that was made for a far view has no others, so this seldom has many to look through. */
 function firedByBuildings(missiles: MissileSprites): Run[] {
   const known = knownRuns.get(missiles);
   if (known) return known;
@@ -34,7 +33,8 @@ function firedByBuildings(missiles: MissileSprites): Run[] {
   return runs;
 }
 
-export function missileLayer(gpu: Gpu): Layer {
+/** Draws some of a frame's missiles, with trails unless they are many. */
+function missilePainter(gpu: Gpu) {
   const buffers = new SpriteBuffers(gpu, {
     position: { type: "float", size: 2 },
     motion: { type: "int16", size: 2 },
@@ -49,24 +49,40 @@ export function missileLayer(gpu: Gpu): Layer {
   const drawPoints = spriteCommand(gpu, { ...points, shape: "points" });
 
   return {
-    draw(shot) {
-      const { frame, camera, close, dots } = shot;
-      const lift = greatestLift(shot);
-      const bounds = camera.bounds(TRAIL_MARGIN);
-      bounds.bottom += lift;
-      // Where tanks are not drawn singly, neither is their fire.
-      const { missiles } = frame;
-      const runs = dots > 0 ? missilesWithin(shot, bounds) : firedByBuildings(missiles);
-      buffers.hold(missiles, runs);
+    /** Says whether they got their trails. */
+    draw(shot: Shot, runs: Run[]): boolean {
+      const { frame, camera, close } = shot;
+      buffers.hold(frame.missiles, runs);
       gpu.stats.units += buffers.count;
-      if (!close && buffers.count > FEW && fitsPoint(gpu, camera, POINT_RADIUS)) return drawPoints(buffers.count);
-      climbs.hold(missiles, runs);
-      if (lift > 0 && camera.zoom >= SHADOW_ZOOM) drawShadows(buffers.count);
+      if (!close && buffers.count > FEW && fitsPoint(gpu, camera, POINT_RADIUS)) {
+        drawPoints(buffers.count);
+        return false;
+      }
+      climbs.hold(frame.missiles, runs);
+      if (greatestLift(shot) > 0 && camera.zoom >= SHADOW_ZOOM) drawShadows(buffers.count);
       drawTrails(buffers.count);
+      return true;
     },
-    destroy() {
+    destroy(): void {
       buffers.destroy();
       climbs.destroy();
+    },
+  };
+}
+
+export function missileLayer(gpu: Gpu): Layer {
+  const [inView, ofBuildings] = [missilePainter(gpu), missilePainter(gpu)];
+  return {
+    draw(shot) {
+      const bounds = shot.camera.bounds(TRAIL_MARGIN);
+      bounds.bottom += greatestLift(shot);
+      // Where tanks are not drawn singly, neither is their fire. What buildings fire keeps its trails from any distance.
+      const haveTrails = shot.dots > 0 && inView.draw(shot, missilesWithin(shot, bounds));
+      if (!haveTrails && shot.scene.buildings.length > 0) ofBuildings.draw(shot, firedByBuildings(shot.frame.missiles));
+    },
+    destroy() {
+      inView.destroy();
+      ofBuildings.destroy();
     },
   };
 }

@@ -26,6 +26,12 @@ vec4 cubic(sampler2D raster, vec2 point) {
   return mix(lower, upper, early.y);
 }
 
+// The mean of four samples round a point.
+vec4 ring(sampler2D raster, vec2 point, vec2 reach) {
+  vec2 across = vec2(-reach.y, reach.x);
+  return 0.25 * (linear(raster, point + reach) + linear(raster, point - reach) + linear(raster, point + across) + linear(raster, point - across));
+}
+
 vec3 hueOf(vec4 value) {
   return value.rgb / max(value.a, 0.001);
 }
