@@ -3,7 +3,7 @@ import type * as z from "zod";
 import { atan2, cos, sin, TankState } from "../engine/index.js";
 import { InputError, messageOf, parseWith, placeError, quote, refuseIn } from "../input/index.js";
 import { checkJsonc } from "../input/jsonc.js";
-import { placeOfFrame, userFramesOf, userScriptName, userStackText } from "../input/user-stack.js";
+import { asUserScript, placeOfFrame, userFramesOf, userStackText } from "../input/user-stack.js";
 import { Cell } from "../scenario/names.js";
 import { displayName, entryPathOf, isJson, isLocal, pathsMeant, splitBundle } from "./bundle.js";
 import { translate } from "./translate.js";
@@ -19,7 +19,7 @@ const offered = { Cell, TankState, sin, cos, atan2 };
  * hundreds. `new Function` would put lines of its own before the user's first.
  */
 function compile(source: string, file: string): Body {
-  const script = `(function (exports, require) {${translate(source, file)}\n})\n//# sourceURL=${userScriptName(file)}`;
+  const script = asUserScript(`(function (exports, require) {${translate(source, file)}\n})`, file);
   try {
     // biome-ignore lint/security/noGlobalEval: running the user's own code is this module's job.
     return globalThis.eval(script);

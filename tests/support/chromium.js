@@ -58,7 +58,8 @@ export async function serve(folder, { isolated, headers }) {
     build: { outDir: folder },
     preview: { host: "127.0.0.1", port: 0, headers: { ...(isolated && isolation), ...headers } },
   });
-  return { origin: `http://127.0.0.1:${server.httpServer.address().port}`, close: () => server.close() };
+  const { httpServer } = server;
+  return { origin: `http://127.0.0.1:${httpServer.address().port}`, httpServer, close: () => server.close() };
 }
 
 /** What the screen shows of an element, as counts of pixels of each kind the middle of the red ones, and one of them. */

@@ -12,6 +12,8 @@ const ISOLATION_HINT =
   "Running on one thread. For more, serve this page over HTTPS, and either allow its service worker or send the " +
   "headers Cross-Origin-Opener-Policy: same-origin and Cross-Origin-Embedder-Policy: require-corp.";
 
+const BROWSER_HINT = "Running on one thread, as this browser has no SharedArrayBuffer.";
+
 /** Size, seed and threads. Changing one starts the battle again. */
 export function settings(viewer: Viewer): void {
   const form = new Form();
@@ -41,14 +43,15 @@ export function settings(viewer: Viewer): void {
     max: Number.MAX_SAFE_INTEGER,
     isWhole: true,
   });
-  const cores = crossOriginIsolated ? navigator.hardwareConcurrency : 1;
+  const hasThreads = crossOriginIsolated && "SharedArrayBuffer" in globalThis;
+  const cores = hasThreads ? navigator.hardwareConcurrency : 1;
   const threads = () => viewer.ownSession?.choice.threads;
   const counts = () => new Set([...Array.from({ length: cores }, (_, index) => index + 1), threads() ?? 1]);
   form.choice("Threads", () => [["", "automatic"], ...[...counts()].map(String)], {
     get: () => String(threads() ?? ""),
     set: (count) => change(viewer.reopen({ threads: Number(count) || undefined })),
   });
-  form.add(note(ISOLATION_HINT), () => !crossOriginIsolated);
+  form.add(note(crossOriginIsolated ? BROWSER_HINT : ISOLATION_HINT), () => !hasThreads);
 
   sidePanel(["watch"], "", form.element).classList.add("settings");
   viewer.opened.listen(() => form.refresh());

@@ -52,6 +52,8 @@ function copy(from: HTMLCanvasElement, context: CanvasRenderingContext2D): void 
 async function film(viewer: Viewer, { battle, lastTick, signal, onProgress }: Take): Promise<Blob> {
   const size = filmSize(viewer.canvas);
   const quality = new Quality("very-high");
+  // WebKitGTK 2.50 crashes if it is asked about an encoder before anything has started its media library. This does.
+  element("video").canPlayType("video/mp4");
   const codec = await getFirstEncodableVideoCodec(["avc", "vp9", "av1"], { ...size, quality });
   const context = element("canvas", size).getContext("2d");
   if (!codec || !context)

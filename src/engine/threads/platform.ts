@@ -20,7 +20,8 @@ export function whyNoThreads(): string | null {
   if (!crossOriginIsolated) {
     return 'the page is not cross-origin isolated; serve it with "Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp"';
   }
-  return null;
+  // WebKitGTK isolates a page, and still shares no memory.
+  return "SharedArrayBuffer" in globalThis ? null : "this browser has no SharedArrayBuffer";
 }
 
 export function coreCount(): number {
