@@ -79,6 +79,19 @@ describeInChromium("commanding", () => {
     await statOf("selected").toBe("0");
   });
 
+  test("counts only the living among those selected", async () => {
+    const types = { default: { health: 1, weapons: [] }, gunner: { weapons: ["salvo"], sight: { angle: 360 } } };
+    const weapons = { salvo: { ammo: 1, lockRange: 12 } };
+    const gunner = { type: "gunner", at: [[28, 10]], behavior: "hold" };
+    await openPaused({ ...lines, types, weapons, teams: [lines.teams[0], { name: "blue", groups: [gunner] }] });
+    await tab("Command");
+    await press("Select all");
+    await statOf("selected").toBe("4");
+    await press("Play");
+    await statOf("tanks").toBe("4");
+    await statOf("selected").toBe("3");
+  });
+
   test("after a rewind, new tanks inherit neither a selection nor a route", async () => {
     await openPaused(lines);
     await tab("Command");

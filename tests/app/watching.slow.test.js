@@ -6,6 +6,7 @@ import {
   countOf,
   disposed,
   downloaded,
+  EMPTY,
   field,
   hashInNode,
   mapOf,
@@ -75,6 +76,24 @@ describeInChromium("watching", () => {
     await press("Play");
     await pausedAt(end);
     await textOf(".outcome strong").toBe("Victory for raiders");
+  });
+
+  test("after scrubbing back, the chart still ends at the battle's last tick", async () => {
+    const end = (await inNode(brawl, ({ outcome }) => outcome)).tick;
+    await open(EMPTY);
+    const last = await page.evaluate(
+      async ([scenario, until]) => {
+        const battle = await (await import("/browser.js")).startBattle(scenario, { paused: true });
+        await battle.step(until);
+        await battle.seek(3);
+        const { ticks, alive } = await battle.strengths();
+        battle.dispose();
+        return [ticks.at(-1), alive[1].at(-1)];
+      },
+      // Between two samples.
+      [brawl, end - (end % 5) + 7],
+    );
+    expect(last).toEqual([end - (end % 5) + 7, 0]);
   });
 
   test("the timeline's range is true after a drag on a running battle", async () => {

@@ -28,7 +28,7 @@ export function command(viewer: Viewer): void {
   const overlay = new Overlay(viewer, "command");
   const form = new Form();
   const wanted = { team: "", haltsToFight: false };
-  const hasSquad = () => squad.ids.value.length > 0;
+  const hasSquad = () => squad.living.value > 0;
   const teams = () => viewer.session?.battle.scene.teams.map(({ name }) => name) ?? [];
 
   /** Where the last order leads. */
@@ -122,8 +122,8 @@ export function command(viewer: Viewer): void {
     selectBetween(renderer.camera.toScreen([0, 0]), renderer.camera.toScreen(renderer.camera.world), false);
   form.add(row(count, button("Select all", selectAll)));
   form.add(element("div", { className: "tools" }, ...Object.values(orders)), undefined, () => {
-    count.dataset.value = String(squad.ids.value.length);
-    count.textContent = `${counted(squad.ids.value.length, "tank")} selected`;
+    count.dataset.value = String(squad.living.value);
+    count.textContent = `${counted(squad.living.value, "tank")} selected`;
     hint.textContent =
       HINTS[tool.value] ?? "Drag a box round tanks; Shift adds more. The right button, or two fingers, pan.";
     for (const [name, control] of Object.entries(orders)) {
@@ -160,6 +160,7 @@ export function command(viewer: Viewer): void {
     shownTick = tick;
   });
   squad.ids.listen(show);
+  squad.living.listen(() => form.refresh());
   viewer.mode.listen(show);
   tool.listen(() => form.refresh());
   viewer.opened.listen(() => {
