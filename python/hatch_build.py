@@ -33,6 +33,6 @@ class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         node = shutil.which("node")
         if node is None:
-            raise RuntimeError("Building Enfilade needs Node.js 20.19+ or 22.3+, with npm: see https://nodejs.org")
+            raise RuntimeError("Building Enfilade needs Node.js 20.19+ or 22.12+, with npm: see https://nodejs.org")
         for script in (["scripts/install.mjs"], ["scripts/build.mjs", "kernel", "bridge"]):
             subprocess.run([node, *script], cwd=repository, check=True)

@@ -1,5 +1,6 @@
 // Builds every part, or only those named: node scripts/build.mjs kernel library
 
+import "./node-version.mjs";
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
