@@ -81,9 +81,10 @@ describeInChromium("watching", () => {
   test("after scrubbing back, the chart still ends at the battle's last tick", async () => {
     const end = (await inNode(brawl, ({ outcome }) => outcome)).tick;
     await open(EMPTY);
+    await page.evaluate('import("/browser.js").then((module) => void (window.enfilade = module))');
     const last = await page.evaluate(
       async ([scenario, until]) => {
-        const battle = await (await import("/browser.js")).startBattle(scenario, { paused: true });
+        const battle = await window.enfilade.startBattle(scenario, { paused: true });
         await battle.step(until);
         await battle.seek(3);
         const { ticks, alive } = await battle.strengths();
