@@ -3,6 +3,8 @@
 export const formatCount = new Intl.NumberFormat("en").format;
 export const formatCompact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
 
+export const formatPercent = (share: number) => `${Math.round(100 * share)}%`;
+
 export const counted = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const BUILDING_NAMES = { base: "base", silo: "silo", nukeSilo: "nuke silo", airDefense: "air defence" };

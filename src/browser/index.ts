@@ -14,11 +14,13 @@ export { RULES_VERSION } from "../engine/rules-version.js";
 export { fileKindOf } from "../engine/snapshot/container.js";
 export { InputError, locateError, type Problem } from "../input/index.js";
 export { loadTask, type Opponent, tasks } from "../learning/environment/tasks.js";
-export type { CurvePoint, Training, TrainingProgress, TrainOptions } from "../learning/training/settings.js";
+export type { CurvePoint, Score, Training, TrainingProgress, TrainOptions } from "../learning/training/settings.js";
+export type { Tryout } from "../learning/training/tryout.js";
 export { type BattleLink, embedMap, linkFragment, readLinkFragment, type TimedCommands } from "../recording/link.js";
 export * from "../render/index.js";
 export { behaviorTraits } from "../scenario/behavior-traits.js";
 export { isBuiltIn } from "../scenario/built-in.js";
+export { handToBuiltInRules, holdersOf } from "../scenario/holders.js";
 export {
   builtInScenarios,
   type GroupInput,
@@ -30,10 +32,11 @@ export {
   scaleScenario,
 } from "../scenario/index.js";
 export { type Behavior, type BuildingKind, behaviors, buildingKinds, Cell } from "../scenario/names.js";
+export { readNetworkBytes } from "../scenario/resolve/networks.js";
 export type { Area, Point } from "../scenario/setup.js";
 export { weaponTraits } from "../scenario/weapon-traits.js";
 export type { RecentEvents } from "./event-backlog.js";
-export { runBench, train } from "./jobs.js";
+export { runBench, train, tryOut } from "./jobs.js";
 export { type LiveBattle, type LiveBattleOptions, startBattle } from "./live-battle.js";
 export type { BattleSource, BattleStatus, PolicyFault, PolicyOptions, StartOptions } from "./messages.js";
 export type { LivePicture } from "./picture-stream.js";

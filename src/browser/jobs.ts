@@ -4,6 +4,7 @@ import type { BenchReport } from "../bench/report.js";
 import type { BenchOptions } from "../bench/suite.js";
 import type { Network } from "../engine/networks/api.js";
 import type { CurvePoint, Training, TrainingProgress, TrainOptions } from "../learning/training/settings.js";
+import type { Tryout } from "../learning/training/tryout.js";
 import type { Scenario } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { retire } from "./retire.js";
@@ -44,3 +45,7 @@ export function train(source: string | Scenario, options: Omit<TrainOptions, "on
     return training;
   });
 }
+
+/** How a network does as the scenario's agents, in a few seconds' worth of a small copy of it. */
+export const tryOut = (scenario: Scenario, network: Network): Promise<Tryout> =>
+  inWorker("tryout", (side) => side.tryOut(scenario, network));

@@ -3,6 +3,7 @@ import { type BenchOptions, runBench } from "../bench/suite.js";
 import type { Network } from "../engine/networks/api.js";
 import { train } from "../learning/training/ppo.js";
 import type { TrainingProgress, TrainOptions } from "../learning/training/settings.js";
+import { tryOut } from "../learning/training/tryout.js";
 import type { Scenario } from "../scenario/index.js";
 import { carryErrors } from "./errors.js";
 import { buffersOf, type Wish } from "./messages.js";
@@ -36,6 +37,7 @@ const side = {
     const onProgress = ({ network, curve: _, ...progress }: TrainingProgress) => report(progress, network());
     return begin(train(source, { ...options, onProgress, onWarning, onScoring, signal: stopping.signal }));
   },
+  tryOut,
   /** Settles once the benchmark or training has stopped, between two rounds or batches. */
   async stopJob() {
     stopping.abort();

@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import {
   linkFragment,
-  loadScenario,
+  loadTask,
   networkSource,
   parseScenario,
   readNetwork,
@@ -16,6 +17,8 @@ import {
   countOf,
   downloaded,
   EMPTY,
+  enter,
+  FRESH,
   file,
   hashInNode,
   link,
@@ -39,6 +42,7 @@ import {
 
 /** It drives on, and turns to the nearest enemy. */
 const CHASER = writeNetwork({
+  version: 0,
   observe: { enemies: 1 },
   every: 6,
   control: "driving",
@@ -62,6 +66,9 @@ const duel = (behavior) => ({
 
 const hashWithChaser = (ticks) => hashInNode(duel("policy"), ticks, { red: readNetwork(CHASER) });
 
+const menu = () => control("Scenario").evaluate((select) => select.selectedOptions[0].text);
+const names = () => control("Network").locator("option").allTextContents();
+
 describeInChromium("networks on the page", () => {
   useBrowser();
 
@@ -71,14 +78,22 @@ describeInChromium("networks on the page", () => {
     const hash = await pausedAt(0);
     await tab("Train");
     await control("Steps").selectOption("100000");
-    await press("Train");
+    await control("Against").selectOption("hold");
+    await page.getByRole("button", { name: "Train", exact: true }).dblclick();
     await statOf("tanks").toMatch(/^[1-8]$/);
+    await expect.poll(menu, patiently).toBe("kite-v1, in training");
+    await press("Restart");
     await expect
       .poll(() => page.locator("[data-stat=training]").innerText(), { timeout: 100_000 })
-      .toMatch(/It wins \d+%/);
+      .toMatch(/It wins \d+%.* against hold/);
+    expect(await menu()).toBe("kite-v1, in training");
+    await textOf("[data-stat=network]").toMatch(/Trained for 100,\d+ steps on kite-v1 against hold. It wins \d+%/);
     const saved = await downloaded(() => press("Save"));
-    const { network } = await train("kite-v0", { steps: 100_000, threads: 1, scoreEpisodes: 0 });
-    expect([saved.name, saved.buffer.equals(writeNetwork(network))]).toEqual(["kite-v0.safetensors", true]);
+    const environment = { opponent: "hold" };
+    const { network } = await train("kite-v1", { steps: 100_000, threads: 1, scoreEpisodes: 0, environment });
+    expect([saved.name, saved.buffer.equals(writeNetwork(network))]).toEqual(["kite-v1.safetensors", true]);
+    await control("Task").selectOption("even-v1");
+    await textOf("[data-stat=training]").toBe("");
     await tab("Watch");
     expect(await pausedAt(0)).toBe(hash);
 
@@ -91,18 +106,47 @@ describeInChromium("networks on the page", () => {
     await statOf("tanks").toBe("8");
     await press("Step");
     const networks = { red: { file: networkSource(saved.buffer) } };
-    expect(await pausedAt(1)).toBe(await hashInNode({ ...(await loadScenario("kite-v0")), networks }, 1));
+    expect(await pausedAt(1)).toBe(
+      await hashInNode({ ...(await loadTask("kite-v1", environment)).scenario, networks }, 1),
+    );
   }, 240_000);
 
-  test("can be trained on the user's own battle, and stopped", async () => {
-    await openPaused(duel("policy"));
+  test("can be trained on any army of the user's battle, remember it, and are trained further once fielded", async () => {
+    const trainBriefly = async () => {
+      await press("Train");
+      await textOf("[data-stat=training]").toMatch(/steps, .* a second/);
+    };
+    const stop = async () => {
+      await press("Stop");
+      await textOf("[data-stat=training]").toContain("Stopped after");
+    };
+    const stepsShown = async () =>
+      Number(/for ([\d,]+) steps/.exec(await page.locator("[data-stat=network]").innerText())[1].replaceAll(",", ""));
+    await openPaused({ ...duel("wander"), end: { ticks: 300 } }, FRESH);
     await tab("Train");
     await control("Task").selectOption({ label: "your battle" });
-    await press("Train");
-    await textOf("[data-stat=training]").toMatch(/steps, .* a second/);
-    await press("Stop");
-    await textOf("[data-stat=training]").toContain("Stopped after");
-    expect(await control("Network").innerText()).toContain("linked battle");
+    await control("Army").selectOption("blue");
+    await trainBriefly();
+    await stop();
+    await enter("Network's name", "blues");
+    await expect.poll(names, patiently).toEqual(["blues"]);
+    const steps = await stepsShown();
+
+    await page.reload();
+    await tab("Train");
+    await press("Open");
+    await expect.poll(menu, patiently).toBe("blues");
+    const opened = parseScenario(await savedText());
+    expect([opened.map, Object.keys(opened.networks)]).toEqual([duel().map, ["blue"]]);
+
+    await control("Task").selectOption({ label: "your battle" });
+    expect([await control("Army").inputValue(), await control("Start from").inputValue()]).toEqual(["blue", "fielded"]);
+    await trainBriefly();
+    await expect.poll(stepsShown, patiently).toBeGreaterThan(steps);
+    page.once("dialog", (dialog) => dialog.accept());
+    await press("Delete");
+    await stop();
+    await expect.poll(names, patiently).toEqual(["blues"]);
   });
 
   test("take over a missing policy when dropped, and go into the timeline and its link", async () => {
@@ -125,9 +169,19 @@ describeInChromium("networks on the page", () => {
     await pausedAt(0);
     await openFiles(file("chaser.safetensors", CHASER));
     await press("Field it");
+    await textOf("[data-stat=tryout]").toMatch(/6 tanks, "chaser.*" wins 0 of \d+ battles for red against hold/);
     const [end, hash] = await pauseAfter(20);
     expect(hash).toBe(await hashWithChaser(end));
     expect(await hashInNode(parseScenario(await savedText()), end)).toBe(hash);
+
+    await tab("Script");
+    await press("Restart without it");
+    await expect.poll(async () => parseScenario(await savedText()).networks, patiently).toBeUndefined();
+
+    await openFiles(file("swarm.safetensors", readFileSync("networks/swarm-v0.safetensors")));
+    await textOf("[data-stat=network]").toMatch(/Trained for [\d,]+ steps/);
+    await press("Field it");
+    await expect.poll(alertText, patiently).toContain("is a network for missiles, and cannot command the tanks of red");
 
     await open(EMPTY);
     const naming = { ...duel("policy"), networks: { red: { file: "nets/mine.safetensors" } } };

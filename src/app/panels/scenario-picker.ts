@@ -17,7 +17,7 @@ export function scenarioPicker(viewer: Viewer): void {
   let listed = "";
 
   function show(): void {
-    const choice = viewer.ownSession?.choice;
+    const { choice } = (viewer.session?.choice.guestName ? viewer.session : viewer.ownSession) ?? {};
     const groups = {
       Yours: own.map(({ id, name }) => [`mine:${id}`, name]),
       "As you left it": viewer.played.value.map((left, index) => [

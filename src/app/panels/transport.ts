@@ -6,6 +6,7 @@ const SPEEDS = [0.05, 0.25, 0.5, 1, 2, 4, 8, Infinity];
 /** Pause, step, speed and restart, as buttons and as keys. */
 export function transport(viewer: Viewer): void {
   const toggle = () => viewer.control((battle) => (battle.status.paused ? battle.resume() : battle.pause()));
+  const restart = () => (viewer.session?.choice.guestName ? viewer.open(viewer.session.choice) : viewer.reopen());
   const step = () => viewer.control((battle) => battle.step());
   const shiftSpeed = (by: number) => {
     viewer.speed.value = SPEEDS[SPEEDS.indexOf(viewer.speed.value) + by] ?? viewer.speed.value;
@@ -21,7 +22,7 @@ export function transport(viewer: Viewer): void {
     speed.blur();
   });
   required("#timeline").append(play, button("Step", step, "Run one tick (the . key)"), speed);
-  required("#toolbar").append(button("Restart", () => viewer.attempt(viewer.reopen()), "Start this battle again"));
+  required("#toolbar").append(button("Restart", () => viewer.attempt(restart()), "Start this battle again"));
 
   viewer.speed.listen((value) => {
     speed.value = String(value);

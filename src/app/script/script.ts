@@ -1,6 +1,7 @@
 import { history, historyKeymap } from "@codemirror/commands";
 import { javascript } from "@codemirror/lang-javascript";
 import { keymap } from "@codemirror/view";
+import { handToBuiltInRules } from "enfilade/browser";
 import { button, element, isRunKey, note, primary, row } from "../dom.js";
 import { download } from "../download.js";
 import { Editor, marksOf } from "../editor/editor.js";
@@ -121,9 +122,17 @@ export async function script(viewer: Viewer): Promise<void> {
     form.refresh();
   }
 
-  function takeOut(): void {
-    const { [wanted.holder]: _, ...policies } = viewer.ownSession?.policies ?? {};
-    viewer.attempt(viewer.reopen({ policies }));
+  /** What was swapped in goes first. A fielded network is in the battle's text, and leaves its units to the built-in rules. */
+  async function takeOut(): Promise<void> {
+    const { [wanted.holder]: swappedIn, ...policies } = viewer.ownSession?.policies ?? {};
+    const draft = viewer.draft.value;
+    if (swappedIn || !draft || !viewer.ownSession?.scenario?.networks?.[wanted.holder])
+      return viewer.reopen({ policies });
+    const scenario = draft.read();
+    handToBuiltInRules(scenario, wanted.holder);
+    if (Object.keys(scenario.networks ?? {}).length === 0) delete scenario.networks;
+    draft.adopt(scenario);
+    await viewer.reopen({ ...draft.choice(), policies });
   }
 
   const form = new Form();
@@ -133,7 +142,7 @@ export async function script(viewer: Viewer): Promise<void> {
     property(wanted, "holder", () => form.refresh()),
   );
   form.check("for all of its tanks", { ...property(wanted, "takesTeam"), enabled: isTeam });
-  const without = button("Restart without it", takeOut);
+  const without = button("Restart without it", () => viewer.attempt(takeOut()));
   form.add(row(primary(button("Swap in", swapIn, "Ctrl+Enter")), without), undefined, () => {
     without.hidden = !holder()?.isGiven;
   });

@@ -1,19 +1,28 @@
-import type { Scenario } from "enfilade/browser";
+import { InputError, type Scenario, scaleScenario } from "enfilade/browser";
 import type { Session } from "../session.js";
 import type { Viewer } from "../viewer.js";
+import { withNetwork } from "./armies.js";
+import type { Home } from "./network-shelf.js";
 
 const REST_MILLISECONDS = 1200;
 
-/** A copy in which that network decides for those policies. */
-export function withNetwork(scenario: Scenario, policies: string[], file: string): Scenario {
-  const given = Object.fromEntries(policies.map((name) => [name, { file }]));
-  return { ...structuredClone(scenario), networks: { ...scenario.networks, ...given } };
+/** The fight on screen has one thread, beside those that train. */
+const MOST_TANKS = 600;
+
+function smallCopy(scenario: Scenario): Scenario {
+  const tanks = scenario.teams.flatMap(({ groups = [] }) => groups).reduce((sum, { count = 0 }) => sum + count, 0);
+  try {
+    return tanks > MOST_TANKS ? scaleScenario(scenario, MOST_TANKS) : scenario;
+  } catch (error) {
+    if (error instanceof InputError) return scenario;
+    throw error;
+  }
 }
 
 /** Has the latest network fight on screen, one seed after another, while the Train tab is open. The user's battle waits. */
 export class Exhibition {
   readonly #viewer: Viewer;
-  #bill: { scenario: Scenario; policies: string[]; source: string } | null = null;
+  #bill: (Home & { source: string }) | null = null;
   #seed = 0;
   #shown: Session | null = null;
   #rest: ReturnType<typeof setTimeout> | undefined;
@@ -23,14 +32,18 @@ export class Exhibition {
     viewer.mode.listen((mode) => (mode === "train" ? this.#fightAnother() : this.#leave()));
     // The user has asked for another battle.
     viewer.loading.listen((choice) => choice && !choice.isGuest && this.end());
+    viewer.opened.listen((session) => {
+      this.#stopResting();
+      if (session.choice.guestName) this.#shown = session;
+    });
     viewer.statusChanged.listen(({ outcome }) => {
       if (outcome && viewer.session === this.#shown)
         this.#rest ??= setTimeout(() => this.#fightAnother(), REST_MILLISECONDS);
     });
   }
 
-  begin(scenario: Scenario, policies: string[], source: string): void {
-    this.#bill = { scenario, policies, source };
+  begin(home: Home, source: string): void {
+    this.#bill = { ...home, scenario: smallCopy(home.scenario), source };
     this.#fightAnother();
   }
 
@@ -51,16 +64,14 @@ export class Exhibition {
   #fightAnother(): void {
     this.#stopResting();
     if (!this.#bill || this.#viewer.mode.value !== "train") return;
-    const { scenario, policies, source } = this.#bill;
+    const { name, scenario, policies, source } = this.#bill;
     const choice = {
       source: { ...withNetwork(scenario, policies, source), seed: ++this.#seed },
       isGuest: true,
+      guestName: `${name}, in training`,
       threads: 1,
     };
-    const noteShown = () => {
-      this.#shown = this.#viewer.session?.choice === choice ? this.#viewer.session : this.#shown;
-    };
-    this.#viewer.attempt(this.#viewer.open(choice).then(noteShown));
+    this.#viewer.attempt(this.#viewer.open(choice));
   }
 
   #stopResting(): void {

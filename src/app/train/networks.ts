@@ -1,70 +1,62 @@
 /** The user's networks, and what can be done with one. */
-import { linkFragment, loadTask, type Scenario, tasks } from "enfilade/browser";
-import { setBehavior, teamName } from "../build/things.js";
+import { linkFragment, tasks } from "enfilade/browser";
 import { button, element, note } from "../dom.js";
 import { download } from "../download.js";
 import { Form, property } from "../form.js";
+import { counted, formatPercent } from "../format.js";
 import { sidePanel } from "../modes.js";
 import type { Viewer } from "../viewer.js";
 import { draftOf } from "../work/choice.js";
 import type { Shelved } from "../work/shelf.js";
-import { type Exhibition, withNetwork } from "./exhibition.js";
-import { type KeptNetwork, NETWORK_ENDING, networkShelf } from "./network-shelf.js";
+import { armiesIn, withNetwork } from "./armies.js";
+import { homeOfTask } from "./course.js";
+import type { Exhibition } from "./exhibition.js";
+import { field } from "./fielding.js";
+import { type KeptNetwork, NETWORK_ENDING, networkAt, networkShelf, trainingOf } from "./network-shelf.js";
 
 type Item = Shelved & KeptNetwork;
 
-/** Changes the scenario so that the network has the policy of that name. If nobody obeys it yet, all of that team will. */
-function enlist(scenario: Scenario, policy: string, file: string): Scenario {
-  const fielded = withNetwork(scenario, [policy], file);
-  const team = fielded.teams.find((_, index) => teamName(fielded, index) === policy);
-  const groups = team?.groups ?? [];
-  if (groups.some((group) => group.behavior === "policy" && (group.policy ?? policy) === policy)) return fielded;
-  for (const group of groups) delete group.policy;
-  for (const group of groups) setBehavior(group, "policy", false, [0, 0]);
-  return fielded;
+function factsOf({ steps, score, task, opponent, battle }: Item, chosenTask: string | undefined): string {
+  const place = battle?.name ?? (task && opponent ? `${task} against ${opponent}` : task);
+  const length = steps === undefined ? "" : ` for ${counted(steps, "step")}`;
+  const trained = place ? `Trained${length} on ${place}.` : length && `Trained${length}.`;
+  const wins =
+    score &&
+    `It wins ${formatPercent(score.winRate)} of ${counted(score.episodes, "battle")} against ${score.opponent}.`;
+  const borrowed = !place && chosenTask && `Open and Share put it into ${chosenTask}, the task chosen above.`;
+  return [trained, wins, borrowed].filter(Boolean).join(" ");
 }
 
-/** It goes into the scenario's text, so that it is kept, saved and linked with it. A snapshot has it swapped in. */
-async function field(viewer: Viewer, { name, source }: Item, policy: string): Promise<void> {
-  const draft = viewer.draft.value;
-  const file = name + NETWORK_ENDING;
-  if (!draft) {
-    const { teams = [], policies = [] } = viewer.session?.battle.status ?? {};
-    const isObeyed = policies.some((each) => each.name === policy && each.units > 0);
-    return viewer.setPolicy(policy, {
-      source,
-      file,
-      takesTeam: !isObeyed && teams.some((team) => team.name === policy),
-    });
-  }
-  const fielded = enlist(draft.read(), policy, draft.attach(file, source));
-  draft.adopt(fielded);
-  const { [policy]: _, ...policies } = viewer.ownSession?.policies ?? {};
-  await viewer.reopen({ ...draft.choice(), policies });
-}
-
-async function onTask({ name, source }: Item, task: string): Promise<Scenario> {
-  const policies = tasks.filter(({ name }) => name === task).map(({ policy }) => policy);
-  return withNetwork((await loadTask(task)).scenario, policies, `${source}#${name}${NETWORK_ENDING}`);
-}
-
-/** A network from elsewhere is taken to be for the task that `chosenTask` gives. */
-export function networksPanel(viewer: Viewer, exhibition: Exhibition, chosenTask: () => string): Form {
+/** A network that does not know its battle is taken to be for the task that is `chosen` for training. */
+export function networksPanel(viewer: Viewer, exhibition: Exhibition, above: { task: string; opponent: string }): Form {
   const form = new Form();
   let kept: Item[] = [];
-  const wanted = { id: "", policy: "" };
+  let isFielding = false;
+  const wanted = { id: "", army: "" };
+  const facts = note();
+  const tryout = Object.assign(note(), { role: "status" });
+  facts.dataset.stat = "network";
+  tryout.dataset.stat = "tryout";
   const chosen = () => kept.find(({ id }) => id === wanted.id) ?? kept[0];
-  const policies = () => viewer.ownSession?.battle.status.policies ?? [];
-  const policy = () =>
-    (
-      policies().find(({ name }) => name === wanted.policy) ??
-      policies().find(({ units }) => units > 0) ??
-      policies()[0]
-    )?.name ?? "";
-  const task = () => chosen()?.task ?? chosenTask();
+  const armies = () => armiesIn(viewer.ownSession);
+  const army = () => (armies().includes(wanted.army) ? wanted.army : (armies()[0] ?? ""));
+  const chosenTask = () => tasks.find(({ name }) => name === above.task)?.name;
   const shown = () => kept.length > 0;
   const act = (label: string, work: (item: Item) => Promise<unknown>, title = "") =>
     button(label, () => viewer.attempt(work(chosen() as Item)), title);
+  const chooseAnother = () => {
+    tryout.textContent = "";
+    form.refresh();
+  };
+
+  async function atHome({ name, source, battle, task, opponent }: Item) {
+    const home =
+      battle ?? (await (task ? homeOfTask(task, opponent) : homeOfTask(above.task, above.opponent || undefined)));
+    return {
+      place: home.name,
+      scenario: withNetwork(home.scenario, home.policies, `${source}#${name}${NETWORK_ENDING}`),
+    };
+  }
 
   const save = act(
     "Save",
@@ -73,13 +65,15 @@ export function networksPanel(viewer: Viewer, exhibition: Exhibition, chosenTask
   );
   const open = act(
     "Open",
-    async (item) => viewer.open(draftOf(item.name, await onTask(item, task())).choice()),
-    "Its task, as a battle of your own",
+    async (item) => viewer.open(draftOf(item.name, (await atHome(item)).scenario).choice()),
+    "The battle that it was trained on, as one of your own",
   );
   const share = act(
     "Share",
-    async (item) =>
-      viewer.linked.emit({ fragment: linkFragment(await onTask(item, task())), to: `${item.name} on ${task()}` }),
+    async (item) => {
+      const { place, scenario } = await atHome(item);
+      viewer.linked.emit({ fragment: linkFragment(scenario), to: `${item.name} on ${place}` });
+    },
     "Copy a link that carries it",
   );
   const remove = act(
@@ -88,34 +82,73 @@ export function networksPanel(viewer: Viewer, exhibition: Exhibition, chosenTask
       confirm(`Delete "${item.name}" from this browser? That cannot be undone.`) &&
       networkShelf.keeperOf(item).remove(),
   );
-  const fieldIt = act("Field it", (item) => {
-    exhibition.end();
-    return field(viewer, item, policy());
+  const fieldIt = act("Field it", async (item) => {
+    isFielding = true;
+    viewer.mended.emit();
+    chooseAnother();
+    try {
+      await field(viewer, item, army(), (text) => tryout.replaceChildren(text));
+      exhibition.end();
+    } catch (error) {
+      tryout.textContent = "";
+      throw error;
+    } finally {
+      isFielding = false;
+      form.refresh();
+    }
   });
 
   form.add(note("Those that you train, or drop on the page, are kept here."), () => !shown());
   form.choice("Network", () => kept.map(({ id, name }) => [id, name]), {
-    ...property(wanted, "id", () => form.refresh()),
+    ...property(wanted, "id", chooseAnother),
     get: () => chosen()?.id ?? "",
     shown,
   });
-  form.add(element("div", { className: "tools" }, save, open, share, remove), shown, () => {
-    open.disabled = share.disabled = !tasks.some(({ name }) => name === task());
-  });
-  form.choice("In your battle, for", () => policies().map(({ name }) => name), {
-    ...property(wanted, "policy"),
-    get: policy,
+  form.text("Network's name", {
+    get: () => chosen()?.name ?? "",
+    set(name) {
+      const item = chosen() as Item;
+      wanted.id = item.id;
+      viewer.attempt(networkShelf.keeperOf(item).rename(name));
+    },
     shown,
   });
-  form.add(fieldIt, shown);
+  form.add(facts, shown, () => {
+    facts.textContent = factsOf(chosen() as Item, chosenTask());
+  });
+  form.add(element("div", { className: "tools" }, save, open, share, remove), shown, () => {
+    open.disabled = share.disabled = !(chosen()?.battle ?? chosen()?.task ?? chosenTask());
+  });
+  form.choice("In your battle, for", armies, { ...property(wanted, "army", chooseAnother), get: army, shown });
+  form.add(fieldIt, shown, () => {
+    fieldIt.disabled = isFielding || armies().length === 0;
+  });
+  form.add(tryout, shown);
   sidePanel(["train"], "Your networks", form.element);
 
+  /** By id, the steps that a file tells of, for the networks whose shelf does not. */
+  const noted = new Map<string, Promise<number | undefined>>();
+  const withSteps = async (item: Item): Promise<Item> => {
+    if (item.steps !== undefined) return item;
+    if (!noted.has(item.id))
+      noted.set(
+        item.id,
+        networkAt(item.source).then(
+          (network) => trainingOf(network).steps,
+          () => undefined,
+        ),
+      );
+    return { ...item, steps: await noted.get(item.id) };
+  };
   const relist = async () => {
-    kept = await networkShelf.list();
+    kept = await Promise.all((await networkShelf.list()).map(withSteps));
     form.refresh();
   };
   networkShelf.changed.listen(relist);
-  networkShelf.received.listen((id) => Object.assign(wanted, { id }));
+  networkShelf.received.listen((id) => {
+    wanted.id = id;
+    tryout.textContent = "";
+  });
   viewer.opened.listen(() => form.refresh());
   form.refresh();
   relist();

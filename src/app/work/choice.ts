@@ -33,6 +33,8 @@ export interface Choice {
   fragment?: string;
   /** It is on show only for a test, while the user's battle waits. */
   isGuest?: boolean;
+  /** A guest with a name is what the menu shows, and what Restart starts again. */
+  guestName?: string;
   /** Commands to play, and what a link says that they lead to. */
   script?: StartOptions["script"];
   link?: BattleLink;
@@ -44,8 +46,8 @@ export interface Choice {
 
 export const stemOf = (path: string) => baseName(path).replace(/\.\w+$/, "");
 
-export function nameOf({ draft, source }: Choice): string {
-  return draft?.name ?? (source instanceof File ? source.name : "test battle");
+export function nameOf({ draft, source, guestName }: Choice): string {
+  return draft?.name ?? guestName ?? (source instanceof File ? source.name : "test battle");
 }
 
 export async function fetchFile(address: string): Promise<File> {

@@ -18,13 +18,13 @@ export interface Judge {
 }
 
 export const USUAL_EPISODES = 500;
-const EPISODES_BETWEEN_ROUNDS = 32;
+const QUICK_EPISODES = 32;
 
 /**
  * Work is counted in tanks × ticks, and not timed, so that one seed gives one score. A `score` takes about half a minute
  * on one core, and battles that are not over after `wave` between them are given up.
  */
-const WORK = { score: 150e6, wave: 400e6, forStepOfRound: 4, decision: 15 };
+const WORK = { score: 150e6, wave: 400e6, tryout: 10e6, forStepOfRound: 4, decision: 15 };
 const STEPS_BETWEEN_COUNTS = 16;
 const MILLISECONDS_BETWEEN_REPORTS = 100;
 
@@ -130,6 +130,13 @@ export async function scoreOf(
   return { ...(opponents[0] as OpponentScore), tanks: course.tanks.score, opponents, worst };
 }
 
+/** Against its first opponent, in training's own battles, for a few seconds at most. */
+export async function quickScoreOf(judge: Judge, network: Network): Promise<OpponentScore> {
+  const opponent = judge.matchmaker.yardsticks[0] as Opponent;
+  const bill = { opponent, purpose: "training", episodes: QUICK_EPISODES, work: WORK.tryout } as const;
+  return summaryOf(opponent, await play(judge, network, bill));
+}
+
 /** A quick win rate against each fixed opponent, in training's own battles, after a round of that many steps. */
 export async function winRatesOf(judge: Judge, network: Network, steps: number): Promise<Record<string, number>> {
   const { yardsticks } = judge.matchmaker;
@@ -139,7 +146,7 @@ export async function winRatesOf(judge: Judge, network: Network, steps: number):
     const { results } = await play(judge, network, {
       opponent,
       purpose: "training",
-      episodes: EPISODES_BETWEEN_ROUNDS,
+      episodes: QUICK_EPISODES,
       work,
     });
     rates.push([opponent.name, meansOf(results).winRate]);
