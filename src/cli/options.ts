@@ -11,8 +11,8 @@ export const scenarioHelp = `\nA scenario is a file, a URL or one of these names
 /** A parser for an option's value. */
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
-    const value = /^\d+(e\d+)?$/.test(text) ? Number(text) : Number.NaN;
-    if (value >= least && value <= most) return value;
+    const value = /^\d+((\.\d+)?e\d+)?$/.test(text) ? Number(text) : Number.NaN;
+    if (Number.isInteger(value) && value >= least && value <= most) return value;
     throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
   };
 }

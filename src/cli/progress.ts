@@ -2,16 +2,12 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Battle, BattleView } from "../engine/api.js";
+import { runnerUp } from "../engine/reading.js";
 import { counted } from "../input/index.js";
 
 const BAR_WIDTH = 24;
 const REDRAW_MILLISECONDS = 100;
 const CLEAR_LINE = "\r\x1b[K";
-
-/** A battle ends when all teams but one are gone, so the runner-up's strength tells how much is left of it. */
-function runnerUp(battle: Battle): number {
-  return battle.teams.map(({ alive }) => alive).sort((a, b) => b - a)[1] ?? 0;
-}
 
 /** Draws the bar, if standard error is a terminal. */
 export function showProgress(share: number, text: string): void {
@@ -39,8 +35,8 @@ export function clearProgress(): void {
 
 /** How much of a battle is done: by its ticks or, if that is more, by the runner-up's losses. */
 export function shareFought(battle: Battle, lastTick: number): () => number {
-  const rivals = runnerUp(battle);
-  return () => Math.max(battle.tick / lastTick, rivals > 0 ? 1 - runnerUp(battle) / rivals : 0);
+  const rivals = runnerUp(battle.teams);
+  return () => Math.max(battle.tick / lastTick, rivals > 0 ? 1 - runnerUp(battle.teams) / rivals : 0);
 }
 
 interface Journey {

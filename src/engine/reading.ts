@@ -154,3 +154,6 @@ export function readSeparatedTeams({ setup, state, kernel }: World): [string, st
       .flatMap((other): [string, string][] => ((meets >> other.team) & 1 ? [] : [[name, other.name]])),
   );
 }
+
+/** A battle ends when all teams but one are gone, so the runner-up's strength tells how much is left of it. */
+export const runnerUp = (teams: TeamStats[]): number => teams.map(({ alive }) => alive).sort((a, b) => b - a)[1] ?? 0;

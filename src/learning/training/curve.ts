@@ -53,10 +53,7 @@ const percent = (rate: number) => `${(100 * rate).toFixed(1)}%`;
 
 function resultText({ opponent, episodes, unfinished, winRate, meanReturn }: OpponentScore): string {
   const figures = `wins ${intervalText(winRate, percent)} against ${opponent}, with a mean return of ${intervalText(meanReturn, (value) => value.toFixed(2))}`;
-  const givenUp =
-    unfinished > 0
-      ? ` It had not finished ${unfinished} of those in the time for a score, and they count as not won.`
-      : "";
+  const givenUp = unfinished > 0 ? ` Stalemates that were given up, and count as not won: ${unfinished}.` : "";
   return `On seeds 1 to ${episodes}, which training never used, it ${figures}.${givenUp}`;
 }
 

@@ -37,7 +37,7 @@ interface Pool {
 /** Enough agents at once to keep several threads busy, and few enough that a batch follows each for a good while. */
 const AGENTS_AT_ONCE = 256;
 /** For the threads' sake, unless the battles are so large that none would get far. */
-const LEAST_BATTLES = { battles: 4, upToAgents: 10_000 };
+const LEAST_BATTLES = { battles: 4, upToTanks: 20_000 };
 const MOST_RIVALS = 20;
 /** Each has a map of its own. */
 const MOST_KEPT_LINEUPS = 512;
@@ -181,10 +181,9 @@ export class Matchmaker {
     const widest = await stageOf(course.widest[purpose], first);
 
     const agents = (await course.planOf(widest)).agents.length * course.meanShare[purpose];
-    const least = scored
-      ? LEAST_BATTLES.battles
-      : Math.min(LEAST_BATTLES.battles, Math.ceil(LEAST_BATTLES.upToAgents / agents));
-    const usual = Math.max(least, Math.round(AGENTS_AT_ONCE / agents));
+    const fitting = Math.ceil(LEAST_BATTLES.upToTanks / course.tanks[purpose]);
+    const least = Math.min(LEAST_BATTLES.battles, scored ? Math.max(2, fitting) : fitting);
+    const usual = Math.max(least, Math.min(Math.round(AGENTS_AT_ONCE / agents), fitting));
     // The battles that the user asks for are training's, and as many large ones might not fit.
     const asked = course.tanks[purpose] === course.tanks.training ? options.battles : undefined;
     const battles = scored ? Math.min(scored.episodes, asked ?? usual) : (asked ?? usual);

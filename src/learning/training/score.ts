@@ -1,6 +1,8 @@
 /** How a network does as it acts in any battle, on seeds that training never used. */
 import { least, range, sum } from "d3-array";
+import type { TeamStats } from "../../engine/api.js";
 import type { Network } from "../../engine/networks/api.js";
+import { runnerUp } from "../../engine/reading.js";
 import { type Estimate, estimateMean, estimateRate } from "../../experiments/report/statistics.js";
 import type { Purpose } from "./course.js";
 import { type EpisodeResult, meansOf, Returns } from "./episodes.js";
@@ -17,14 +19,13 @@ export interface Judge {
   giveWay(): Promise<void>;
 }
 
-export const USUAL_EPISODES = 500;
+const USUAL_EPISODES = 500;
 const QUICK_EPISODES = 32;
 
-/**
- * Work is counted in tanks × ticks, and not timed, so that one seed gives one score. A `score` takes about half a minute
- * on one core, and battles that are not over after `wave` between them are given up.
- */
-const WORK = { score: 150e6, wave: 400e6, tryout: 10e6, forStepOfRound: 4, decision: 15 };
+/** Work is counted in tanks × ticks, and not timed, so that one seed gives one score. A `score` is half a minute of a core. */
+const WORK = { score: 150e6, tryout: 10e6, forStepOfRound: 4, decision: 15 };
+/** Battles in which nothing is destroyed are given up after so many steps, and so much work for each or for all. */
+const STALEMATE = { steps: 600, each: 20e6, all: 400e6 };
 const STEPS_BETWEEN_COUNTS = 16;
 const MILLISECONDS_BETWEEN_REPORTS = 100;
 
@@ -43,16 +44,21 @@ interface Played {
   work: number;
 }
 
-/** Fights each of the first `battles` once. Taking episodes as they end would favour the short ones. */
-async function playWave(judge: Judge, match: Match, battles: number, played: Played, onStep: () => void) {
+/**
+ * Fights each of the first `battles` once. Taking episodes as they end would favour the short ones. `onShare` is told how
+ * far they have come, going by the losses of each one's second strongest team.
+ */
+async function playWave(judge: Judge, match: Match, battles: number, played: Played, onShare: (share: number) => void) {
   const first = played.results.length;
   const { every } = match.spec;
   const returns = new Returns(match);
   const actions = new Float32Array(match.battles * match.agents.length * match.actionNames.length);
   const waiting = new Set(range(battles));
-  const lastWork = played.work + WORK.wave;
+  const count = (read: (teams: TeamStats[]) => number) => sum(waiting, (battle) => read(match.battle(battle).teams));
   await match.reset(first + 1);
-  for (let turn = 0, workOfStep = 0; waiting.size > 0 && played.work < lastWork && !judge.isStopped; turn++) {
+  const rivals = Math.max(1, count(runnerUp));
+  let lastLoss = { units: 0, turn: 0, work: 0 };
+  for (let turn = 0, workOfStep = 0; waiting.size > 0 && !judge.isStopped; turn++) {
     const { rewards, active, done, outcomes } = await match.step(actions);
     returns.add(rewards);
     for (const battle of waiting) {
@@ -64,11 +70,14 @@ async function playWave(judge: Judge, match: Match, battles: number, played: Pla
       waiting.delete(battle);
     }
     if (turn % STEPS_BETWEEN_COUNTS === 0) {
-      const tanks = sum(waiting, (battle) => TICK_IN_TANKS + sum(match.battle(battle).teams, ({ alive }) => alive));
-      workOfStep = every * tanks + WORK.decision * sum(active);
+      const units = count((teams) => TICK_IN_TANKS + sum(teams, ({ alive, buildings }) => alive + buildings));
+      workOfStep = every * units + WORK.decision * sum(active);
+      if (units !== lastLoss.units) lastLoss = { units, turn, work: played.work };
+      const patience = Math.min(STALEMATE.each * waiting.size, STALEMATE.all);
+      if (turn - lastLoss.turn > STALEMATE.steps && played.work - lastLoss.work > patience) break;
+      onShare(1 - count(runnerUp) / rivals);
     }
     played.work += workOfStep;
-    onStep();
     await judge.giveWay();
   }
   for (const battle of waiting) played.results[first + battle] = [returns.of(battle), 0];
@@ -78,10 +87,15 @@ async function playWave(judge: Judge, match: Match, battles: number, played: Pla
 async function play(judge: Judge, network: Network, { opponent, purpose, episodes, work, onShare }: Bill) {
   const match = await judge.matchmaker.matchForScore(network, opponent, episodes, purpose);
   const played: Played = { results: [], unfinished: 0, work: 0 };
+  let most = 0;
   try {
     for (let done = 0; done < episodes && played.work < work && !judge.isStopped; done = played.results.length) {
-      const onStep = () => onShare?.(Math.min(1, Math.max(done / episodes, played.work / work)), done);
-      await playWave(judge, match, Math.min(match.battles, episodes - done), played, onStep);
+      const [battles, before] = [Math.min(match.battles, episodes - done), played.work];
+      await playWave(judge, match, battles, played, (share) => {
+        const workAtEnd = share > 0 ? before + (played.work - before) / share : Number.POSITIVE_INFINITY;
+        most = Math.max(most, (done + share * battles) / episodes, played.work / Math.max(work, workAtEnd));
+        onShare?.(most, done);
+      });
     }
   } finally {
     match.dispose();

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { compilePolicy, createBattle, curvePage, readNetwork, train } from "enfilade";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { versus } from "../../support/battles.js";
 import { army, brief, fight, fightOf, mirror } from "../../support/trainings.js";
 
@@ -54,6 +54,20 @@ test("a large battle is trained on as a small copy, unless its size is asked for
   expect(curvePage(training, "")).toContain("trained as a copy of 400, and scored at full size");
   expect(shares.length).toBeGreaterThan(0);
   expect(await train(large, { ...options, tanks: 800 })).toMatchObject({ steps: 400, tanks: { trained: 800 } });
+});
+
+test("the score's progress only rises, and comes near its end", async () => {
+  const shares = [];
+  vi.spyOn(performance, "now").mockImplementation(() => 1000 * performance.now.mock.calls.length);
+  onTestFinished(() => vi.restoreAllMocks());
+  await train(fight, {
+    ...once,
+    scoreEpisodes: 20,
+    against: ["hold", "advance"],
+    onScoring: ({ share }) => shares.push(share),
+  });
+  expect(shares).toEqual(shares.toSorted((a, b) => a - b));
+  expect([shares[0] < 0.1, shares.at(-1) > 0.85, shares.at(-1) <= 1]).toEqual([true, true, true]);
 });
 
 describe("a training with nothing to learn from", () => {
