@@ -4,14 +4,18 @@ import { launchChromium, serve } from "../tests/support/chromium.js";
 
 const browser = await launchChromium();
 const host = await serve("dist/page", { isolated: true });
-const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
-page.setDefaultTimeout(100_000);
+const viewport = { width: 1280, height: 760 };
+const page = await browser.newPage({ viewport });
+page.setDefaultTimeout(300_000);
 
 /** Opens a scenario paused at a tick, and gives the way from its points to the page's. */
 async function open(address, scenario) {
   await page.goto("about:blank");
+  // Drawing in software would take most of the time that the battle needs to get there.
+  await page.setViewportSize({ width: 120, height: 240 });
   await page.goto(`${host.origin}/${address}`);
-  await page.waitForSelector('[data-stat=hash]:not([data-value=""])');
+  await page.waitForFunction('document.querySelector("[data-stat=hash]")?.dataset.value', null, { polling: 500 });
+  await page.setViewportSize(viewport);
   // Nothing can be clicked until it has been drawn.
   for (let frame = 0; frame < 3; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
   const [across, down] = scenario.map.size;
@@ -51,9 +55,17 @@ function hiddenPair(battle) {
 }
 
 const pictures = {
-  async clash() {
-    const at = await open("?scenario=clash&until=1100", await loadScenario("clash"));
-    await zoomAt(at(288, 288), 8);
+  async war() {
+    await open("?scenario=war&tanks=200000&until=900", scaleScenario(await loadScenario("war"), 200_000));
+  },
+  async front() {
+    await open("?scenario=war&until=700", await loadScenario("war"));
+    await page.getByRole("button", { name: "Follow the action" }).click();
+    for (let frame = 0; frame < 25; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+  },
+  async losses() {
+    await open("?scenario=war&until=3600", await loadScenario("war"));
+    await page.getByRole("button", { name: "Losses" }).click();
   },
   async "island-war"() {
     const scenario = await loadScenario("island-war");

@@ -6,7 +6,7 @@ import { MOST_UNREAD, type News, type Wish } from "./messages.js";
 
 /** While the battle runs, a survey is made at most this often, and after it has run this many times as long as one takes. */
 const SURVEY_MILLISECONDS = 250;
-const TICKS_TO_SURVEY = 60;
+export const TICKS_TO_SURVEY = 60;
 
 /** Packs frames for the page, and keeps track of which it has been sent and which it has read. */
 export class FrameFeed {

@@ -21,6 +21,8 @@ const LEAST_TEXEL = { pixels: 2.5, cells: 1.5 };
 /** Texels cost more than tanks do, and finer ones than this would show only noise. */
 const TANKS_A_TEXEL = 3;
 const [LEAST_TEXELS, MOST_TEXELS, MOST_OVERVIEW_TEXELS] = [128 ** 2, 400 ** 2, 512 ** 2];
+/** The map of losses is as fine as the density of this many tanks. */
+const FINE_LOSSES = 300_000;
 /** A frame reaches this share of the view beyond each side of it, for the pan that follows. */
 const MARGIN = 0.04;
 
@@ -65,7 +67,9 @@ const colorsOf = (scene: Scene) => teamColors(scene.teams).map(rgb);
 export function surveyOptions(scene: Scene, tanks: number) {
   const area = mapBounds(scene);
   const texel = texelFor(area, scene, tanks, 0, MOST_OVERVIEW_TEXELS);
-  return { density: { area, texel }, losses: { texel }, colors: colorsOf(scene) } satisfies FrameOptions;
+  // Wrecks are added only once, so their raster can afford to be finer.
+  const losses = { texel: texelFor(area, scene, Math.max(tanks, FINE_LOSSES), 0, MOST_OVERVIEW_TEXELS) };
+  return { density: { area, texel }, losses, colors: colorsOf(scene) } satisfies FrameOptions;
 }
 
 /** What a frame needs for that view. With no view known, that is every unit. */

@@ -19,6 +19,7 @@ import {
   press,
   seek,
   stat,
+  statOf,
   tab,
   textOf,
   useBrowser,
@@ -276,5 +277,42 @@ describeInChromium("watching", () => {
     expect(film.last).not.toBe(film.first);
     await nextFrame();
     expect(await stat("hash")).toBe(hash);
+  });
+
+  test("a video of a slow speed and few ticks repeats no picture, at a fight that the camera has found", async () => {
+    const far = { ...brawl, map: { size: [900, 500] }, tickRate: 10 };
+    await open(linkFragment(far, 4), {
+      viewport: { width: 720, height: 500 },
+      // Notes each picture as it is copied into the film.
+      before() {
+        const { drawImage } = CanvasRenderingContext2D.prototype;
+        window.filmed = [];
+        CanvasRenderingContext2D.prototype.drawImage = function (from, ...place) {
+          drawImage.call(this, from, ...place);
+          if (from.id === "field") window.filmed.push(this.canvas.toDataURL());
+        };
+      },
+    });
+    await pausedAt(4);
+    const distant = await field();
+    await press("Follow the action");
+    await expect.poll(async () => (await field()).red, patiently).toBeGreaterThan(10 * distant.red);
+    await press("Follow the action");
+    await control("Speed").selectOption("0.5");
+    await press("Save…");
+    await page.getByRole("menuitem", { name: "Video…" }).click();
+    await downloaded(() => press("The battle so far"));
+    expect(await page.evaluate(() => [filmed.length, new Set(filmed).size])).toEqual([25, 25]);
+  });
+
+  test("the status bar gives the ticks and pictures a second that are reached", async () => {
+    await openPaused({ ...brawl, types: { default: { weapons: [] } } });
+    await control("Speed").selectOption("0.05");
+    await press("Play");
+    const near = (rate) => (value) => Math.abs(value - rate) < 0.7;
+    await countOf("tick-rate").toSatisfy(near(3));
+    await countOf("picture-rate").toSatisfy(near(3));
+    await press("Pause");
+    await statOf("tick-rate").toBe("");
   });
 });

@@ -64,7 +64,7 @@ function rasterImage({ columns, rows, color }: Raster, side: number): ImageData 
     data[4 * pixel] = (255 * red) / fill;
     data[4 * pixel + 1] = (255 * green) / fill;
     data[4 * pixel + 2] = (255 * blue) / fill;
-    data[4 * pixel + 3] = 25 + (1.9 * Math.sqrt(fill)) / side;
+    data[4 * pixel + 3] = 30 + (1.15 * Math.sqrt(fill)) / side;
   }
   return image;
 }
