@@ -39,7 +39,8 @@ export function networksPanel(viewer: Viewer, exhibition: Exhibition, above: { t
   tryout.dataset.stat = "tryout";
   const chosen = () => kept.find(({ id }) => id === wanted.id) ?? kept[0];
   const armies = () => armiesIn(viewer.ownSession);
-  const army = () => (armies().includes(wanted.army) ? wanted.army : (armies()[0] ?? ""));
+  const army = () =>
+    [wanted.army, ...(chosen()?.battle?.policies ?? [])].find((name) => armies().includes(name)) ?? armies()[0] ?? "";
   const chosenTask = () => tasks.find(({ name }) => name === above.task)?.name;
   const shown = () => kept.length > 0;
   const act = (label: string, work: (item: Item) => Promise<unknown>, title = "") =>
