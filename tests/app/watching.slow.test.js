@@ -284,7 +284,7 @@ describeInChromium("watching", () => {
     await open(linkFragment(far, 4), {
       viewport: { width: 720, height: 500 },
       // Notes each picture as it is copied into the film.
-      before() {
+      before: () => {
         const { drawImage } = CanvasRenderingContext2D.prototype;
         window.filmed = [];
         CanvasRenderingContext2D.prototype.drawImage = function (from, ...place) {
