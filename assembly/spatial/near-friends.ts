@@ -24,20 +24,20 @@ export function presentEntries(grid: Grid, first: i32, end: i32): v128 {
   return and(firstLanes(end - first), below(grid.x.lanes(first), splat(NOWHERE)));
 }
 
-/** Squared, for those of four entries of a row that are present. It is -1 where no friend is within a bin's height. */
-export function nearFriendGaps(grid: Grid, row: i32, first: i32, isPresent: v128): v128 {
+/** Squared, for those of four entries of a row that are present. It is -1 where no friend is within that many `rows`' height. */
+export function nearFriendGaps(grid: Grid, row: i32, first: i32, isPresent: v128, rows: i32): v128 {
   const entryX = grid.x;
   const entryY = grid.y;
   const tags = grid.tag;
   const x = entryX.lanes(first);
   const y = entryY.lanes(first);
   const teams = teamsOf(tags.lanes(first));
-  const height: f32 = 1 / grid.perHeight;
+  const height: f32 = <f32>rows / grid.perHeight;
   const left = binColumn(grid, reduceMin(choose(isPresent, x, splat(NOWHERE))) - height);
   const right = binColumn(grid, reduceMax(and(isPresent, x)) + height);
   // Squared distances compare as unsigned integers, and all ones is beyond any.
   let least = splatInts(-1);
-  for (let other = max(row - 1, 0), bottom = min(row + 1, grid.rows - 1); other <= bottom; other++) {
+  for (let other = max(row - rows, 0), bottom = min(row + rows, grid.rows - 1); other <= bottom; other++) {
     for (let entry = runStart(grid, other, left), end = runEnd(grid, other, right); entry < end; entry++) {
       const gaps = squared(sub(entryX.splat(entry), x), sub(entryY.splat(entry), y));
       const isNoFriend = or(i32x4.ne(teamsOf(tags.splat(entry)), teams), equalInts(counting(first), entry));
