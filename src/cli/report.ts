@@ -51,8 +51,9 @@ function otherMeasures({ experiment, measures }: Summary, leading: Measure[]): M
 }
 
 function sweepReport(gathered: Gathered, baseline: number, asked: string[] | undefined): Report {
-  const summary = summarize(gathered, baseline);
-  const leading = leadingMeasures(summary, asked);
+  const whole = summarize(gathered, baseline);
+  const leading = leadingMeasures(whole, asked);
+  const summary = { ...whole, measures: whole.measures.filter((one) => leading.includes(one) || !one.isOfSurvivors) };
   const warnings = warningsOf(summary, gathered);
   return {
     files: {

@@ -262,7 +262,7 @@ describe("bad input exits with 2 and writes nothing", () => {
     ["brawl.json --vary teams.rde.groups.0.count=4", 'did you mean "red"'],
     ["brawl.json --vary types.scout.speed=1..9 --seeds 1000000", "over the limit of 1,000,000"],
     ["brawl.json --over-time red.alvie", 'did you mean "red.alive"'],
-    ["brawl.json --over-time alive --every 1 --seeds 20000", "over the limit of 30,000,000"],
+    ["brawl.json --over-time alive --every 1 --seeds 30000", "over the limit of 50,000,000"],
     ["brawl.json --over-time clusters", "add --clusters DISTANCE"],
     ["brawl.json --shard 3/2", "Expected I/N"],
     ["brawl.json --metrics clashing.js", 'two columns would be called "hash"'],

@@ -6,8 +6,8 @@ import { entrantTeamOf } from "./entrants.js";
 
 /** A study has a format of its own, so that a release with no studies does not take one for a sweep. */
 export const [SWEEP_FORMAT, STUDY_FORMAT] = [1, 2] as const;
-/** A run's samples of a measure fit a spreadsheet's cell, and all samples one string. */
-export const sweepLimits = { cells: 10_000, runs: 1_000_000, samplesInRun: 3000, samples: 30_000_000 } as const;
+/** All samples must fit one string. */
+export const sweepLimits = { cells: 10_000, runs: 1_000_000, samplesInRun: 100_000, samples: 50_000_000 } as const;
 
 const value = z.json();
 

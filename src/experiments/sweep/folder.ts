@@ -44,6 +44,9 @@ export function readVersioned<Schema extends z.ZodType>(
 export function readManifest(folder: string): Experiment | undefined {
   const file = join(folder, MANIFEST);
   const experiment = readVersioned(file, STUDY_FORMAT, experimentSchema);
+  if (experiment?.format === STUDY_FORMAT && !experiment.training) {
+    refuseIn(file, `it has format ${STUDY_FORMAT}, which is a study's, but no "training"`);
+  }
   if (experiment) checkSize(experiment, file);
   return experiment;
 }

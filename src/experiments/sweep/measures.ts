@@ -82,7 +82,7 @@ function builtInGauges(battle: Battle, design: Design): [string, Gauge][] {
   return [...ofTeams, [DRAWS, () => Number(isDrawn())]];
 }
 
-/** Seven digits keep a cell short enough for a spreadsheet. Text is no sample. */
+/** Seven digits keep the rows short. Text is no sample. */
 function sampleOf(figure: Figure): number | null {
   if (typeof figure !== "number") return null;
   return Number.isInteger(figure) ? figure : Number(figure.toPrecision(7));
