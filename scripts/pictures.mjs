@@ -1,5 +1,13 @@
-// Retakes the pictures of docs/page.md, after a build: node scripts/pictures.mjs [NAME…]
-import { createBattle, EventKind, linkFragment, loadScenario, scaleScenario } from "../dist/index.js";
+// Retakes the manual's pictures of the page, after a build: node scripts/pictures.mjs [NAME…]
+import {
+  benchPage,
+  createBattle,
+  EventKind,
+  linkFragment,
+  loadScenario,
+  runBench,
+  scaleScenario,
+} from "../dist/index.js";
 import { launchChromium, serve } from "../tests/support/chromium.js";
 
 const browser = await launchChromium();
@@ -54,6 +62,12 @@ function hiddenPair(battle) {
   return null;
 }
 
+/** The status bar's times are those of drawing in software. */
+async function aboveStatusBar() {
+  const { y: height, width } = await page.locator("#statusbar").boundingBox();
+  return { clip: { x: 0, y: 0, width, height } };
+}
+
 const pictures = {
   async war() {
     await open("?scenario=war&tanks=200000&until=900", scaleScenario(await loadScenario("war"), 200_000));
@@ -92,6 +106,18 @@ const pictures = {
     await page.getByText("never trained on").waitFor();
     await page.waitForFunction('Math.abs(document.querySelector("[data-stat=tick]").dataset.value - 60) < 10');
   },
+
+  async bench() {
+    const workloads = ["melee", "clash", "siege", "flocks"];
+    const report = await runBench({ workloads, tanks: [10_000], threads: [1, 2], limit: false, script: false });
+    await page.setContent(benchPage([{ name: "mine", report }]));
+    return { clip: await page.locator(".charts").first().boundingBox(), fullPage: true };
+  },
+  async stress() {
+    await open("?scenario=siege&until=600", await loadScenario("siege"));
+    await page.getByRole("tab", { name: "Stress" }).click();
+    await page.getByText("Memory:").waitFor();
+  },
   async build() {
     await open("?scenario=siege&until=0", await loadScenario("siege"));
     await page.getByRole("tab", { name: "Build" }).click();
@@ -101,11 +127,9 @@ const pictures = {
 
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(pictures)) {
-    await pictures[name]();
+    const framing = await pictures[name]();
     await page.waitForTimeout(1500);
-    // Without the status bar, whose times are those of drawing in software.
-    const { y: height, width } = await page.locator("#statusbar").boundingBox();
-    await page.screenshot({ path: `docs/images/${name}.jpg`, quality: 80, clip: { x: 0, y: 0, width, height } });
+    await page.screenshot({ path: `docs/images/${name}.jpg`, quality: 80, ...(framing ?? (await aboveStatusBar())) });
   }
 } finally {
   await Promise.all([browser.close(), host.close()]);

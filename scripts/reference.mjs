@@ -89,7 +89,7 @@ const itemsOf = (lines) =>
 function blockOf(block) {
   const [head, ...lines] = block.split("\n");
   if (head.startsWith("Usage: ")) return `\`\`\`text\n${head.slice("Usage: ".length)}\n\`\`\``;
-  if (head === "Examples:") return `\`\`\`sh\n${lines.map((line) => line.trim()).join("\n")}\n\`\`\``;
+  if (head.startsWith("Example")) return `${head}\n\n\`\`\`sh\n${lines.map((line) => line.trim()).join("\n")}\n\`\`\``;
   const prose = (text) => escaped(sentence(text).replace(/(?<![\w-])--[a-z][\w-]*/g, code));
   if (!head.endsWith(":") || !lines.every((line) => line.startsWith("  "))) return prose(block).replace(/[^.]$/, "$&.");
   const items = itemsOf(lines).filter(([term]) => !term.includes("--help"));

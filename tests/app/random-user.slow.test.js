@@ -1,6 +1,6 @@
 // A seeded user who edits, undoes, reloads and goes between two tabs. After each step, what is shown, what is kept and
 // what Save writes must be one battle. For more of them: USER_SEEDS=50 USER_STEPS=100 npx vitest run random-user
-import { expect, test } from "vitest";
+import { expect, onTestFailed, test } from "vitest";
 import { parseScenario } from "../../dist/index.js";
 import { describeInChromium } from "../support/chromium.js";
 import {
@@ -40,12 +40,13 @@ const TYPO = "oops\n";
 const withoutFiles = (text) => text.replace(/data:;base64,[^"#]*#/g, "");
 const keptTexts = async () =>
   Object.fromEntries(Object.values(await stored("battles")).map(({ id, text }) => [id, text]));
-/** Presses Design, and Save, and reads the page, all in one go. A real download at each step would take most of the time. */
+/** Presses Design, Pause and Save, and reads the page, all in one go. A real download at each step would take most of the time. */
 const glance = () =>
   page.evaluate(async () => {
     const button = (name) => [...document.querySelectorAll("button")].find(({ textContent }) => textContent === name);
     while (!button("Design")) await new Promise(requestAnimationFrame);
     button("Design").click();
+    button("Pause")?.click();
     button("Save…").click();
     let saved;
     HTMLAnchorElement.prototype.click = function () {
@@ -56,6 +57,7 @@ const glance = () =>
     return {
       id: new URL(location.href).searchParams.get("mine"),
       isLoading: !saved || !document.querySelector(".loading").hidden,
+      tick: Number(document.querySelector("[data-stat=tick]").dataset.value),
       hash: document.querySelector("[data-stat=hash]").dataset.value,
       problem: document.querySelector(".build-problem").textContent,
       saved: await saved,
@@ -115,14 +117,14 @@ function actionsOf(random, turnToOtherTab) {
 async function agreed() {
   let seen;
   async function isAgreed() {
-    const { id, isLoading, hash, problem, saved } = await glance();
+    const { id, isLoading, tick, hash, problem, saved } = await glance();
     if (isLoading) return "still loading";
     const text = withoutFiles(saved);
     seen = { id, text };
     if (text.includes('"lake.map"') && text === saved) return "Save left out the map";
     if (text.includes(TYPO)) return problem.includes("Mend the text") || "no word of the typo";
-    const wanted = await hashInNode(parseScenario(saved), 0).catch((error) => error.message);
-    return hash === wanted || `Save wrote another battle than the one on show: ${wanted}`;
+    const wanted = await hashInNode(parseScenario(saved), tick).catch((error) => error.message);
+    return hash === wanted || `Save wrote another battle than the one on show at tick ${tick}: ${wanted}, not ${hash}`;
   }
   await expect.poll(isAgreed, { ...patiently, interval: 200 }).toBe(true);
   return seen;
@@ -145,6 +147,7 @@ describeInChromium("a random user", () => {
     const seen = new Map([[page, await agreed()]]);
     let shelf = { [seen.get(page).id]: TEXT };
     const steps = [];
+    onTestFailed(() => console.error(`The steps were: ${steps.join(", ")}`));
 
     while (steps.length < STEPS) {
       const name = Object.keys(actions)[Math.floor(random() * Object.keys(actions).length)];
@@ -164,7 +167,7 @@ describeInChromium("a random user", () => {
         shelf = wanted;
         return true;
       };
-      await expect.poll(isRight, { ...patiently, message: steps.join(", ") }).toBe(true);
+      await expect.poll(isRight, patiently).toBe(true);
     }
     expect(new Set(steps).size).toBeGreaterThan(5);
   });

@@ -8,7 +8,7 @@ import { project, runLine, runNode } from "../support/commands.js";
 const pages = [
   "CHANGELOG.md",
   "README.md",
-  ...readdirSync("docs")
+  ...readdirSync("docs", { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
@@ -61,24 +61,32 @@ function quicker(line) {
 
 const isForSlurm = (block) => block.includes("sbatch");
 
-test.each(["command-line", "policies", "experiments", "opponents", "studies", "swarms", "tournaments", "training"])(
-  "the commands in docs/%s.md work, in turn",
-  async (name) => {
-    const page = `docs/${name}.md`;
-    const blocks = blocksOf(page, "(?:sh|console)").filter((block) => !isForSlurm(block));
-    const lines = blocks
-      .join("")
-      .replaceAll("\\\n", "")
-      .match(/^(\$ )?(enfilade|cd) .*/gm);
-    expect(lines.length).toBeGreaterThan(0);
-    let { folder } = projectFor(page);
-    for (const line of lines.map((text) => text.replace("$ ", ""))) {
-      const [program, command] = line.split(" ");
-      if (program === "cd") folder = join(folder, command);
-      else await runLine(folder, line, quicker(line), { diff: 1, check: 2 }[command]);
-    }
-  },
-);
+test.each([
+  "guide/battles",
+  "guide/swarm-ai",
+  "command-line",
+  "policies",
+  "experiments",
+  "opponents",
+  "studies",
+  "swarms",
+  "tournaments",
+  "training",
+])("the commands in docs/%s.md work, in turn", async (name) => {
+  const page = `docs/${name}.md`;
+  const blocks = blocksOf(page, "(?:sh|console)").filter((block) => !isForSlurm(block));
+  const lines = blocks
+    .join("")
+    .replaceAll("\\\n", "")
+    .match(/^(\$ )?(enfilade|cd) .*/gm);
+  expect(lines.length).toBeGreaterThan(0);
+  let { folder } = projectFor(page);
+  for (const line of lines.map((text) => text.replace("$ ", ""))) {
+    const [program, command] = line.split(" ");
+    if (program === "cd") folder = join(folder, command);
+    else await runLine(folder, line, quicker(line), { diff: 1, check: 2 }[command]);
+  }
+});
 
 test("check prints what the manual shows", () => {
   const page = "docs/command-line.md";
