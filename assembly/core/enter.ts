@@ -16,7 +16,11 @@ export function enter(battle: Battle, thread: i32 = 0): void {
   ownScratch = changetype<usize>(scratchOf(battle, thread));
 }
 
-/** For a rare search deep in code that has no other need of it. */
+export function enteredBattle(): Battle {
+  return changetype<Battle>(entered);
+}
+
+/** For a search deep in code that has no other need of it. */
 export function threadScratch(): ThreadScratch {
   return changetype<ThreadScratch>(ownScratch);
 }

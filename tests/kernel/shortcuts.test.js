@@ -45,3 +45,17 @@ test("a tank that stands still sees an enemy as soon as the building between the
   battle.step(60);
   expect(battle.tanks.sees[0]).toBe(1);
 });
+
+test("on a lattice, the lower id comes first of those that are equally far, however tanks are stored", async () => {
+  const lattice = (left) => Array.from({ length: 25 }, (_, id) => [left - 4 * (id % 5), 30 - 4 * Math.floor(id / 5)]);
+  const types = { default: { weapons: [], sight: { angle: 360 } } };
+  const scenario = versus([{ at: lattice(30), behavior: "policy" }], [{ at: lattice(32), behavior: "manual" }], {
+    types,
+  });
+  const told = [];
+  const red = { observe: { enemies: 4, friends: 4 }, decide: ({ obs }) => void told.push([...obs.friends.id]) };
+  const battle = await createBattle(scenario, { policies: { red } });
+  onTestFinished(() => battle.dispose());
+  battle.step(3);
+  expect(told.at(-1).slice(4 * 12, 4 * 13)).toEqual([7, 11, 13, 17]);
+});
