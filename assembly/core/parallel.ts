@@ -114,7 +114,7 @@ function work(pool: WorkerPool, thread: i32): f64 {
     const first = pool.blocks - unclaimed;
     if (thread > 0 && battle !== 0) enter(changetype<Battle>(battle), thread);
     for (let block = first; block < first + claim; block++) {
-      const isTimed = thread === 0 && threads.timed !== 0;
+      const isTimed = thread === 0 && threads.timesBlocks !== 0;
       const start = isTimed ? now() : 0;
       run(job, battle, block, scratch, context);
       if (isTimed) longestMs = max(longestMs, now() - start);

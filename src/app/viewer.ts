@@ -9,7 +9,8 @@ import type { Draft } from "./work/draft.js";
 /** The far edges of the map belong to the wall outside it, so points stay this far in. */
 const EDGE = 0.01;
 const MOST_PLAYED = 5;
-const STATUS_MILLISECONDS = 125;
+/** A running battle's figures change this often, and less often the more its ticks need the processor. */
+const STATUS_MILLISECONDS = { least: 125, most: 500, ticks: 40 };
 /** After a longer stall the camera takes up its move where it was. */
 const LONGEST_FRAME_SECONDS = 0.25;
 
@@ -71,6 +72,7 @@ export class Viewer {
   readonly mended = new Signal();
 
   #animatedAt = 0;
+  #hasNewFigures = false;
   #told = { session: null as Session | null, state: "", at: 0 };
   #opening: AbortController | null = null;
   /** The user's battle and view, while a guest is on show. */
@@ -96,6 +98,11 @@ export class Viewer {
   /** The user's battle, even while a guest is on show. */
   get ownSession(): Session | null {
     return this.#setAside?.session ?? (this.session?.choice.isGuest ? null : this.session);
+  }
+
+  /** Whether the panels change in this animation frame anyway, or the battle waits. Changes that share one cost less. */
+  get isTimeForPanels(): boolean {
+    return this.#hasNewFigures || this.session?.battle.status.paused !== false;
   }
 
   get restingTool(): Tool {
@@ -261,7 +268,10 @@ export class Viewer {
     const state = [speed, outcome?.tick, fault?.message, timeline.seeking, timeline.isApproximate, paused].join();
     const isNews =
       paused || timeline.seeking !== null || this.session !== this.#told.session || state !== this.#told.state;
-    if (!isNews && performance.now() - this.#told.at < STATUS_MILLISECONDS) return;
+    const { least, most, ticks } = STATUS_MILLISECONDS;
+    const wait = Math.min(Math.max(ticks * status.tickMilliseconds, least), most);
+    if (!isNews && performance.now() - this.#told.at < wait) return;
+    this.#hasNewFigures = true;
     this.#told = { session: this.session, state, at: performance.now() };
     this.statusChanged.emit(status);
   }
@@ -282,6 +292,7 @@ export class Viewer {
       this.drawing.emit(picture);
       const changed = this.renderer.draw(picture);
       this.drawn.emit({ picture, changed, milliseconds: performance.now() - started });
+      this.#hasNewFigures = false;
     } catch (error) {
       // It would fail again on every frame.
       this.session.battle.dispose();

@@ -53,8 +53,9 @@ export class FrameFeed {
     // Skipping a tick now and then would show as a jerk.
     const stride = ticksARead < 1.25 ? 1 : ticksARead;
     if (this.#owed < stride) return undefined;
+    const isAfterGap = this.#owed > 2 * stride + MOST_UNREAD;
     this.#owed = Math.min(this.#owed - stride, 0.99);
-    return this.#pack(battle, this.#optionsFor(battle), performance.now() >= this.#survey.dueAt);
+    return { ...this.#pack(battle, this.#optionsFor(battle), performance.now() >= this.#survey.dueAt), isAfterGap };
   }
 
   /** A battle that stands still has a survey of that very tick, and after that only the density of each new view. */

@@ -89,6 +89,8 @@ export interface News {
   /** With those too, with each frame of a battle that stands still, and now and then while it runs. */
   survey?: Frame;
   events: RecentEvents;
+  /** Nobody read for a while, as in a hidden tab, so it is to be shown at once. */
+  isAfterGap?: boolean;
 }
 
 /** A running battle sends no frame while this many are unread. */

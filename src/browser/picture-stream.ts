@@ -29,7 +29,7 @@ export class PictureStream {
     if (status.speed !== this.#status?.speed) this.#playout.forgetPace();
     this.#status = status;
     if (news) this.#playout.add({ ...news, tick: news.frame.tick }, performance.now());
-    if (status.paused || news?.scene) this.#playout.flush();
+    if (status.paused || news?.scene || news?.isAfterGap) this.#playout.flush();
   }
 
   read(): LivePicture {

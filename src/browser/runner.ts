@@ -98,7 +98,8 @@ export class Runner {
   }
 
   async #openTimeline(source: BattleSource, options: StartOptions): Promise<Timeline> {
-    const { threads, profile, speed = 1 } = options;
+    const { threads, speed = 1 } = options;
+    const profile = options.profile === true ? "phases" : options.profile;
     const origin = originOf(source);
     this.#send({
       progress: [1 / 3, "scenario" in origin ? "Making the map and placing the tanks" : "Unpacking the battle"],

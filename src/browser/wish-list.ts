@@ -8,6 +8,7 @@ const TRACKED_READS = 60;
 const MOST_TRACKED = 64;
 /** The time between reads is the median of this many, which a stall or a hidden tab does not move. */
 const TIMED_READS = 5;
+const LONGEST_GAP_MILLISECONDS = 500;
 
 /** One view that takes in both, for a picture that is drawn on two canvases. */
 function joined({ bounds: a, zoom }: View, { bounds: b, zoom: other }: View): View {
@@ -64,12 +65,18 @@ export class WishList implements Wishes {
       this.#isPosted = false;
       if (!this.#read) return;
       const wanted = { read: this.#read, view: this.#view?.value ?? null, tracked: this.#stillTracked() };
-      if (JSON.stringify(wanted) === this.#told) return;
-      this.#told = JSON.stringify(wanted);
-      const times = this.#readTimes;
-      const gaps = times.slice(1).map((time, index) => time - (times[index] ?? 0));
-      this.#send({ ...wanted, readMilliseconds: gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1] ?? 1000 / 60 });
+      const readMilliseconds = this.#usualGap();
+      // The gap is never quite the same, so only a large change of it is news.
+      const key = JSON.stringify([wanted, Math.round(Math.log2(readMilliseconds))]);
+      if (key !== this.#told) this.#send({ ...wanted, readMilliseconds });
+      this.#told = key;
     });
+  }
+
+  #usualGap(): number {
+    const times = this.#readTimes;
+    const gaps = times.slice(1).map((time, index) => time - (times[index] ?? 0));
+    return Math.min(gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1] ?? 1000 / 60, LONGEST_GAP_MILLISECONDS);
   }
 
   #stillTracked(): Wish["tracked"] {

@@ -12,8 +12,8 @@ export interface BattleOptions {
   threads?: number;
   /** Keeps the events of each `step` for `Battle.events`. */
   events?: boolean;
-  /** Times each phase of the tick for `Battle.profile`. */
-  profile?: boolean;
+  /** Times each phase of the tick for `Battle.profile`. "phases" leaves out `indivisibleMs`, which slows threads. */
+  profile?: boolean | "phases";
   /** By name: a team's, one that a group's `policy` gives, or that of a weapon whose `guidance` is "policy". */
   policies?: Record<string, Policy | Network>;
   /** Lets units whose policy is not given keep their last orders. Without it, a missing policy is refused. */

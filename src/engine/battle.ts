@@ -29,7 +29,7 @@ import { createWorld, disposeWorld, MOST_THREADS, type World } from "./world.js"
 const optionsSchema = z.strictObject({
   threads: z.int().min(1).max(MOST_THREADS).optional(),
   events: z.boolean().optional(),
-  profile: z.boolean().optional(),
+  profile: z.literal([true, false, "phases"]).optional(),
   policies: z.record(z.string(), z.custom<Policy>()).optional(),
   holdOrders: z.boolean().optional(),
 });
@@ -50,7 +50,8 @@ async function openBattle(
   try {
     install(world);
     world.state.events.wanted = Number(events);
-    world.state.threads.timed = Number(profile);
+    world.state.threads.timed = Number(profile !== false);
+    world.state.threads.timesBlocks = Number(profile === true);
     const runner = new PolicyRunner(world, holdOrders);
     for (const [name, policy] of Object.entries(policies)) runner.set(name, policy);
     const commander = new Commander(world, runner);

@@ -129,6 +129,27 @@ describeInChromium("a live battle", () => {
     expect(seen).toMatchObject({ picked: 47_000, tracks: true, still: 48_000, hash: battle.hash() });
   });
 
+  test("goes straight to the present when it is read again after a while", async () => {
+    const behind = await page.evaluate(
+      async (scenario) => {
+        let onTick = () => {};
+        const battle = await startBattle(scenario, { speed: 4, onStatus: ({ tick }) => onTick(tick) });
+        const reaching = (tick) =>
+          new Promise((resolve) => {
+            onTick = (now) => now >= tick && resolve();
+          });
+        battle.read();
+        await reaching(400);
+        const { tick } = battle.status;
+        // The first read makes room for a frame, and the status comes with it.
+        while (battle.read().frame.tick < tick) await reaching(battle.status.tick);
+        return battle.status.tick - battle.read().frame.tick;
+      },
+      { ...few, types: { default: { weapons: [] } } },
+    );
+    expect(behind).toBe(0);
+  });
+
   test("shows the losses where they fell, also after a seek, and says how far a save has come", async () => {
     const victims = { count: 150, area: [130, 10, 60, 60], type: "dummy", behavior: "hold" };
     const scenario = {

@@ -1,7 +1,6 @@
 import { Cell, type Frame, type LivePicture, type Raster, type Scene } from "enfilade/browser";
 import { element } from "../dom.js";
 import { sidePanel } from "../modes.js";
-import { atMostEvery } from "../signal.js";
 import type { Viewer } from "../viewer.js";
 
 const MOST_WIDTH = 246;
@@ -134,9 +133,9 @@ export function minimap(viewer: Viewer): void {
     return context.getImageData(0, 0, canvas.width, canvas.height);
   }
 
-  const redraw = atMostEvery(50, (picture: LivePicture) => {
+  function redraw(picture: LivePicture): void {
     const [{ survey }, showsLosses, view] = [picture, viewer.showsLosses.value, camera.bounds()];
-    if (painted?.survey !== survey || painted.showsLosses !== showsLosses) {
+    if (painted?.showsLosses !== showsLosses || (painted.survey !== survey && viewer.isTimeForPanels)) {
       painted = { survey, showsLosses, image: paintMap(picture, showsLosses) };
     } else if (JSON.stringify(view) === markedView) return;
     markedView = JSON.stringify(view);
@@ -145,7 +144,7 @@ export function minimap(viewer: Viewer): void {
     const right = Math.min(view.right * scale, canvas.width - 0.5);
     context.strokeStyle = "#fffc";
     context.strokeRect(left, top, right - left, Math.min(view.bottom * scale, canvas.height - 0.5) - top);
-  });
+  }
   viewer.drawn.listen(({ picture }) => ["watch", "command"].includes(viewer.mode.value) && redraw(picture));
 
   const jump = ({ offsetX, offsetY }: MouseEvent) => {

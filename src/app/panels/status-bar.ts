@@ -57,7 +57,7 @@ export function statusBar(viewer: Viewer): void {
   viewer.drawn.listen(({ picture }) => {
     const isRunning = viewer.session?.battle.status.paused === false;
     if (isRunning) meter.add(picture);
-    if (isRunning && meter.seconds < RATE_SECONDS) return;
+    if (isRunning && (meter.seconds < RATE_SECONDS || !viewer.isTimeForPanels)) return;
     const { ticks, pictures } = meter.rates;
     show.tickRate(isRunning ? ticks : "", rate(ticks));
     show.pictureRate(isRunning ? pictures : "", rate(pictures));
@@ -94,6 +94,6 @@ export function statusBar(viewer: Viewer): void {
     if (!draw.changed || isFirst) return beginSpan();
     span.frames++;
     span.script += draw.milliseconds;
-    showAverages();
+    if (viewer.isTimeForPanels) showAverages();
   });
 }

@@ -42,6 +42,7 @@ export const Threads = {
     pool: "u32",
     /** Whether to time the jobs and phases; see `Profile`. */
     timed: "u8",
+    timesBlocks: "u8",
     sharedMs: "f64",
     indivisibleMs: "f64",
     barriers: "f64",
