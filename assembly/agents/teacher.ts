@@ -1,5 +1,5 @@
 // A scripted player, whose advice training copies at first, so that it needs no lucky first reward. It follows the route,
-// fights side on, dodges, and picks the enemy that is soonest killed. But for its own tank, it goes by what is observed.
+// fights side on, dodges, and picks the enemy that is soonest killed. It knows only the enemies that are observed.
 import { Aim, Battle, Behavior, BehaviorTraits, Environment, ObservationBatch, Tactic } from "../generated/layout";
 import { bearings, HALF_TURN, wrap } from "../math/angles";
 import { lengthOf, lengthSquared } from "../math/geometry";

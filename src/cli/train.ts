@@ -123,9 +123,9 @@ const EXAMPLES = `
 Ctrl-C leaves a usable network, and the same command carries on to the same result.
 
 Examples:
-  enfilade train kite-v0 --out kite.safetensors
+  enfilade train kite-v1 --out kite.safetensors
   enfilade train my.json --out my.safetensors --steps 3e7 --env actions=discrete
-  enfilade train even-v0 --out any.safetensors --against tactical,hold --mix tanks=10,40 --league`;
+  enfilade train even-v1 --out any.safetensors --against tactical,hold --mix tanks=10,40 --league`;
 
 export function addTrain(program: Command): void {
   const command = program

@@ -40,7 +40,9 @@ export async function settle(
   source: Source,
   given: EnvironmentOptions,
 ): Promise<{ scenario: Scenario; options: EnvironmentOptions }> {
-  if (typeof source === "string") return loadTask(source, withOpponent(given));
+  // The tasks of version 0 have no gun among their own controls, and so no way to aim one.
+  if (typeof source === "string")
+    return loadTask(source, withOpponent(given.control ? { aim: "enemy", ...given } : given));
   refuseOpponent(given);
   return { scenario: source, options: await withTrainingDefaults(source, given) };
 }

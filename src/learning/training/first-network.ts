@@ -19,8 +19,8 @@ const [HIDDEN_GAIN, LAST_GAIN, WORD_GAIN] = [Math.SQRT2, 0.01, 0.5];
 
 const SET_OUTPUTS = { enemies: 24, friends: 16 };
 
-/** In actions that run from -1 to 1. */
-const FIRST_DEVIATION = 0.5;
+/** In actions that run from -1 to 1. An `aim` is in half turns, and with more noise would hardly ever hit. */
+const firstDeviationOf = (action: string) => (action === "aim" ? 0.02 : 0.5);
 
 /** In most battles these never vary, so nothing would unlearn a random weight that then acts when they do. */
 const FIGURES = /\.(topSpeed|reach|damage|armor|turnRate)$/;
@@ -92,7 +92,10 @@ export const learnsWords = ({ layers }: Network): boolean => layers[0]?.kind ===
 export function withNoise(network: Network): Network {
   const names = network.actions === "discrete" ? [] : actionNamesOf(network);
   const isLever = (name: string) => !name.startsWith("target.") && !(name.startsWith("radio.") && learnsWords(network));
-  return { ...network, noise: names.map((name, at) => (isLever(name) ? network.noise?.[at] || FIRST_DEVIATION : 0)) };
+  return {
+    ...network,
+    noise: names.map((name, at) => (isLever(name) ? network.noise?.[at] || firstDeviationOf(name) : 0)),
+  };
 }
 
 /** The names of the place and the heading, which it is no fault to ignore where they are not observed anyway. */

@@ -18,7 +18,7 @@ import type { Match } from "./match.js";
 import { openRun, type Run } from "./run.js";
 import { scoreOf, winRatesOf } from "./score.js";
 import type { CurvePoint, Settings, Training, TrainOptions } from "./settings.js";
-import { adviceWeightAt } from "./teacher.js";
+import { adviceWeightAt, paceAt } from "./teacher.js";
 
 /** Each purpose has its own random numbers. */
 const [FOR_BATTLES, FOR_RIVAL, FOR_ACTIONS, FOR_SHUFFLING] = [1, 2, 3, 4];
@@ -115,8 +115,9 @@ async function learnFrom(
     const endedBefore = episodes.ended;
     step = await playBatch(run, match, step, episodes);
     if (run.isStopped) return false;
-    const learningRate = settings.learningRate * (1 - history.steps / settings.steps);
-    const losses = learn(learner, settings, learningRate, randomFor(settings, FOR_SHUFFLING, history.steps));
+    const pace = paceAt(history.steps, settings);
+    const learningRate = pace.learningRate * (1 - history.steps / settings.steps);
+    const losses = learn(learner, pace, learningRate, randomFor(settings, FOR_SHUFFLING, history.steps));
 
     history.steps += learner.steps;
     history.episodes += episodes.ended - endedBefore;
@@ -138,7 +139,7 @@ async function playBatch(run: Run, match: Match, first: Transition, episodes: Ep
   const wanted = Math.min(run.batchFor(match), settings.steps - history.steps);
   const random = randomFor(settings, FOR_ACTIONS, history.steps);
   let step = first;
-  learner.beginBatch(match, wanted, adviceWeightAt(history.steps, settings.imitation ?? 0));
+  learner.beginBatch(match, wanted, adviceWeightAt(history.steps, settings));
   for (let turn = 0; learner.steps < wanted && !run.isStopped; turn++) {
     if (turn === MOST_IDLE_TURNS && learner.steps === 0)
       refuseAt([], "no agent ever gets to act: its missiles are never fired");

@@ -63,7 +63,13 @@ export class Run {
   }
 
   get network(): Network {
-    const training = JSON.stringify({ steps: this.history.steps, seed: this.settings.seed, rules: RULES_VERSION });
+    const agents = this.matchmaker.probe.agents.some(({ id }) => id >= 0) ? "tanks" : "missiles";
+    const training = JSON.stringify({
+      steps: this.history.steps,
+      seed: this.settings.seed,
+      rules: RULES_VERSION,
+      agents,
+    });
     return { ...(this.setAside ?? this.learner.network), notes: { training } };
   }
 

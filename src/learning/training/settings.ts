@@ -33,7 +33,7 @@ export const settingsSchema = z.strictObject({
   gamma: z.number().min(0).max(1).default(0.99),
   lambda: z.number().min(0).max(1).default(0.95),
   clip: z.number().positive().max(1).default(0.2),
-  entropyWeight: z.number().min(0).max(10).default(0.005),
+  entropyWeight: z.number().min(0).max(10).default(0.002),
   valueWeight: z.number().min(0).max(100).default(1),
   teamWeight: z.number().min(0).max(1000).default(3),
   maxGradientNorm: z.number().positive().max(1e6).default(0.5),

@@ -330,7 +330,7 @@ describe("actions", () => {
     learner.beginBatch({ teamRows: new Int32Array(ROWS), winReward: 0.5 }, ROWS);
     const actions = learner.explore(alike(network), 5);
     const scores = means.map((mean, at) =>
-      Array.from({ length: ROWS }, (_, row) => (actions[6 * row + at] - mean) / 0.5),
+      Array.from({ length: ROWS }, (_, row) => (actions[6 * row + at] - mean) / network.noise[at]),
     );
     const meanOf = (values, term) => sum(values.map(term)) / ROWS;
     for (const [at, z] of scores.entries()) {
