@@ -1,5 +1,5 @@
 // The table of win rates in docs/tasks.md. It takes a few minutes, and gives the same table on any machine.
-//   node bench/tasks.mjs [--seeds 200] [--opponent NAME] [WORD]
+//   node bench/tasks.mjs [--seeds 200] [--opponent NAME] [WORD, by default v1]
 import { parseArgs } from "node:util";
 import { atan2, cos, createBattle, createEnvironment, loadTask, sin, tasks } from "enfilade";
 
@@ -11,14 +11,14 @@ const { values, positionals } = parseArgs({
 /** Blind players are chosen on other seeds than they are scored on. */
 const [FIRST_SEED, TRIAL_SEED] = [1_000_000, 2_000_000];
 
-/** The share of episodes won by `act(turn, place)`, which gives one of an agent's actions. */
+/** The share of episodes won by `act(turn, place, advised)`, which gives one of an agent's actions. */
 async function playAsAgents(task, seeds, firstSeed, act) {
   const environment = await createEnvironment(task.scenario, { ...task.options, battles: seeds, autoreset: false });
   const size = environment.actionNames.length;
   const actions = new Float32Array(seeds * environment.agents.length * size);
   let step = await environment.reset(firstSeed);
   for (let turn = 0; step.done.includes(0); turn++) {
-    for (let at = 0; at < actions.length; at++) actions[at] = act(turn, at % size);
+    for (let at = 0; at < actions.length; at++) actions[at] = act(turn, at % size, step.advice[at]);
     step = await environment.step(actions);
   }
   environment.dispose();
@@ -43,7 +43,8 @@ function blindPlayers({ control }) {
   return [...steady, ...weaving];
 }
 
-async function playBlind(task, seeds) {
+async function playBlind({ scenario, options }, seeds) {
+  const task = { scenario, options: options.control === "all" ? { ...options, control: "driving" } : options };
   let best = { wins: -1 };
   for (const act of blindPlayers(task.options)) {
     const wins = await playAsAgents(task, Math.ceil(seeds / 4), TRIAL_SEED, act);
@@ -112,12 +113,19 @@ const players = {
   Circle: ({ scenario, options }, seeds) =>
     scenario.teams[0].groups[0].behavior === "policy" &&
     playBattles(scenario, seeds, { red: policyOf(tricks.circle, options.every) }),
+  Teacher: ({ scenario, options }, seeds) =>
+    playAsAgents(
+      { scenario, options: { ...options, advice: "fight" } },
+      seeds,
+      FIRST_SEED,
+      (_, __, advised) => advised,
+    ),
 };
 
 console.log(
   `| Task | Seeds | ${Object.keys(players).join(" | ")} |\n|---|${"--:|".repeat(1 + Object.keys(players).length)}`,
 );
-for (const { name } of tasks.filter((task) => new RegExp(positionals[0] ?? "").test(task.name))) {
+for (const { name } of tasks.filter((task) => new RegExp(positionals[0] ?? "v1").test(task.name))) {
   const task = await loadTask(name, { opponent: values.opponent });
   const tanks = task.scenario.teams[0].groups.reduce((sum, { count }) => sum + count, 0);
   const seeds = Math.ceil(Number(values.seeds) / (tanks > 100 ? 10 : 1));
