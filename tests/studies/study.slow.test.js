@@ -81,6 +81,12 @@ test("its report has curves at common steps, a comparison of cells, and marl-eva
   ]);
 });
 
+test("a stored folder gives the figures that it gave", () => {
+  cpSync("tests/fixtures/study-format-2", pathOf("stored"), { recursive: true });
+  expect(succeed("report stored")).toMatch(/true +5 +53\.2% +28\.7% to 88% +28% +89% +\+26\.5% .* 76% +within noise/);
+  expect(read("stored/report.html")).toContain("win rate against the hardest fixed opponent");
+});
+
 test("a damaged row is refused by its column", () => {
   cpSync(pathOf("grid"), pathOf("damaged"), { recursive: true });
   write("damaged/runs.csv", read("grid/runs.csv").replace('"[', '"[[,'));
