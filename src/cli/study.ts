@@ -28,7 +28,7 @@ task; or any path of a sweep. Each run's network is kept in the folder.
 
 Examples:
   enfilade study kite-v1 --seeds 5 --steps 2e6 --vary train.learningRate=0.0005,0.0015 --out rates
-  enfilade study my.json --vary env.observe.radio=0,2 --vary types.scout.speed=6,8 --out radio`;
+  enfilade study my.json --vary env.observe.radio=0,2 --vary types.light.speed=6,8 --out radio`;
 
 export function addStudy(program: Command): void {
   const command = program

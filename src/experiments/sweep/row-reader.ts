@@ -78,7 +78,7 @@ export function rowReader(experiment: Experiment): (line: string) => Row | strin
     const wrong = hash ? numberColumns.find((column) => !isNumber(cells[column] ?? "")) : undefined;
     if (wrong !== undefined) return expected("a number such as 1234.5", wrong);
 
-    const line = `${cells.map((cell) => (/^-?[\d.]+(e[+-]?\d+)?$/i.test(cell) ? cell : textCell(cell))).join(",")}\n`;
+    const line = `${cells.map((cell) => (/^-?[\d.]+(e[+-]?\d+)?$/i.test(cell.trim()) ? cell : textCell(cell))).join(",")}\n`;
     return { run, line, winner, reason: reason.trim(), tick, hash, figures, error };
   };
 }
