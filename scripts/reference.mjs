@@ -90,8 +90,9 @@ function blockOf(block) {
   const [head, ...lines] = block.split("\n");
   if (head.startsWith("Usage: ")) return `\`\`\`text\n${head.slice("Usage: ".length)}\n\`\`\``;
   if (head.startsWith("Example")) return `${head}\n\n\`\`\`sh\n${lines.map((line) => line.trim()).join("\n")}\n\`\`\``;
-  const prose = (text) => escaped(sentence(text).replace(/(?<![\w-])--[a-z][\w-]*/g, code));
-  if (!head.endsWith(":") || !lines.every((line) => line.startsWith("  "))) return prose(block).replace(/[^.]$/, "$&.");
+  const prose = (text) => escaped(text.replace(/(?<![\w-])--[a-z][\w-]*/g, code));
+  if (!head.endsWith(":") || !lines.every((line) => line.startsWith("  ")))
+    return sentence(prose(block)).replace(/[^.]$/, "$&.");
   const items = itemsOf(lines).filter(([term]) => !term.includes("--help"));
   return table(
     [head.slice(0, -1), "Meaning"],
