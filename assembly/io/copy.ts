@@ -16,7 +16,6 @@ export function copyBytes(battle: Battle): void {
     const from = <usize>copy.from;
     const to = <usize>copy.to;
     const end = <usize>min((job + 1) * JOB_ROWS, copy.rows) * copy.width;
-    // On a shared memory, V8's `memory.copy` moves one word at a time.
     for (let at = <usize>(job * JOB_ROWS) * copy.width; at < end; at += 16) v128.store(to + at, v128.load(from + at));
   });
 }

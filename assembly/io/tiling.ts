@@ -114,7 +114,7 @@ function visitRows(battle: Battle, slice: i32, first: i32, end: i32, inverts: v1
   const lastColumn = splat(<f32>(sprites.tileColumns - 1));
   const lastRow = splat(<f32>(sprites.tileRows - 1));
   const tallies = slice * strideOf(sprites);
-  // Most tanks are far above or below a close view. Passing over those first makes its frame three times as fast.
+  // Most tanks are far above or below a close view, and are passed over first.
   const mayPass = !sprites.areMissiles && !any(inverts);
   const above = splat(<f32>sprites.top * sprites.tileSize - 1);
   const under = splat(<f32>sprites.bottom * sprites.tileSize + 1);

@@ -7,6 +7,8 @@ import { MOST_UNREAD, type News, type Wish } from "./messages.js";
 /** While the battle runs, a survey is made at most this often, and after it has run this many times as long as one takes. */
 const SURVEY_MILLISECONDS = 250;
 export const TICKS_TO_SURVEY = 60;
+/** Times the usual time from one frame to the next. */
+const LATE = 1.5;
 
 /** Packs frames for the page, and keeps track of which it has been sent and which it has read. */
 export class FrameFeed {
@@ -15,7 +17,7 @@ export class FrameFeed {
   readonly #events = new EventBacklog();
   /** The scene that the page has, less its arrays, and the first frame of it; null until it has one of this battle. */
   #scene: { value: Scene; serial: number } | null = null;
-  #sent = { serial: 0, tick: -1, density: "" };
+  #sent = { serial: 0, tick: -1, at: 0, density: "" };
   /** The ticks since then, less what earlier frames came late by. */
   #owed = 0;
   #survey = { tick: -1, dueAt: 0 };
@@ -55,7 +57,10 @@ export class FrameFeed {
     if (this.#owed < stride) return undefined;
     const isAfterGap = this.#owed > 2 * stride + MOST_UNREAD;
     this.#owed = Math.min(this.#owed - stride, 0.99);
-    return { ...this.#pack(battle, this.#optionsFor(battle), performance.now() >= this.#survey.dueAt), isAfterGap };
+    // A frame that a slow tick has made late is not held up further, unless all are.
+    const isLate = performance.now() - this.#sent.at > LATE * stride * tickMilliseconds;
+    const surveys = performance.now() >= this.#survey.dueAt + (isLate ? SURVEY_MILLISECONDS : 0);
+    return { ...this.#pack(battle, this.#optionsFor(battle), surveys), isAfterGap };
   }
 
   /** A battle that stands still has a survey of that very tick, and after that only the density of each new view. */
@@ -90,7 +95,12 @@ export class FrameFeed {
     const sinceTick = read && read.serial >= firstSerial ? read.tick : scene.tick;
     const frame = battle.frame(sinceTick, surveys ? { ...options, area: null } : options);
     const survey = surveys ? this.#packSurvey(battle, scene) : undefined;
-    this.#sent = { serial: this.#sent.serial + 1, tick: battle.tick, density: keyOf(options.density) };
+    this.#sent = {
+      serial: this.#sent.serial + 1,
+      tick: battle.tick,
+      at: performance.now(),
+      density: keyOf(options.density),
+    };
     return { serial: this.#sent.serial, frame, survey, events: this.#events.take() };
   }
 

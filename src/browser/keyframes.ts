@@ -1,5 +1,5 @@
 import type { BattleView } from "../engine/api.js";
-import { snapshotInSteps } from "../engine/battle.js";
+import { prepareForSnapshot, snapshotInSteps } from "../engine/battle.js";
 import { finish, type Steps } from "../engine/snapshot/steps.js";
 
 /** A keyframe is due after this much computing, which is then the longest that a seek takes. */
@@ -15,7 +15,7 @@ export class KeyframeMaker {
   spacing = 1;
   #workSince = 0;
   #cost: number | undefined;
-  #begun: { tick: number; steps: Steps<Uint8Array>; spent: number } | null = null;
+  #begun: { steps: Steps<void>; spent: number; hasCopy: boolean } | null = null;
 
   constructor(private readonly keep: (tick: number, keyframe: Uint8Array) => void) {}
 
@@ -23,37 +23,38 @@ export class KeyframeMaker {
   note(battle: BattleView, milliseconds: number, hasKeyframe: boolean): void {
     this.#workSince = hasKeyframe && !this.#begun ? 0 : this.#workSince + milliseconds;
     const cost = this.#cost ?? KEYFRAME_MILLISECONDS_A_TANK * battle.tanks.count;
-    if (this.#begun) this.#packSome();
-    else if (this.#workSince >= this.spacing * Math.max(KEYFRAME_MILLISECONDS, TICKS_TO_KEYFRAME * cost))
-      this.#begin(battle);
+    if (!this.#begun && this.#workSince >= this.spacing * Math.max(KEYFRAME_MILLISECONDS, TICKS_TO_KEYFRAME * cost)) {
+      this.#begun = { steps: this.#make(battle), spent: 0, hasCopy: false };
+      this.#workSince = 0;
+    }
+    const begun = this.#begun;
+    while (begun && begun.spent * TICKS_TO_KEYFRAME < this.#workSince) {
+      const started = performance.now();
+      const { done } = begun.steps.next();
+      begun.spent += performance.now() - started;
+      if (!done) continue;
+      [this.#begun, this.#cost] = [null, begun.spent];
+      return;
+    }
   }
 
   /** The copy lies in the battle's memory, so this must come before the battle is disposed. */
   finish(): void {
-    if (this.#begun) this.keep(this.#begun.tick, finish(this.#begun.steps));
+    if (this.#begun?.hasCopy) finish(this.#begun.steps);
     this.#begun = null;
   }
 
-  #begin(battle: BattleView): void {
-    this.#workSince = 0;
+  *#make(battle: BattleView): Steps<void> {
     try {
-      this.#begun = { tick: battle.tick, steps: snapshotInSteps(battle, { queue: false, goesOn: true }), spent: 0 };
+      yield* prepareForSnapshot(battle);
+      const { tick } = battle;
+      const steps = snapshotInSteps(battle, { queue: false, goesOn: true });
+      if (this.#begun) this.#begun.hasCopy = true;
+      this.keep(tick, yield* steps);
     } catch (error) {
-      // With no memory for the copy the battle goes on, and seeks take longer.
+      // With no memory for the keyframe the battle goes on, and seeks take longer.
       if (!(error instanceof RangeError)) throw error;
       this.spacing *= 2;
-    }
-  }
-
-  #packSome(): void {
-    for (let begun = this.#begun; begun && begun.spent * TICKS_TO_KEYFRAME < this.#workSince; begun = this.#begun) {
-      const started = performance.now();
-      const { done, value } = begun.steps.next();
-      begun.spent += performance.now() - started;
-      if (!done) continue;
-      this.#begun = null;
-      this.#cost = begun.spent;
-      this.keep(begun.tick, value);
     }
   }
 }

@@ -22,7 +22,7 @@ import { Readings, readSeparatedTeams, readTeams } from "./reading.js";
 import { type ByteSource, sourceOf } from "./snapshot/container.js";
 import { decodeImage, encodeImage } from "./snapshot/file.js";
 import { finish, type Steps } from "./snapshot/steps.js";
-import { columnsOf, putTables } from "./snapshot/transfer.js";
+import { columnsOf, makeRoomForCopy, putTables } from "./snapshot/transfer.js";
 import { Watchers } from "./watchers.js";
 import { createWorld, disposeWorld, MOST_THREADS, type World } from "./world.js";
 
@@ -104,6 +104,11 @@ interface SnapshotOptions {
 /** As `battle.snapshot`, for a caller that has other things to do meanwhile. The battle must last until it is done. */
 export function snapshotInSteps(battle: BattleView, options: SnapshotOptions): Steps<Uint8Array<ArrayBuffer>> {
   return (battle as KernelBattle).snapshotInSteps(options);
+}
+
+/** Makes the start of a later `snapshotInSteps` with `goesOn` quick. */
+export function prepareForSnapshot(battle: BattleView): Steps<void> {
+  return makeRoomForCopy(KernelBattle.worldOf(battle as KernelBattle));
 }
 
 export function readOutcome({ state, setup }: World): Outcome | null {

@@ -47,7 +47,7 @@ export function takeScene({ setup, state }: World): Scene {
 export function takeFrame(world: World, sinceTick: number, options: FrameOptions): Omit<Frame, "debug"> {
   const { setup, state } = world;
   const { area, tracked, density, losses, colors = [] } = options;
-  // These decide what memory the kernel writes. A schema would cost a tenth of a small frame.
+  // These decide what memory the kernel writes. Checking them by a schema took 7% of a far frame.
   const sizes = [...sidesOf(area), ...sidesOf(density?.area), (density ?? ANY).texel, (losses ?? ANY).texel];
   if (!sizes.every(Number.isFinite))
     refuseAt([], "the sides of a frame's areas, and its texels, must be finite numbers");

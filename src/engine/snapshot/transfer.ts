@@ -13,6 +13,11 @@ import {
   stateFields,
   type Tables,
 } from "./image.js";
+import type { Steps } from "./steps.js";
+
+const SLOTS = "slots";
+/** Against the state's size now, as missiles may be more by the time of the copy, and more again by the next. */
+const ROOM = { least: 1.05, made: 1.15, wordsAStep: 1 << 18 };
 
 type LiveTable = TableView & Columns;
 
@@ -65,13 +70,38 @@ function copyBy(world: World, job: "copyBytes" | "gatherRows", from: Place, to: 
   betweenTicks(world, () => kernel[job](state.address));
 }
 
+const wordsOf = ({ rows, type }: Place) => roundUp(rows * widthOf(type), ALIGNMENT) / 4;
+const wordsIn = (places: Place[]) => places.reduce((sum, place) => sum + wordsOf(place), 0);
+
+/** Every column of state by its path, and the tanks' slots by id as `SLOTS`. */
+function placesIn(world: World): Map<string, Place> {
+  const places = new Map([[SLOTS, placeOf(world.state.roster.slot, "i32")]]);
+  for (const [path, table] of Object.entries(kernelTables)) {
+    const live = liveTable(world, path);
+    for (const [name, { type }] of Object.entries(table.state)) {
+      places.set(`${path}.${name}`, placeOf(live[name] as Column, type));
+    }
+  }
+  return places;
+}
+
+/** Fresh memory takes seven times as long to fill as used memory, so the room for a copy is touched bit by bit beforehand. */
+export function* makeRoomForCopy(world: World): Steps<void> {
+  const { copy } = world.state;
+  const words = wordsIn([...placesIn(world).values()]);
+  if (words * ROOM.least <= copy.capacity) return;
+  copy.reserve(Math.ceil(words * ROOM.made));
+  for (let done = 0; done < copy.capacity; done += ROOM.wordsAStep) {
+    yield done / copy.capacity;
+    const rows = Math.min(ROOM.wordsAStep, copy.capacity - done);
+    viewOf(world, { address: copy.at.byteOffset + 4 * done, rows, type: "u32" }).fill(0);
+  }
+}
+
 /** Moves the columns to copies of them, which stay as they are while the battle goes on. */
 function setAside(world: World, places: Place[]): void {
   const { copy } = world.state;
-  const wordsOf = ({ rows, type }: Place) => roundUp(rows * widthOf(type), ALIGNMENT) / 4;
-  const words = places.reduce((sum, place) => sum + wordsOf(place), 0);
-  // Fresh memory costs more to touch than to fill, so there is room for more missiles next time.
-  if (words > copy.capacity) copy.reserve(Math.ceil(1.125 * words));
+  copy.reserve(wordsIn(places));
   let to = copy.at.byteOffset;
   for (const place of places) {
     copyBy(world, "copyBytes", place, to);
@@ -83,19 +113,13 @@ function setAside(world: World, places: Place[]): void {
 /** The state as it is now, with rows in their saved order and ids for slots. With `goesOn`, it stays so. */
 export function columnsOf(world: World, goesOn: boolean): ColumnSource {
   const { state } = world;
-  const places = new Map<string, Place>();
-  for (const [path, table] of Object.entries(kernelTables)) {
-    const live = liveTable(world, path);
-    for (const [name, { type }] of Object.entries(table.state)) {
-      places.set(`${path}.${name}`, placeOf(live[name] as Column, type));
-    }
-  }
+  const places = placesIn(world);
   const place = (table: string, name: string) => places.get(`${table}.${name}`) as Place;
-  const slots = placeOf(state.roster.slot, "i32");
+  const slots = places.get(SLOTS) as Place;
   const fields = new Map(
     stateFields.map(({ path, name, stated }) => [name, arrayOf[stated.type].of(liveTable(world, path)[name] as never)]),
   );
-  if (goesOn) setAside(world, [...places.values(), slots]);
+  if (goesOn) setAside(world, [...places.values()]);
 
   const rows = (table: string) => {
     const [first] = Object.keys(kernelTables[table]?.state ?? {});
