@@ -1,12 +1,13 @@
 // A far-sighted tank that sees nothing pays most, since its whole view must be found dark. So now and then it casts
 // shadows with a skin (spatial/skin.ts): a wider cone and a longer range, past walls that are shrunk by as much as tanks
 // may move. If even that shows no enemy, it has the whole skin for slack. Without this, sight of 512 in a maze takes 56%
-// longer. Among lone pillars, of which shrinking leaves little, it is tried in vain, and such a battle takes 63% longer with it.
+// longer.
+import { threadScratch } from "../../core/enter";
 import { VALIDATES } from "../../core/validation";
 import { Battle, Query } from "../../generated/layout";
 import { directionOf, HALF_TURN } from "../../math/angles";
 import { lengthSquared } from "../../math/geometry";
-import { splat } from "../../math/lanes";
+import { clamp, splat } from "../../math/lanes";
 import { everyWay } from "../../spatial/cone";
 import { MARGIN } from "../../spatial/grid";
 import { nearestEnemy, nearestInCone } from "../../spatial/nearest";
@@ -24,6 +25,13 @@ const MOST_CELLS: f32 = 0.6;
 const MOST_SKIN: f32 = 2;
 /** Even tanks that stand get this much. */
 const LEAST_SKIN: f32 = 0.1;
+
+/**
+ * Among lone pillars, of which shrinking leaves little, it is tried in vain, and such a battle took 63% longer. So once
+ * a thread's failures are this far ahead of its successes, it tries only for one tank in so many.
+ */
+const MOST_FAILURES = 32;
+const SELDOM = 32;
 
 const MOST_TICKS = 8;
 /** The skin is for tanks that are this much faster than the fastest was in the last tick. */
@@ -45,6 +53,8 @@ export function staysBlind(battle: Battle, slot: i32, view: v128): bool {
   while (ticks > 1 && skinFor(battle, ticks) > thickest) ticks >>= 1;
   if (ticks === 1 || ((battle.tick + slot) & (ticks - 1)) !== 0) return false;
   if (battle.types.blockedByTanks[tanks.type[slot]]) return false;
+  const sight = threadScratch().sight;
+  if (sight.failures >= MOST_FAILURES && slot % SELDOM !== 0) return false;
 
   const skin = skinFor(battle, ticks);
   const x = tanks.x[slot];
@@ -62,6 +72,7 @@ export function staysBlind(battle: Battle, slot: i32, view: v128): bool {
     shadowcast(battle, query, (_battle: Battle, query: Query, _slot: i32, _gap: f32): void => {
       query.bound = -1;
     });
+    sight.failures = clamp(sight.failures + (query.bound < 0 ? 1 : -4), 0, 2 * MOST_FAILURES);
     if (query.bound < 0) return false;
   }
   tanks.sightSlack[slot] = <u8>i32x4.extract_lane(toSlack(splat(skin)), 0);

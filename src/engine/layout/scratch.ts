@@ -55,7 +55,8 @@ const Sight = {
     perReach: "f32",
     slack: "f32",
   },
-  fields: { openCount: "i32", obstructedCount: "i32", searchCount: "i32" },
+  /** For `failures`, see sight/blindness.ts. */
+  fields: { openCount: "i32", obstructedCount: "i32", searchCount: "i32", failures: "i32" },
 } as const satisfies Layout;
 
 /** For a list of points: the bins that start the first and last row round each, and how many are in a row. */
