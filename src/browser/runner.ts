@@ -2,10 +2,8 @@ import type { Battle, Command } from "../engine/api.js";
 import { PolicyError } from "../engine/index.js";
 import { isNetwork } from "../engine/networks/api.js";
 import type { TimedCommands } from "../recording/link.js";
-import { compilePolicy } from "../user-code/compile.js";
-import { type Call, watchedPolicy } from "../user-code/watchdog.js";
 import { FrameFeed } from "./frame-feed.js";
-import { type Journal, JournaledMap } from "./journal.js";
+import type { Journal } from "./journal.js";
 import type {
   BattleSource,
   BattleStatus,
@@ -18,6 +16,7 @@ import type {
 } from "./messages.js";
 import { originOf } from "./origin.js";
 import { Pacer } from "./pacer.js";
+import { PolicySources } from "./policy-sources.js";
 import { type SavedKind, savableKinds, saveAs } from "./saving.js";
 import type { Strengths } from "./strengths.js";
 import type { SwarmChoice, SwarmCourse } from "./swarm-log.js";
@@ -55,9 +54,10 @@ export class Runner {
   #seek: { tick: number; done: Promise<void> } | null = null;
   /** Whether the battle runs on once the seek is done. */
   #resumesAfterSeek = false;
-  /** Those that are code. */
-  readonly #policies: JournaledMap<string, { source: string; file: string }> = new JournaledMap();
-  #hasJournaled = false;
+  readonly #policies = new PolicySources(
+    (report) => this.#send(report),
+    () => ({ ...this.#timeline.takeChanges(), tick: this.#seek?.tick ?? this.#timeline.battle.tick }),
+  );
   #fault: PolicyFault | null = null;
   /** The latest tick that has been on show. */
   #furthest = 0;
@@ -88,12 +88,7 @@ export class Runner {
     this.#furthest = journal.lastTick;
     this.#fault = fault;
     await this.seek(journal.tick);
-    this.#policies.replaceWith(journal.policies);
-    for (const [name, { source, file }] of journal.policies) {
-      // One that no longer loads is missing, which the status then says.
-      const policy = await this.#compile(name, source, file).catch(() => null);
-      if (policy && !isNetwork(policy)) timeline.setPolicy(name, policy, false);
-    }
+    for await (const [name, policy] of this.#policies.resume(journal)) timeline.setPolicy(name, policy, false);
     this.#report();
   }
 
@@ -164,13 +159,12 @@ export class Runner {
 
   async setPolicy(name: string, source: string, options: PolicyOptions): Promise<void> {
     const { takesTeam, forks = true, file = name } = options;
-    const policy = await this.#compile(name, source, file);
+    const policy = await this.#policies.compile(name, { source, file });
     await this.#seek?.done;
     const timeline = this.#timeline;
     if (isNetwork(policy)) timeline.setNetwork({ type: "network", name, file: source }, forks);
     else timeline.setPolicy(name, policy, forks);
-    if (isNetwork(policy)) this.#policies.delete(name);
-    else this.#policies.set(name, { source, file });
+    this.#policies.note(name, policy, { source, file });
     this.#fault = null;
     if (takesTeam) timeline.command(orderToObey(timeline.battle, name));
     this.#report();
@@ -227,20 +221,6 @@ export class Runner {
     this.#opened = null;
   }
 
-  #compile(name: string, source: string, file: string) {
-    const announce = (policyCall: Call | null) => {
-      this.#send({ policyCall, journal: policyCall ? this.#takeChanges() : undefined });
-    };
-    return watchedPolicy(name, () => compilePolicy(source, file), announce);
-  }
-
-  #takeChanges(): Journal {
-    const isWhole = !this.#hasJournaled;
-    this.#hasJournaled = true;
-    const tick = this.#seek?.tick ?? this.#timeline.battle.tick;
-    return { ...this.#timeline.takeChanges(), isWhole, tick, policies: this.#policies.takeChanges() };
-  }
-
   #fail(error: unknown): void {
     this.#send({ failure: error instanceof Error ? error.message : String(error) });
   }
@@ -252,8 +232,7 @@ export class Runner {
       this.#costs.add(this.#timeline.advance(), this.#options.profile ? battle.profile.phaseMs : undefined);
     } catch (error) {
       if (!(error instanceof PolicyError)) throw error;
-      const line = error.frames.find(({ file }) => file === this.#policies.get(error.policy)?.file)?.line;
-      this.#fault = { policy: error.policy, message: error.message, line };
+      this.#fault = this.#policies.faultOf(error);
       return false;
     }
     if (this.#seek) return true;
