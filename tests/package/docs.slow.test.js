@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { referencePages } from "../../scripts/reference.mjs";
 import { project, runLine, runNode } from "../support/commands.js";
 
 const pages = [
@@ -106,6 +107,12 @@ test.skipIf(process.platform === "win32")("the commands for Slurm work, with a s
   expect(stdout).toContain("8 cells × 1 seed = 8 runs");
   expect(stdout).not.toContain("Missing");
   expect(stdout).toContain("none new");
+});
+
+test("the generated pages are current", () => {
+  for (const [path, text] of Object.entries(referencePages())) {
+    expect(readFileSync(path, "utf8").replaceAll("\r\n", "\n"), `${path} is out of date. Run: npm run docs`).toBe(text);
+  }
 });
 
 test.each(pages)("the links in %s lead somewhere", (page) => {
