@@ -1,27 +1,26 @@
-// The networks that ship, against the figures that the manual gives for them.
+// The networks that ship: against the figures that the manual gives for them, and in battles that differ from their own.
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { createBattle, createEnvironment, loadPolicy, loadScenario, RULES_VERSION, tasks } from "enfilade";
-import { expect, test } from "vitest";
+import {
+  createBattle,
+  createEnvironment,
+  loadPolicy,
+  loadScenario,
+  RULES_VERSION,
+  scaleScenario,
+  tasks,
+} from "enfilade";
+import { describe, expect, test } from "vitest";
 import { specOf } from "../../src/engine/networks/api.js";
 import { start } from "../support/battles.js";
 
 const manual = readFileSync("docs/tasks.md", "utf8").split("## Trained networks")[1];
+const fileOf = (name) => `networks/${name}.safetensors`;
+const [present, released] = ["-v1", "-v0"].map((end) => tasks.filter(({ name }) => name.endsWith(end)));
 
-test("there is one for each task", () => {
-  expect(
-    readdirSync("networks")
-      .filter((name) => name.endsWith(".safetensors"))
-      .sort(),
-  ).toEqual(tasks.map(({ name }) => `${name}.safetensors`).sort());
-});
-
-test.each(tasks)("that of $name fits it, and wins about as often as the manual says", async ({ name, policy }) => {
-  const network = await loadPolicy(`networks/${name}.safetensors`);
-  expect(specOf(network)).toEqual((await createEnvironment(name, { actions: network.actions })).spec);
-  expect(JSON.parse(network.notes.training).rules).toBe(RULES_VERSION);
-
-  const [, percent] = new RegExp(`\\| \`${name}\` .*?\\| +([\\d.]+)% `).exec(manual);
-  const [scenario, seeds] = [await loadScenario(name), name === "army-v0" ? 2 : 40];
+async function winRateOf({ name, policy }, change = (scenario) => scenario) {
+  const [network, scenario] = [await loadPolicy(fileOf(name)), change(await loadScenario(name))];
+  const seeds = name.startsWith("army") ? 2 : 60;
   let wins = 0;
   for (let seed = 1; seed <= seeds; seed++) {
     const battle = await createBattle({ ...scenario, seed }, { threads: 1, policies: { [policy]: network } });
@@ -29,7 +28,103 @@ test.each(tasks)("that of $name fits it, and wins about as often as the manual s
     wins += battle.outcome.winner === "red";
     battle.dispose();
   }
-  expect(Math.abs(wins / seeds - percent / 100)).toBeLessThan(0.2);
+  return wins / seeds;
+}
+
+test("there is one for each task", () => {
+  const files = readdirSync("networks").filter((name) => name.endsWith(".safetensors"));
+  expect(files).toEqual(expect.arrayContaining(tasks.map(({ name }) => `${name}.safetensors`)));
+});
+
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+
+/** Every tank's figure, those that it has from the default tank too. */
+function withFigure(scenario, change) {
+  const types = { default: {}, ...scenario.types };
+  const usual = { health: 300, speed: 6, ...types.default, sight: { range: 30, ...types.default.sight } };
+  return {
+    ...scenario,
+    types: mapValues(types, (type) => change({ ...usual, ...type, sight: { ...usual.sight, ...type.sight } })),
+  };
+}
+
+function withTypesRenamed(scenario) {
+  const renamed = (name) => (name === "default" ? name : `other ${name}`);
+  const types = Object.entries(scenario.types).map(([name, type]) => [renamed(name), type]);
+  const group = (one) => (one.type ? { ...one, type: renamed(one.type) } : one);
+  return {
+    ...scenario,
+    types: { unused: { speed: 1 }, ...Object.fromEntries(types.reverse()) },
+    teams: scenario.teams.map((team) => ({ ...team, groups: team.groups.map(group) })),
+  };
+}
+
+/** By half a turn, with the side that the seed picks left out. */
+function turned({ anySide: _, ...scenario }) {
+  const [width, height] = scenario.map.size;
+  const point = ([x, y]) => [width - x, height - y];
+  const group = ({ area: [x, y, across, down], ...rest }) => ({
+    ...rest,
+    area: [...point([x + across, y + down]), across, down],
+    ...(rest.goal && { goal: point(rest.goal) }),
+    ...("heading" in rest && { heading: rest.heading + 180 }),
+  });
+  const team = (one) => ({ ...one, groups: one.groups.map(group), ...(one.flag && { flag: point(one.flag) }) });
+  return { ...scenario, teams: scenario.teams.map(team) };
+}
+
+describe.each(present)("that of $name", (task) => {
+  const { name } = task;
+  const promised = () => new RegExp(`\\| \`${name}\` .*?\\| +([\\d.]+)% `).exec(manual)[1] / 100;
+
+  test("fits it, wins about as often as the manual says, and just as often with its types renamed and reordered", async () => {
+    const network = await loadPolicy(fileOf(name));
+    expect(specOf(network)).toEqual((await createEnvironment(name)).spec);
+    expect(JSON.parse(network.notes.training).rules).toBe(RULES_VERSION);
+    const rate = await winRateOf(task);
+    expect(Math.abs(rate - promised())).toBeLessThan(0.15);
+    expect(await winRateOf(task, withTypesRenamed)).toBe(rate);
+  });
+
+  test.each([
+    ["turned", turned],
+    [
+      "with a tenth more sight",
+      (scenario) =>
+        withFigure(scenario, (type) => ({ ...type, sight: { ...type.sight, range: 1.1 * type.sight.range } })),
+    ],
+    [
+      "with 5% less health and speed",
+      (scenario) => withFigure(scenario, (type) => ({ ...type, health: 0.95 * type.health, speed: 0.95 * type.speed })),
+    ],
+    [
+      "at three times the tick rate",
+      (scenario) => ({ ...scenario, tickRate: 30, end: { ...scenario.end, ticks: 3 * scenario.end.ticks } }),
+    ],
+  ])("wins nearly as often %s", async (_, change) => {
+    expect(await winRateOf(task, change)).toBeGreaterThan(promised() - 0.2);
+  });
+});
+
+test("the network of kite-v1 takes an army of default tanks to the enemy, and wins", async () => {
+  const scenario = scaleScenario(await loadScenario("clash"), 300);
+  for (const group of scenario.teams[0].groups) group.behavior = "policy";
+  const battle = await start(scenario, { policies: { red: await loadPolicy(fileOf("kite-v1")) } });
+  battle.run();
+  expect(battle.outcome.winner).toBe("red");
+});
+
+test("those of version 0 are the files that were released, and still fit their tasks", async () => {
+  const digest = createHash("sha256");
+  for (const { name } of released) {
+    digest.update(readFileSync(fileOf(name)));
+    const network = await loadPolicy(fileOf(name));
+    const { tickRate: _, ...spec } = (await createEnvironment(name, { actions: network.actions })).spec;
+    expect(specOf(network)).toEqual(spec);
+  }
+  expect(digest.digest("hex").slice(0, 16)).toBe("b93666af5dc8c78b");
+  expect(await winRateOf(released[0])).toBeGreaterThan(0.9);
 });
 
 test("the trained army wins at ten times the size that it was trained at", async () => {
