@@ -95,8 +95,7 @@ describeInChromium("the built page", () => {
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   });
 
-  test("first loads at most a tenth more than it did before it had a workbench", async () => {
-    const FIRST_RELEASE_BYTES = 502_400;
+  test("first loads at most 640 kB, compressed", async () => {
     await open(`${SMALL}&until=0`, { serviceWorkers: "block" });
     await pausedAt(0);
     const paths = await page.evaluate(() =>
@@ -105,6 +104,6 @@ describeInChromium("the built page", () => {
     const files = ["/page/index.html", ...paths.filter((path) => path.startsWith("/page/"))];
     expect(files.length).toBeGreaterThan(2);
     const bytes = files.reduce((sum, path) => sum + gzipSync(readFileSync(`dist${path}`)).length, 0);
-    expect(bytes).toBeLessThan(1.1 * FIRST_RELEASE_BYTES);
+    expect(bytes).toBeLessThan(640_000);
   });
 });

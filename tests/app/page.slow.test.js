@@ -38,7 +38,7 @@ describeInChromium("the page", () => {
     await open("");
     await countOf("tick").toBeGreaterThan(5);
     expect(await stat("hash")).toBe("");
-    expect(await stat("tanks")).toBe("20000");
+    expect(await control("Tanks").inputValue()).toBe("20000");
     await page.keyboard.press("Space");
     await statOf("hash").not.toBe("");
     expect(await stat("hash")).toBe(await hashInNode(await loadScenario("war"), Number(await stat("tick"))));
