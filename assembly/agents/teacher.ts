@@ -36,11 +36,17 @@ export function advise(battle: Battle, batch: ObservationBatch, row: i32, enviro
   advice.throttle = 0;
   let turn = advice.aim * HALF_TURN;
   const tactic = environment.tactic;
-  const travels = foe < 0 || tactic !== Tactic.fight;
-  if (!batch.ofMissiles) turn = travels ? travel(battle, batch, row, tactic) : fight(battle, batch, row, foe, turn);
+  const travels = foe < 0 || seeksFlag(tactic);
+  if (tactic === Tactic.retreat && foe >= 0) advice.throttle = -FULL;
+  else if (!batch.ofMissiles)
+    turn = travels ? travel(battle, batch, row, tactic) : fight(battle, batch, row, foe, turn);
   const most: f32 = batch.ofMissiles ? 0.3 : battle.types.turnStep[batch.self.type[row]] * <f32>environment.every;
   advice.turn = clamp<f32>(turn / max<f32>(most, 0.3), -FULL, FULL);
   encodeActions(batch, to);
+}
+
+function seeksFlag(tactic: u8): bool {
+  return tactic === Tactic.rush || tactic === Tactic.sneak;
 }
 
 function weaves(battle: Battle, slot: i32): bool {
@@ -82,7 +88,7 @@ function travel(battle: Battle, batch: ObservationBatch, row: i32, tactic: u8): 
   const nearest = row * enemies.size;
   let wayX = battle.tanks.headX[slot];
   let wayY = battle.tanks.headY[slot];
-  const route = tactic !== Tactic.fight && batch.flagRoute.size > 0 ? batch.flagRoute : batch.route;
+  const route = seeksFlag(tactic) && batch.flagRoute.size > 0 ? batch.flagRoute : batch.route;
   if (route.size > 0) {
     wayX = route.at[2 * row];
     wayY = route.at[2 * row + 1];
@@ -90,11 +96,11 @@ function travel(battle: Battle, batch: ObservationBatch, row: i32, tactic: u8): 
     wayX = enemies.dx[nearest];
     wayY = enemies.dy[nearest];
   }
-  if (lengthSquared(wayX, wayY) === 0 || (tactic === Tactic.fight && battle.tanks.aim[slot] === Aim.building)) return 0;
+  if (lengthSquared(wayX, wayY) === 0 || (!seeksFlag(tactic) && battle.tanks.aim[slot] === Aim.building)) return 0;
 
   let x = wayX;
   let y = wayY;
-  const sneaks = tactic === Tactic.sneak || (tactic === Tactic.fight && attackRangeOf(battle, slot) < 0);
+  const sneaks = tactic === Tactic.sneak || (!seeksFlag(tactic) && attackRangeOf(battle, slot) < 0);
   for (let place = nearest; sneaks && place < nearest + enemies.size; place++) {
     if (!enemies.present[place] || attackRangeOf(battle, enemies.slot[place]) < 0) continue;
     const gap = enemies.distance[place] - attackRangeOf(battle, enemies.slot[place]);

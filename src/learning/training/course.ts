@@ -14,7 +14,7 @@ import type { Loader } from "./loader.js";
 import { type Levels, Mix } from "./mix.js";
 import type { Stage } from "./opponents.js";
 import type { TrainOptions } from "./settings.js";
-import { withTeacher } from "./teacher.js";
+import { mustRetreat, withTeacher } from "./teacher.js";
 import { type Trial, trialOf } from "./trial.js";
 
 /** A scenario, or a task's name. */
@@ -23,6 +23,8 @@ export type Source = Scenario | string;
 /** A battle of more tanks than `over` is scaled down `to` so many, but keeps a few agents. */
 const SIZES = { training: { over: 512, to: 400 }, score: { over: 50_000, to: 20_000 } };
 const FEWEST_AGENTS = 8;
+/** The size of the copy, where an army's depth decides how it must fight. */
+const DEEP_TANKS = 2400;
 
 export type Purpose = keyof typeof SIZES;
 
@@ -89,6 +91,7 @@ export class Course {
     course.tanks.given = course.tanks.score;
     if (tanks === undefined && !course.mix.hasTanks)
       for (const purpose of ["training", "score"] as const) await course.#shrink(purpose, agents);
+    if (course.tanks.training < course.tanks.given && !options.advice) await course.#deepenIfNeeded();
     await course.#findHorizon();
     const plan = await course.planOf(await course.stageAt(course.widest.training, "training"));
     Object.assign(course.options, await withTeacher(plan, course.options));
@@ -148,6 +151,15 @@ export class Course {
       if (!(error instanceof InputError)) throw error;
       this.#scales[purpose] = 1;
     }
+  }
+
+  async #deepenIfNeeded(): Promise<void> {
+    const small = this.#scales.training;
+    this.#scales.training = Math.min(1, Math.max(small, DEEP_TANKS / this.tanks.given));
+    if (await mustRetreat(await this.planOf(await this.stageAt(this.widest.training, "training")))) {
+      Object.assign(this.options, { advice: "retreat", battles: this.options.battles ?? 1 });
+      await this.#measure("training");
+    } else this.#scales.training = small;
   }
 
   async #findHorizon(): Promise<void> {

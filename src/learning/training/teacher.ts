@@ -1,6 +1,5 @@
 /** Which of the teacher's tactics a training copies at first, and for how long. */
 import { maxIndex } from "d3-array";
-import { tactics } from "../../engine/layout/enums.js";
 import { Environment } from "../environment/environment.js";
 import type { Plan } from "../environment/plan.js";
 import { captureRewards } from "../environment/tasks.js";
@@ -9,15 +8,18 @@ import type { Settings } from "./settings.js";
 
 /** For each tactic: at most so many episodes, of so many agents together, for so many steps. */
 const TRIAL = { battles: 12, agents: 200, steps: 1500 };
+const DEEP_TRIAL_STEPS = 500;
+
+const FOR_FLAGS = ["fight", "rush", "sneak"] as const;
 
 /** Training's battles have larger seeds, and scores smaller ones. */
 const FIRST_TRIAL_SEED = 2 ** 29;
 
-async function winsOf(plan: Plan): Promise<number> {
+async function winsOf(plan: Plan, steps = TRIAL.steps): Promise<number> {
   const environment = new Environment(plan);
   try {
     let step = await environment.reset(FIRST_TRIAL_SEED);
-    for (let turn = 0; turn < TRIAL.steps && step.done.includes(0); turn++) step = await environment.step(step.advice);
+    for (let turn = 0; turn < steps && step.done.includes(0); turn++) step = await environment.step(step.advice);
     const team = environment.teams[plan.agents[0]?.team ?? 0];
     return step.outcomes.filter((outcome) => outcome?.winner === team).length;
   } finally {
@@ -36,11 +38,20 @@ export async function withTeacher(plan: Plan, given: EnvironmentOptions): Promis
   if (given.advice || !hasFlagToTake || first?.id === -1) return { ...given, advice: given.advice ?? "fight" };
   const battles = Math.min(TRIAL.battles, Math.ceil(TRIAL.agents / agents.length));
   const wins: number[] = [];
-  for (const advice of tactics) {
+  for (const advice of FOR_FLAGS) {
     if (!wins.includes(battles)) wins.push(await winsOf({ ...plan, advice, battles, autoreset: false }));
   }
-  const advice = tactics[maxIndex(wins)];
+  const advice = FOR_FLAGS[maxIndex(wins)];
   return { ...given, advice, ...(advice !== "fight" && { rewards: { ...captureRewards, ...given.rewards } }) };
+}
+
+/**
+ * A deep army has no room to dodge, and loses by the tactic that wins in a small copy. It does better by giving ground,
+ * which keeps all but the enemy's front out of range. Whether that is so takes one episode of each.
+ */
+export async function mustRetreat(plan: Plan): Promise<boolean> {
+  const wins = (advice: Plan["advice"]) => winsOf({ ...plan, advice, battles: 1, autoreset: false }, DEEP_TRIAL_STEPS);
+  return (await wins("fight")) === 0 && (await wins("retreat")) > 0;
 }
 
 /** At first the advice outweighs all else, and in the last third of the imitation it hardly counts. */
