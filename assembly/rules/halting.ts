@@ -1,6 +1,6 @@
 // Whether a tank halts to attack. Its order says, or else its type. But one that goes for the enemy and has attacked for a
 // long while without hurting anything will not do better from where it stands, so it drives on, firing, until it does.
-import { Aim, Battle, BehaviorTraits, Override, WeaponTraits } from "../generated/layout";
+import { Aim, Battle, BehaviorTraits, Override, TankState, WeaponTraits } from "../generated/layout";
 
 /** A bit of `fireOnTheMove`, set for one tick at a time: it drives on because it cannot hurt its target from here. */
 export const CLOSING: u8 = 2;
@@ -27,6 +27,8 @@ export function noteHalting(battle: Battle, slot: i32): void {
 
 /** Once a second. It counts if the tank has attacked at any time in it. */
 export function countFruitless(battle: Battle, slot: i32): void {
+  // One that has just died still has its aim.
+  if (battle.tanks.state[slot] === TankState.dead) return;
   if (battle.tanks.aim[slot] < Aim.tank && !(battle.tanks.fruitless[slot] & LOST_TARGET)) return;
   battle.tanks.fruitless[slot] &= ~LOST_TARGET;
   if (!BehaviorTraits.seeksEnemy(battle.tanks.behavior[slot]) || isImpatient(battle, slot)) return;
