@@ -55,6 +55,11 @@ describe("a run's scenario", () => {
     expect(types.scout).toEqual({ speed: 8, sight: { range: 9 } });
   });
 
+  test("leaves out a field whose value is null", () => {
+    const city = { ...brawl(), map: { generate: "city", size: [90, 90] } };
+    expect(scenarioOf(city, ["--vary map.generate=null"]).map).toEqual({ size: [90, 90] });
+  });
+
   test("swapped, gives each team the other's ground and place, and leaves it its tanks", () => {
     expect(scenarioOf(brawl(), ["--vary teams.red.groups.0.count=5"], true).teams).toEqual([
       { name: "blue", groups: [{ count: 3, area: [2, 2, 12, 20], heading: 0 }] },

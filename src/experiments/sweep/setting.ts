@@ -37,7 +37,7 @@ function indexIn(list: unknown[], key: string, scenario: Scenario, place: string
   refuseIn(place, `"${key}" is not a place in a list of ${list.length}; they count from 0`);
 }
 
-/** Objects on the way are made if need be, since most values of a scenario are left to their defaults. */
+/** Objects on the way are made if need be, since most values of a scenario are left to their defaults, as `null` does. */
 function setValue(scenario: Scenario, path: string, value: Value): void {
   const place = `--vary ${path}`;
   const keys = path.split(".");
@@ -46,7 +46,8 @@ function setValue(scenario: Scenario, path: string, value: Value): void {
     if (name === "" || name === "__proto__") refuseIn(place, `"${name}" cannot be part of a path`);
     const key = Array.isArray(branch) ? indexIn(branch, name, scenario, place) : name;
     if (depth === keys.length - 1) {
-      branch[key] = structuredClone(value);
+      if (value === null) delete branch[key];
+      else branch[key] = structuredClone(value);
       return;
     }
     if (!Object.hasOwn(branch, key)) branch[key] = {};
