@@ -1,18 +1,16 @@
 // Flattens what a unit observes into numbers from -1 to 1, in its own frame. The learning environment and networks both
 // read these, so a network meets the very bits that it was trained on. Their names are in layout/features.ts.
-import { Aim, Battle, ObservationBatch, WEAPON_MOUNTS } from "../generated/layout";
+import { Aim, Battle, Neighbours, ObservationBatch, WEAPON_MOUNTS } from "../generated/layout";
 import { sines } from "../math/angles";
 import { lengthOf } from "../math/geometry";
 import { and, div, dot, equalInts, first, max, min, splat, splatInts, sub } from "../math/lanes";
 import { healthIn } from "../policies/neighbours";
+import { RAY_LENGTH } from "../policies/rays";
 import { nearestEnemyFlag } from "../policies/routes";
 import { encodeVersion0 } from "./features-v0";
 import { across, FLOAT, featuresOf, findHeadings, putColumns, putDirections, quarterOn, VECTOR } from "./frames";
 import { putMissiles, putNeighbours } from "./neighbour-features";
 import { putFigures, relative, softened, Usual } from "./scales";
-
-/** A ray is 1 at a wall, and 0 from this far off. */
-const RAY_LENGTH: f32 = 20;
 
 /**
  * Writes the features of some rows of a batch that has been observed, each from its `frames.address` on. Rows go four at
@@ -27,6 +25,7 @@ export function encode(battle: Battle, batch: ObservationBatch, first: i32, end:
   for (let row = first; row < end; row += 4) inline.always(putSelves(battle, batch, row));
   let at: usize = 3 * VECTOR;
   if (batch.declared.place) at = putPlaces(battle, batch, first, end, at);
+  if (batch.declared.counts) at = putCounts(batch, first, end, at);
   if (batch.route.size > 0) at = putDirections(batch.frames, first, end, at, batch.route.at);
   if (batch.rays.size > 0) at = putRays(battle, batch, first, end, at);
   if (batch.ammo.size > 0) at = putAmmo(batch, first, end, at);
@@ -79,6 +78,22 @@ function putPlaces(battle: Battle, batch: ObservationBatch, first: i32, end: i32
   return at + VECTOR;
 }
 
+/** The share of a row's places in a list that are taken. */
+export function fullnessOf(list: Neighbours, row: i32): f32 {
+  let taken = 0;
+  for (let index = 0; index < list.size; index++) taken += <i32>list.present[row * list.size + index];
+  return <f32>taken / <f32>max(list.size, 1);
+}
+
+function putCounts(batch: ObservationBatch, first: i32, end: i32, at: usize): usize {
+  for (let row = first; row < end; row++) {
+    store<f32>(featuresOf(batch.frames, row) + at, fullnessOf(batch.enemies, row));
+    store<f32>(featuresOf(batch.frames, row) + at, fullnessOf(batch.friends, row), FLOAT);
+  }
+  return at + 2 * FLOAT;
+}
+
+/** A ray is 1 at a wall, and 0 at its end. */
 function putRays(battle: Battle, batch: ObservationBatch, first: i32, end: i32, at: usize): usize {
   const size = batch.rays.size;
   for (let row = first; row < end; row++) {

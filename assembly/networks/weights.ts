@@ -3,7 +3,7 @@
 // activation, and lies in the tile's `deltas` where that lies in its `activations`.
 import { Activation, Network, NetworkScratch } from "../generated/layout";
 import { takeHyperbolicTangents } from "../math/exponential";
-import { add, and, below, max, mul, splat, sub } from "../math/lanes";
+import { add, and, any, below, max, mul, splat, sub } from "../math/lanes";
 import { multiplyAdd } from "./matrix";
 
 export function roundUpToFour(count: i32): i32 {
@@ -25,16 +25,32 @@ export function applyWeights(
   const activations = tile.activations;
   const end = outputsAt + rows * stride;
   for (let output = 0; output < width; output += 4) {
-    const biases = network.parameters.at.vector(layers.biasesAt[layer] + output);
+    // Adding 0 turns -0 into 0. Then no sum is ever -0, and products of 0 can be left out with no effect.
+    const biases = add(network.parameters.at.vector(layers.biasesAt[layer] + output), splat(0));
     for (let at = outputsAt + output; at < end; at += stride) activations.setVector(at, biases);
   }
   const bytes = <usize>(4 * stride);
-  const inputs = activations.address(inputsAt);
-  const weights = network.parameters.at.address(layers.weightsAt[layer]);
+  const outputs = activations.address(outputsAt);
   const depth = layers.inputs[layer];
-  multiplyAdd(activations.address(outputsAt), bytes, inputs, bytes, 4, weights, 4 * <usize>width, rows, width, depth);
+  // On the march, over half of the first layer's inputs are 0 in a whole tile: no enemy, no target and no missile.
+  for (let first = 0, last = 0; first < depth; first = last + 4) {
+    last = first;
+    while (last < depth && !areZero(tile, inputsAt + last, stride, count)) last += 4;
+    if (last === first) continue;
+    const inputs = activations.address(inputsAt + first);
+    const weights = network.parameters.at.address(layers.weightsAt[layer] + first * width);
+    multiplyAdd(outputs, bytes, inputs, bytes, 4, weights, 4 * <usize>width, rows, width, min(last, depth) - first);
+  }
   for (let first = outputsAt; first < end; first += stride)
     inline.always(activate(network, layers.activation[layer], tile, first, first + width));
+}
+
+/** Whether four activations are 0 in each of that many rows. */
+function areZero(tile: NetworkScratch, at: i32, stride: i32, count: i32): bool {
+  for (let row = 0; row < count; row++) {
+    if (any(f32x4.ne(tile.activations.vector(at + row * stride), splat(0)))) return false;
+  }
+  return true;
 }
 
 /** Huge weights can overflow a sum to NaN. Each of the three ways through here makes a number of that. */

@@ -12,9 +12,18 @@ import { findRoutes } from "./routes";
 import { searchRound } from "./search";
 
 export function observe(battle: Battle, batch: ObservationBatch): void {
+  if (!batch.ofMissiles) indexRows(battle, batch);
   searchRound(battle, batch);
   if (batch.route.size + batch.flagRoute.size > 0 && !batch.ofMissiles) findRoutes(battle, batch);
   parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, observeBlock);
+}
+
+/** Tanks search and plan in map order and not by id, so that each finds in the cache what the last has read. */
+function indexRows(battle: Battle, batch: ObservationBatch): void {
+  const tanks = battle.tanks;
+  tanks.claimBatchRow();
+  for (let slot = 0; slot < tanks.active; slot += 4) tanks.batchRow.setLanes(slot, splatInts(-1));
+  for (let row = 0, count = batch.count; row < count; row++) tanks.batchRow[batch.slot[row]] = row;
 }
 
 function observeBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batch: ObservationBatch): void {

@@ -5,10 +5,14 @@ import { cosines, sines, TURN, wrap } from "../math/angles";
 import { add, and, counting, div, firstLanes, mul, splat } from "../math/lanes";
 import { freeRuns } from "../spatial/free-run";
 
+/** Agents and networks are told of nothing farther off. */
+export const RAY_LENGTH: f32 = 20;
+
 export function castRays(battle: Battle, batch: ObservationBatch, row: i32, slot: i32): void {
   const tanks = battle.tanks;
   const count = batch.rays.size;
-  const range = battle.types.sightRange[tanks.type[slot]];
+  const isForAgents = batch.frames.size > 0 && batch.version > 0;
+  const range = min<f32>(battle.types.sightRange[tanks.type[slot]], isForAgents ? RAY_LENGTH : Infinity);
   for (let ray = 0; ray < count; ray += 4) {
     const turns = div(mul(splat(TURN), f32x4.convert_i32x4_s(counting(ray))), splat(<f32>count));
     const angles = wrap(add(tanks.heading.splat(slot), and(turns, firstLanes(count - ray))));

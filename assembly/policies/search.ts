@@ -6,7 +6,7 @@ import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import { Column } from "../core/table";
 import { VALIDATES } from "../core/validation";
 import { Battle, BLOCK, Neighbours, ObservationBatch, Query, ThreadScratch, WeaponTraits } from "../generated/layout";
-import { and, andNot, clamp, firstLanes, splatInts } from "../math/lanes";
+import { and, andNot, clamp, firstLanes } from "../math/lanes";
 import { findForFour, listSides, suitsAllPairs } from "../spatial/all-pairs";
 import { buildGrid } from "../spatial/binning";
 import { everyWay } from "../spatial/cone";
@@ -29,13 +29,8 @@ export function searchRound(battle: Battle, batch: ObservationBatch): void {
   if (batch.ofMissiles ? batch.friends.size > 0 : batch.missile.size > 0) indexMissiles(battle, batch);
   if (batch.ofMissiles) parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, searchAsMissiles);
   else if (batch.enemies.size + batch.friends.size + batch.missile.size + batch.rays.size > 0) {
-    // Tanks search in map order and not by id, so that each finds in the cache what the last has read.
-    const tanks = battle.tanks;
-    battle.policies.needed.extendTo(tanks.active);
-    tanks.claimBatchRow();
-    for (let slot = 0; slot < tanks.active; slot += 4) tanks.batchRow.setLanes(slot, splatInts(-1));
-    for (let row = 0, count = batch.count; row < count; row++) tanks.batchRow[batch.slot[row]] = row;
-    parallelWith<ObservationBatch>(battle, blocksOf(tanks.active), batch, searchAsTanks);
+    battle.policies.needed.extendTo(battle.tanks.active);
+    parallelWith<ObservationBatch>(battle, blocksOf(battle.tanks.active), batch, searchAsTanks);
   }
 }
 

@@ -3,13 +3,13 @@
 import { Column } from "../core/table";
 import { Battle, ThreadScratch } from "../generated/layout";
 import { andNot, choose, equalInts, or, splatInts } from "../math/lanes";
-import { packCell, sideX, sideY } from "../spatial/cells";
+import { packCell, packedColumn, packedRow } from "../spatial/cells";
 import { BEYOND, corridorOf, finishCorridor, prefersCorridors, readCorridor, searchCorridor } from "./corridors";
 import { wantField } from "./distance-fields";
 import { CUT_OFF, seedSector } from "./ends";
 import { fieldStart, isGraphCurrent, portalCount } from "./graph";
 import { clearLevels, floodLevels, STRIDE, spotOf, UNREACHED } from "./levels";
-import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, STRAIGHT } from "./sectors";
+import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, SIDE, STRAIGHT } from "./sectors";
 
 // Directions 0 to 7 point to the neighbour with that bit in `Side`.
 /** The way goes on in another sector that shares this cell. */
@@ -18,6 +18,12 @@ const END: u8 = 9;
 const CLOSED: u8 = 10;
 /** The cell is off the corridor, or beyond the field's limit. */
 const UNKNOWN: u8 = 11;
+
+/** A signed byte for each direction: the step in column, in row, and in the place within a sector. */
+const COLUMN_STEPS: u64 = 0x0101010000ffffff;
+const ROW_STEPS: u64 = 0x0100ff01ff0100ff;
+const PLACE_STEPS: u64 = 0x1101f110f00fffef;
+if (SIDE !== 16) ERROR("PLACE_STEPS is for sectors of 16 cells a side");
 
 /** How many cells of its route a tank looks along. */
 const LOOKAHEAD = 24;
@@ -53,31 +59,49 @@ function traceCorridor(battle: Battle, route: i32, corridor: i32, column: i32, r
 
 /** As `trace`, by a corridor or, with -1, by the route's field. It gives 0 where that does not reach. */
 function follow(battle: Battle, route: i32, corridor: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
-  const columns = battle.routes.graph.columns;
-  let directions = flowOf(battle, route, corridor, homeSector(battle, column, row), scratch);
-  let across = column % PITCH;
-  let down = row % PITCH;
+  const path = scratch.routes.path;
+  let cell = packCell(column, row);
   let count = 0;
-  while (directions >= 0) {
-    scratch.routes.path[count++] = packCell(column, row);
-    let direction = scratch.routes.flow.at[directions + placeOf(across, down)];
-    for (let corner = 0; corner < 4 && direction === EXIT; corner++) {
-      across = (column % PITCH) + PITCH * (corner & 1);
-      down = (row % PITCH) + PITCH * (corner >> 1);
-      if (across > min(PITCH, column) || down > min(PITCH, row)) continue;
-      const sector = homeSector(battle, column, row) - (corner & 1) - columns * (corner >> 1);
-      directions = flowOf(battle, route, corridor, sector, scratch);
-      direction = directions < 0 ? UNKNOWN : scratch.routes.flow.at[directions + placeOf(across, down)];
+  for (let at = enterSector(battle, route, corridor, cell, scratch); at >= 0; ) {
+    const flow = scratch.routes.flow.at;
+    let direction = <i32>flow[at];
+    for (; direction < <i32>EXIT; direction = flow[at]) {
+      path[count++] = cell;
+      if (count > LOOKAHEAD) return count;
+      at += stepOf(PLACE_STEPS, direction);
+      cell += (stepOf(ROW_STEPS, direction) << 16) + stepOf(COLUMN_STEPS, direction);
     }
-    if (direction === UNKNOWN) break;
-    if (direction === END) return -count;
-    if (direction >= EXIT || count > LOOKAHEAD) return count;
-    column += sideX(direction);
-    across += sideX(direction);
-    row += sideY(direction);
-    down += sideY(direction);
+    if (direction === EXIT) {
+      at = enterSector(battle, route, corridor, cell, scratch);
+      if (at < 0 || scratch.routes.flow.at[at] !== EXIT) continue;
+    } else if (direction === UNKNOWN) break;
+    path[count++] = cell;
+    return direction === END ? -count : count;
   }
   return 0;
+}
+
+function stepOf(steps: u64, direction: i32): i32 {
+  return <i8>(steps >> <u64>(8 * direction));
+}
+
+/** Where a cell's direction is in the cache: in the first of the sectors that share it from which it is no exit; or -1. */
+function enterSector(battle: Battle, route: i32, corridor: i32, cell: i32, scratch: ThreadScratch): i32 {
+  const column = packedColumn(cell);
+  const row = packedRow(cell);
+  const home = homeSector(battle, column, row);
+  let at = -1;
+  for (let corner = 0; corner < 4; corner++) {
+    const across = (column % PITCH) + PITCH * (corner & 1);
+    const down = (row % PITCH) + PITCH * (corner >> 1);
+    if (across > min(PITCH, column) || down > min(PITCH, row)) continue;
+    const sector = home - (corner & 1) - battle.routes.graph.columns * (corner >> 1);
+    const directions = flowOf(battle, route, corridor, sector, scratch);
+    if (directions < 0) return -1;
+    at = directions + placeOf(across, down);
+    if (scratch.routes.flow.at[at] !== EXIT) break;
+  }
+  return at;
 }
 
 /** Where the sector's directions start in the cache, good until the next call; or -1 if it is not in the corridor. */

@@ -58,7 +58,7 @@ function isWellOnItsWay(battle: Battle, slot: i32): bool {
 
 /**
  * The point that a policy's tank would steer for, in the first two lanes: on its route, or on that to the flag of
- * a team that is not -1. Its own plan stays as it is.
+ * a team that is not -1. The third is 1 if it must wait for `serveRoutes`. Its own plan stays as it is.
  */
 export function planAside(battle: Battle, slot: i32, flag: i32, scratch: ThreadScratch): v128 {
   const tanks = battle.tanks;
@@ -69,7 +69,7 @@ export function planAside(battle: Battle, slot: i32, flag: i32, scratch: ThreadS
   if (flag >= 0) planTo(battle, slot, teams.flagX[flag], teams.flagY[flag], teams.flagRoute[flag], scratch);
   else if (stopOf(battle, slot) < 0) planAdvance(battle, slot, false, scratch);
   else plan(battle, slot, scratch);
-  const point = f32x4(tanks.steerX[slot], tanks.steerY[slot], 0, 0);
+  const point = f32x4(tanks.steerX[slot], tanks.steerY[slot], <f32>(tanks.plan[slot] === Plan.waiting), 0);
   steerFor(battle, slot, x, y, kind);
   return point;
 }

@@ -1,12 +1,15 @@
 // What a weapon can do to a target from where its tank stands: whether a shot gets there, and how much it hurts. Guns,
 // targeting, routes and `tactical` all ask here.
-import { Battle, Guidance, Immunity, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
+import { Battle, Guidance, HEALTH_PARTS, Immunity, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
 import { lengthOf, lengthSquared, meetingTime } from "../math/geometry";
 import { armorAgainst, leftOf } from "./armor";
 import { weaponLeftOn } from "./arms";
 
 /** A tank settles for a target that would still be in reach after this many seconds more of running, and a tick. */
 const HEAD_START: f32 = 0.25;
+
+/** Keeps a bound on the safe side. */
+const ROUNDING: f32 = 0.999;
 
 export function headStart(battle: Battle): f32 {
   return HEAD_START + battle.tickLength;
@@ -67,7 +70,6 @@ function pursues(battle: Battle, weapon: i32): bool {
 
 /** Within this distance a weapon `reaches` any tank that is no faster than `pace`, with its head start. */
 export function sureReach(battle: Battle, weapon: i32, pace: f32): f32 {
-  const ROUNDING: f32 = 0.999;
   const weapons = battle.weapons;
   const gained = (weapons.speed[weapon] - pace) * <f32>weapons.fuel[weapon] * battle.tickLength;
   return ROUNDING * min<f32>(weapons.reach[weapon], gained) - pace * headStart(battle);
@@ -95,6 +97,15 @@ export function ticksToKill(battle: Battle, slot: i32, target: i32): f64 {
     if (share > 0) rate += share / battle.weapons.reload[weaponLeftOn(battle, slot, mount)];
   }
   return 1 / rate;
+}
+
+/** No more than `ticksToKill`, and far cheaper: as if every weapon reached, and no armour or overkill took from it. */
+export function leastTicksToKill(battle: Battle, slot: i32, target: i32): f32 {
+  const MOST_COUNTED: f32 = 1e9;
+  const health = min<f32>(<f32>battle.tanks.health[target] / <f32>HEALTH_PARTS, MOST_COUNTED);
+  const least = (ROUNDING * health * battle.tickRate) / battle.types.firepower[battle.tanks.type[slot]];
+  if (!ASC_NO_ASSERT) assert(!(least > ticksToKill(battle, slot, target)));
+  return least;
 }
 
 /** A bit for each `Immunity` that the tank has shots left for, and that do damage. */

@@ -69,6 +69,7 @@ function version1(shape: Shape): Feature[] {
       ...figures,
       ...when(shape.place, each("signed", "x", "y", "headingX", "headingY")),
     }),
+    ...named("counts", when(shape.counts, each("share", ...lists))),
     ...named("route", when(shape.route, each("signed", "ahead", "right"))),
     ...numbered("rays", shape.rays, "share"),
     ...numbered("ammo", shape.ammo ? constants.WEAPON_MOUNTS : 0, "share"),

@@ -20,6 +20,7 @@ export const observeKeys = {
   armor: "switch",
   place: "switch",
   flags: "switch",
+  counts: "switch",
 } as const;
 
 /** A checked `observe`. */

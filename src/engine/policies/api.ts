@@ -26,6 +26,8 @@ export interface Observe {
   headings?: boolean;
   /** Adds the unit's place on the map and its heading to the features. A policy always has them. */
   place?: boolean;
+  /** Adds to the features how full the lists of enemies and friends are, which a set layer cannot tell. */
+  counts?: boolean;
   /** The direction of the route to the nearest enemy flag. The features also get that flag and the team's own. */
   flags?: boolean;
 }

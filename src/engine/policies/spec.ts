@@ -53,7 +53,8 @@ export function checkSpec(spec: Spec, context: z.RefinementCtx): void {
     refuse("control", '"autoGun" beside "gun" and "target", as only the built-in gun has a target');
   if (target && spec.observe.enemies === 0)
     refuse("control", 'no "target" while `observe.enemies` is 0, as it is one of those');
-  if (spec.version === 0 && spec.observe.flags) refuse("version", "1 with `observe.flags`, which version 0 lacks");
+  for (const key of ["flags", "counts"] as const)
+    if (spec.version === 0 && spec.observe[key]) refuse("version", `1 with \`observe.${key}\`, which version 0 lacks`);
 }
 
 export const specSchema = z.strictObject(specFields).superRefine(checkSpec);

@@ -86,6 +86,7 @@ function featuresOf({ obs, types, ground }, i) {
     headingX: heading[0],
     headingY: heading[1],
   });
+  for (const name of ["enemies", "friends"]) add("counts", { [name]: placesOf(obs[name]).length / obs[name].size });
   for (const name of ["enemies", "friends", "target"]) {
     const list = obs[name];
     for (const at of placesOf(list)) {

@@ -5,7 +5,7 @@ import { blockEnd } from "../../../core/parallel";
 import { Battle, Behavior, BLOCK, ThreadScratch, WEAPON_MOUNTS } from "../../../generated/layout";
 import { lengthOf, rankOf } from "../../../math/geometry";
 import { attackRangeOf } from "../../../rules/arms";
-import { shareTaken, ticksToKill } from "../../../rules/effect";
+import { leastTicksToKill, shareTaken, ticksToKill } from "../../../rules/effect";
 import { isTurnOf } from "../../../rules/turns";
 import { hullBetween } from "../../../spatial/hulls";
 import { Among, queryRound, queryView } from "../../../spatial/query";
@@ -65,6 +65,7 @@ function improve(battle: Battle, slot: i32, other: i32, floor: u64, least: u64, 
   const tanks = battle.tanks;
   const isKept = other === tanks.target[slot];
   const distance = lengthOf(tanks.x[other] - tanks.x[slot], tanks.y[other] - tanks.y[slot]);
+  if (!isKept && rankOf(false, leastTicksToKill(battle, slot, other) * (distance + NEAR), 0) > least) return least;
   // A far tank has more time to get out of the way.
   let cost = <f32>ticksToKill(battle, slot, other) * (distance + NEAR);
   if (isKept) cost *= KEPT;
