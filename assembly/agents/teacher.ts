@@ -1,30 +1,31 @@
 // A scripted player, whose advice training copies at first, so that it needs no lucky first reward. It follows the route,
 // fights side on, dodges, and picks the enemy that is soonest killed. It knows only the enemies that are observed.
 import { Aim, Battle, Behavior, BehaviorTraits, Environment, ObservationBatch, Tactic } from "../generated/layout";
-import { bearings, HALF_TURN, wrap } from "../math/angles";
+import { HALF_TURN } from "../math/angles";
 import { lengthOf, lengthSquared } from "../math/geometry";
-import { clamp, first, splat } from "../math/lanes";
+import { clamp } from "../math/lanes";
 import { isLiving } from "../policies/neighbours";
 import { armorAgainst } from "../rules/armor";
 import { attackRangeOf } from "../rules/arms";
 import { encodeActions } from "./actions";
+import { FULL, isWallAhead, offHeading } from "./advice";
 import { nearerClaims } from "./neighbour-features";
+import { isEngaged, pickInSkirmish, skirmish } from "./skirmish";
 
-/** Past a lever's range, so that it is still at its stop with noise. */
-const FULL: f32 = 1.5;
 /** How far off its target it stands, with even armour and with more in front. */
 const SLANT: f32 = 0.44 * HALF_TURN;
 const ARMORED_SLANT: f32 = 0.18 * HALF_TURN;
-/** In world units: it dodges what will pass nearer, turns back from a wall that is, and keeps so far out of a reach. */
+/** In world units: it dodges what will pass nearer, and keeps so far out of a reach. */
 const NEAR_MISS: f32 = 3;
-const NEAR_WALL: f32 = 2.5;
 const BERTH: f32 = 8;
 
 /** Writes a row's actions from the address `to` on. */
 export function advise(battle: Battle, batch: ObservationBatch, row: i32, environment: Environment, to: usize): void {
   const advice = batch.advice;
   const slot = batch.slot[row];
-  const picked = pickEnemy(battle, batch, row);
+  const tactic = environment.tactic;
+  const skirmishes = tactic === Tactic.skirmish && !batch.ofMissiles && isEngaged(batch, row);
+  const picked = skirmishes ? pickInSkirmish(battle, batch, row) : pickEnemy(battle, batch, row);
   let foe = batch.ofMissiles ? battle.missiles.target[slot] : battle.tanks.target[slot];
   if (!isLiving(battle, foe)) foe = picked < 0 ? -1 : batch.enemies.slot[row * batch.enemies.size + picked];
   const x = foe < 0 ? <f32>0 : battle.tanks.x[foe] - batch.self.x[row];
@@ -35,9 +36,9 @@ export function advise(battle: Battle, batch: ObservationBatch, row: i32, enviro
   advice.fire = foe >= 0 || batch.controls.leads ? FULL : -FULL;
   advice.throttle = 0;
   let turn = advice.aim * HALF_TURN;
-  const tactic = environment.tactic;
   const travels = foe < 0 || seeksFlag(tactic);
   if (tactic === Tactic.retreat && foe >= 0) advice.throttle = -FULL;
+  else if (skirmishes) turn = skirmish(battle, batch, row);
   else if (!batch.ofMissiles)
     turn = travels ? travel(battle, batch, row, tactic) : fight(battle, batch, row, foe, turn);
   const most: f32 = batch.ofMissiles ? 0.3 : battle.types.turnStep[batch.self.type[row]] * <f32>environment.every;
@@ -51,11 +52,6 @@ function seeksFlag(tactic: u8): bool {
 
 function weaves(battle: Battle, slot: i32): bool {
   return battle.tanks.behavior[slot] === Behavior.tactical || BehaviorTraits.obeys(battle.tanks.behavior[slot]);
-}
-
-/** The angle from a row's heading to a direction. */
-function offHeading(batch: ObservationBatch, row: i32, x: f32, y: f32): f32 {
-  return first(wrap(splat(first(bearings(splat(x), splat(y))) - batch.self.heading[row])));
 }
 
 /** Its place in the row's list, or -1. A missile takes the nearest that friends nearer to it will not kill. */
@@ -131,8 +127,7 @@ function fight(battle: Battle, batch: ObservationBatch, row: i32, foe: i32, bear
   let drive: f32 = abs<f32>(excess) > 1 || abs<f32>(speed) < 1 ? excess : speed;
   const pass = passOfMissile(battle, batch, row);
   if (abs<f32>(pass) < NEAR_MISS && !(outranges && excess < -1)) drive = -pass;
-  const rays = batch.rays.size;
-  if (rays > 1 && batch.rays.at[row * rays + (drive < 0 ? rays / 2 : 0)] < NEAR_WALL) drive = -drive;
+  if (isWallAhead(batch, row, drive)) drive = -drive;
   batch.advice.throttle = copysign<f32>(FULL, drive);
 
   let slant = types.armorFront[type] > types.armorSide[type] ? ARMORED_SLANT : SLANT;

@@ -116,7 +116,7 @@ function differentiateLoss(trainer: Trainer, tile: NetworkScratch, outputs: i32,
 
   const byLogProbability: f32 = isClipped ? 0 : -share * ratio * advantage;
   const byEntropy = -share * trainer.entropyWeight;
-  const byAdvice = share * trainer.adviceWeight;
+  const byAdvice = share * max<f32>(trainer.adviceWeight, samples.isInArmy[sample] ? trainer.armyAdvice : 0);
   tile.entropy += differentiateLevers(trainer, tile, outputs, sample, byLogProbability, byEntropy, byAdvice);
   const byDoubt = byEntropy - DOUBT * byAdvice;
   if (network.choices > 0)

@@ -17,7 +17,7 @@ export function act(trainer: Trainer, random: u32, isLast: bool): void {
   samples.memory.resize(samples.count * trainer.network.memory);
   samples.observations.resize(samples.count * trainer.inputMask.count);
   samples.actions.resize(samples.count * trainer.actionWidth);
-  if (trainer.adviceWeight > 0) samples.advice.resize(samples.actions.count);
+  if (takesAdvice(trainer)) samples.advice.resize(samples.actions.count);
   if (trainer.network.isDiscrete) samples.masks.resize(samples.count * trainer.network.choices);
   const tiles = (trainer.end - trainer.first + NETWORK_TILE - 1) / NETWORK_TILE;
   parallelOver<Trainer>(trainer.threads, tiles, trainer, actOnTile);
@@ -25,6 +25,10 @@ export function act(trainer: Trainer, random: u32, isLast: bool): void {
   for (let row = 0; size > 0 && !isLast && row < trainer.agents.count; row++) {
     if (!trainer.agents.active[row]) trainer.agents.memory.at.fillBytes(0, row * size, (row + 1) * size);
   }
+}
+
+function takesAdvice(trainer: Trainer): bool {
+  return trainer.adviceWeight + trainer.armyAdvice > 0;
 }
 
 /** The address of a sample's masks, if actions are discrete. */
@@ -64,7 +68,7 @@ function keepObservation(trainer: Trainer, sample: i32): void {
   }
   const network = trainer.network;
   copyMemory(network, samples.memory.at, sample * network.memory, trainer.agents.memory.at, row * network.memory);
-  for (let action = 0, size = trainer.actionWidth; trainer.adviceWeight > 0 && action < size; action++)
+  for (let action = 0, size = trainer.actionWidth; takesAdvice(trainer) && action < size; action++)
     samples.advice.at[sample * size + action] = trainer.agents.advice.at[row * size + action];
   if (trainer.network.isDiscrete)
     memory.copy(

@@ -44,6 +44,7 @@ function addSamples(trainer: Trainer): void {
     if (!hasNewSample(agents, row)) continue;
     const sample = samples.append();
     samples.row[sample] = row;
+    samples.isInArmy[sample] = <u8>(<f32>agents.teamSize[agents.teamRow[row]] > SMALL_TEAM);
     if (trainer.messages.words > 0) noteSpeakers(trainer, sample, row);
     if (!agents.isOthers[row]) agents.mate[agents.teamRow[row]] = sample;
   }

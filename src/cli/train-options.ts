@@ -120,6 +120,7 @@ export function addRecipeOptions(command: Command): Command {
       "in which it also copies a scripted teacher (default: 300000, at most a third of all)",
       many,
     ],
+    ["--army-advice <weight>", "the weight that the teacher keeps to the end, in teams of over 8 (default: 0)", number],
     ["--batch <steps>", "played between updates (default: 8192, or 32 an agent if that is more)", many],
     ["--minibatch <steps>", "in each step of Adam", many],
     ["--epochs <count>", "passes over each batch", many],

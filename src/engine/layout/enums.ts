@@ -21,7 +21,7 @@ export const activations = ["tanh", "relu"] as const;
 
 export const layerKinds = ["dense", "set", "scores", "memory"] as const;
 
-export const tactics = ["fight", "rush", "sneak", "retreat"] as const;
+export const tactics = ["fight", "rush", "sneak", "retreat", "skirmish"] as const;
 
 export const enums = {
   Activation: numbered([...activations, "none"]),

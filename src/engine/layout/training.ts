@@ -41,7 +41,7 @@ const StepRows = {
 /** A row for each step of a living agent, and for each last observation, which is there only for its value. */
 const Samples = {
   name: "Samples",
-  columns: { row: "i32", logProbability: "f32", advantage: "f32" },
+  columns: { row: "i32", logProbability: "f32", advantage: "f32", isInArmy: "u8" },
   parts: {
     observations: listOf("f32"),
     masks: listOf("u8"),
@@ -101,7 +101,9 @@ export const Trainer = {
     entropyWeight: "f32",
     valueWeight: "f32",
     teamWeight: "f32",
+    /** Of the teacher's advice: for all, and at the least in a large team. */
     adviceWeight: "f32",
+    armyAdvice: "f32",
     /** What the environment pays for a win. */
     winReward: "f32",
     maxGradientNorm: "f32",

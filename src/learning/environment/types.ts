@@ -42,7 +42,7 @@ export interface EnvironmentOptions {
   /** What the gun's actions go by: an angle from the heading, or an enemy to follow. Default "heading". */
   aim?: "heading" | "enemy";
   /** Adds `step.advice`, from a teacher that fights, gives ground, or makes for the enemy's flag past or round its tanks. */
-  advice?: "fight" | "retreat" | "rush" | "sneak";
+  advice?: "fight" | "retreat" | "skirmish" | "rush" | "sneak";
   /** Adds `step.state`. */
   state?: boolean;
   /** With false, a battle that is done stays as it is until `reset`. Default true. */

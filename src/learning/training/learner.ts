@@ -51,6 +51,7 @@ export class Learner {
     [this.trainer, this.#kernel] = [trainer, store.machine.kernel];
     const { gamma, lambda, clip, entropyWeight, valueWeight, teamWeight, maxGradientNorm } = settings;
     Object.assign(trainer, { gamma, lambda, clip, entropyWeight, valueWeight, teamWeight, maxGradientNorm });
+    trainer.armyAdvice = settings.armyAdvice ?? 0;
     Object.assign(trainer, { valueScale: 1, momentumPower: 1, variancePower: 1 });
 
     const [outputs, actionWidth] = [outputCountOf(first), actionNamesOf(first).length];
@@ -203,7 +204,7 @@ export class Learner {
     agents.truncated.set(step.truncated);
     if (this.trainer.network.isDiscrete) agents.masks.at.set(step.masks);
     if (this.trainer.messages.words > 0) agents.speakers.at.set(step.speakers);
-    if (this.trainer.adviceWeight > 0) agents.advice.at.set(step.advice);
+    if (this.trainer.adviceWeight + this.trainer.armyAdvice > 0) agents.advice.at.set(step.advice);
     this.#kernel.act(this.trainer.address, random, isLast);
     return agents.actions.at;
   }

@@ -26,6 +26,7 @@ export const settingsSchema = z.strictObject({
   separate: z.boolean().default(false),
   ignore: list(z.string()).default([]),
   imitation: z.int().min(0).optional(),
+  armyAdvice: z.number().min(0).max(100).optional(),
   batch: z.int().min(16).max(MOST_BATCH).optional(),
   minibatch: z.int().min(16).default(1024),
   epochs: z.int().min(1).max(100).default(2),

@@ -208,3 +208,12 @@ test("the curve has a row for each batch, and its page shows a source's name as 
   expect(page).toContain("On seeds 1 to 6");
   expect(page).not.toMatch(/<script|NaN/);
 });
+
+test("`armyAdvice` changes the training of a team of more than 8, and of no smaller one", async () => {
+  const trained = async (tanks, armyAdvice) => {
+    const { network } = await train("even-v1", { ...brief, tanks, imitation: 0, armyAdvice });
+    return network.layers.map(({ weights }) => [...weights]);
+  };
+  expect(await trained(16, 1)).toEqual(await trained(16));
+  expect(await trained(18, 1)).not.toEqual(await trained(18));
+});
