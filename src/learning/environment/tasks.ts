@@ -51,6 +51,19 @@ const optionsOf: Record<string, EnvironmentOptions> = {
   "flag-v1": { ...fighting, observe: { ...fighting.observe, flags: true }, rewards: captureRewards },
   "swarm-v1": { ...missileAgents, rewards },
   "army-v1": fighting,
+  // Where a death costs more than running out of time, the tanks of `recall` and `rendezvous` learn to hang back.
+  "recall-v1": {
+    ...tankAgents,
+    observe: { enemies: 4, flags: true },
+    control: "driving",
+    rewards: { ...captureRewards, death: 0 },
+  },
+  "signals-v1": { ...fighting, observe: { enemies: 2, friends: 1, radio: 2 }, control: "driving" },
+  "rendezvous-v1": {
+    ...fighting,
+    observe: { enemies: 3, friends: 3, target: true, route: true },
+    rewards: { ...rewards, hurt: 0, death: 0, win: 2 },
+  },
   "kite-v0": { ...driving, observe: around },
   "even-v0": { ...driving, observe: { ...around, missile: true } },
   "outnumbered-v0": { ...driving, observe: around },
