@@ -25,7 +25,7 @@ export const builtInSources: ReadonlyMap<string, SourceText> = new Map(
 /** What a built-in network's address starts with. A released network is never edited, so links can name it. */
 export const NETWORK_SCHEME = "enfilade:";
 
-const networks = import.meta.glob<string>("../../networks/army-v0.safetensors", {
+const networks = import.meta.glob<string>("../../networks/{army-v0,veteran}.safetensors", {
   query: "?url&inline",
   import: "default",
   eager: true,

@@ -190,4 +190,18 @@ describeInChromium("networks on the page", () => {
     const { scenario } = await link();
     expect(await hashInNode(scenario, 20)).toBe(await hashWithChaser(20));
   });
+
+  test("the veteran takes over any army, and goes into a link by its name", async () => {
+    await open(linkFragment(duel("wander"), 0));
+    await pausedAt(0);
+    await tab("Train");
+    await control("Put it in charge of").selectOption("blue");
+    await press("Field the veteran");
+    await textOf("[data-stat=veteran]").toMatch(/"veteran" wins \d+ of \d+ battles for blue/);
+    await expect.poll(async () => parseScenario(await savedText()).networks, patiently).toBeDefined();
+    const [end, hash] = await pauseAfter(20);
+    const { scenario } = await link();
+    expect(scenario.networks).toEqual({ blue: { file: "enfilade:veteran" } });
+    expect(await hashInNode(scenario, end)).toBe(hash);
+  });
 });

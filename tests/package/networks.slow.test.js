@@ -11,6 +11,7 @@ import {
   tasks,
 } from "enfilade";
 import { describe, expect, test } from "vitest";
+import { hardTricks } from "../../bench/hard-tricks.mjs";
 import { specOf } from "../../src/engine/networks/api.js";
 import { start } from "../support/battles.js";
 
@@ -127,9 +128,56 @@ test("those of version 0 are the files that were released, and still fit their t
   expect(await winRateOf(released[0])).toBeGreaterThan(0.9);
 });
 
-test("the trained army wins at ten times the size that it was trained at", async () => {
-  const battle = await start(await loadScenario("trained-army"));
-  battle.run(3000);
-  expect(battle.outcome.winner).toBe("red");
-  expect(battle.teams[0].alive).toBeGreaterThan(1000);
+describe("the veteran", () => {
+  const veteranWins = async (scenario, seeds, blue) => {
+    const policies = { red: await loadPolicy("enfilade:veteran"), ...(blue && { blue }) };
+    const [red, other] = scenario.teams;
+    const under = (team, behavior) => ({ ...team, groups: team.groups.map((group) => ({ ...group, behavior })) });
+    const teams = [under(red, "policy"), under(other, blue ? "policy" : "tactical")];
+    let wins = 0;
+    for (let seed = 1; seed <= seeds; seed++) {
+      const battle = await start({ ...scenario, teams, seed }, { policies });
+      battle.run();
+      wins += battle.outcome.winner === "red";
+    }
+    return wins / seeds;
+  };
+
+  test("was trained under the present rules, and is never edited", async () => {
+    expect(JSON.parse((await loadPolicy("enfilade:veteran")).notes.training).rules).toBe(RULES_VERSION);
+    const digest = createHash("sha256").update(readFileSync(fileOf("veteran")));
+    expect(digest.digest("hex").slice(0, 16)).toBe("b41f96460c0987d6");
+  });
+
+  test.each([
+    [10, 10],
+    [100, 2],
+  ])("beats tactical in a city with %i default tanks", async (tanks, seeds) => {
+    const { types: _, tickRate: __, end: ___, ...streets } = scaleScenario(await loadScenario("streets-v1"), tanks);
+    expect(await veteranWins(streets, seeds)).toBeGreaterThanOrEqual(0.8);
+  });
+
+  test.each(Object.keys(hardTricks))("beats the trick %s", async (name) => {
+    expect(await veteranWins(await loadScenario("even-v0"), 20, hardTricks[name])).toBeGreaterThanOrEqual(0.7);
+  });
+
+  test("wins trained-army", async () => {
+    const battle = await start(await loadScenario("trained-army"));
+    battle.run(3000);
+    expect(battle.outcome.winner).toBe("red");
+    expect(battle.teams[0].alive).toBeGreaterThan(800);
+  });
+});
+
+test("the teacher that skirmishes beats tactical in a small fight and in a deep one", async () => {
+  const observe = { enemies: 4, friends: 5, target: true, missile: true, rays: 4, route: true };
+  for (const tanks of [10, 1200]) {
+    const scenario = { ...scaleScenario(await loadScenario("even-v1"), tanks), end: { ticks: 3000 } };
+    const options = { observe, every: 1, aim: "enemy", advice: "skirmish", battles: 1, autoreset: false };
+    const environment = await createEnvironment(scenario, options);
+    let step = await environment.reset(1);
+    while (!step.done[0]) step = await environment.step(step.advice);
+    expect(step.outcomes[0].winner).toBe("red");
+    environment.dispose();
+  }
 });

@@ -34,7 +34,7 @@ export function enlisted(given: Scenario, policy: string): Scenario {
   return scenario;
 }
 
-const isNetworkSource = (source = "") => source.startsWith("data:");
+export const isNetworkSource = (source = "") => source.startsWith("data:");
 
 /** The address of the network that the army has: one that was dropped on the battle, or the scenario's. */
 export function networkOfArmy({ policies, scenario }: Session, army: string): string | undefined {

@@ -11,7 +11,7 @@ import type { Shelved } from "../work/shelf.js";
 import { armiesIn, withNetwork } from "./armies.js";
 import { homeOfTask } from "./course.js";
 import type { Exhibition } from "./exhibition.js";
-import { field } from "./fielding.js";
+import { Fielding } from "./fielding.js";
 import { type KeptNetwork, NETWORK_ENDING, networkAt, networkShelf, trainingOf } from "./network-shelf.js";
 
 type Item = Shelved & KeptNetwork;
@@ -31,12 +31,9 @@ function factsOf({ steps, score, task, opponent, battle }: Item, chosenTask: str
 export function networksPanel(viewer: Viewer, exhibition: Exhibition, above: { task: string; opponent: string }): Form {
   const form = new Form();
   let kept: Item[] = [];
-  let isFielding = false;
   const wanted = { id: "", army: "" };
   const facts = note();
-  const tryout = Object.assign(note(), { role: "status" });
   facts.dataset.stat = "network";
-  tryout.dataset.stat = "tryout";
   const chosen = () => kept.find(({ id }) => id === wanted.id) ?? kept[0];
   const armies = () => armiesIn(viewer.ownSession);
   const army = () =>
@@ -45,10 +42,8 @@ export function networksPanel(viewer: Viewer, exhibition: Exhibition, above: { t
   const shown = () => kept.length > 0;
   const act = (label: string, work: (item: Item) => Promise<unknown>, title = "") =>
     button(label, () => viewer.attempt(work(chosen() as Item)), title);
-  const chooseAnother = () => {
-    tryout.textContent = "";
-    form.refresh();
-  };
+  const fielding = new Fielding(viewer, form, exhibition, "tryout");
+  const chooseAnother = () => fielding.clear();
 
   async function atHome({ name, source, battle, task, opponent }: Item) {
     const home =
@@ -83,21 +78,6 @@ export function networksPanel(viewer: Viewer, exhibition: Exhibition, above: { t
       confirm(`Delete "${item.name}" from this browser? That cannot be undone.`) &&
       networkShelf.keeperOf(item).remove(),
   );
-  const fieldIt = act("Field it", async (item) => {
-    isFielding = true;
-    viewer.mended.emit();
-    chooseAnother();
-    try {
-      await field(viewer, item, army(), (text) => tryout.replaceChildren(text));
-      exhibition.end();
-    } catch (error) {
-      tryout.textContent = "";
-      throw error;
-    } finally {
-      isFielding = false;
-      form.refresh();
-    }
-  });
 
   form.add(note("Those that you train, or drop on the page, are kept here."), () => !shown());
   form.choice("Network", () => kept.map(({ id, name }) => [id, name]), {
@@ -121,10 +101,7 @@ export function networksPanel(viewer: Viewer, exhibition: Exhibition, above: { t
     open.disabled = share.disabled = !(chosen()?.battle ?? chosen()?.task ?? chosenTask());
   });
   form.choice("In your battle, for", armies, { ...property(wanted, "army", chooseAnother), get: army, shown });
-  form.add(fieldIt, shown, () => {
-    fieldIt.disabled = isFielding || armies().length === 0;
-  });
-  form.add(tryout, shown);
+  fielding.addButton("Field it", () => chosen() as Item, army, shown);
   sidePanel(["train"], "Your networks", form.element);
 
   /** By id, the steps that a file tells of, for the networks whose shelf does not. */
@@ -148,7 +125,7 @@ export function networksPanel(viewer: Viewer, exhibition: Exhibition, above: { t
   networkShelf.changed.listen(relist);
   networkShelf.received.listen((id) => {
     wanted.id = id;
-    tryout.textContent = "";
+    fielding.verdict.textContent = "";
   });
   viewer.opened.listen(() => form.refresh());
   form.refresh();

@@ -19,6 +19,7 @@ import { CURVE_COLORS, Curve } from "./curve.js";
 import { Exhibition } from "./exhibition.js";
 import { networkShelf } from "./network-shelf.js";
 import { networksPanel } from "./networks.js";
+import { veteranPanel } from "./veteran.js";
 
 /** How often the network on screen, and the one on the shelf, is brought up to date. */
 const UPDATE_MILLISECONDS = 3000;
@@ -136,6 +137,7 @@ export function trainTab(viewer: Viewer): void {
   form.add(curve.element);
   form.add(status);
   form.add(warnings, () => warnings.hasChildNodes());
+  veteranPanel(viewer, exhibition);
   sidePanel(["train"], "Train a network", form.element);
   const networks = networksPanel(viewer, exhibition, choices.wanted);
   viewer.opened.listen(() => form.refresh());
