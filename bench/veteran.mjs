@@ -1,4 +1,4 @@
-// The veteran's tables in docs/tasks.md, which are the same on any machine. They take about half an hour.
+// The veteran's tables in docs/tasks.md, which are the same on any machine. They take about a quarter of an hour.
 //   node bench/veteran.mjs [--network FILE] [--seeds 100] [tactical] [figures] [large] [tricks] [networks]
 import { parseArgs } from "node:util";
 import { createBattle, loadPolicy, loadScenario } from "enfilade";
@@ -61,11 +61,11 @@ function printHead(...names) {
   print("---", ...names.slice(1).map(() => "--:"));
 }
 
-async function againstTactical(sizes, typeOf) {
-  printHead("A side", "Seeds", ...Object.keys(GROUNDS));
+async function againstTactical(sizes, typeOf, grounds = GROUNDS) {
+  printHead("A side", "Seeds", ...Object.keys(grounds));
   for (const size of sizes) {
     const cells = [];
-    for (const generate of Object.values(GROUNDS)) {
+    for (const generate of Object.values(grounds)) {
       const scenarioOf = (seed) => armies(size, generate, "tactical", typeOf?.(seed));
       cells.push(await winRate(seedsFor(size), scenarioOf, { red: veteran }));
     }
@@ -76,7 +76,7 @@ async function againstTactical(sizes, typeOf) {
 const tables = {
   tactical: () => againstTactical([5, 50, 1000]),
   figures: () => againstTactical([5, 50, 1000], figuresOf),
-  large: () => againstTactical([10_000]),
+  large: () => againstTactical([10_000], undefined, { Open: undefined, City: "city" }),
   async tricks() {
     printHead("Against", "`even-v0`", "5, open", "5, city", "40, open");
     const even = withBlue(await loadScenario("even-v0"), "policy");

@@ -82,7 +82,7 @@ function featuresOf({ obs, types, ground }, i) {
 }
 
 test("every feature of version 0 is what its name says", async () => {
-  const environment = await open(mixed, { version: 0, observe: { ...everything, flags: false }, control: "driving" });
+  const environment = await open(mixed, { version: 0, observe: { ...everything, flags: false, counts: false }, control: "driving" });
   let expected;
   const decide = (decision) => {
     const { count, orders } = decision;
@@ -130,7 +130,7 @@ test("the observations of version 0, and the default actions, keep their order",
 
 test.each([
   ["tanks", mixed],
-  ["version 0", mixed, { version: 0, observe: { ...everything, flags: false } }],
+  ["version 0", mixed, { version: 0, observe: { ...everything, flags: false, counts: false } }],
   ["tanks that see all", { ...mixed, rules: { fullSight: true } }],
   ["tanks and missiles", { ...mixed, weapons: { seeker: { guidance: "policy" } } }],
 ])("observations and the state stay within their bounds, for %s", async (_, scenario, options) => {
