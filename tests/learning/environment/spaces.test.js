@@ -82,7 +82,11 @@ function featuresOf({ obs, types, ground }, i) {
 }
 
 test("every feature of version 0 is what its name says", async () => {
-  const environment = await open(mixed, { version: 0, observe: { ...everything, flags: false, counts: false }, control: "driving" });
+  const environment = await open(mixed, {
+    version: 0,
+    observe: { ...everything, flags: false, counts: false },
+    control: "driving",
+  });
   let expected;
   const decide = (decision) => {
     const { count, orders } = decision;
