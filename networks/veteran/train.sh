@@ -26,7 +26,7 @@ drill() {
     --team-weight 0.5 --lambda 0.9 "$@"
 }
 drill --out recruit.safetensors --against "$partners" --steps 6e6 --imitation 6e6 --round-steps 3e6 --gamma 0.97 \
-  --hidden 48,32 --activation relu --env every=8 --env tickRate=60 \
+  --hidden 48,32 --activation relu --env every=1 \
   --env observe.friends=5 --env observe.rays=4 --env observe.counts=true --env observe.headings=true "$@"
 
 partners="$partners,$here/../streets-v1.safetensors"
@@ -44,7 +44,9 @@ campaign() {
 sizes=4,6,8,10,10,10,12
 campaign --out seasoned.safetensors --from regular.safetensors --steps 1e7 --learning-rate 0.0006 "$@"
 
-# A few large battles, with the teacher at its side, bring back what it has forgotten of those.
+# A few large battles, with the teacher at its side, bring back what it has forgotten of those. Unless it meets `advance`
+# here, it loses to a dense line that stands and fires.
+partners="$partners,advance"
 sizes=4..12:2,6..12:2,6..12:2,6..12:2,6..12:2,8..12:2,8..12:2,8..12:2,10,10,10,10,10,10,10,10,10,10,12,12,12,12,12,12,12,12,12,12,300
 campaign --out noisy.safetensors --from seasoned.safetensors --steps 8e6 --learning-rate 0.0005 \
   --army-advice 0.08 --env advice=skirmish "$@"

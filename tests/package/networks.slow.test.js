@@ -146,7 +146,7 @@ describe("the veteran", () => {
   test("was trained under the present rules, and is never edited", async () => {
     expect(JSON.parse((await loadPolicy("enfilade:veteran")).notes.training).rules).toBe(RULES_VERSION);
     const digest = createHash("sha256").update(readFileSync(fileOf("veteran")));
-    expect(digest.digest("hex").slice(0, 16)).toBe("b41f96460c0987d6");
+    expect(digest.digest("hex").slice(0, 16)).toBe("b22225e1aa8aaf94");
   });
 
   test.each([
@@ -159,6 +159,12 @@ describe("the veteran", () => {
 
   test.each(Object.keys(hardTricks))("beats the trick %s", async (name) => {
     expect(await veteranWins(await loadScenario("even-v0"), 20, hardTricks[name])).toBeGreaterThanOrEqual(0.7);
+  });
+
+  test("wins clash, against a dense army that advances", async () => {
+    const clash = scaleScenario(await loadScenario("clash"), 1000);
+    clash.teams[0].groups[0].behavior = "policy";
+    expect(await veteranWins(clash, 2)).toBe(1);
   });
 
   test("wins trained-army", async () => {
