@@ -63,8 +63,25 @@ function driveAll(battle) {
 const sight = (range, blockedByTanks = false) => ({ sight: { range, blockedByTanks } });
 const fullSight = { rules: { fullSight: true } };
 
+function withOneFastTank() {
+  const { types, teams, ...rest } = melee(TANKS);
+  const racer = { type: "racer", count: 1, behavior: "wander" };
+  const [red, blue] = teams;
+  return {
+    ...rest,
+    types: { ...types, racer: { speed: 40 } },
+    teams: [{ ...red, groups: [...red.groups, racer] }, blue],
+  };
+}
+
 /** `each` runs before every tick. `warm` ticks go untimed. */
 const settings = {
+  "Advancing through a city": { scenario: fronts("advance", {}, "city") },
+  "Advancing among scattered walls, at 10 ticks a second": {
+    scenario: { ...fronts("advance", {}, "scatter"), tickRate: 10 },
+  },
+  "The melee at 10 ticks a second": { scenario: { ...melee(TANKS), tickRate: 10 } },
+  "The melee with one tank of speed 40": { scenario: withOneFastTank() },
   "Sight of 300 between two fronts": { scenario: fronts("advance", sight(300)) },
   "Sight of 512 in a maze": { scenario: fronts("advance", sight(512), "maze") },
   "Sight of 512 in a city": { scenario: fronts("advance", sight(512), "city") },

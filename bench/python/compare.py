@@ -32,10 +32,10 @@ BLOCKS = {
 BLOCK_OPTIONS = {"battles": 16, "every": 1, "actions": "discrete"}
 WORKLOADS = {
     "81 against 81, 16 battles": (BLOCKS, BLOCK_OPTIONS),
-    "kite-v0, 16 battles": ("kite-v0", {"battles": 16}),
-    "kite-v0, 128 battles": ("kite-v0", {"battles": 128}),
-    "swarm-v0, 64 battles": ("swarm-v0", {"battles": 64}),
-    "army-v0, 4 battles": ("army-v0", {"battles": 4}),
+    "kite-v1, 16 battles": ("kite-v1", {"battles": 16}),
+    "kite-v1, 128 battles": ("kite-v1", {"battles": 128}),
+    "swarm-v1, 64 battles": ("swarm-v1", {"battles": 64}),
+    "army-v1, 4 battles": ("army-v1", {"battles": 4}),
 }
 STEPS = 250
 ROUNDS = 3
