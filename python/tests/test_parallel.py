@@ -17,10 +17,19 @@ STILL = np.array([0, 0, 0, -1])
     "task", [task if task in ("kite-v1", "swarm-v1") else pytest.param(task, marks=pytest.mark.slow) for task in TASKS]
 )
 def test_pettingzoo_accepts_it(task, actions):
-    with enfilade.parallel_env(task, actions=actions) as env:
+    options = {"actions": actions}
+    if (task, actions) == ("signals-v1", "discrete"):
+        options["observe"] = {"enemies": 2, "friends": 1}  # The task's own, less its radio.
+    with enfilade.parallel_env(task, **options) as env:
         parallel_api_test(env, num_cycles=1000)
         state_test(parallel_to_aec(env), env, num_cycles=2)
-    parallel_seed_test(lambda: enfilade.parallel_env(task, actions=actions))
+    parallel_seed_test(lambda: enfilade.parallel_env(task, **options))
+
+
+@pytest.mark.parametrize("make", [enfilade.parallel_env, enfilade.vector_env])
+def test_discrete_actions_are_refused_with_a_radio(make):
+    with pytest.raises(enfilade.InputError, match=r"no room for words; give an `observe` with no `radio`"):
+        make("signals-v1", actions="discrete")
 
 
 def launchers(fuel=1):

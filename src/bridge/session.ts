@@ -69,7 +69,10 @@ export class Session {
     const isFile = typeof source === "string" && !Object.hasOwn(taskScenarios, source);
     const environment = await createEnvironment(isFile ? await loadScenario(source) : source, { ...options, policies });
     if (environment.actionCount > 0 && environment.actionNames.length > 1)
-      refuseAt(["actions"], 'expected "continuous" with `observe.radio`, as a discrete space has no room for words');
+      refuseAt(
+        ["actions"],
+        'a discrete space has no room for words; give an `observe` with no `radio`, or use "continuous"',
+      );
     return new Session(environment, isVector, tallies);
   }
 

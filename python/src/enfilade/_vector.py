@@ -22,9 +22,12 @@ class VectorEnv(Common, gymnasium.vector.VectorEnv[Floats, ArrayLike, Any]):
     def __init__(
         self, source: Source, *, render_mode: str | None = "rgb_array", render_size: int = 512, **options: Any
     ) -> None:
+        # Gymnasium 1.1 closes what is collected, and one that is refused has nothing to close.
+        self.closed = True
         if options.get("autoreset") is False:
             raise InputError("autoreset: vector_env always starts an ended battle anew; parallel_env never does")
         session = self._start(source, options, render_mode, render_size, is_vector=True)
+        self.closed = False
         self.metadata["autoreset_mode"] = gymnasium.vector.AutoresetMode.NEXT_STEP
         self.battles = session.battles
         self.num_envs = session.rows
