@@ -38,7 +38,7 @@ export function move(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
   turnHulls(battle, first, end);
-  const nearWalls = driveHulls(battle, first, end, movement);
+  const nearWalls = enterOpenCells(battle, first, driveHulls(battle, first, end, movement), movement);
   if (nearWalls > 0) slideAlongWalls(battle, first, nearWalls, movement);
   noteLongestStep(battle, first, end, movement);
   findBarrelErrors(battle, first, end, movement);
@@ -128,6 +128,34 @@ function driveHulls(battle: Battle, first: i32, end: i32, movement: Movement): i
     listed = inline.always(listLanes(movement.nearWalls, listed, slot - first, mayTouch));
   }
   return listed;
+}
+
+/**
+ * Of that many tanks in `nearWalls`, drops those that have only gone from one cell with no blocked neighbour to another,
+ * and gives the number left. In this short loop the misses of the map overlap, which halves the cost of sliding.
+ */
+function enterOpenCells(battle: Battle, first: i32, count: i32, movement: Movement): i32 {
+  const tanks = battle.tanks;
+  const ground = battle.ground;
+  const listed = movement.nearWalls;
+  // Rounding can carry a longer step past the next cell.
+  const longest = splat((1 - CELL_EPSILON) * <f32>ground.cellSize);
+  let kept = 0;
+  listed.setLanes(count, splatInts(0));
+  for (let index = 0; index < count; index += 4) {
+    const lanes = listed.lanes(index);
+    const slots = i32x4.add(lanes, splatInts(first));
+    const x = tanks.x.gather(slots);
+    const y = tanks.y.gather(slots);
+    const step = max(magnitude(sub(x, movement.fromX.gather(lanes))), magnitude(sub(y, movement.fromY.gather(lanes))));
+    const entered = inline.always(aroundsOf(ground, columnsAt(ground, x), rowsAt(ground, y)));
+    movement.mayTouch.setLanes(index, or(or(entered, tanks.around.gather(slots)), below(longest, step)));
+  }
+  for (let index = 0; index < count; index++) {
+    listed[kept] = listed[index];
+    kept += <i32>(movement.mayTouch[index] !== 0);
+  }
+  return kept;
 }
 
 /** For that many tanks in `nearWalls`. */

@@ -199,7 +199,7 @@ export const ThreadScratch = {
     movement: {
       name: "Movement",
       ...perUnit,
-      workspace: { fromX: "f32", fromY: "f32", nearWalls: "i32", barrelError: "f32" },
+      workspace: { fromX: "f32", fromY: "f32", nearWalls: "i32", mayTouch: "i32", barrelError: "f32" },
       /** Over all of this thread's blocks. */
       fields: { maxStep: "f32" },
       /** Where four hulls come to; see spatial/walls.ts. */
