@@ -1,5 +1,6 @@
 // Explains one tank. Answers are lists of numbers in `battle.input`. Nothing here writes state: only caches, which
 // make no difference to any result.
+
 import { enter, scratchOf } from "../core/enter";
 import { Battle, Behavior, BehaviorTraits, Plan, Sighting, TankState } from "../generated/layout";
 import { cosine, sine } from "../math/angles";
@@ -8,7 +9,7 @@ import { any, splat } from "../math/lanes";
 import { serveRoutes } from "../routes/distance-fields";
 import { trace } from "../routes/flow-field";
 import { routeOf, stopOf } from "../routes/travellers";
-import { columnAt, middleOf, packedColumn, packedRow, rowAt } from "../spatial/cells";
+import { columnAt, middleOf, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { inWholeCone } from "../spatial/cone";
 import { hullBetween } from "../spatial/hulls";
 import { CLEAR, entryTime, findBlocker } from "../spatial/rays";
@@ -110,7 +111,7 @@ export function inspectRoute(battle: Battle, tank: i32): void {
   let row = rowAt(ground, tanks.steerY[slot]);
   let traced = 0;
   do {
-    traced = trace(battle, slot, route, column, row, scratch);
+    traced = trace(battle, slot, route, packCell(column, row), 0, scratch);
     if (traced === 0) serveRoutes(battle);
     for (let index = 1; index < abs(traced); index++) {
       column = packedColumn(scratch.routes.path[index]);

@@ -205,6 +205,19 @@ export function biasedWholeParts(a: v128): v128 {
   return add(f32x4.trunc(a), splatInts(BIAS));
 }
 
+/** The first two lanes, and the last two, as f64; and back. */
+export function lowDoubles(a: v128): v128 {
+  return f64x2.promote_low_f32x4(a);
+}
+
+export function highDoubles(a: v128): v128 {
+  return f64x2.promote_low_f32x4(swapPairs(a));
+}
+
+export function fromDoubles(low: v128, high: v128): v128 {
+  return v128.shuffle<f64>(f32x4.demote_f64x2_zero(low), f32x4.demote_f64x2_zero(high), 0, 2);
+}
+
 /** Each of the four lanes, in all four. */
 export function lane0(a: v128): v128 {
   return v128.shuffle<i32>(a, a, 0, 0, 0, 0);

@@ -1,11 +1,12 @@
 // Tells each tank where its route leads.
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import { Column } from "../core/table";
-import { Battle, BehaviorTraits, BLOCK, ObservationBatch, ThreadScratch, Values_f32 } from "../generated/layout";
+import { Battle, BehaviorTraits, BLOCK, ObservationBatch, Plan, ThreadScratch, Values_f32 } from "../generated/layout";
 import { lengthOf, lengthSquared } from "../math/geometry";
 import { serveRoutes } from "../routes/distance-fields";
+import { planAsAdvice } from "../routes/goals";
 import { refreshWhenDue } from "../routes/planning";
-import { planAside } from "../routes/steering";
+import { finishPlans, planTo, steerFor } from "../routes/steering";
 
 /** A tank this near to the end of its route has no direction to go in. */
 const ARRIVED: f32 = 0.1;
@@ -27,38 +28,72 @@ export function findRoutes(battle: Battle, batch: ObservationBatch): void {
 
 /** In map order, so that neighbours share the flow fields and the walls that are in the cache. */
 function planBlock(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
+  let count = 0;
   for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot++) {
-    if (battle.tanks.batchRow[slot] >= 0) planRow(battle, batch, battle.tanks.batchRow[slot], scratch);
+    if (battle.tanks.batchRow[slot] >= 0) scratch.routes.due[count++] = slot;
   }
+  planListed(battle, batch, count, scratch);
 }
 
 function planWaiting(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
+  let count = 0;
   for (let row = block * BLOCK, end = blockEnd(block, batch.count); row < end; row++) {
-    if (isWaiting(batch.route, row) || isWaiting(batch.flagRoute, row)) planRow(battle, batch, row, scratch);
+    if (isWaiting(batch.route, row) || isWaiting(batch.flagRoute, row)) scratch.routes.due[count++] = batch.slot[row];
   }
+  planListed(battle, batch, count, scratch);
 }
 
 function isWaiting(directions: Values_f32, row: i32): bool {
   return directions.size > 0 && directions.at[2 * row] === WAITING;
 }
 
-function planRow(battle: Battle, batch: ObservationBatch, row: i32, scratch: ThreadScratch): void {
-  const tanks = battle.tanks;
-  const slot = batch.slot[row];
-  if (batch.route.size > 0) putDirection(battle, batch.route.at, row, slot, planAside(battle, slot, -1, scratch));
-  if (batch.flagRoute.size === 0) return;
-  const flag = battle.capture ? nearestEnemyFlag(battle, tanks.team[slot], tanks.x[slot], tanks.y[slot]) : -1;
-  const point = flag < 0 ? f32x4(tanks.x[slot], tanks.y[slot], 0, 0) : planAside(battle, slot, flag, scratch);
-  putDirection(battle, batch.flagRoute.at, row, slot, point);
+/** For that many tanks in `due`. */
+function planListed(battle: Battle, batch: ObservationBatch, count: i32, scratch: ThreadScratch): void {
+  if (batch.route.size > 0) planAside(battle, batch.route.at, count, planAsAdvice, scratch);
+  if (batch.flagRoute.size > 0) planAside(battle, batch.flagRoute.at, count, planToFlag, scratch);
 }
 
-function putDirection(battle: Battle, directions: Column<f32>, row: i32, slot: i32, point: v128): void {
-  const dx = f32x4.extract_lane(point, 0) - battle.tanks.x[slot];
-  const dy = f32x4.extract_lane(point, 1) - battle.tanks.y[slot];
+/** Writes the direction that each tank would steer in by that planner, and leaves its own plan as it was. */
+function planAside(
+  battle: Battle,
+  directions: Column<f32>,
+  count: i32,
+  planner: (battle: Battle, slot: i32, scratch: ThreadScratch) => void,
+  scratch: ThreadScratch,
+): void {
+  const tanks = battle.tanks;
+  const own = scratch.routes.ownPlans;
+  for (let index = 0; index < count; index++) {
+    const slot = scratch.routes.due[index];
+    own.x[index] = tanks.steerX[slot];
+    own.y[index] = tanks.steerY[slot];
+    own.plan[index] = tanks.plan[slot];
+    planner(battle, slot, scratch);
+  }
+  finishPlans(battle, scratch);
+  for (let index = 0; index < count; index++) {
+    const slot = scratch.routes.due[index];
+    putDirection(battle, directions, tanks.batchRow[slot], slot);
+    steerFor(battle, slot, own.x[index], own.y[index], <u8>own.plan[index]);
+  }
+}
+
+function planToFlag(battle: Battle, slot: i32, scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  const teams = battle.teams;
+  const flag = battle.capture ? nearestEnemyFlag(battle, tanks.team[slot], tanks.x[slot], tanks.y[slot]) : -1;
+  if (flag < 0) steerFor(battle, slot, tanks.x[slot], tanks.y[slot], Plan.final);
+  else planTo(slot, teams.flagX[flag], teams.flagY[flag], teams.flagRoute[flag], 0, scratch);
+}
+
+function putDirection(battle: Battle, directions: Column<f32>, row: i32, slot: i32): void {
+  const tanks = battle.tanks;
+  const dx = tanks.steerX[slot] - tanks.x[slot];
+  const dy = tanks.steerY[slot] - tanks.y[slot];
   const distance = lengthOf(dx, dy);
   directions[2 * row] = distance > ARRIVED ? dx / distance : 0;
   directions[2 * row + 1] = distance > ARRIVED ? dy / distance : 0;
-  if (f32x4.extract_lane(point, 2) !== 0) directions[2 * row] = WAITING;
+  if (tanks.plan[slot] === Plan.waiting) directions[2 * row] = WAITING;
 }
 
 /** The team whose flag that is, or -1. */

@@ -3,7 +3,7 @@
 import { Column } from "../core/table";
 import { Battle, ThreadScratch } from "../generated/layout";
 import { andNot, choose, equalInts, or, splatInts } from "../math/lanes";
-import { packCell, packedColumn, packedRow } from "../spatial/cells";
+import { packedColumn, packedRow } from "../spatial/cells";
 import { BEYOND, corridorOf, finishCorridor, prefersCorridors, readCorridor, searchCorridor } from "./corridors";
 import { wantField } from "./distance-fields";
 import { CUT_OFF, seedSector } from "./ends";
@@ -27,46 +27,47 @@ if (SIDE !== 16) ERROR("PLACE_STEPS is for sectors of 16 cells a side");
 
 /** How many cells of its route a tank looks along. */
 const LOOKAHEAD = 24;
+/** The most cells that a trace lists. */
+export const PATH_CELLS = LOOKAHEAD + 1;
 
 /**
- * Lists in `path` the cells of a tank's route from a cell on, that one first. It gives their number, negated if the last
+ * Lists in `path`, from row `start` on, the cells of a tank's route from a cell on. It gives their number, negated if the last
  * is the route's end; or 0, and then it must be asked again after `serveRoutes`.
  */
-export function trace(battle: Battle, slot: i32, route: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
+export function trace(battle: Battle, slot: i32, route: i32, cell: i32, start: i32, scratch: ThreadScratch): i32 {
   const routes = battle.routes;
   if (routes.stamp[route] === 0 && prefersCorridors(battle, route)) {
     const corridor = corridorOf(battle, battle.tanks.id[slot], route);
-    if (corridor >= 0 && isGraphCurrent(battle)) return traceCorridor(battle, route, corridor, column, row, scratch);
+    if (corridor >= 0 && isGraphCurrent(battle)) return traceCorridor(battle, route, corridor, cell, start, scratch);
     routes.anyWanted = 1;
     return 0;
   }
   // Threads that write this at once all write the same. They look first, as writing takes the cache line from the others.
   if (routes.usedAt[route] !== battle.tick) routes.usedAt[route] = battle.tick;
-  const traced = routes.stamp[route] === 0 ? 0 : follow(battle, route, -1, column, row, scratch);
+  const traced = routes.stamp[route] === 0 ? 0 : follow(battle, route, -1, cell, start, scratch);
   if (traced === 0) wantField(battle, route);
   return traced;
 }
 
-function traceCorridor(battle: Battle, route: i32, corridor: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
-  let traced = follow(battle, route, corridor, column, row, scratch);
+function traceCorridor(battle: Battle, route: i32, corridor: i32, cell: i32, start: i32, scratch: ThreadScratch): i32 {
+  let traced = follow(battle, route, corridor, cell, start, scratch);
   if (traced !== 0) return traced;
-  const exit = searchCorridor(battle, corridor, route, column, row, scratch);
-  traced = follow(battle, route, corridor, column, row, scratch);
+  const exit = searchCorridor(battle, corridor, route, packedColumn(cell), packedRow(cell), scratch);
+  traced = follow(battle, route, corridor, cell, start, scratch);
   assert(traced !== 0);
   finishCorridor(battle, corridor, exit, scratch);
   return traced;
 }
 
 /** As `trace`, by a corridor or, with -1, by the route's field. It gives 0 where that does not reach. */
-function follow(battle: Battle, route: i32, corridor: i32, column: i32, row: i32, scratch: ThreadScratch): i32 {
+function follow(battle: Battle, route: i32, corridor: i32, cell: i32, start: i32, scratch: ThreadScratch): i32 {
   const path = scratch.routes.path;
-  let cell = packCell(column, row);
   let count = 0;
   for (let at = enterSector(battle, route, corridor, cell, scratch); at >= 0; ) {
     const flow = scratch.routes.flow.at;
     let direction = <i32>flow[at];
     for (; direction < <i32>EXIT; direction = flow[at]) {
-      path[count++] = cell;
+      path[start + count++] = cell;
       if (count > LOOKAHEAD) return count;
       at += stepOf(PLACE_STEPS, direction);
       cell += (stepOf(ROW_STEPS, direction) << 16) + stepOf(COLUMN_STEPS, direction);
@@ -75,7 +76,7 @@ function follow(battle: Battle, route: i32, corridor: i32, column: i32, row: i32
       at = enterSector(battle, route, corridor, cell, scratch);
       if (at < 0 || scratch.routes.flow.at[at] !== EXIT) continue;
     } else if (direction === UNKNOWN) break;
-    path[count++] = cell;
+    path[start + count++] = cell;
     return direction === END ? -count : count;
   }
   return 0;

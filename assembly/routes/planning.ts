@@ -32,10 +32,11 @@ import {
 } from "../math/lanes";
 import { noteChange } from "../spatial/ground";
 import { serveRoutes } from "./distance-fields";
+import { plan } from "./goals";
 import { spoilSectors } from "./graph";
 import { beginNextFields, clearBeacons, renewBeacons, switchBeacons, workOnNextField } from "./refresh";
 import { PITCH, sectorCount } from "./sectors";
-import { plan } from "./steering";
+import { finishPlans } from "./steering";
 import { haltedLanes, routeOf, seesOwnGoal } from "./travellers";
 
 const REPLAN_SECONDS: f32 = 0.4;
@@ -137,9 +138,13 @@ function planDue(battle: Battle, block: i32, scratch: ThreadScratch): void {
     const gapSquared = squared(sub(tanks.steerX.lanes(slot), tanks.x.lanes(slot)), sub(tanks.steerY.lanes(slot), y));
     const isPast = and(below(gapSquared, nearEnough), equalInts(kind, Plan.passing));
     const isDue = and(or(isTurn, or(isPast, equalInts(kind, Plan.none))), andNot(isRouted, isHalted));
-    if (any(isDue)) due = listLanes(scratch.routes.due, due, slot, isDue);
+    if (!any(isDue)) continue;
+    const hasNoStop = equalInts(battle.orders.stops.gather(tanks.order.lanes(slot)), 0);
+    const isAimless = andNot(hasNoStop, BehaviorTraits.seeksEnemyLanes(tanks.behavior.lanes(slot)));
+    due = inline.always(listLanes(scratch.routes.due, due, slot, andNot(isDue, isAimless)));
   }
   for (let index = 0; index < due; index++) plan(battle, scratch.routes.due[index], scratch);
+  finishPlans(battle, scratch);
 }
 
 function countArrivals(battle: Battle, first: i32): void {
@@ -156,4 +161,5 @@ function planWaiting(battle: Battle, block: i32, scratch: ThreadScratch): void {
   for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot++) {
     if (battle.tanks.plan[slot] === Plan.waiting) plan(battle, slot, scratch);
   }
+  finishPlans(battle, scratch);
 }

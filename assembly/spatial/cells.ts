@@ -1,6 +1,6 @@
 // Points, cells and their neighbours.
 import { Ground } from "../generated/layout";
-import { and, clamp, mul, splat, splatInts, toInts } from "../math/lanes";
+import { add, and, clamp, fromDoubles, highDoubles, lowDoubles, mul, splat, splatInts, toInts } from "../math/lanes";
 import { isSet } from "./strips";
 
 /** The bits of `ground.around`: a column of three neighbours on the left, two in the middle, three on the right. */
@@ -42,6 +42,14 @@ export function packedRow(cell: i32): i32 {
   return (cell >> 16) - 1;
 }
 
+export function packedColumns(cells: v128): v128 {
+  return i32x4.sub(and(cells, splatInts(0xffff)), splatInts(1));
+}
+
+export function packedRows(cells: v128): v128 {
+  return i32x4.sub(i32x4.shr_s(cells, 16), splatInts(1));
+}
+
 export function columnAt(ground: Ground, x: f32): i32 {
   return clamp<i32>(<i32>(x * ground.perCell), 0, ground.columns - 1);
 }
@@ -71,6 +79,12 @@ export function cellAt(ground: Ground, x: f32, y: f32): i32 {
 /** The middle of a column or row, in world units. */
 export function middleOf(ground: Ground, index: i32): f32 {
   return <f32>((<f64>index + 0.5) * ground.cellSize);
+}
+
+export function middlesOf(ground: Ground, indices: v128): v128 {
+  const middles = add(f32x4.convert_i32x4_s(indices), splat(0.5));
+  const size = f64x2.splat(ground.cellSize);
+  return fromDoubles(f64x2.mul(lowDoubles(middles), size), f64x2.mul(highDoubles(middles), size));
 }
 
 export function stopsTanks(ground: Ground, column: i32, row: i32): bool {

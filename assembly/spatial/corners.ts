@@ -2,7 +2,7 @@
 import { Battle } from "../generated/layout";
 import { leadTime, lengthOf, lengthSquared } from "../math/geometry";
 import { clamp } from "../math/lanes";
-import { keepsClear } from "./rays";
+import { keepsClear } from "./clearance";
 
 /** How far off its centre a target is aimed at, in radii. */
 const LEAN: f32 = 0.6;

@@ -8,72 +8,13 @@
 import { packLanes } from "../core/lists";
 import { VALIDATES } from "../core/validation";
 import { Ground } from "../generated/layout";
-import {
-  add,
-  and,
-  any,
-  bitsOf,
-  choose,
-  greater,
-  greaterOf,
-  lesser,
-  lesserOf,
-  or,
-  splat,
-  splatInts,
-  sub,
-} from "../math/lanes";
+import { and, any, bitsOf, choose, greaterOf, lesserOf, or, splat, sub } from "../math/lanes";
 import { packCell, packedColumn, packedRow } from "./cells";
-import { CELL_EPSILON, coverage, MAX_SPAN, Strips, wordIndex } from "./strips";
+import { CELL_EPSILON, coverage, MAX_SPAN, wordIndex } from "./strips";
 import { validateRay } from "./validate-rays";
 
 /** In place of a blocking cell. */
 export const CLEAR: i32 = -1;
-
-/** Whether a segment inside the map and at most MAX_SPAN wide comes within `margin` of a set cell. All in cells. */
-function nearsAny(ground: Ground, strips: Strips, ax: f32, ay: f32, bx: f32, by: f32, margin: f32): bool {
-  const ends = choose(splatInts(-(<i32>(ay <= by))), f32x4(ax, bx, ay, 0), f32x4(bx, ax, by, 0));
-  const topX = f32x4.extract_lane(ends, 0) + 1;
-  const bottomX = f32x4.extract_lane(ends, 1) + 1;
-  const topY = f32x4.extract_lane(ends, 2) + 1;
-  const height = abs<f32>(by - ay) + <f32>1e-6;
-  const strip = <i32>(lesser(topX, bottomX) - margin) >> 3;
-  const firstRow = <i32>(topY - margin);
-  const rows = <i32>(topY + height + margin) - firstRow;
-
-  const startX = splat(topX - <f32>(strip * 8));
-  const slope = splat((bottomX - topX) / height);
-  const firstWord = wordIndex(ground, strip, firstRow - 1);
-  let rowTop = add(splat(<f32>firstRow - topY), f32x4(0, 1, 2, 3));
-  let hits = splat(0);
-  let row = 0;
-  do {
-    const covered = inline.always(coverage(rowTop, startX, slope, splat(height), splat(margin)));
-    hits = or(hits, and(covered, strips.lanes(firstWord + row)));
-    rowTop = add(rowTop, splat(4));
-    row += 4;
-  } while (row <= rows);
-  return any(hits);
-}
-
-/** Whether a segment inside the map keeps `margin` units, at most half a cell, from every set cell. */
-export function keepsClear(ground: Ground, strips: Strips, ax: f32, ay: f32, bx: f32, by: f32, margin: f32): bool {
-  const scale = ground.perCell;
-  const spanX = (bx - ax) * scale;
-  const spanY = (by - ay) * scale;
-  const pieces = <i32>(greater(abs<f32>(spanX), abs<f32>(spanY)) / MAX_SPAN) + 1;
-  let fromX = ax * scale;
-  let fromY = ay * scale;
-  for (let piece = 1; piece <= pieces; piece++) {
-    const share = <f32>piece / <f32>pieces;
-    const toX = ax * scale + spanX * share;
-    const toY = ay * scale + spanY * share;
-    if (nearsAny(ground, strips, fromX, fromY, toX, toY, margin * scale)) return false;
-    fromX = toX;
-    fromY = toY;
-  }
-  return true;
-}
 
 /**
  * A cell that stops sight and that the segment touches, or CLEAR; with `nearest`, the one that it touches first.

@@ -124,11 +124,22 @@ const Contacts = {
 const RouteScratch = {
   name: "RouteScratch",
   ...perUnit,
-  /** The tanks that plan now; the cells of the route last traced; the distances of one sector's portals. */
+  /** The tanks that plan now; the cells of the routes last traced; the distances of one sector's portals. */
   workspace: { due: "i32", path: "i32", portals: "u32" },
   /** Where this thread's own field starts, and up to what estimate a search has just filled it, or 0; see routes/corridors.ts. */
   fields: { ownField: "i32", searchedTo: "u32" },
   parts: {
+    /** The tanks that have a goal and no plan yet, and the rows of those that are left; see routes/steering.ts. */
+    errands: {
+      name: "Errands",
+      ...perUnit,
+      workspace: { slot: "i32", goalX: "f32", goalY: "f32", route: "i32", options: "i32", left: "i32" },
+      fields: { listed: "i32" },
+    },
+    /** For four tanks: the number of cells traced, and the farthest of those that each can drive to. */
+    traces: { name: "Traces", ...perLane, workspace: { cells: "i32", farthest: "i32" } },
+    /** For each tank that is due, its own plan while it is asked for another; see policies/routes.ts. */
+    ownPlans: { name: "OwnPlans", ...perUnit, workspace: { x: "f32", y: "f32", plan: "i32" } },
     /** A row for each cell of the sector at hand; see routes/flood.ts. */
     flood: {
       name: "Flood",
