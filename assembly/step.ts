@@ -58,7 +58,7 @@ function sense(battle: Battle): void {
     look(battle, block, scratch);
     chooseTargets(battle, block, scratch);
     findContacts(battle, block, scratch);
-    if (battle.policies.pilots.count > 0) holdActions(battle, block);
+    if (battle.policies.pilots.count > 0) holdActions(battle, block, scratch);
   });
   endSensing(battle);
   unlinkCasualties(battle);

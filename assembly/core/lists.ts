@@ -43,6 +43,11 @@ export function sizeOfLanes(bits: i32): i32 {
   return load<u8>(<usize>bits, SIZES);
 }
 
+/** Fills the lanes past the end of a list with its last row. They then read and write just what that one does. */
+export function padList(list: Column<i32>, length: i32): void {
+  if (length > 0) list.setLanes(length, list.splat(length - 1));
+}
+
 /** As `listLanes`, for any values. */
 export function listValues<T>(list: Column<T>, length: i32, values: v128, mask: v128): i32 {
   const bits = bitsOf(mask);

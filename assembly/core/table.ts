@@ -3,6 +3,19 @@ import { ColumnHeader } from "../generated/layout";
 import { reenter } from "./enter";
 import { grow } from "./host";
 
+/** Up to this many bytes, a loop is quicker than the call out of the kernel that `memory.fill` is. */
+const SHORT: usize = 512;
+
+export function fill(start: usize, byte: u8, bytes: usize): void {
+  if (bytes > SHORT) memory.fill(start, byte, bytes);
+  else if (bytes < 16) for (let at = start; at < start + bytes; at++) store<u8>(at, byte);
+  else {
+    const last = start + bytes - 16;
+    for (let at = start; at < last; at += 16) v128.store(at, i8x16.splat(byte));
+    v128.store(last, i8x16.splat(byte));
+  }
+}
+
 /** An array at an address. A build with assertions checks every index. */
 @unmanaged
 export class Column<T> {
@@ -71,6 +84,19 @@ export class Column<T> {
     return v128.load32_lane(d, v128.load32_lane(c, v128.load32_lane(b, v128.load32_zero(a), 1), 2), 3);
   }
 
+  /** For a column of f64: the rows that the first two lanes name, and those that the last two do. */
+  @inline
+  gatherLow(rows: v128): v128 {
+    const low = v128.load64_zero(this.address(i32x4.extract_lane(rows, 0)));
+    return v128.load64_lane(this.address(i32x4.extract_lane(rows, 1)), low, 1);
+  }
+
+  @inline
+  gatherHigh(rows: v128): v128 {
+    const low = v128.load64_zero(this.address(i32x4.extract_lane(rows, 2)));
+    return v128.load64_lane(this.address(i32x4.extract_lane(rows, 3)), low, 1);
+  }
+
   /** Writes each lane to the row that it names. */
   @inline
   scatter(rows: v128, lanes: v128): void {
@@ -88,7 +114,7 @@ export class Column<T> {
 
   @inline
   fillBytes(byte: u8, from: i32, to: i32): void {
-    memory.fill(this.address(from), byte, (<usize>(to - from)) << alignof<T>());
+    fill(this.address(from), byte, (<usize>(to - from)) << alignof<T>());
   }
 }
 
@@ -200,7 +226,7 @@ export class Table {
   clearRows(from: i32, to: i32): void {
     for (let index = 0; index < this.movedColumns; index++) {
       const column = this.column(index);
-      memory.fill(column.address(from), column.holdsSlots ? 0xff : 0, <usize>(to - from) * column.width);
+      fill(column.address(from), column.holdsSlots ? 0xff : 0, <usize>(to - from) * column.width);
     }
   }
 }

@@ -1,4 +1,5 @@
-// Plane geometry, one value at a time.
+// Plane geometry.
+import { andNot, below, choose, div, first, fromDoubles, highDoubles, lowDoubles, mul, root, splat } from "./lanes";
 
 /** A share of a tick that stands for "not in this tick". */
 export const NEVER: f32 = 2;
@@ -33,17 +34,38 @@ export function contactTime(toX: f32, toY: f32, moveX: f32, moveY: f32, radius: 
  * it, `away` the dot product of that offset with its velocity, and `paceSquared` its squared speed.
  */
 export function meetingTime(gapSquared: f32, away: f32, paceSquared: f32, shotSpeed: f32): f32 {
-  if (gapSquared === 0) return 0;
-  const discriminant = <f64>away * away + (<f64>shotSpeed * shotSpeed - paceSquared) * gapSquared;
-  const closing = discriminant >= 0 ? sqrt<f64>(discriminant) - away : 0;
-  return closing > 1e-6 * gapSquared ? <f32>(gapSquared / closing) : Infinity;
+  const gap = f64x2.splat(gapSquared);
+  const times = inline.always(
+    twoMeetingTimes(gap, f64x2.splat(away), f64x2.splat(paceSquared), f64x2.splat(shotSpeed)),
+  );
+  return <f32>f64x2.extract_lane(times, 0);
+}
+
+/** In f64. No comparison holds for the root of a negative number. */
+function twoMeetingTimes(gapSquared: v128, away: v128, paceSquared: v128, shotSpeed: v128): v128 {
+  const gaining = f64x2.sub(f64x2.mul(shotSpeed, shotSpeed), paceSquared);
+  const closing = f64x2.sub(f64x2.sqrt(f64x2.add(f64x2.mul(away, away), f64x2.mul(gaining, gapSquared))), away);
+  const meets = f64x2.gt(closing, f64x2.mul(f64x2.splat(1e-6), gapSquared));
+  const time = choose(meets, f64x2.div(gapSquared, closing), f64x2.splat(Infinity));
+  return andNot(time, f64x2.eq(gapSquared, f64x2.splat(0)));
 }
 
 /** How many seconds of its travel to aim ahead. Where no shot can meet it, that is half the gap: still toward the target. */
+export function leadTimes(gapSquared: v128, away: v128, paceSquared: v128, shotSpeed: v128): v128 {
+  const time = fromDoubles(
+    inline.always(
+      twoMeetingTimes(lowDoubles(gapSquared), lowDoubles(away), lowDoubles(paceSquared), lowDoubles(shotSpeed)),
+    ),
+    inline.always(
+      twoMeetingTimes(highDoubles(gapSquared), highDoubles(away), highDoubles(paceSquared), highDoubles(shotSpeed)),
+    ),
+  );
+  const lead = choose(below(time, splat(Infinity)), time, mul(splat(0.5), root(div(gapSquared, paceSquared))));
+  return andNot(lead, below(paceSquared, splat(1e-12)));
+}
+
 export function leadTime(gapSquared: f32, away: f32, paceSquared: f32, shotSpeed: f32): f32 {
-  if (paceSquared < 1e-12) return 0;
-  const time = meetingTime(gapSquared, away, paceSquared, shotSpeed);
-  return time < Infinity ? time : 0.5 * sqrt<f32>(gapSquared / paceSquared);
+  return first(leadTimes(splat(gapSquared), splat(away), splat(paceSquared), splat(shotSpeed)));
 }
 
 /** Orders candidates by one comparison: those that are put last, then by a cost such as a squared distance, then by id. */

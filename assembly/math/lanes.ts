@@ -218,6 +218,23 @@ export function fromDoubles(low: v128, high: v128): v128 {
   return v128.shuffle<f64>(f32x4.demote_f64x2_zero(low), f32x4.demote_f64x2_zero(high), 0, 2);
 }
 
+/** Bytes are widened as if they had no sign. This gives it back. */
+export function signedBytes(a: v128): v128 {
+  return i32x4.shr_s(i32x4.shl(a, 24), 24);
+}
+
+/** The size of `a` with the sign of `b`. */
+export function withSign(a: v128, b: v128): v128 {
+  return or(magnitude(a), signOf(b));
+}
+
+/** Of integers, rounded toward 0. Lanes have no such division, and that of f64 is exact enough. */
+export function quotients(a: v128, divisor: i32): v128 {
+  const low = f64x2.div(f64x2.convert_low_i32x4_s(a), f64x2.splat(divisor));
+  const high = f64x2.div(f64x2.convert_low_i32x4_s(swapPairs(a)), f64x2.splat(divisor));
+  return v128.shuffle<f64>(i32x4.trunc_sat_f64x2_s_zero(low), i32x4.trunc_sat_f64x2_s_zero(high), 0, 2);
+}
+
 /** Each of the four lanes, in all four. */
 export function lane0(a: v128): v128 {
   return v128.shuffle<i32>(a, a, 0, 0, 0, 0);

@@ -50,13 +50,27 @@ export function randomSigned(from: u32, unit: i32): f32 {
 
 /** As `randomBits`, for four units. */
 export function randomBitLanes(from: u32, units: v128): v128 {
-  let value = i32x4.add(i32x4.splat(from), i32x4.mul(units, i32x4.splat(GOLDEN)));
+  return inline.always(mixLanes(i32x4.splat(from), units));
+}
+
+function mixLanes(from: v128, units: v128): v128 {
+  let value = i32x4.add(from, i32x4.mul(units, i32x4.splat(GOLDEN)));
   value = i32x4.mul(v128.xor(value, i32x4.shr_u(value, 16)), i32x4.splat(FIRST_MIXER));
   value = i32x4.mul(v128.xor(value, i32x4.shr_u(value, 15)), i32x4.splat(SECOND_MIXER));
   return v128.xor(value, i32x4.shr_u(value, 15));
 }
 
+function toSigned(bits: v128): v128 {
+  return f32x4.mul(f32x4.convert_i32x4_s(bits), f32x4.splat(PER_BITS));
+}
+
 /** As `randomSigned`, for four units. */
 export function randomLanes(from: u32, units: v128): v128 {
-  return f32x4.mul(f32x4.convert_i32x4_s(inline.always(randomBitLanes(from, units))), f32x4.splat(PER_BITS));
+  return toSigned(inline.always(randomBitLanes(from, units)));
+}
+
+/** The same where each unit draws from the `stream` of a moment of its own. */
+export function randomLanesAt(seed: u32, purpose: Purpose, moments: v128, units: v128): v128 {
+  const streams = inline.always(randomBitLanes(randomBits(mix(seed), purpose), moments));
+  return toSigned(inline.always(mixLanes(streams, units)));
 }

@@ -8,6 +8,7 @@ import {
   counting,
   equalInts,
   firstLanes,
+  fromDoubles,
   min,
   or,
   root,
@@ -23,14 +24,7 @@ export const MOST_DAMAGE: f32 = 1e9;
 /** Four rows of a column of health parts, as health. */
 export function healthIn(parts: Column<f64>, rows: v128): v128 {
   const perPoint = f64x2.splat(<f64>HEALTH_PARTS);
-  const low = f64x2(parts[i32x4.extract_lane(rows, 0)], parts[i32x4.extract_lane(rows, 1)]);
-  const high = f64x2(parts[i32x4.extract_lane(rows, 2)], parts[i32x4.extract_lane(rows, 3)]);
-  return v128.shuffle<i64>(
-    f32x4.demote_f64x2_zero(f64x2.div(low, perPoint)),
-    f32x4.demote_f64x2_zero(f64x2.div(high, perPoint)),
-    0,
-    2,
-  );
+  return fromDoubles(f64x2.div(parts.gatherLow(rows), perPoint), f64x2.div(parts.gatherHigh(rows), perPoint));
 }
 
 export function healthLanes(battle: Battle, slots: v128): v128 {

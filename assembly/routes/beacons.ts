@@ -2,7 +2,7 @@
 // are part of the battle's state, and every advance route is worked out from them alone.
 import { parallelWith } from "../core/parallel";
 import { Battle, Beacons, Immunity, TankState, ThreadScratch } from "../generated/layout";
-import { andNot, any, or, splatInts } from "../math/lanes";
+import { andNot, any, firstLanes, or, reduceMinUnsigned, splatInts } from "../math/lanes";
 import { columnAt, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { advanceCount, immunityOfRoute, teamOfRoute } from "./numbering";
 import { PITCH, sectorCount, sectorOf } from "./sectors";
@@ -171,12 +171,31 @@ function spreadNearest(battle: Battle, advance: i32, _scratch: ThreadScratch, be
 export function nearestBeacon(battle: Battle, advance: i32, column: i32, row: i32): i32 {
   const graph = battle.routes.graph;
   const firstColumn = max(column / PITCH - 1, 0);
-  const lastColumn = min(column / PITCH + 1, graph.columns - 1);
-  let least = rank(-1, column, row);
-  for (let down = max(row / PITCH - 1, 0), last = min(row / PITCH + 1, graph.rows - 1); down <= last; down++) {
-    const first = (advance * graph.rows + down) * graph.columns;
-    for (let across = firstColumn; across <= lastColumn; across++)
-      least = min(least, rank(battle.routes.beacons.outlook.crow[first + across], column, row));
-  }
-  return <i32>least;
+  const isRound = firstLanes(min(column / PITCH + 2, graph.columns) - firstColumn);
+  const crow = battle.routes.beacons.outlook.crow;
+  const first = advance * graph.rows * graph.columns + firstColumn;
+  const isOff = v128.not(isRound);
+  const above = or(crow.lanes(first + max(row / PITCH - 1, 0) * graph.columns), isOff);
+  const level = or(crow.lanes(first + (row / PITCH) * graph.columns), isOff);
+  const under = or(crow.lanes(first + min(row / PITCH + 1, graph.rows - 1) * graph.columns), isOff);
+  const cell = splatInts(packCell(column, row));
+  const least = splatInts(
+    reduceMinUnsigned(i32x4.min_u(i32x4.min_u(gapsTo(above, cell), gapsTo(level, cell)), gapsTo(under, cell))),
+  );
+  const nearest = i32x4.min_u(
+    i32x4.min_u(cellsAt(above, cell, least), cellsAt(level, cell, least)),
+    cellsAt(under, cell, least),
+  );
+  return reduceMinUnsigned(nearest);
+}
+
+/** The squared distances of four cells from another; all ones for -1. */
+function gapsTo(cells: v128, cell: v128): v128 {
+  const offsets = i16x8.sub(cells, cell);
+  return or(i32x4.dot_i16x8_s(offsets, offsets), i32x4.shr_s(cells, 31));
+}
+
+/** With -1 in place of those that are not that far. */
+function cellsAt(cells: v128, cell: v128, gap: v128): v128 {
+  return or(cells, i32x4.ne(gapsTo(cells, cell), gap));
 }

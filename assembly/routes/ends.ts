@@ -58,6 +58,7 @@ export function seedSector(battle: Battle, route: i32, sector: i32, scratch: Thr
     if (sectorOf(battle, goal) === sector) seedTrueEnd(homePlace(goal), scratch);
     return;
   }
+  if (!hasEnemyIn(battle, route, sector)) return;
   const beacons = beaconsOf(battle, route);
   const team = teamOfRoute(battle, route);
   const immunity = immunityOfRoute(battle, route);

@@ -1,7 +1,7 @@
 // From a tank's goal to the point that it steers for. Most of that is asking whether it can drive straight to some point,
 // so a block's errands go through each step together, four at a time.
 
-import { listLanes, listValues } from "../core/lists";
+import { listLanes, listValues, padList } from "../core/lists";
 import { Battle, Errands, Plan, ThreadScratch } from "../generated/layout";
 import { lengthOf } from "../math/geometry";
 import {
@@ -89,7 +89,7 @@ function keepPlans(battle: Battle, errands: Errands): i32 {
   const tanks = battle.tanks;
   const count = errands.listed;
   let left = 0;
-  errands.slot.setLanes(count, errands.slot.splat(0));
+  padList(errands.slot, count);
   for (let errand = 0; errand < count; errand += 4) {
     const slots = errands.slot.lanes(errand);
     let holds = andNot(
@@ -118,7 +118,7 @@ function driveStraight(battle: Battle, count: i32, scratch: ThreadScratch): i32 
   const errands = scratch.routes.errands;
   const size = <f32>ground.cellSize;
   let left = 0;
-  if (count > 0) errands.left.setLanes(count, errands.left.splat(count - 1));
+  padList(errands.left, count);
   for (let index = 0; index < count; index += 4) {
     const rows = errands.left.lanes(index);
     const slots = errands.slot.gather(rows);

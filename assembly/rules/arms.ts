@@ -2,7 +2,7 @@
 
 import { Column } from "../core/table";
 import { Aim, Battle, Fate, Flight, TankState, Tanks, Types, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
-import { choose, equalInts, first, max, splat } from "../math/lanes";
+import { choose, counting, equalInts, first, max, min, splat, splatInts } from "../math/lanes";
 
 if (WEAPON_MOUNTS !== 3) ERROR("Tanks and types have a column for each mount: readyAt, spent, weapon and range");
 
@@ -41,19 +41,26 @@ export function mountRange(types: Types, mount: i32): Column<f32> {
 
 /** The attack range of the four tanks from `slot` on, by the weapons that have shots left; negative when unarmed. */
 export function attackRanges(battle: Battle, slot: i32): v128 {
+  if (battle.types.anyAmmo) return attackRangesOf(battle, counting(slot));
+  return battle.types.attackRange.lookUp(battle.tanks.type.lanes(slot));
+}
+
+/** The same of any four. */
+export function attackRangesOf(battle: Battle, slots: v128): v128 {
   const types = battle.types;
-  const type = battle.tanks.type.lanes(slot);
+  const type = battle.tanks.type.gather(slots);
   if (!types.anyAmmo) return types.attackRange.lookUp(type);
   let range = splat(-1);
   for (let mount = 0; mount < WEAPON_MOUNTS; mount++) {
-    const isSpent = equalInts(readyAt(battle.tanks, mount).lanes(slot), NEVER_LOADED);
+    const isSpent = equalInts(readyAt(battle.tanks, mount).gather(slots), NEVER_LOADED);
     range = choose(isSpent, range, max(range, mountRange(types, mount).lookUp(type)));
   }
   return range;
 }
 
 export function attackRangeOf(battle: Battle, slot: i32): f32 {
-  return battle.types.anyAmmo ? first(attackRanges(battle, slot)) : battle.types.attackRange[battle.tanks.type[slot]];
+  if (battle.types.anyAmmo) return first(attackRangesOf(battle, splatInts(slot)));
+  return battle.types.attackRange[battle.tanks.type[slot]];
 }
 
 /** Whether it attacks a living tank that is armed. */

@@ -1,7 +1,9 @@
 // What a weapon can do to a target from where its tank stands: whether a shot gets there, and how much it hurts. Guns,
 // targeting, routes and `tactical` all ask here.
+
 import { Battle, Guidance, HEALTH_PARTS, Immunity, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
 import { lengthOf, lengthSquared, meetingTime } from "../math/geometry";
+import { first, fromDoubles, min, mul, splat } from "../math/lanes";
 import { armorAgainst, leftOf } from "./armor";
 import { weaponLeftOn } from "./arms";
 
@@ -99,12 +101,13 @@ export function ticksToKill(battle: Battle, slot: i32, target: i32): f64 {
   return 1 / rate;
 }
 
-/** No more than `ticksToKill`, and far cheaper: as if every weapon reached, and no armour or overkill took from it. */
-export function leastTicksToKill(battle: Battle, slot: i32, target: i32): f32 {
+/** For four targets, no more than `ticksToKill`, and far cheaper: as if every weapon reached, and no armour or overkill took from it. */
+export function leastTicksToKill(battle: Battle, slot: i32, targets: v128): v128 {
   const MOST_COUNTED: f32 = 1e9;
-  const health = min<f32>(<f32>battle.tanks.health[target] / <f32>HEALTH_PARTS, MOST_COUNTED);
-  const least = (ROUNDING * health * battle.tickRate) / battle.types.firepower[battle.tanks.type[slot]];
-  if (!ASC_NO_ASSERT) assert(!(least > ticksToKill(battle, slot, target)));
+  const parts = fromDoubles(battle.tanks.health.gatherLow(targets), battle.tanks.health.gatherHigh(targets));
+  const health = min(mul(parts, splat(1 / <f32>HEALTH_PARTS)), splat(MOST_COUNTED));
+  const least = mul(health, splat((ROUNDING * battle.tickRate) / battle.types.firepower[battle.tanks.type[slot]]));
+  if (!ASC_NO_ASSERT) assert(!(first(least) > ticksToKill(battle, slot, i32x4.extract_lane(targets, 0))));
   return least;
 }
 

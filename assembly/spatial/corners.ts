@@ -1,7 +1,8 @@
 // An enemy can be in sight by less than a shot can be trusted to fly true. Then the gunner aims at its open side.
+
 import { Battle } from "../generated/layout";
-import { leadTime, lengthOf, lengthSquared } from "../math/geometry";
-import { clamp } from "../math/lanes";
+import { leadTimes, lengthOf } from "../math/geometry";
+import { add, and, below, clamp, div, dot, mul, root, signedBytes, splat, squared, sub } from "../math/lanes";
 import { keepsClear } from "./clearance";
 
 /** How far off its centre a target is aimed at, in radii. */
@@ -10,17 +11,21 @@ const LEAN: f32 = 0.6;
 /** Room that a shot needs from a corner, in units: rounding bends its path by less. */
 const ROOM: f32 = 0.02;
 
-/** Aims where a shot of that speed meets a target that moves so, or with no speed at the target; and off a corner. */
-export function aimAhead(battle: Battle, slot: i32, vx: f32, vy: f32, shotSpeed: f32): void {
+/** Aims four tanks where a shot of that speed meets a target that moves so, or with no speed at the target; and off a corner. */
+export function aimAhead(battle: Battle, slots: v128, vx: v128, vy: v128, shotSpeed: v128): void {
   const tanks = battle.tanks;
-  const target = tanks.target[slot];
-  const dx = tanks.x[target] - tanks.x[slot];
-  const dy = tanks.y[target] - tanks.y[slot];
-  const ahead: f32 =
-    shotSpeed > 0 ? leadTime(lengthSquared(dx, dy), dx * vx + dy * vy, lengthSquared(vx, vy), shotSpeed) : 0;
-  const shift = (<f32>tanks.lean[slot] * LEAN * tanks.radius[target]) / (lengthOf(dx, dy) + <f32>1e-6);
-  tanks.aimX[slot] = tanks.x[target] + vx * ahead - dy * shift;
-  tanks.aimY[slot] = tanks.y[target] + vy * ahead + dx * shift;
+  const targets = tanks.target.gather(slots);
+  const x = tanks.x.gather(targets);
+  const y = tanks.y.gather(targets);
+  const dx = sub(x, tanks.x.gather(slots));
+  const dy = sub(y, tanks.y.gather(slots));
+  const lead = inline.always(leadTimes(squared(dx, dy), dot(dx, dy, vx, vy), squared(vx, vy), shotSpeed));
+  const ahead = and(lead, below(splat(0), shotSpeed));
+  const lean = f32x4.convert_i32x4_s(signedBytes(tanks.lean.gather(slots)));
+  const radius = tanks.mixedRadii ? tanks.radius.gather(targets) : splat(tanks.maxRadius);
+  const shift = div(mul(mul(lean, splat(LEAN)), radius), add(root(squared(dx, dy)), splat(1e-6)));
+  tanks.aimX.scatter(slots, sub(add(x, mul(vx, ahead)), mul(dy, shift)));
+  tanks.aimY.scatter(slots, add(add(y, mul(vy, ahead)), mul(dx, shift)));
 }
 
 /** The side of its target that a tank has room to shoot at: 0 for the centre, -1 for left or 1 for right. */

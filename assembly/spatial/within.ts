@@ -50,7 +50,7 @@ export function nextUnit(query: Query, last: i32): i32 {
 }
 
 function takeUnit(query: Query): i32 {
-  if (query.taken === query.listed && (query.listed < MOST_LISTED || listMore(query) === 0)) return -1;
+  if (query.taken === query.listed && listRest(query) === 0) return -1;
   return query.unit[query.taken++];
 }
 
@@ -65,6 +65,11 @@ export function listUnits(query: Query): i32 {
   const listed = listUnitsIn(query, bins);
   if (VALIDATES) validateListed(query, listed, MOST_LISTED);
   return listed;
+}
+
+/** Lists those for which there was no room, in place of the last. */
+export function listRest(query: Query): i32 {
+  return query.listed < MOST_LISTED ? 0 : listMore(query);
 }
 
 /** The box of bins that holds a cone up to a squared distance. */

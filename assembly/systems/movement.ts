@@ -1,6 +1,6 @@
 // Turns and moves hulls, and swings barrels, four tanks at a time.
 
-import { listLanes } from "../core/lists";
+import { listLanes, padList } from "../core/lists";
 import { blockEnd } from "../core/parallel";
 import { Aim, Battle, BLOCK, Movement, TankState, ThreadScratch } from "../generated/layout";
 import { bearings, cosines, sines, wrap } from "../math/angles";
@@ -141,7 +141,7 @@ function enterOpenCells(battle: Battle, first: i32, count: i32, movement: Moveme
   // Rounding can carry a longer step past the next cell.
   const longest = splat((1 - CELL_EPSILON) * <f32>ground.cellSize);
   let kept = 0;
-  listed.setLanes(count, splatInts(0));
+  padList(listed, count);
   for (let index = 0; index < count; index += 4) {
     const lanes = listed.lanes(index);
     const slots = i32x4.add(lanes, splatInts(first));
@@ -164,8 +164,7 @@ function slideAlongWalls(battle: Battle, first: i32, count: i32, movement: Movem
   const ground = battle.ground;
   const listed = movement.nearWalls;
   const ends = movement.slide;
-  // The lanes past the last repeat it, and write what it writes.
-  listed.setLanes(count, listed.splat(count - 1));
+  padList(listed, count);
   for (let index = 0; index < count; index += 4) {
     const slots = i32x4.add(listed.lanes(index), splatInts(first));
     const fromX = movement.fromX.gather(listed.lanes(index));

@@ -1,5 +1,6 @@
 // Steers by the weighted sum of separation, alignment, cohesion and the way to a goal, turned by noise.
-import { listLanes } from "../../core/lists";
+
+import { listLanes, padList } from "../../core/lists";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, Behavior, BLOCK, Flocking, Plan, Steering, TankState, ThreadScratch } from "../../generated/layout";
 import { cosines, HALF_TURN, sines } from "../../math/angles";
@@ -29,7 +30,8 @@ import {
   sumsOfTwo,
   wholeParts,
 } from "../../math/lanes";
-import { Purpose, randomSigned, stream } from "../../math/random";
+import { Purpose } from "../../math/random";
+import { whimLanes } from "../../rules/turns";
 import { awayBy, countSides } from "../../spatial/cells";
 import { findBoxes, MARGIN, onTeam, slotsOf } from "../../spatial/grid";
 
@@ -67,14 +69,12 @@ export function flock(battle: Battle, first: i32, end: i32, scratch: ThreadScrat
     count = listLanes(flocking.slot, count, slot, andNot(flocks, equalInts(tanks.state.lanes(slot), TankState.dead)));
   }
   if (count === 0) return;
-  // The lanes past the last repeat it, and write what it writes.
-  flocking.slot.setLanes(count, flocking.slot.splat(count - 1));
+  padList(flocking.slot, count);
   const rows = (count + 3) & -4;
   boundNeighbourhoods(battle, rows, Infinity, flocking);
   sumFriends(battle, rows, flocking);
   boundNeighbourhoods(battle, rows, PERSONAL_SPACE, flocking);
   sumPressures(battle, rows, flocking);
-  for (let row = 0; row < rows; row++) flocking.noise[row] = noiseOf(battle, flocking.slot[row]);
   for (let row = 0; row < rows; row += 4) inline.always(followFriends(battle, row, flocking));
   for (let row = 0; row < rows; row += 4) inline.always(steer(battle, first, row, flocking, scratch.steering));
 }
@@ -191,13 +191,6 @@ function sumPressures(battle: Battle, rows: i32, flocking: Flocking): void {
   }
 }
 
-/** A hull turns too slowly to follow noise that changes every tick, so each tank keeps its own for a second. */
-function noiseOf(battle: Battle, slot: i32): f32 {
-  const id = battle.tanks.id[slot];
-  const second = (battle.tick + id) / max(<i32>battle.tickRate, 1);
-  return randomSigned(stream(battle.seed, Purpose.flock, second), id);
-}
-
 function lengths(x: v128, y: v128): v128 {
   return root(squared(x, y));
 }
@@ -244,7 +237,9 @@ function steer(battle: Battle, first: i32, row: i32, flocking: Flocking, steerin
   const wantX = choose(hasNoGoal, flocking.wantX.lanes(row), add(flocking.wantX.lanes(row), mul(dx, pull)));
   const wantY = choose(hasNoGoal, flocking.wantY.lanes(row), add(flocking.wantY.lanes(row), mul(dy, pull)));
 
-  const error = mul(mul(types.flockNoise.lookUp(type), splat(HALF_TURN)), flocking.noise.lanes(row));
+  // A hull turns too slowly to follow noise that changes every tick, so each tank keeps its own for a second.
+  const noise = inline.always(whimLanes(battle, Purpose.flock, tanks.id.gather(slots), 1));
+  const error = mul(mul(types.flockNoise.lookUp(type), splat(HALF_TURN)), noise);
   const errorCos = inline.always(cosines(error));
   const errorSin = inline.always(sines(error));
   const turnedX = cross(wantX, wantY, errorSin, errorCos);

@@ -19,7 +19,7 @@ export function decide(battle: Battle): void {
   if (hasFlocks(battle)) listHeadings(battle);
   const blocks = blocksOf(battle.tanks.active);
   battle.tanks.claimPick();
-  if (hasTactical(battle)) parallel(battle, blocks, pickTargets);
+  if (hasTactical(battle)) pickTargets(battle);
   parallel(battle, blocks, decideBlock);
 }
 

@@ -1,12 +1,32 @@
 // Pushes overlapping hulls apart, and measures how hard each tank presses on those ahead of it.
 
+import { padList } from "../../core/lists";
 import { blockEnd } from "../../core/parallel";
 import { Battle, BLOCK, Contact, Contacts, ThreadScratch } from "../../generated/layout";
 import { cosine, HALF_TURN, sine } from "../../math/angles";
-import { lengthOf } from "../../math/geometry";
-import { clamp, lesser, splat, splatInts } from "../../math/lanes";
-import { Purpose, randomSigned, stream } from "../../math/random";
-import { awayX, awayY } from "../../spatial/cells";
+import {
+  add,
+  and,
+  andNot,
+  any,
+  below,
+  choose,
+  div,
+  equalInts,
+  magnitude,
+  max,
+  min,
+  mul,
+  negate,
+  root,
+  splat,
+  splatInts,
+  squared,
+  sub,
+  withSign,
+} from "../../math/lanes";
+import { Purpose, randomLanes, randomSigned, stream } from "../../math/random";
+import { awayBy, countSides } from "../../spatial/cells";
 import { Among, queryRound } from "../../spatial/query";
 import { firstUnit, lastGap, nextUnit } from "../../spatial/within";
 import { findPairs } from "./broad-phase";
@@ -29,36 +49,57 @@ export function findContacts(battle: Battle, block: i32, scratch: ThreadScratch)
     tanks.contact.setLanes(slot, splatInts(Contact.plain));
   }
   const touching = findPairs(battle, first, end, scratch.contacts);
-  for (let index = 0; index < touching; index++)
-    inline.always(push(battle, scratch.contacts.touching[index], scratch.contacts));
+  const contacts = scratch.contacts;
+  for (let index = 0; index < touching; index++) {
+    if (contacts.kinds[contacts.touching[index]] & Met.stack) partFromStack(battle, contacts.touching[index], contacts);
+  }
+  padList(contacts.touching, touching);
+  const nudges = stream(battle.seed, Purpose.nudge, battle.tick);
+  for (let index = 0; index < touching; index += 4)
+    inline.always(push(battle, contacts.touching.lanes(index), nudges, contacts));
 }
 
-/** Works out the push and the squeeze of one of the tanks that were due, from the sums over its pairs. */
-function push(battle: Battle, index: i32, contacts: Contacts): void {
+/** Works out the push and the squeeze of four of the tanks that were due, from the sums over their pairs. */
+function push(battle: Battle, rows: v128, nudges: u32, contacts: Contacts): void {
   const tanks = battle.tanks;
-  const slot = contacts.due[index];
-  const radius = tanks.mixedRadii ? tanks.radius[slot] : tanks.maxRadius;
-  const parts = PARTS / tanks.maxRadius;
-  const kinds = contacts.kinds[index];
-  if (kinds & Met.stack) partFromStack(battle, index, contacts);
-  const towardX = <f32>contacts.sumX[index] / parts;
-  const towardY = <f32>contacts.sumY[index] / parts;
-  const pressure = lengthOf(towardX, towardY);
-  const share = lesser(YIELD, (0.5 * radius) / (pressure + <f32>1e-9));
-  tanks.pushX[slot] = -towardX * share;
-  tanks.pushY[slot] = -towardY * share;
-  tanks.squeeze[slot] = reinterpret<f32>(contacts.deepest[index]) / radius;
-  tanks.contact[slot] = kinds & Met.crowd ? Contact.crowd : kinds & Met.passer ? Contact.passing : Contact.plain;
+  const slots = contacts.due.gather(rows);
+  const radius = tanks.mixedRadii ? tanks.radius.gather(slots) : splat(tanks.maxRadius);
+  const parts = splat(PARTS / tanks.maxRadius);
+  const towardX = div(f32x4.convert_i32x4_s(contacts.sumX.gather(rows)), parts);
+  const towardY = div(f32x4.convert_i32x4_s(contacts.sumY.gather(rows)), parts);
+  const pressure = root(squared(towardX, towardY));
+  const share = min(splat(YIELD), div(mul(splat(0.5), radius), add(pressure, splat(1e-9))));
+  let pushX = mul(negate(towardX), share);
+  let pushY = mul(negate(towardY), share);
 
-  if (tanks.berth[slot] > 0 && contacts.sides[index] !== 0)
-    sidestep(battle, slot, <f32>clamp(contacts.sides[index], -1, 1) * battle.types.step[tanks.type[slot]]);
-  inline.always(leaveWall(battle, slot, pressure));
+  const sides = contacts.sides.gather(rows);
+  const sidesteps = any(sides) ? andNot(below(splat(0), tanks.berth.gather(slots)), equalInts(sides, 0)) : sides;
+  if (any(sidesteps)) {
+    const toRight = mul(splat(SIDESTEP), withSign(battle.types.step.lookUp(tanks.type.gather(slots)), sides));
+    pushX = choose(sidesteps, sub(pushX, mul(toRight, tanks.headY.gather(slots))), pushX);
+    pushY = choose(sidesteps, add(pushY, mul(toRight, tanks.headX.gather(slots))), pushY);
+  }
+
+  // Hulls pressed to a wall stand in an exact line, and would only ever push along it. A slight nudge breaks the line.
+  const around = tanks.around.gather(slots);
+  const walls = countSides(around);
+  const nudge = mul(magnitude(inline.always(randomLanes(nudges, tanks.id.gather(slots)))), min(pressure, splat(0.01)));
+  tanks.pushX.scatter(slots, choose(equalInts(around, 0), pushX, add(pushX, mul(awayBy(walls), nudge))));
+  tanks.pushY.scatter(
+    slots,
+    choose(equalInts(around, 0), pushY, add(pushY, mul(awayBy(i32x4.shr_u(walls, 16)), nudge))),
+  );
+  tanks.squeeze.scatter(slots, div(contacts.deepest.gather(rows), radius));
+  tanks.contact.scatter(slots, inline.always(contactOf(contacts.kinds.gather(rows))));
 }
 
-function sidestep(battle: Battle, slot: i32, stepToRight: f32): void {
-  const tanks = battle.tanks;
-  tanks.pushX[slot] -= SIDESTEP * stepToRight * tanks.headY[slot];
-  tanks.pushY[slot] += SIDESTEP * stepToRight * tanks.headX[slot];
+function contactOf(kinds: v128): v128 {
+  const other = choose(
+    equalInts(and(kinds, splatInts(Met.passer)), 0),
+    splatInts(Contact.plain),
+    splatInts(Contact.passing),
+  );
+  return choose(equalInts(and(kinds, splatInts(Met.crowd)), 0), other, splatInts(Contact.crowd));
 }
 
 /** Adds to its sums the directions to the tanks that are on this one's very point. */
@@ -71,17 +112,6 @@ function partFromStack(battle: Battle, index: i32, contacts: Contacts): void {
     contacts.sumX[index] += <i32>(cosine(angle) * PARTS);
     contacts.sumY[index] += <i32>(sine(angle) * PARTS);
   }
-}
-
-/** Hulls pressed to a wall stand in an exact line, and would only ever push along it. A slight nudge breaks the line. */
-function leaveWall(battle: Battle, slot: i32, pressure: f32): void {
-  const tanks = battle.tanks;
-  const around = <u32>tanks.around[slot];
-  if (around === 0) return;
-  const nudge =
-    abs<f32>(randomSigned(stream(battle.seed, Purpose.nudge, battle.tick), tanks.id[slot])) * min<f32>(pressure, 0.01);
-  tanks.pushX[slot] += awayX(around) * nudge;
-  tanks.pushY[slot] += awayY(around) * nudge;
 }
 
 /** For two tanks on one point: a random direction from the first to the second, and its opposite the other way. */

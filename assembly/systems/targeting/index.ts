@@ -1,7 +1,8 @@
 // Attack mode: keeps or takes a target, and sets the point that the barrel follows.
 
-import { listLanes } from "../../core/lists";
+import { listLanes, padList } from "../../core/lists";
 import { blockEnd } from "../../core/parallel";
+import { Column } from "../../core/table";
 import { VALIDATES } from "../../core/validation";
 import { Aim, Battle, BehaviorTraits, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
 import {
@@ -42,7 +43,7 @@ export function chooseTargets(battle: Battle, block: i32, scratch: ThreadScratch
   }
   if (VALIDATES) validateSureRanges(battle, first, end);
   if (battle.types.anyUnsure) reviewTargets(battle, first, end, scratch);
-  for (let index = 0; index < adjusting; index++) adjustAim(battle, scratch.targeting.adjusting[index]);
+  if (adjusting > 0) adjustAims(battle, scratch.targeting.adjusting, adjusting);
   if (battle.buildings.count > 0) chooseBuildings(battle, first, end, scratch);
 }
 
@@ -122,8 +123,19 @@ function noteLostTargets(battle: Battle, slot: i32, hasLost: v128): void {
   tanks.fruitless.setLanes(slot, or(tanks.fruitless.lanes(slot), and(counts, splatInts(LOST_TARGET))));
 }
 
-function adjustAim(battle: Battle, slot: i32): void {
+/** A review may have left some of the listed tanks with no target. */
+function adjustAims(battle: Battle, list: Column<i32>, listed: i32): void {
   const tanks = battle.tanks;
-  const target = tanks.target[slot];
-  if (target >= 0) aimAhead(battle, slot, tanks.vx[target], tanks.vy[target], battle.types.leadSpeed[tanks.type[slot]]);
+  let count = 0;
+  for (let index = 0; index < listed; index++) {
+    list[count] = list[index];
+    count += <i32>(tanks.target[list[index]] >= 0);
+  }
+  padList(list, count);
+  for (let index = 0; index < count; index += 4) {
+    const slots = list.lanes(index);
+    const targets = tanks.target.gather(slots);
+    const speed = battle.types.leadSpeed.lookUp(tanks.type.gather(slots));
+    aimAhead(battle, slots, tanks.vx.gather(targets), tanks.vy.gather(targets), speed);
+  }
 }

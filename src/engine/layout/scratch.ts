@@ -83,7 +83,6 @@ const Flocking = {
     alongY: "i32",
     pressX: "i32",
     pressY: "i32",
-    noise: "f32",
     wantX: "f32",
     wantY: "f32",
   },

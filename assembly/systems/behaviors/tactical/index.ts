@@ -1,14 +1,38 @@
 // The behaviour `tactical`. It finds the enemy as `advance` does, but does not halt to fight. It stands at an angle to
 // its target and drives back and forth, which spoils the aim of whoever shoots at it and also keeps its distance.
 
+import { listLanes, padList } from "../../../core/lists";
 import { Aim, Battle, Behavior, Steering, ThreadScratch, Types } from "../../../generated/layout";
-import { cosine, HALF_TURN, sine } from "../../../math/angles";
-import { lengthOf } from "../../../math/geometry";
-import { Purpose, randomSigned, stream } from "../../../math/random";
-import { attackRangeOf, takeTarget } from "../../../rules/arms";
+import { cosines, HALF_TURN, sines } from "../../../math/angles";
+import {
+  add,
+  and,
+  andNot,
+  atMost,
+  below,
+  choose,
+  cross,
+  div,
+  dot,
+  equalInts,
+  firstLanes,
+  fromDoubles,
+  min,
+  mul,
+  or,
+  root,
+  splat,
+  splatInts,
+  squared,
+  sub,
+  withSign,
+} from "../../../math/lanes";
+import { Purpose } from "../../../math/random";
+import { attackRangesOf, takeTarget } from "../../../rules/arms";
 import { isClosing, isImpatient } from "../../../rules/halting";
+import { whimLanes } from "../../../rules/turns";
 import { hullBetween } from "../../../spatial/hulls";
-import { leadTarget } from "./leading";
+import { leadTargets } from "./leading";
 
 export { pickTargets } from "./picking";
 
@@ -24,13 +48,32 @@ const ARMORED_SLANT: f32 = 0.18 * HALF_TURN;
 /** Overrides what `travel` has decided, for the tanks that attack a tank. */
 export function fightTactically(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
-  for (let slot = first; slot < end; slot++) {
-    if (tanks.behavior[slot] !== Behavior.tactical || tanks.aim[slot] !== Aim.tank) continue;
-    if (tanks.pick[slot] >= 0 && tanks.pick[slot] !== tanks.target[slot]) takeTarget(battle, slot, tanks.pick[slot]);
-    leadTarget(battle, slot);
-    if (!isImpatient(battle, slot) && !isClosing(battle, slot)) weave(battle, slot, slot - first, scratch.steering);
-    if (battle.friendlyFire) holdFireForHulls(battle, slot, scratch);
+  const fighters = scratch.steering.alone;
+  let count = 0;
+  for (let slot = first; slot < end; slot += 4) {
+    const fights = and(
+      equalInts(tanks.behavior.lanes(slot), Behavior.tactical),
+      equalInts(tanks.aim.lanes(slot), Aim.tank),
+    );
+    count = inline.always(listLanes(fighters, count, slot, and(fights, firstLanes(end - slot))));
   }
+  padList(fighters, count);
+  for (let index = 0; index < count; index++) {
+    const slot = fighters[index];
+    const pick = tanks.pick[slot];
+    if ((<i32>(pick >= 0) & <i32>(pick !== tanks.target[slot])) !== 0) takeTarget(battle, slot, pick);
+  }
+  for (let index = 0; index < count; index += 4) leadTargets(battle, fighters.lanes(index));
+  let weaving = 0;
+  for (let index = 0; index < count; index++) {
+    const slot = fighters[index];
+    if (battle.friendlyFire) holdFireForHulls(battle, slot, scratch);
+    fighters[weaving] = slot;
+    weaving += <i32>(!isImpatient(battle, slot) && !isClosing(battle, slot));
+  }
+  padList(fighters, weaving);
+  for (let index = 0; index < weaving; index += 4)
+    inline.always(weave(battle, first, fighters.lanes(index), scratch.steering));
 }
 
 /** The barrel follows a mere point without firing. The next sensing finds the target again. */
@@ -40,39 +83,53 @@ function holdFireForHulls(battle: Battle, slot: i32, scratch: ThreadScratch): vo
     tanks.aim[slot] = Aim.point;
 }
 
-function weave(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
+function weave(battle: Battle, first: i32, slots: v128, steering: Steering): void {
   const tanks = battle.tanks;
   const types = battle.types;
-  const type = <i32>tanks.type[slot];
-  const target = tanks.target[slot];
-  const distance = lengthOf(tanks.x[target] - tanks.x[slot], tanks.y[target] - tanks.y[slot]);
-  const range = attackRangeOf(battle, slot);
-  const threat = attackRangeOf(battle, target);
+  const type = tanks.type.gather(slots);
+  const targets = tanks.target.gather(slots);
+  const x = tanks.x.gather(slots);
+  const y = tanks.y.gather(slots);
+  const distance = root(squared(sub(tanks.x.gather(targets), x), sub(tanks.y.gather(targets), y)));
+  const range = inline.always(attackRangesOf(battle, slots));
+  const threat = inline.always(attackRangesOf(battle, targets));
   // It stays between the two ranges if it has the longer. Otherwise the healthy go nearer, and so draw the fire.
-  const outranges = threat >= 0 && threat < OUTRANGED * range;
-  const health = <f32>(tanks.health[slot] / types.health[type]);
-  const wanted: f32 = outranges ? 0.7 * range + 0.3 * threat : range * (1 - BOLDNESS * health);
-  const leeway: f32 = LEEWAY * (outranges ? range - threat : range);
-  const excess = (distance - wanted) / (leeway + <f32>1e-6);
+  const outranges = and(atMost(splat(0), threat), below(threat, mul(splat(OUTRANGED), range)));
+  const health = fromDoubles(
+    f64x2.div(tanks.health.gatherLow(slots), types.health.gatherLow(type)),
+    f64x2.div(tanks.health.gatherHigh(slots), types.health.gatherHigh(type)),
+  );
+  const between = dot(splat(0.7), splat(0.3), range, threat);
+  const wanted = choose(outranges, between, mul(range, sub(splat(1), mul(splat(BOLDNESS), health))));
+  const leeway = mul(splat(LEEWAY), choose(outranges, sub(range, threat), range));
+  const excess = div(sub(distance, wanted), add(leeway, splat(1e-6)));
 
   // It backs straight away from a tank that is about to reach it, which is faster.
-  const angle: f32 = outranges && excess < -1 ? 0 : slantOf(types, type);
-  const dx = tanks.aimX[slot] - tanks.x[slot];
-  const dy = tanks.aimY[slot] - tanks.y[slot];
-  const ahead = cosine(angle);
-  const aside = copysign<f32>(sine(angle), dx * tanks.headY[slot] - dy * tanks.headX[slot]);
-  steering.wantX[lane] = dx * ahead - dy * aside;
-  steering.wantY[lane] = dy * ahead + dx * aside;
+  const angle = andNot(inline.always(slantsOf(types, type)), and(outranges, below(excess, splat(-1))));
+  const dx = sub(tanks.aimX.gather(slots), x);
+  const dy = sub(tanks.aimY.gather(slots), y);
+  const ahead = inline.always(cosines(angle));
+  const aside = withSign(
+    inline.always(sines(angle)),
+    cross(dx, dy, tanks.headX.gather(slots), tanks.headY.gather(slots)),
+  );
+  const lanes = i32x4.sub(slots, splatInts(first));
+  steering.wantX.scatter(lanes, cross(dx, dy, aside, ahead));
+  steering.wantY.scatter(lanes, dot(dy, dx, ahead, aside));
 
-  const id = tanks.id[slot];
-  const stroke = (battle.tick + id) / max(<i32>(STROKE_SECONDS * battle.tickRate), 1);
-  const whim = randomSigned(stream(battle.seed, Purpose.weave, stroke), id);
-  tanks.drive[slot] = copysign<f32>(types.step[type], whim + excess);
+  const whim = whimLanes(battle, Purpose.weave, tanks.id.gather(slots), STROKE_SECONDS);
+  tanks.drive.scatter(slots, withSign(types.step.lookUp(type), add(whim, excess)));
 }
 
 /** As far off its target as it can turn and still keep that in view, on its front armour, and under its gun. */
-function slantOf(types: Types, type: i32): f32 {
-  if (types.barrelStep[type] === 0 || types.step[type] === 0) return 0;
-  const widest = types.armorFront[type] > types.armorSide[type] ? ARMORED_SLANT : WIDEST_SLANT;
-  return types.looksAlongBarrel[type] ? widest : min<f32>(widest, 0.92 * types.halfCone[type]);
+function slantsOf(types: Types, type: v128): v128 {
+  const isFixed = or(f32x4.eq(types.barrelStep.lookUp(type), splat(0)), f32x4.eq(types.step.lookUp(type), splat(0)));
+  let widest = splat(WIDEST_SLANT);
+  if (types.anyArmor) {
+    const low = f64x2.gt(types.armorFront.gatherLow(type), types.armorSide.gatherLow(type));
+    const high = f64x2.gt(types.armorFront.gatherHigh(type), types.armorSide.gatherHigh(type));
+    widest = choose(v128.shuffle<i32>(low, high, 0, 2, 4, 6), splat(ARMORED_SLANT), widest);
+  }
+  const inView = min(widest, mul(splat(0.92), types.halfCone.lookUp(type)));
+  return andNot(choose(equalInts(types.looksAlongBarrel.lookUp(type), 0), inView, widest), isFixed);
 }

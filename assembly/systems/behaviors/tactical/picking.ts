@@ -1,16 +1,33 @@
 // Which enemy a `tactical` tank should shoot: of those that it sees and can reach, the one that is soonest killed, unless
 // the friends in sight of it that attack that one already are enough. It reads only what a policy could observe.
 
-import { blockEnd } from "../../../core/parallel";
+import { listLanes } from "../../../core/lists";
+import { blockEnd, blocksOf, parallel } from "../../../core/parallel";
+import { Column } from "../../../core/table";
+import { VALIDATES } from "../../../core/validation";
 import { Battle, Behavior, BLOCK, ThreadScratch, WEAPON_MOUNTS } from "../../../generated/layout";
 import { lengthOf, rankOf } from "../../../math/geometry";
+import {
+  add,
+  and,
+  andNot,
+  any,
+  below,
+  bitsOf,
+  equalInts,
+  firstLanes,
+  mul,
+  root,
+  splat,
+  splatInts,
+} from "../../../math/lanes";
 import { attackRangeOf } from "../../../rules/arms";
 import { leastTicksToKill, shareTaken, ticksToKill } from "../../../rules/effect";
-import { isTurnOf } from "../../../rules/turns";
+import { turnLanes } from "../../../rules/turns";
 import { hullBetween } from "../../../spatial/hulls";
 import { Among, queryRound, queryView } from "../../../spatial/query";
 import { isVisible } from "../../../spatial/visibility";
-import { firstUnit, nextUnit } from "../../../spatial/within";
+import { firstUnit, listRest, listUnits, nextUnit } from "../../../spatial/within";
 
 const PICK_SECONDS: f32 = 0.5;
 const MOST_TRIED = 4;
@@ -21,15 +38,40 @@ const UNARMED: f32 = 16;
 /** Nearer than about this, distance hardly changes the chance of a hit. */
 const NEAR: f32 = 20;
 
-/** A job of its own, as it reads the targets of friends, which the next job changes. */
-export function pickTargets(battle: Battle, block: i32, scratch: ThreadScratch): void {
-  const tanks = battle.tanks;
+/** Jobs of their own, as they read the targets of friends, which the next job changes. */
+export function pickTargets(battle: Battle): void {
+  const active = battle.tanks.active;
+  battle.spare.resize(active);
+  attackersOf(battle).fillBytes(0, 0, active);
+  parallel(battle, blocksOf(active), tallyAttackers);
+  parallel(battle, blocksOf(active), pickInBlock);
+}
 
-  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot++) {
-    tanks.pick[slot] = -1;
-    if (tanks.behavior[slot] !== Behavior.tactical || tanks.target[slot] < 0) continue;
-    if (isTurnOf(battle, slot, PICK_SECONDS)) tanks.pick[slot] = pickFor(battle, slot, scratch);
+/** By slot: how many tanks attack that one, wherever they are. */
+function attackersOf(battle: Battle): Column<u32> {
+  return battle.spare.at;
+}
+
+function tallyAttackers(battle: Battle, block: i32, _scratch: ThreadScratch): void {
+  for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot++) {
+    const target = battle.tanks.target[slot];
+    if (target >= 0) atomic.add<u32>(attackersOf(battle).address(target), 1);
   }
+}
+
+function pickInBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
+  const due = scratch.steering.alone;
+  let count = 0;
+  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot += 4) {
+    tanks.pick.setLanes(slot, splatInts(-1));
+    const isTactical = and(equalInts(tanks.behavior.lanes(slot), Behavior.tactical), firstLanes(end - slot));
+    const fights = andNot(isTactical, equalInts(tanks.target.lanes(slot), -1));
+    if (!any(fights)) continue;
+    const isDue = and(fights, inline.always(turnLanes(battle, tanks.id.lanes(slot), PICK_SECONDS)));
+    count = inline.always(listLanes(due, count, slot, isDue));
+  }
+  for (let index = 0; index < count; index++) tanks.pick[due[index]] = pickFor(battle, due[index], scratch);
 }
 
 /** Goes through the cheapest few in turn. Nearly always the first will do, and the others need no rays. */
@@ -41,7 +83,7 @@ function pickFor(battle: Battle, slot: i32, scratch: ThreadScratch): i32 {
     rank = cheapestAbove(battle, slot, rank, scratch);
     if (rank === NOBODY) break;
     const other = battle.roster.slot[<i32>rank];
-    const overkill = floor<f64>(<f64>countAttackers(battle, slot, other) * volleyShare(battle, slot, other));
+    const overkill = overkillOf(battle, slot, other);
     if (overkill >= leastOverkill) continue;
     best = other;
     leastOverkill = overkill;
@@ -55,8 +97,16 @@ function cheapestAbove(battle: Battle, slot: i32, floor: u64, scratch: ThreadScr
   let least = improve(battle, slot, target, floor, NOBODY, scratch);
   const query = queryView(battle, slot, attackRangeOf(battle, slot));
   query.excluded = target;
-  for (let other = firstUnit(query); other >= 0; other = nextUnit(query, other)) {
-    least = inline.always(improve(battle, slot, other, floor, least, scratch));
+  for (let count = listUnits(query); count > 0; count = listRest(query)) {
+    for (let place = 0; place < count; place += 4) {
+      const isListed = firstLanes(count - place);
+      const ticks = inline.always(leastTicksToKill(battle, slot, and(query.unit.lanes(place), isListed)));
+      const leastCosts = mul(ticks, add(root(query.gap.lanes(place)), splat(NEAR)));
+      // The cost of NOBODY is NaN, which nothing is above.
+      const isDearer = below(splatInts(<i32>(least >> 32)), leastCosts);
+      for (let lanes = bitsOf(andNot(isListed, isDearer)); lanes !== 0; lanes &= lanes - 1)
+        least = improve(battle, slot, query.unit[place + ctz(lanes)], floor, least, scratch);
+    }
   }
   return least;
 }
@@ -65,7 +115,6 @@ function improve(battle: Battle, slot: i32, other: i32, floor: u64, least: u64, 
   const tanks = battle.tanks;
   const isKept = other === tanks.target[slot];
   const distance = lengthOf(tanks.x[other] - tanks.x[slot], tanks.y[other] - tanks.y[slot]);
-  if (!isKept && rankOf(false, leastTicksToKill(battle, slot, other) * (distance + NEAR), 0) > least) return least;
   // A far tank has more time to get out of the way.
   let cost = <f32>ticksToKill(battle, slot, other) * (distance + NEAR);
   if (isKept) cost *= KEPT;
@@ -76,6 +125,15 @@ function improve(battle: Battle, slot: i32, other: i32, floor: u64, least: u64, 
   return battle.friendlyFire && hullBetween(battle, scratch, slot, other, tanks.x[other], tanks.y[other])
     ? least
     : rank;
+}
+
+/** How many times over the volleys of the friends that attack it would kill it. */
+function overkillOf(battle: Battle, slot: i32, other: i32): f64 {
+  const share = volleyShare(battle, slot, other);
+  // Seldom would all its attackers be enough. Without this a tick of `tactical` tanks in contact takes 12% longer.
+  const most = <i32>attackersOf(battle)[other] - <i32>(battle.tanks.target[slot] === other);
+  if (VALIDATES) assert(countAttackers(battle, slot, other) <= most);
+  return <f64>most * share < 1 ? 0 : floor<f64>(<f64>countAttackers(battle, slot, other) * share);
 }
 
 /** The share of the enemy's health that a shot from each weapon takes. Friends are taken to be armed alike. */
