@@ -36,6 +36,15 @@ export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32):
   return found;
 }
 
+/** The same, trying first within a guess, which may be any number. */
+export function nearestEnemyBy(grid: Grid, x: f32, y: f32, team: i32, range: f32, guess: f32): i32 {
+  const found =
+    guess > 0 && guess < range && guess < nearReach(grid) ? inline.always(nearestWithin(grid, x, y, team, guess)) : -1;
+  if (found < 0) return nearestEnemy(grid, x, y, team, range);
+  if (VALIDATES) validateNearestEnemy(grid, x, y, team, everyWay(), range * range, found);
+  return found;
+}
+
 function searchRings(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
   const isMixed = inline.always(hasEnemyInTile(grid, x, y, team));
   const usesTree = range > nearReach(grid) && hasTree(grid);

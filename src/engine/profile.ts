@@ -29,6 +29,7 @@ export function readProfile({ state, store, threads }: World): Profile {
         grid.tiles,
         grid.tree,
         state.headings,
+        state.lastGaps,
       ),
       missiles: bytesOf(state.missiles),
       watching: bytesOf(sprites, sprites.tallies, forces, forces.sums, fire, losses, losses.sums, isLost, state.copy),

@@ -2,8 +2,9 @@
 
 import { Battle, Plan, Steering, TankState } from "../../generated/layout";
 import { lengthOf } from "../../math/geometry";
-import { nearestEnemy } from "../../spatial/nearest";
+import { greater } from "../../math/lanes";
 import { CLEAR, findBlocker } from "../../spatial/rays";
+import { findQuarry } from "./quarry";
 
 export function chase(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
   const tanks = battle.tanks;
@@ -22,14 +23,15 @@ export function chase(battle: Battle, slot: i32, lane: i32, steering: Steering):
 
   const x = tanks.x[slot];
   const y = tanks.y[slot];
-  const quarry = nearestEnemy(battle.tankGrid, x, y, tanks.team[slot], max<f32>(loseAt, 0));
+  const quarry = inline.always(findQuarry(battle, slot, loseAt));
   if (quarry < 0) {
     tanks.state[slot] = TankState.wander;
     return;
   }
   const isCaught =
-    lengthOf(tanks.x[quarry] - x, tanks.y[quarry] - y) <= catchAt &&
-    findBlocker(battle.ground, x, y, tanks.x[quarry], tanks.y[quarry], false) === CLEAR;
+    battle.lastGaps.at[slot] <= catchAt &&
+    (quarry === tanks.sees[slot] ||
+      findBlocker(battle.ground, x, y, tanks.x[quarry], tanks.y[quarry], false) === CLEAR);
   tanks.state[slot] = isCaught ? TankState.caught : TankState.chasing;
   const goesRound = !isCaught && tanks.plan[slot] === Plan.passing;
   const dx = (goesRound ? tanks.steerX[slot] : tanks.x[quarry]) - x;
@@ -43,6 +45,6 @@ export function chase(battle: Battle, slot: i32, lane: i32, steering: Steering):
   const turning = step / (types.turnStep[type] + <f32>1e-9);
   const ahead = dx * tanks.headX[slot] + dy * tanks.headY[slot];
   const aside = abs<f32>(dx * tanks.headY[slot] - dy * tanks.headX[slot]);
-  const nearEnough: f32 = goesRound ? 0 : max<f32>(catchAt, tanks.radius[slot]);
+  const nearEnough: f32 = goesRound ? 0 : greater(catchAt, tanks.radius[slot]);
   if (turning - lengthOf(ahead, aside - turning) <= nearEnough && (!goesRound || ahead > 0)) tanks.drive[slot] = step;
 }

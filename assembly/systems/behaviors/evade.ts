@@ -22,7 +22,7 @@ import {
 } from "../../math/lanes";
 import { isTurnOf } from "../../rules/turns";
 import { freeRun, freeRuns } from "../../spatial/free-run";
-import { nearestEnemy } from "../../spatial/nearest";
+import { findQuarry } from "./quarry";
 
 const LOOK_SECONDS: f32 = 0.2;
 const DIRECTIONS = 16;
@@ -37,8 +37,8 @@ export function evade(battle: Battle, slot: i32, lane: i32, steering: Steering):
   const limit = types.evadeDistance[type] + (wasEvading ? types.evadeHysteresis[type] : -types.evadeHysteresis[type]);
   const x = tanks.x[slot];
   const y = tanks.y[slot];
-  const threat = nearestEnemy(battle.tankGrid, x, y, tanks.team[slot], max<f32>(limit, 0));
-  if (threat < 0 || (!wasEvading && lengthOf(x - tanks.x[threat], y - tanks.y[threat]) >= limit)) {
+  const threat = inline.always(findQuarry(battle, slot, limit));
+  if (threat < 0 || (!wasEvading && battle.lastGaps.at[slot] >= limit)) {
     tanks.state[slot] = TankState.wander;
     return;
   }

@@ -1,6 +1,6 @@
 // Steers by the weighted sum of separation, alignment, cohesion and the way to a goal, turned by noise.
 
-import { listLanes, padList } from "../../core/lists";
+import { listLanes } from "../../core/lists";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, Behavior, BLOCK, Flocking, Plan, Steering, TankState, ThreadScratch } from "../../generated/layout";
 import { cosines, HALF_TURN, sines } from "../../math/angles";
@@ -8,6 +8,7 @@ import {
   add,
   and,
   andNot,
+  any,
   atMost,
   BIAS,
   biasedWholeParts,
@@ -41,6 +42,9 @@ const PARTS: f32 = 4096;
 /** Friends repel within this many hull radii. */
 const PERSONAL_SPACE: f32 = 4;
 
+/** Keeps a bound on the safe side. */
+const ROUNDING: f32 = 1.001;
+
 const WALL_WEIGHT: f32 = 2;
 
 /**
@@ -66,35 +70,45 @@ export function flock(battle: Battle, first: i32, end: i32, scratch: ThreadScrat
   let count = 0;
   for (let slot = first; slot < end; slot += 4) {
     const flocks = and(equalInts(tanks.behavior.lanes(slot), Behavior.flock), firstLanes(end - slot));
-    count = listLanes(flocking.slot, count, slot, andNot(flocks, equalInts(tanks.state.lanes(slot), TankState.dead)));
+    const isFlocking = andNot(flocks, equalInts(tanks.state.lanes(slot), TankState.dead));
+    flocking.isFlocking.setLanes(slot - first, isFlocking);
+    count = inline.always(listLanes(flocking.lane, count, slot - first, isFlocking));
   }
   if (count === 0) return;
-  padList(flocking.slot, count);
-  const rows = (count + 3) & -4;
-  boundNeighbourhoods(battle, rows, Infinity, flocking);
-  sumFriends(battle, rows, flocking);
-  boundNeighbourhoods(battle, rows, PERSONAL_SPACE, flocking);
-  sumPressures(battle, rows, flocking);
-  for (let row = 0; row < rows; row += 4) inline.always(followFriends(battle, row, flocking));
-  for (let row = 0; row < rows; row += 4) inline.always(steer(battle, first, row, flocking, scratch.steering));
+  boundNeighbourhoods(battle, first, end, Infinity, flocking);
+  const pressed = sumFriends(battle, first, count, flocking);
+  boundNeighbourhoods(battle, first, end, PERSONAL_SPACE, flocking);
+  sumPressures(battle, first, pressed, flocking);
+  for (let slot = first; slot < end; slot += 4) {
+    if (any(flocking.isFlocking.lanes(slot - first)))
+      inline.always(followFriends(battle, slot, slot - first, flocking));
+  }
+  for (let slot = first; slot < end; slot += 4) {
+    if (any(flocking.isFlocking.lanes(slot - first)))
+      inline.always(steer(battle, slot, slot - first, flocking, scratch.steering));
+  }
 }
 
 /** Finds the bins within each tank's radius, and within that many radii of its hull. */
-function boundNeighbourhoods(battle: Battle, rows: i32, hullRadii: f32, flocking: Flocking): void {
+function boundNeighbourhoods(battle: Battle, first: i32, end: i32, hullRadii: f32, flocking: Flocking): void {
   const tanks = battle.tanks;
-  for (let row = 0; row < rows; row += 4) {
-    const slots = flocking.slot.lanes(row);
-    const radius = battle.types.flockRadius.lookUp(tanks.type.gather(slots));
-    const space = mul(splat(hullRadii), tanks.radius.gather(slots));
-    const reach = add(min(space, radius), splat(MARGIN));
-    inline.always(findBoxes(battle.tankGrid, tanks.x.gather(slots), tanks.y.gather(slots), reach, flocking.boxes, row));
+  for (let slot = first; slot < end; slot += 4) {
+    const row = slot - first;
+    const radius = battle.types.flockRadius.lookUp(tanks.type.lanes(slot));
+    const reach = add(min(mul(splat(hullRadii), tanks.radius.lanes(slot)), radius), splat(MARGIN));
+    inline.always(findBoxes(battle.tankGrid, tanks.x.lanes(slot), tanks.y.lanes(slot), reach, flocking.boxes, row));
     flocking.perRadius.setLanes(row, div(splat(1), max(radius, splat(1e-6))));
-    flocking.perSpace.setLanes(row, div(radius, space));
+    flocking.perSpace.setLanes(row, div(radius, mul(splat(PERSONAL_SPACE), tanks.radius.lanes(slot))));
+    flocking.pressX.setLanes(row, splatInts(0));
+    flocking.pressY.setLanes(row, splatInts(0));
   }
 }
 
-/** Counts the friends within each tank's radius, itself among them, and sums their offsets and their headings. */
-function sumFriends(battle: Battle, rows: i32, flocking: Flocking): void {
+/**
+ * Counts the friends within each listed tank's radius, itself among them, and sums their offsets and their headings. It
+ * keeps in the list those that may have another in their personal space, and gives their number.
+ */
+function sumFriends(battle: Battle, first: i32, count: i32, flocking: Flocking): i32 {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const starts = grid.starts.at;
@@ -103,8 +117,10 @@ function sumFriends(battle: Battle, rows: i32, flocking: Flocking): void {
   const entryTags = grid.tag;
   const headings = battle.headings.at;
   const columns = grid.columns;
-  for (let row = 0; row < rows; row++) {
-    const slot = flocking.slot[row];
+  let pressed = 0;
+  for (let index = 0; index < count; index++) {
+    const row = flocking.lane[index];
+    const slot = first + row;
     const x = tanks.x.splat(slot);
     const y = tanks.y.splat(slot);
     const team = tanks.team.splat(slot);
@@ -116,6 +132,7 @@ function sumFriends(battle: Battle, rows: i32, flocking: Flocking): void {
     let towardY = friends;
     let along = friends;
     let alongY = friends;
+    let nearest = splatInts(-1);
     let bin = flocking.boxes.firstBin[row];
     do {
       let entry = starts[bin];
@@ -129,6 +146,8 @@ function sumFriends(battle: Battle, rows: i32, flocking: Flocking): void {
         friends = i32x4.sub(friends, isFriend);
         towardX = i32x4.add(towardX, and(biasedWholeParts(dx), isFriend));
         towardY = i32x4.add(towardY, and(biasedWholeParts(dy), isFriend));
+        // A friend at no distance presses no way, and less 1 its bits are the greatest.
+        nearest = i32x4.min_u(nearest, i32x4.add(and(squared(dx, dy), isFriend), splatInts(-1)));
         along = i32x4.add(along, heading);
         alongY = i32x4.add(alongY, i32x4.shr_s(heading, 16));
         entry += 4;
@@ -144,11 +163,15 @@ function sumFriends(battle: Battle, rows: i32, flocking: Flocking): void {
     flocking.alongX[row] =
       i32x4.extract_lane(heading, 0) - (i32x4.extract_lane(heading, 2) << 16) - counted * <i32>PARTS;
     flocking.alongY[row] = i32x4.extract_lane(heading, 2);
+    const space = div(splat(PARTS * ROUNDING), flocking.perSpace.splat(row));
+    flocking.lane[pressed] = row;
+    pressed += <i32>any(i32x4.lt_u(nearest, mul(space, space)));
   }
+  return pressed;
 }
 
 /** Toward the friends that are in each tank's personal space. */
-function sumPressures(battle: Battle, rows: i32, flocking: Flocking): void {
+function sumPressures(battle: Battle, first: i32, count: i32, flocking: Flocking): void {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const starts = grid.starts.at;
@@ -156,8 +179,9 @@ function sumPressures(battle: Battle, rows: i32, flocking: Flocking): void {
   const entryY = grid.y;
   const entryTags = grid.tag;
   const columns = grid.columns;
-  for (let row = 0; row < rows; row++) {
-    const slot = flocking.slot[row];
+  for (let index = 0; index < count; index++) {
+    const row = flocking.lane[index];
+    const slot = first + row;
     const x = tanks.x.splat(slot);
     const y = tanks.y.splat(slot);
     const team = tanks.team.splat(slot);
@@ -202,12 +226,11 @@ function withOwnExact(sum: v128, head: v128): v128 {
 }
 
 /** Leaves the sum of the three rules in `wantX` and `wantY`, or the tank's own heading where it is alone. */
-function followFriends(battle: Battle, row: i32, flocking: Flocking): void {
+function followFriends(battle: Battle, slot: i32, row: i32, flocking: Flocking): void {
   const types = battle.types;
-  const slots = flocking.slot.lanes(row);
-  const type = battle.tanks.type.gather(slots);
-  const headX = battle.tanks.headX.gather(slots);
-  const headY = battle.tanks.headY.gather(slots);
+  const type = battle.tanks.type.lanes(slot);
+  const headX = battle.tanks.headX.lanes(slot);
+  const headY = battle.tanks.headY.lanes(slot);
   const others = i32x4.sub(flocking.friends.lanes(row), splatInts(1));
   const meanX = withOwnExact(flocking.alongX.lanes(row), headX);
   const meanY = withOwnExact(flocking.alongY.lanes(row), headY);
@@ -225,32 +248,33 @@ function followFriends(battle: Battle, row: i32, flocking: Flocking): void {
 }
 
 /** Adds the way to the goal, the noise and the walls. */
-function steer(battle: Battle, first: i32, row: i32, flocking: Flocking, steering: Steering): void {
+function steer(battle: Battle, slot: i32, row: i32, flocking: Flocking, steering: Steering): void {
   const tanks = battle.tanks;
   const types = battle.types;
-  const slots = flocking.slot.lanes(row);
-  const type = tanks.type.gather(slots);
-  const dx = sub(tanks.steerX.gather(slots), tanks.x.gather(slots));
-  const dy = sub(tanks.steerY.gather(slots), tanks.y.gather(slots));
+  const type = tanks.type.lanes(slot);
+  const dx = sub(tanks.steerX.lanes(slot), tanks.x.lanes(slot));
+  const dy = sub(tanks.steerY.lanes(slot), tanks.y.lanes(slot));
   const pull = div(types.flockGoal.lookUp(type), add(lengths(dx, dy), splat(1e-6)));
-  const hasNoGoal = equalInts(tanks.plan.gather(slots), Plan.none);
+  const hasNoGoal = equalInts(tanks.plan.lanes(slot), Plan.none);
   const wantX = choose(hasNoGoal, flocking.wantX.lanes(row), add(flocking.wantX.lanes(row), mul(dx, pull)));
   const wantY = choose(hasNoGoal, flocking.wantY.lanes(row), add(flocking.wantY.lanes(row), mul(dy, pull)));
 
   // A hull turns too slowly to follow noise that changes every tick, so each tank keeps its own for a second.
-  const noise = inline.always(whimLanes(battle, Purpose.flock, tanks.id.gather(slots), 1));
+  const noise = inline.always(whimLanes(battle, Purpose.flock, tanks.id.lanes(slot), 1));
   const error = mul(mul(types.flockNoise.lookUp(type), splat(HALF_TURN)), noise);
   const errorCos = inline.always(cosines(error));
   const errorSin = inline.always(sines(error));
   const turnedX = cross(wantX, wantY, errorSin, errorCos);
   const turnedY = dot(wantX, wantY, errorSin, errorCos);
 
-  const around = tanks.around.gather(slots);
+  const around = tanks.around.lanes(slot);
   const isInTheOpen = equalInts(around, 0);
   const walls = countSides(around);
   const push = div(mul(splat(WALL_WEIGHT), lengths(turnedX, turnedY)), splat(3));
-  const lanes = i32x4.sub(slots, splatInts(first));
-  steering.wantX.scatter(lanes, choose(isInTheOpen, turnedX, add(turnedX, mul(awayBy(walls), push))));
-  steering.wantY.scatter(lanes, choose(isInTheOpen, turnedY, add(turnedY, mul(awayBy(i32x4.shr_u(walls, 16)), push))));
-  tanks.drive.scatter(slots, types.step.lookUp(type));
+  const flocks = flocking.isFlocking.lanes(row);
+  const awayX = choose(isInTheOpen, turnedX, add(turnedX, mul(awayBy(walls), push)));
+  const awayY = choose(isInTheOpen, turnedY, add(turnedY, mul(awayBy(i32x4.shr_u(walls, 16)), push)));
+  steering.wantX.setLanes(row, choose(flocks, awayX, steering.wantX.lanes(row)));
+  steering.wantY.setLanes(row, choose(flocks, awayY, steering.wantY.lanes(row)));
+  tanks.drive.setLanes(slot, choose(flocks, types.step.lookUp(type), tanks.drive.lanes(slot)));
 }

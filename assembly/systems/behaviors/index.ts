@@ -17,6 +17,7 @@ import { wander } from "./wander";
 
 export function decide(battle: Battle): void {
   if (hasFlocks(battle)) listHeadings(battle);
+  if (battle.orders.behaviors & BehaviorTraits.decidesAloneBits) battle.lastGaps.resize(battle.tanks.active);
   const blocks = blocksOf(battle.tanks.active);
   battle.tanks.claimPick();
   if (hasTactical(battle)) pickTargets(battle);

@@ -71,6 +71,8 @@ export const Battle = {
     rowList: listOf("i32"),
     /** While tanks flock: the heading of each entry of `tankGrid`, as two halves. */
     headings: listOf("i32"),
+    /** In a battle with chasers or evaders, by slot; see behaviors/quarry.ts. */
+    lastGaps: listOf("f32"),
     tileStarts: listOf("i32"),
     /** The bytes that a sort is moving: up to four of each row of a column. */
     moving: { name: "Moving", fields: { start: "u32", width: "u32" } },

@@ -66,12 +66,14 @@ const Boxes = {
   workspace: { firstBin: "i32", lastBin: "i32", width: "i32" },
 } as const satisfies Layout;
 
-/** A row for each tank of the block that flocks; see behaviors/flock.ts. */
+/** A row for each tank of the block; see behaviors/flock.ts. */
 const Flocking = {
   name: "Flocking",
   ...perUnit,
   workspace: {
-    slot: "i32",
+    isFlocking: "i32",
+    /** A list of rows. */
+    lane: "i32",
     /** One over its radius, and its radius over its personal space. */
     perRadius: "f32",
     perSpace: "f32",
