@@ -1,8 +1,13 @@
 // A block's searches read a few cache lines from each of many rows of the grid, which no processor foresees, and each
 // search waits for its own in turn. Loading them all first, in one short loop, lets those waits overlap. With the
 // kernel's other prefetches, that gains about 7% at a million tanks, and nothing at 100,000.
-import { Grid, LINE_WORDS } from "../generated/layout";
+
+import { blockEnd } from "../core/parallel";
+import { Column } from "../core/table";
+import { Battle, BLOCK, Grid, LINE_WORDS } from "../generated/layout";
+import { columnAt, rowAt } from "./cells";
 import { binColumn, binRow } from "./grid";
+import { wordIndex } from "./strips";
 
 /** Bins beyond the block's own that most of its searches stay within. */
 const SPARE_COLUMNS = 4;
@@ -39,4 +44,39 @@ export function prefetchRound(grid: Grid, block: i32): i32 {
     }
   }
   return bits;
+}
+
+/** Cells beyond the block's own that most of its rays stay within, and the most words that are worth loading. */
+const SPARE_CELLS = 8;
+const MOST_WORDS = 8192;
+
+/** The same for the walls that its rays pass. */
+export function prefetchWalls(battle: Battle, block: i32): i32 {
+  const ground = battle.ground;
+  const bounds = battle.tankGrid.bounds;
+  if (battle.tankGrid.count < LEAST_UNITS || bounds.units[block] === 0) return 0;
+  const left = max(columnAt(ground, bounds.left[block]) - SPARE_CELLS, 0) >> 3;
+  const right = columnAt(ground, bounds.right[block]) >> 3;
+  const top = max(rowAt(ground, bounds.top[block]) - SPARE_CELLS, 0);
+  const rows = min(rowAt(ground, bounds.bottom[block]) + SPARE_CELLS, ground.rows) - top;
+  if ((right - left + 1) * rows > MOST_WORDS) return 0;
+  let bits = 0;
+  for (let strip = left; strip <= right; strip++) {
+    const word = wordIndex(ground, strip, top);
+    bits |= inline.always(prefetchRows(ground.opaque.at, word, word + rows));
+  }
+  return bits;
+}
+
+/** The same for its own rows of a column of the tanks, if it reads them out of order. */
+export function prefetchBlock<T>(battle: Battle, column: Column<T>, block: i32): i32 {
+  if (battle.tankGrid.count < LEAST_UNITS) return 0;
+  return inline.always(prefetchRows(column, block * BLOCK, blockEnd(block, battle.tanks.active)));
+}
+
+function prefetchRows<T>(column: Column<T>, first: i32, end: i32): i32 {
+  let bits = 0;
+  for (let at = column.address(first), last = column.address(end - 1); at < last; at += 4 * LINE_WORDS)
+    bits |= load<u8>(at);
+  return bits | load<u8>(column.address(end - 1));
 }

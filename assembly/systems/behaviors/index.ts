@@ -6,6 +6,7 @@ import { Battle, Behavior, BehaviorTraits, BLOCK, Steering, TankState, ThreadScr
 import { bearings } from "../../math/angles";
 import { and, andNot, any, below, choose, cross, dot, equalInts, splat, squared, sub } from "../../math/lanes";
 import { haltedLanes } from "../../routes/travellers";
+import { prefetchRound } from "../../spatial/prefetch";
 import { heedAlarms } from "./alarm";
 import { chase } from "./chase";
 import { evade } from "./evade";
@@ -37,6 +38,7 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
   const alone = haltOrList(battle, first, end, steering);
+  if (alone > 0 || hasFlocks(battle)) scratch.prefetched = prefetchRound(battle.tankGrid, block);
   for (let index = 0; index < alone; index++) {
     decideAlone(battle, first + steering.alone[index], steering.alone[index], steering);
   }

@@ -27,6 +27,7 @@ import {
 } from "../../math/lanes";
 import { Purpose, randomLanes, randomSigned, stream } from "../../math/random";
 import { awayBy, countSides } from "../../spatial/cells";
+import { prefetchBlock } from "../../spatial/prefetch";
 import { Among, queryRound } from "../../spatial/query";
 import { firstUnit, lastGap, nextUnit } from "../../spatial/within";
 import { findPairs } from "./broad-phase";
@@ -48,6 +49,7 @@ export function findContacts(battle: Battle, block: i32, scratch: ThreadScratch)
     tanks.squeeze.setLanes(slot, splat(0));
     tanks.contact.setLanes(slot, splatInts(Contact.plain));
   }
+  scratch.prefetched = prefetchHulls(battle, block);
   const touching = findPairs(battle, first, end, scratch.contacts);
   const contacts = scratch.contacts;
   for (let index = 0; index < touching; index++) {
@@ -57,6 +59,15 @@ export function findContacts(battle: Battle, block: i32, scratch: ThreadScratch)
   const nudges = stream(battle.seed, Purpose.nudge, battle.tick);
   for (let index = 0; index < touching; index += 4)
     inline.always(push(battle, contacts.touching.lanes(index), nudges, contacts));
+}
+
+/** What pairs gather, most of which are of the block's own tanks; see spatial/prefetch.ts. */
+function prefetchHulls(battle: Battle, block: i32): i32 {
+  const tanks = battle.tanks;
+  let bits = prefetchBlock(battle, tanks.headX, block) | prefetchBlock(battle, tanks.headY, block);
+  bits |= prefetchBlock(battle, tanks.berth, block) | prefetchBlock(battle, tanks.around, block);
+  bits |= prefetchBlock(battle, tanks.order, block) | prefetchBlock(battle, tanks.leg, block);
+  return bits | prefetchBlock(battle, tanks.id, block);
 }
 
 /** Works out the push and the squeeze of four of the tanks that were due, from the sums over their pairs. */

@@ -8,7 +8,20 @@
 import { blockEnd } from "../../core/parallel";
 import { VALIDATES } from "../../core/validation";
 import { Battle, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
-import { and, andNot, atMost, choose, equalInts, firstLanes, mul, splatInts, squared, sub } from "../../math/lanes";
+import {
+  and,
+  andNot,
+  any,
+  atMost,
+  choose,
+  equalInts,
+  firstLanes,
+  mul,
+  splatInts,
+  squared,
+  sub,
+} from "../../math/lanes";
+import { prefetchBlock, prefetchWalls } from "../../spatial/prefetch";
 import { spendSlacks } from "../../spatial/skin";
 import { teamsRound } from "../../spatial/tiles";
 import { inViews, loadViews } from "../../spatial/view";
@@ -21,6 +34,7 @@ import { validateSight } from "./validate";
 const RUN = 16;
 
 export function look(battle: Battle, block: i32, scratch: ThreadScratch): void {
+  const tanks = battle.tanks;
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
   scratch.sight.nearest.fillBytes(0xff, 0, BLOCK);
@@ -28,6 +42,7 @@ export function look(battle: Battle, block: i32, scratch: ThreadScratch): void {
   scratch.sight.openCount = 0;
   scratch.sight.obstructedCount = 0;
   scratch.sight.searchCount = 0;
+  if (any(v128.not(equalInts(tanks.sees.lanes(first), -1)))) scratch.prefetched = prefetchSight(battle, block);
   for (let from = first; from < end; from += RUN) {
     let to = from;
     while (to < end && !isFarFromEnemies(battle, to, min(to + RUN, end))) to = min(to + RUN, end);
@@ -45,6 +60,14 @@ export function look(battle: Battle, block: i32, scratch: ThreadScratch): void {
     sees.setLanes(slot, choose(firstLanes(end - slot), scratch.sight.nearest.lanes(slot - first), sees.lanes(slot)));
   }
   if (VALIDATES) validateSight(battle, first, end);
+}
+
+/** For a block that seems to be in contact; see spatial/prefetch.ts. */
+function prefetchSight(battle: Battle, block: i32): i32 {
+  const tanks = battle.tanks;
+  const places = prefetchBlock(battle, tanks.x, block) | prefetchBlock(battle, tanks.y, block);
+  const occluders = prefetchBlock(battle, tanks.occluder, block) | prefetchBlock(battle, tanks.olderOccluder, block);
+  return places | occluders | prefetchWalls(battle, block);
 }
 
 /** Whether these tanks saw nothing, and have no enemy anywhere in range now. */
