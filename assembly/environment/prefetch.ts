@@ -1,7 +1,9 @@
 // A small battle has left the cache by the time of its next step, and a tick would meet its two hundred cache lines one
 // after another. WebAssembly has no prefetch, but the misses of loads that depend on nothing overlap.
 import { scratchOf } from "../core/enter";
-import { Battle, Environment, LINE_WORDS, ThreadScratch } from "../generated/layout";
+import { Battle, Environment, Ground, LINE_WORDS, ThreadScratch } from "../generated/layout";
+
+const MOST_CELLS = 4096;
 
 /**
  * Reads the battle's records, and the first rows of the columns that every tick uses. What it gives must be stored, or the
@@ -14,7 +16,17 @@ export function prefetch(environment: Environment, battle: Battle): i32 {
   const scratch = changetype<usize>(scratchOf(battle, 0));
   for (let index = 0, count = environment.busyColumns.count; index < count; index++)
     bits |= load<i32>(load<usize>(record + <usize>offsets[index]));
-  return bits | loadLines(scratch, ThreadScratch.BYTES);
+  bits |= loadLines(scratch, ThreadScratch.BYTES);
+  return battle.ground.hasObstacles ? bits | prefetchMap(battle.ground) : bits;
+}
+
+/** Rays and routes read a small map all over. */
+function prefetchMap(ground: Ground): i32 {
+  if (ground.around.count > MOST_CELLS) return 0;
+  const bitmapBytes = <usize>(4 * ground.opaque.count);
+  const bitmaps =
+    loadLines(ground.opaque.at.address(0), bitmapBytes) | loadLines(ground.solid.at.address(0), bitmapBytes);
+  return bitmaps | loadLines(ground.around.at.address(0), <usize>ground.around.count);
 }
 
 function loadLines(from: usize, bytes: usize): i32 {

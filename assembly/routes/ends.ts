@@ -7,7 +7,7 @@ import { choose, clamp, counting, equalInts, mul, root, splat, splatInts, square
 import { packedColumn, packedRow } from "../spatial/cells";
 import { hasSought, isSought } from "./beacons";
 import { loadSector } from "./flood";
-import { spotOf, UNREACHED } from "./levels";
+import { clearLevels, spotOf, UNREACHED } from "./levels";
 import { advanceOfRoute, beaconsOf, immunityOfRoute, teamOfRoute } from "./numbering";
 import { firstColumnOf, firstRowOf, homePlace, PITCH, placeOf, SIDE, STRAIGHT, sectorCount, sectorOf } from "./sectors";
 
@@ -53,6 +53,7 @@ export function seedSector(battle: Battle, route: i32, sector: i32, scratch: Thr
   const goal = routes.goal[route];
   const lure = lureOf(battle, route, sector);
   loadSector(battle, sector, scratch);
+  clearLevels(scratch.routes.cells.distance);
   seedByLure(packedColumn(lure) - left, packedRow(lure) - top, scratch);
   if (goal >= 0) {
     if (sectorOf(battle, goal) === sector) seedTrueEnd(homePlace(goal), scratch);

@@ -19,13 +19,6 @@ export function spotOf(place: i32): i32 {
   return place + 2 * (place >> 4) + STRIDE + 1;
 }
 
-export function equipForFloods(scratch: ThreadScratch): void {
-  const cells = scratch.routes.cells;
-  scratch.routes.flood.resize(CELLS);
-  cells.resize(STRIDE * STRIDE);
-  clearLevels(cells.distance);
-}
-
 export function clearLevels(distances: Column<u32>): void {
   for (let spot = 0; spot < STRIDE * STRIDE; spot += 4) distances.setLanes(spot, splatInts(UNREACHED));
 }

@@ -1,11 +1,10 @@
 // Works out everything that follows from what the host has written.
 
-import { enter, scratchOf } from "../core/enter";
+import { enter } from "../core/enter";
 import { Table } from "../core/table";
 import { Battle, Cell, WEAPON_MOUNTS, WeaponTraits } from "../generated/layout";
 import { cosine, HALF_TURN, sine } from "../math/angles";
 import { landmarkCell } from "../routes/estimate";
-import { equipForFloods } from "../routes/levels";
 import { LANDMARKS, landmarkRoute, openRoute } from "../routes/numbering";
 import { PITCH } from "../routes/sectors";
 import { leftOf } from "../rules/armor";
@@ -37,7 +36,6 @@ function prepareRoutes(battle: Battle): void {
   }
   battle.routes.graph.columns = (battle.ground.columns - 1) / PITCH + 1;
   battle.routes.graph.rows = (battle.ground.rows - 1) / PITCH + 1;
-  for (let thread = 0; thread < battle.threads.count; thread++) equipForFloods(scratchOf(battle, thread));
 }
 
 function prepareTypes(battle: Battle): void {

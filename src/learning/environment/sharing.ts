@@ -19,6 +19,7 @@ function columnsIn(root: Layout, isWanted: (table: Layout, path: string) => bool
 
 const busyTables = [
   ...["tanks", "roster", "missiles", "orders", "blocks", "firing", "ledger.agentOf"],
+  ...["rowList", "spare", "tracks", "routes.beacons.outlook"],
   ...["policies.deciders", "policies.orders", "policies.pilots"],
   ...["tankGrid", "tankGrid.starts", "tankGrid.tiles", "tankGrid.bounds", "tankGrid.bands"],
 ];
