@@ -12,6 +12,7 @@ import {
   clamp,
   div,
   equalInts,
+  fromDoubles,
   magnitude,
   max,
   min,
@@ -113,9 +114,7 @@ function groundUnder(battle: Battle, rows: v128): v128 {
 
 /** The rows of an f64 column that the four lanes name, as f32. */
 function narrowed(column: Column<f64>, rows: v128): v128 {
-  const low = f64x2(column[i32x4.extract_lane(rows, 0)], column[i32x4.extract_lane(rows, 1)]);
-  const high = f64x2(column[i32x4.extract_lane(rows, 2)], column[i32x4.extract_lane(rows, 3)]);
-  return v128.shuffle<f32>(f32x4.demote_f64x2_zero(low), f32x4.demote_f64x2_zero(high), 0, 1, 4, 5);
+  return fromDoubles(column.gatherLow(rows), column.gatherHigh(rows));
 }
 
 function angleSteps(angle: v128, stepsATurn: f32): v128 {

@@ -12,6 +12,7 @@ import {
   div,
   equalInts,
   firstLanes,
+  min,
   or,
   splat,
   splatInts,
@@ -27,7 +28,7 @@ const JOB_TILES = 256;
 export function listByTile(battle: Battle): void {
   const sprites = battle.pictures.sprites;
   const tiles = tileCount(sprites);
-  const mayHaveAny = sprites.areMissiles !== 0 || sprites.left < sprites.right;
+  const mayHaveAny = sprites.left < sprites.right || (sprites.areMissiles !== 0 && battle.buildings.count > 0);
   const slices = mayHaveAny ? min((blocksOf(unitsOf(battle).count) + SLICE_BLOCKS - 1) / SLICE_BLOCKS, MOST_SLICES) : 0;
   sprites.slices = slices;
   // The tracked units are one more slice.
