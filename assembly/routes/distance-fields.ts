@@ -152,8 +152,8 @@ function beginMending(battle: Battle, search: RouteSearch, route: i32, scratch: 
   routes.changesSeen[route] = graph.changesSeen;
 }
 
-/** Goes on for about as long as it takes to make that many visits, or until the field is done. */
-export function workOnField(battle: Battle, search: RouteSearch, budget: i32, scratch: ThreadScratch): void {
+/** Goes on for about as long as it takes to make that many visits, or until the field is done. It gives what is left of them. */
+export function workOnField(battle: Battle, search: RouteSearch, budget: i32, scratch: ThreadScratch): i32 {
   const sectors = sectorCount(battle);
   for (; budget > 0 && search.seeded < sectors; search.seeded++) {
     measureJam(battle, search.route, search.seeded, scratch);
@@ -163,9 +163,10 @@ export function workOnField(battle: Battle, search: RouteSearch, budget: i32, sc
   for (; budget > 0; budget--) {
     if (search.heap.count > 0 && search.heap.key[0] >= <f64>limit + 1) empty(search.heap);
     if (search.heap.count > 0) visitNext(battle, search, scratch);
-    else if (search.hasCutOff || limit < CUT_OFF) return;
+    else if (search.hasCutOff || limit < CUT_OFF) break;
     else queueCutOff(battle, search);
   }
+  return budget;
 }
 
 function queueCutOff(battle: Battle, search: RouteSearch): void {

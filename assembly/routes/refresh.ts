@@ -73,7 +73,9 @@ export function beginNextFields(battle: Battle): i32 {
     const search = searchOf(battle, advance);
     equipSearch(battle, search);
     beginField(battle, search, route, nextLimit(battle, advance));
-    search.budget = ((VISITS + FLOOD_COST) * sectorCount(battle)) / (routes.switchAt - battle.tick) + 1;
+    search.lastVisits = search.visits;
+    search.visits = 0;
+    search.begunAt = battle.tick;
   }
   return advanceCount(battle);
 }
@@ -87,16 +89,28 @@ function nextLimit(battle: Battle, advance: i32): u32 {
   return isKnown ? needed + needed / 2 + SPARE_CELLS * STRAIGHT : UNREACHED;
 }
 
+/** Spreads the work evenly over the ticks that are left, but for the first, which has had the beacons to drop. */
 export function workOnNextField(battle: Battle, advance: i32, scratch: ThreadScratch): void {
-  if (isUnderWay(battle, advance))
-    workOnField(battle, searchOf(battle, advance), searchOf(battle, advance).budget, scratch);
+  const search = searchOf(battle, advance);
+  const ticksLeft = battle.routes.switchAt - battle.tick;
+  if (!isUnderWay(battle, advance) || (battle.tick === search.begunAt && ticksLeft > 2)) return;
+  const budget = max(expectedVisits(battle, search) - search.visits, 0) / ticksLeft + 1;
+  search.visits += budget - workOnField(battle, search, budget, scratch);
+}
+
+/** With room to spare: by the last field, until this one has taken a quarter more, and then by the map. */
+function expectedVisits(battle: Battle, search: RouteSearch): i32 {
+  const most = (VISITS + FLOOD_COST) * sectorCount(battle);
+  return search.visits < search.lastVisits + search.lastVisits / 4 ? min((5 * search.lastVisits) / 3, most) : most;
 }
 
 /** Brings the next beacons into force, with the fields that were made from them. */
 export function switchBeacons(battle: Battle): void {
   const routes = battle.routes;
   parallel(battle, advanceCount(battle), (battle: Battle, advance: i32, scratch: ThreadScratch): void => {
-    if (isUnderWay(battle, advance)) workOnField(battle, searchOf(battle, advance), i32.MAX_VALUE, scratch);
+    const search = searchOf(battle, advance);
+    if (isUnderWay(battle, advance))
+      search.visits += i32.MAX_VALUE - workOnField(battle, search, i32.MAX_VALUE, scratch);
   });
   const next = routes.nextBeacons;
   routes.beacons.copyFrom(next);

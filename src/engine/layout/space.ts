@@ -149,8 +149,10 @@ export const RouteSearch = {
     /** Sectors that have offered their ends. */
     seeded: "i32",
     hasCutOff: "u8",
-    /** For an advance's next field: the visits to make in a tick. */
-    budget: "i32",
+    /** For an advance's next field: the tick in which it was begun, the visits so far, and those that the last one took. */
+    begunAt: "i32",
+    visits: "i32",
+    lastVisits: "i32",
     /** The cell that it makes for, or -1 when it covers the map. */
     aim: "i32",
     hasLandmarks: "u8",
