@@ -36,12 +36,11 @@ export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32):
   return found;
 }
 
-/** The same, trying first within a guess, which may be any number. */
-export function nearestEnemyBy(grid: Grid, x: f32, y: f32, team: i32, range: f32, guess: f32): i32 {
-  const found =
-    guess > 0 && guess < range && guess < nearReach(grid) ? inline.always(nearestWithin(grid, x, y, team, guess)) : -1;
-  if (found < 0) return nearestEnemy(grid, x, y, team, range);
-  if (VALIDATES) validateNearestEnemy(grid, x, y, team, everyWay(), range * range, found);
+/** The same if it is within `reach`, and that is a few bins at most; or -1. */
+export function nearestIfWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
+  if (reach > nearReach(grid)) return -1;
+  const found = inline.always(nearestWithin(grid, x, y, team, reach));
+  if (VALIDATES) validateNearestEnemy(grid, x, y, team, everyWay(), reach * reach, found);
   return found;
 }
 
@@ -66,7 +65,7 @@ export function nearestInCone(grid: Grid, x: f32, y: f32, team: i32, cone: v128,
 
 function nearestWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
   const box = inline.always(binsOfBox(grid, x, y, splat(reach + MARGIN)));
-  return slotOfBest(searchBins(grid, x, y, team, everyWay(), box, nothingWithin(reach * reach)));
+  return slotOfBest(inline.always(searchBins(grid, x, y, team, everyWay(), box, nothingWithin(reach * reach))));
 }
 
 /** The best so far is the bits of a squared distance above a tag. With none yet, those are just out of bounds and -1. */

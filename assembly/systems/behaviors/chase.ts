@@ -4,7 +4,7 @@ import { Battle, Plan, Steering, TankState } from "../../generated/layout";
 import { lengthOf } from "../../math/geometry";
 import { greater } from "../../math/lanes";
 import { CLEAR, findBlocker } from "../../spatial/rays";
-import { findQuarry } from "./quarry";
+import { quarryOf } from "./quarry";
 
 export function chase(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
   const tanks = battle.tanks;
@@ -23,7 +23,7 @@ export function chase(battle: Battle, slot: i32, lane: i32, steering: Steering):
 
   const x = tanks.x[slot];
   const y = tanks.y[slot];
-  const quarry = inline.always(findQuarry(battle, slot, loseAt));
+  const quarry = inline.always(quarryOf(battle, slot, lane, loseAt, steering));
   if (quarry < 0) {
     tanks.state[slot] = TankState.wander;
     return;

@@ -22,7 +22,7 @@ import {
 } from "../../math/lanes";
 import { isTurnOf } from "../../rules/turns";
 import { freeRun, freeRuns } from "../../spatial/free-run";
-import { findQuarry } from "./quarry";
+import { quarryOf } from "./quarry";
 
 const LOOK_SECONDS: f32 = 0.2;
 const DIRECTIONS = 16;
@@ -37,7 +37,7 @@ export function evade(battle: Battle, slot: i32, lane: i32, steering: Steering):
   const limit = types.evadeDistance[type] + (wasEvading ? types.evadeHysteresis[type] : -types.evadeHysteresis[type]);
   const x = tanks.x[slot];
   const y = tanks.y[slot];
-  const threat = inline.always(findQuarry(battle, slot, limit));
+  const threat = inline.always(quarryOf(battle, slot, lane, limit, steering));
   if (threat < 0 || (!wasEvading && battle.lastGaps.at[slot] >= limit)) {
     tanks.state[slot] = TankState.wander;
     return;

@@ -12,6 +12,7 @@ import { chase } from "./chase";
 import { evade } from "./evade";
 import { flock, listHeadings } from "./flock";
 import { giveWay } from "./giving-way";
+import { findQuarries } from "./quarry";
 import { fightTactically, pickTargets } from "./tactical";
 import { travel } from "./travel";
 import { wander } from "./wander";
@@ -39,6 +40,7 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const end = blockEnd(block, battle.tanks.active);
   const alone = haltOrList(battle, first, end, steering);
   if (alone > 0 || hasFlocks(battle)) scratch.prefetched = prefetchRound(battle.tankGrid, block);
+  findQuarries(battle, first, alone, steering);
   for (let index = 0; index < alone; index++) {
     decideAlone(battle, first + steering.alone[index], steering.alone[index], steering);
   }

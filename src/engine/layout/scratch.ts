@@ -202,7 +202,7 @@ export const ThreadScratch = {
     network: NetworkScratch,
     routes: RouteScratch,
     /** The direction that a hull would steer in, or 0 and 0. */
-    steering: { name: "Steering", ...perUnit, workspace: { wantX: "f32", wantY: "f32", alone: "i32" } },
+    steering: { name: "Steering", ...perUnit, workspace: { wantX: "f32", wantY: "f32", alone: "i32", quarry: "i32" } },
     flocking: Flocking,
     swarmSums: SwarmSums,
     movement: {

@@ -1,11 +1,13 @@
 import asc from "assemblyscript/asc";
 import { beforeAll, expect, test } from "vitest";
 import { ThreadScratch } from "../../../src/engine/layout/scratch.js";
+import { HEADER_BYTES } from "../../../src/engine/layout/record.js";
+import { workspaceOffsets } from "../../../src/engine/layout/workspace.js";
 import { Machine } from "../../../src/engine/memory/machine.js";
 import { Store } from "../../../src/engine/memory/store.js";
 import { seededRandom } from "../../support/random.js";
 
-let [probe, scratch] = [];
+let [probe, scratch, workspaceColumn] = [];
 
 beforeAll(async () => {
   let wasm;
@@ -13,9 +15,11 @@ beforeAll(async () => {
   const { error } = await asc.main(flags, { stderr: process.stderr, writeFile: (_, bytes) => (wasm = bytes) });
   if (error) throw error;
   const machine = await Machine.create(1);
+  const [workspace] = machine.createWorkspaces(1);
+  workspaceColumn = (name) => new Uint16Array(machine.memory.buffer, workspace + workspaceOffsets.get(name) + HEADER_BYTES, 256);
   const { instance } = await WebAssembly.instantiate(wasm, {
     env: { memory: machine.memory },
-    host: { workspace: machine.createWorkspaces(1)[0], grow() {}, now() {} },
+    host: { workspace, grow() {}, now() {} },
   });
   [probe, scratch] = [instance.exports, new Store(machine).create(ThreadScratch)];
 });
@@ -64,8 +68,7 @@ function relaxed(seeds, closed) {
 
 test("a flood gives the shortest distances in a sector, among any walls", () => {
   const random = seededRandom(2);
-  const { flood } = scratch.routes;
-  flood.resize(256);
+  const flood = { closed: workspaceColumn("Flood.closed"), first: workspaceColumn("Flood.first") };
   for (let round = 0; round < 100; round++) {
     flood.closed.set(flood.closed.map(() => (random() < round / 200 ? NO_WAY : 0)));
     flood.first.fill(NO_WAY);
