@@ -1,5 +1,8 @@
 // Whether segments keep their distance from the set cells of a bitmap, by the rasterisation of rays.ts. One segment takes
 // as long to measure and to branch on as four, so those who have many ask for four at a time.
+
+import { packLanes } from "../core/lists";
+import { VALIDATES } from "../core/validation";
 import { Ground } from "../generated/layout";
 import {
   add,
@@ -8,8 +11,10 @@ import {
   any,
   atMost,
   below,
+  bitsOf,
   choose,
   div,
+  first,
   joinedInEach,
   lane0,
   lane1,
@@ -47,7 +52,16 @@ export function clearLanes(
   margin: v128,
   isAsked: v128,
 ): v128 {
-  return inline.always(tryPieces(ground, strips, ax, ay, bx, by, margin, isAsked, false));
+  const isClear = inline.always(tryPieces(ground, strips, ax, ay, bx, by, margin, isAsked, false));
+  for (let lanes = VALIDATES ? bitsOf(isAsked) : 0; lanes !== 0; lanes &= lanes - 1) {
+    const fromX = first(packLanes(ax, lanes));
+    const fromY = first(packLanes(ay, lanes));
+    const toX = first(packLanes(bx, lanes));
+    const toY = first(packLanes(by, lanes));
+    const isClearAlone = keepsClear(ground, strips, fromX, fromY, toX, toY, first(packLanes(margin, lanes)));
+    assert(isClearAlone === ((bitsOf(isClear) & lanes & -lanes) !== 0));
+  }
+  return isClear;
 }
 
 /** Cuts each segment into pieces that fit a strip. With `isOne`, all lanes have the same segment. */

@@ -95,7 +95,7 @@ describeInChromium("the built page", () => {
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   });
 
-  test("first loads at most 690 kB, compressed", async () => {
+  test("first loads at most 660 kB, compressed", async () => {
     await open(`${SMALL}&until=0`, { serviceWorkers: "block" });
     await pausedAt(0);
     const paths = await page.evaluate(() =>
@@ -104,6 +104,6 @@ describeInChromium("the built page", () => {
     const files = ["/page/index.html", ...paths.filter((path) => path.startsWith("/page/"))];
     expect(files.length).toBeGreaterThan(2);
     const bytes = files.reduce((sum, path) => sum + gzipSync(readFileSync(`dist${path}`)).length, 0);
-    expect(bytes).toBeLessThan(690_000);
+    expect(bytes).toBeLessThan(660_000);
   });
 });

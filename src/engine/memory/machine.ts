@@ -1,4 +1,5 @@
 /** One WebAssembly memory with its kernel and helper threads. Any number of battles can live in it. */
+import { inflateSync, strToU8 } from "fflate";
 import { kernelBase64 } from "../generated/embedded.js";
 import { instantiate, type Kernel } from "../kernel.js";
 import { roundUp } from "../layout/record.js";
@@ -67,7 +68,7 @@ export class Machine {
   }
 
   static async create(threads: number): Promise<Machine> {
-    compiled ??= WebAssembly.compile(Uint8Array.from(atob(kernelBase64), (char) => char.charCodeAt(0)));
+    compiled ??= WebAssembly.compile(inflateSync(strToU8(atob(kernelBase64), true)) as BufferSource);
     const module = await compiled;
     const { memory, maximum } = createMemory();
     const kernel = await instantiate(module, memory, PAGE, (table, rows) => machine.growers.get(table >>> 0)?.(rows));

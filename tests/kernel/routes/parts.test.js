@@ -1,7 +1,7 @@
 import asc from "assemblyscript/asc";
 import { beforeAll, expect, test } from "vitest";
-import { ThreadScratch } from "../../../src/engine/layout/scratch.js";
 import { HEADER_BYTES } from "../../../src/engine/layout/record.js";
+import { ThreadScratch } from "../../../src/engine/layout/scratch.js";
 import { workspaceOffsets } from "../../../src/engine/layout/workspace.js";
 import { Machine } from "../../../src/engine/memory/machine.js";
 import { Store } from "../../../src/engine/memory/store.js";
@@ -16,7 +16,8 @@ beforeAll(async () => {
   if (error) throw error;
   const machine = await Machine.create(1);
   const [workspace] = machine.createWorkspaces(1);
-  workspaceColumn = (name) => new Uint16Array(machine.memory.buffer, workspace + workspaceOffsets.get(name) + HEADER_BYTES, 256);
+  workspaceColumn = (name) =>
+    new Uint16Array(machine.memory.buffer, workspace + workspaceOffsets.get(name) + HEADER_BYTES, 256);
   const { instance } = await WebAssembly.instantiate(wasm, {
     env: { memory: machine.memory },
     host: { workspace, grow() {}, now() {} },
