@@ -58,7 +58,7 @@ function planAdvance(battle: Battle, slot: i32, mayKeepPlan: bool, scratch: Thre
   let goalY = middleOf(ground, packedRow(beacon));
   const beaconGap = lengthSquared(goalX - x, goalY - y);
   if (beaconGap < 4 * CLOSE_QUARTERS * CLOSE_QUARTERS) {
-    const enemy = nearestEnemy(battle.tankGrid, x, y, team, CLOSE_QUARTERS);
+    const enemy = nearestEnemy(battle.tankGrid, x, y, team, CLOSE_QUARTERS, sqrt<f32>(beaconGap) + 2);
     const gap: f32 = enemy < 0 ? 0 : sqrt<f32>(lengthSquared(tanks.x[enemy] - x, tanks.y[enemy] - y));
     const isSought = enemy >= 0 && (immunity !== Immunity.shots || !battle.types.isShotProof[tanks.type[enemy]]);
     const seeksBuildings = battle.buildings.count > 0 && immunity !== Immunity.salvos;

@@ -29,9 +29,9 @@ const LAST_RING: f32 = 2;
 /** Rings double until they are within this factor of the range. A last thin one would cost nearly as much as the whole. */
 const NEARLY_ALL: f32 = 1.4;
 
-/** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. */
-export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
-  const found = inline.always(searchRings(grid, x, y, team, range));
+/** The slot of the nearest enemy within `range`, the lower id on a tie, or -1. A `guess` at its distance only saves time. */
+export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32, guess: f32 = 0): i32 {
+  const found = inline.always(searchRings(grid, x, y, team, range, guess));
   if (VALIDATES) validateNearestEnemy(grid, x, y, team, everyWay(), range * range, found);
   return found;
 }
@@ -44,12 +44,13 @@ export function nearestIfWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f3
   return found;
 }
 
-function searchRings(grid: Grid, x: f32, y: f32, team: i32, range: f32): i32 {
+function searchRings(grid: Grid, x: f32, y: f32, team: i32, range: f32, guess: f32): i32 {
   const isMixed = inline.always(hasEnemyInTile(grid, x, y, team));
   const usesTree = range > nearReach(grid) && hasTree(grid);
   if (!isMixed && !usesTree && !mayHaveEnemy(grid, x, y, range, team)) return -1;
   const lastRing: f32 = usesTree ? LAST_RING / grid.perHeight : range / NEARLY_ALL;
-  for (let reach: f32 = (isMixed ? FIRST_MIXED_RING : FIRST_RING) / grid.perHeight; reach < lastRing; reach *= 2) {
+  const firstRing: f32 = guess > 0 ? guess : (isMixed ? FIRST_MIXED_RING : FIRST_RING) / grid.perHeight;
+  for (let reach = firstRing; reach < lastRing; reach *= 2) {
     const found = nearestWithin(grid, x, y, team, reach);
     if (found >= 0) return found;
   }
