@@ -47,10 +47,10 @@ function listDue(battle: Battle, first: i32, end: i32, contacts: Contacts): i32 
   return due;
 }
 
-/** Finds the bins within each listed tank's reach and the skin. */
+/** Finds the bins within each listed tank's reach and its skin. One that was pushed in the last tick would get no slack, and has none. */
 function boundHulls(battle: Battle, due: i32, contacts: Contacts): void {
   const tanks = battle.tanks;
-  const skin = splat(skinOf(battle) + MARGIN);
+  const skin = splat(skinOf(battle));
   const maxRadius = splat(tanks.maxRadius);
   contacts.due.setLanes(due, contacts.due.splat(0));
   for (let index = 0; index < due; index += 4) {
@@ -59,7 +59,9 @@ function boundHulls(battle: Battle, due: i32, contacts: Contacts): void {
     const y = tanks.y.gather(slots);
     const reach = add(tanks.mixedRadii ? tanks.radius.gather(slots) : maxRadius, maxRadius);
     contacts.reach.setLanes(index, reach);
-    inline.always(findBoxes(battle.tankGrid, x, y, add(reach, skin), contacts.boxes, index));
+    const ownSkin = and(skin, equalInts(tanks.pushX.gather(slots), 0));
+    contacts.skin.setLanes(index, ownSkin);
+    inline.always(findBoxes(battle.tankGrid, x, y, add(add(reach, ownSkin), splat(MARGIN)), contacts.boxes, index));
     contacts.sumX.setLanes(index, splatInts(0));
     contacts.sumY.setLanes(index, splatInts(0));
     contacts.sides.setLanes(index, splatInts(0));
@@ -115,7 +117,6 @@ function scan(battle: Battle, due: i32, contacts: Contacts): i32 {
 }
 
 function keepSlacks(battle: Battle, due: i32, contacts: Contacts): i32 {
-  const skin = splat(skinOf(battle));
   const slacks = battle.tanks.hullSlack;
   let touching = 0;
   for (let index = 0; index < due; index += 4) {
@@ -123,7 +124,7 @@ function keepSlacks(battle: Battle, due: i32, contacts: Contacts): i32 {
     const reach = contacts.reach.lanes(index);
     const isTouching = and(below(nearest, mul(reach, reach)), firstLanes(due - index));
     touching = inline.always(listLanes(contacts.touching, touching, index, isTouching));
-    contacts.slack.setLanes(index, toSlack(min(sub(root(nearest), reach), skin)));
+    contacts.slack.setLanes(index, toSlack(min(sub(root(nearest), reach), contacts.skin.lanes(index))));
   }
   for (let index = 0; index < due; index++) slacks[contacts.due[index]] = <u8>contacts.slack[index];
   return touching;

@@ -43,14 +43,14 @@ export function findContacts(battle: Battle, block: i32, scratch: ThreadScratch)
   const tanks = battle.tanks;
   const first = block * BLOCK;
   const end = blockEnd(block, tanks.active);
+  scratch.prefetched = prefetchHulls(battle, block);
+  const touching = findPairs(battle, first, end, scratch.contacts);
   for (let slot = first; slot < end; slot += 4) {
     tanks.pushX.setLanes(slot, splat(0));
     tanks.pushY.setLanes(slot, splat(0));
     tanks.squeeze.setLanes(slot, splat(0));
     tanks.contact.setLanes(slot, splatInts(Contact.plain));
   }
-  scratch.prefetched = prefetchHulls(battle, block);
-  const touching = findPairs(battle, first, end, scratch.contacts);
   const contacts = scratch.contacts;
   for (let index = 0; index < touching; index++) {
     if (contacts.kinds[contacts.touching[index]] & Met.stack) partFromStack(battle, contacts.touching[index], contacts);

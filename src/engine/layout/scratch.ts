@@ -98,6 +98,7 @@ const Contacts = {
     /** The slots of the tanks that look round. The columns after it have a row for each of those. */
     due: "i32",
     reach: "f32",
+    skin: "f32",
     nearestSquared: "f32",
     slack: "i32",
     /** Over its pairs: three sums, the bits of the greatest depth, and a `Met` for each kind. */
