@@ -1,8 +1,9 @@
 // Routes are hierarchical flow fields. The map is cut into sectors, and the openings between them are the nodes of a
 // graph; a node as one sector sees it is a portal (graph.ts). A search from a route's ends gives every node its
 // distance (distance-fields.ts). Inside a sector, a flood from its portals then gives each cell a direction
-// (flow-field.ts), but only where a tank asks. A tank follows those cells and steers for the farthest that it can drive
-// straight to (steering.ts). A goal that few tanks share gets no whole field, but a corridor for each (corridors.ts).
+// (flow-field.ts), but only where a tank asks. A tank follows those cells toward its goal (goals.ts), and steers for the
+// farthest that it can drive straight to (steering.ts). A goal that few tanks share gets no whole field, but a corridor
+// for each (corridors.ts).
 //
 //     +-------o-------+-------+     o  portals, with their distance to the goal G
 //     | T > > > v  ## | . . . |     >  the flow field of the one sector that tank T is in

@@ -106,7 +106,8 @@ function boundNeighbourhoods(battle: Battle, first: i32, end: i32, hullRadii: f3
 
 /**
  * Counts the friends within each listed tank's radius, itself among them, and sums their offsets and their headings. It
- * keeps in the list those that may have another in their personal space, and gives their number.
+ * keeps in the list those that may have another in their personal space, and gives their number. Sparing
+ * the rest `sumPressures` takes 2% off a tick.
  */
 function sumFriends(battle: Battle, first: i32, count: i32, flocking: Flocking): i32 {
   const tanks = battle.tanks;
@@ -272,9 +273,9 @@ function steer(battle: Battle, slot: i32, row: i32, flocking: Flocking, steering
   const walls = countSides(around);
   const push = div(mul(splat(WALL_WEIGHT), lengths(turnedX, turnedY)), splat(3));
   const flocks = flocking.isFlocking.lanes(row);
-  const awayX = choose(isInTheOpen, turnedX, add(turnedX, mul(awayBy(walls), push)));
-  const awayY = choose(isInTheOpen, turnedY, add(turnedY, mul(awayBy(i32x4.shr_u(walls, 16)), push)));
-  steering.wantX.setLanes(row, choose(flocks, awayX, steering.wantX.lanes(row)));
-  steering.wantY.setLanes(row, choose(flocks, awayY, steering.wantY.lanes(row)));
+  const steerX = choose(isInTheOpen, turnedX, add(turnedX, mul(awayBy(walls), push)));
+  const steerY = choose(isInTheOpen, turnedY, add(turnedY, mul(awayBy(i32x4.shr_u(walls, 16)), push)));
+  steering.wantX.setLanes(row, choose(flocks, steerX, steering.wantX.lanes(row)));
+  steering.wantY.setLanes(row, choose(flocks, steerY, steering.wantY.lanes(row)));
   tanks.drive.setLanes(slot, choose(flocks, types.step.lookUp(type), tanks.drive.lanes(slot)));
 }

@@ -47,7 +47,10 @@ function listDue(battle: Battle, first: i32, end: i32, contacts: Contacts): i32 
   return due;
 }
 
-/** Finds the bins within each listed tank's reach and its skin. One that was pushed in the last tick would get no slack, and has none. */
+/**
+ * Finds the bins within each listed tank's reach and its skin. One that was pushed in the last tick would hardly get any
+ * slack, and has no skin, which takes 3% off `siege`.
+ */
 function boundHulls(battle: Battle, due: i32, contacts: Contacts): void {
   const tanks = battle.tanks;
   const skin = splat(skinOf(battle));

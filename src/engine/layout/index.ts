@@ -73,12 +73,13 @@ export const Battle = {
     headings: listOf("i32"),
     /** In a battle with chasers or evaders, by slot; see behaviors/quarry.ts. */
     lastGaps: listOf("f32"),
+    /** For a counting sort of missiles, or of their blocks. */
     tileStarts: listOf("i32"),
     /** The bytes that a sort is moving: up to four of each row of a column. */
     moving: { name: "Moving", fields: { start: "u32", width: "u32" } },
     /** The ids of the tanks that died in the last tick. */
     casualties: listOf("i32"),
-    /** Room for one column of any table, on its way to a new order or to the host. */
+    /** Room for one column of any table, on its way to a new order or to the host; or for a count, within one phase. */
     spare: listOf("u32"),
     /** Numbers from the host for one call. */
     input: listOf("f64"),

@@ -202,8 +202,12 @@ export const ThreadScratch = {
     contacts: Contacts,
     network: NetworkScratch,
     routes: RouteScratch,
-    /** The direction that a hull would steer in, or 0 and 0. */
-    steering: { name: "Steering", ...perUnit, workspace: { wantX: "f32", wantY: "f32", alone: "i32", quarry: "i32" } },
+    /** The direction that a hull would steer in, or 0 and 0; two lists of tanks; and the enemy that each has found. */
+    steering: {
+      name: "Steering",
+      ...perUnit,
+      workspace: { wantX: "f32", wantY: "f32", alone: "i32", fighters: "i32", quarry: "i32" },
+    },
     flocking: Flocking,
     swarmSums: SwarmSums,
     movement: {

@@ -48,7 +48,7 @@ const ARMORED_SLANT: f32 = 0.18 * HALF_TURN;
 /** Overrides what `travel` has decided, for the tanks that attack a tank. */
 export function fightTactically(battle: Battle, first: i32, end: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
-  const fighters = scratch.steering.alone;
+  const fighters = scratch.steering.fighters;
   let count = 0;
   for (let slot = first; slot < end; slot += 4) {
     const fights = and(

@@ -61,7 +61,7 @@ function tallyAttackers(battle: Battle, block: i32, _scratch: ThreadScratch): vo
 
 function pickInBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
-  const due = scratch.steering.alone;
+  const due = scratch.steering.fighters;
   let count = 0;
   for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot += 4) {
     tanks.pick.setLanes(slot, splatInts(-1));
@@ -130,7 +130,7 @@ function improve(battle: Battle, slot: i32, other: i32, floor: u64, least: u64, 
 /** How many times over the volleys of the friends that attack it would kill it. */
 function overkillOf(battle: Battle, slot: i32, other: i32): f64 {
   const share = volleyShare(battle, slot, other);
-  // Seldom would all its attackers be enough. Without this a tick of `tactical` tanks in contact takes 12% longer.
+  // Seldom would all its attackers be enough. Without this a tick of `tactical` tanks in contact takes 9% longer.
   const most = <i32>attackersOf(battle)[other] - <i32>(battle.tanks.target[slot] === other);
   if (VALIDATES) assert(countAttackers(battle, slot, other) <= most);
   return <f64>most * share < 1 ? 0 : floor<f64>(<f64>countAttackers(battle, slot, other) * share);
