@@ -102,6 +102,8 @@ export const constants = {
   WORD_GROUP: 32,
   /** Numbers of four bytes in a cache line. */
   LINE_WORDS: 16,
+  /** Between the counters that threads claim blocks by: two cache lines, as some processors fetch them in pairs. */
+  SHARE_BYTES: 128,
   /** A helper thread that finishes no block for this long is taken for dead. */
   PATIENCE_SECONDS: 60,
 };

@@ -16,6 +16,9 @@ export const WorkerPool = {
     /** The memory's size, by which a helper knows that it has grown. */
     pages: "i32",
     leaderAsleep: "i32",
+    /** The threads, each of which has a share of every job, and how often one looks for work before it sleeps. */
+    shares: "i32",
+    spins: "i32",
     signal: "i32",
     /** The job at hand: its `Threads`, its battle or 0, its function and its context or 0. */
     threads: "u32",
@@ -23,13 +26,14 @@ export const WorkerPool = {
     job: "u32",
     context: "u32",
     blocks: "i32",
-    unclaimed: "i32",
     unfinished: "i32",
     /** Counts the blocks that helpers finish while the leader sleeps. */
     heartbeat: "i32",
+    /** The blocks left of the first share. Those of the others follow the record, `SHARE_BYTES` apart. */
+    unclaimed: "i32",
   },
   /** Idle helpers spin on `signal`, and the leader on `unfinished`, while the others claim blocks. */
-  apart: ["signal", "unclaimed", "unfinished", "heartbeat"],
+  apart: ["signal", "threads", "unfinished", "heartbeat", "unclaimed"],
 } as const satisfies Layout;
 
 /** What a battle or a trainer shares its jobs over. */

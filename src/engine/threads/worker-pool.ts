@@ -1,11 +1,19 @@
 /** The helper threads of one memory, as their leader sees them. */
 import { constants } from "../layout/enums.js";
 import { startHelpers } from "./helpers.js";
-import type { Helper } from "./platform.js";
+import { coreCount, type Helper } from "./platform.js";
 import { POOL_BYTES, Signal, signalsAt } from "./signals.js";
 
+/**
+ * How often an idle thread looks for work before it sleeps, for each helper, as the leader has to wake them one by one.
+ * That gains 5 to 15% on 16 threads. With more threads than cores, one that spins keeps another from working.
+ */
+const SPINS = 20_000;
+
 export class WorkerPool {
-  static readonly size = POOL_BYTES;
+  static sizeFor(threads: number): number {
+    return POOL_BYTES + threads * constants.SHARE_BYTES;
+  }
 
   private constructor(
     readonly address: number,
@@ -21,6 +29,8 @@ export class WorkerPool {
     address: number,
   ): Promise<WorkerPool> {
     const signals = signalsAt(memory, address);
+    signals[Signal.shares] = workspaces.length + 1;
+    signals[Signal.spins] = SPINS * (workspaces.length < coreCount() ? workspaces.length : 1);
     const onDeath = () => void Atomics.store(signals, Signal.failed, 1);
     const helpers = await startHelpers({ module, memory, pool: address }, workspaces, onDeath);
     const pool = new WorkerPool(address, signals, helpers);
