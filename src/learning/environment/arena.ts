@@ -96,8 +96,8 @@ const keepsMap = (plan: Plan) => !isDrawnAnew(plan) && (!plan.scenario.anySide |
 async function setupFor(lineup: Lineup, given: number): Promise<Setup> {
   const { scenario, setup } = lineup;
   const seed = foldSeed(given);
-  const ground = isDrawnAnew(lineup) ? await buildGround(scenario, seed) : setup.ground;
-  return turnedBySeed({ ...setup, seed, ground }, scenario.anySide);
+  const drawn = isDrawnAnew(lineup) ? { ...setup, ground: await buildGround(scenario, seed) } : setup;
+  return turnedBySeed(drawn, scenario.anySide, seed);
 }
 
 export class Arena {

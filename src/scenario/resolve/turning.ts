@@ -57,9 +57,16 @@ function quarterTurned(setup: Setup): Setup {
   };
 }
 
-/** With `anySide`, the seed picks one of the four ways that the battle can lie. */
-export function turnedBySeed(setup: Setup, anySide = false): Setup {
+/** An environment starts thousands of episodes a second from one setup, on the thread that the others wait for. */
+const knownTurns = new WeakMap<Setup, Setup>();
+
+/** The setup with that seed. With `anySide`, the seed picks one of the four ways that the battle can lie. */
+export function turnedBySeed(setup: Setup, anySide = false, seed = setup.seed): Setup {
   let turned = setup;
-  for (let left = anySide ? draw(FOR_TURNING, setup.seed) >>> 30 : 0; left > 0; left--) turned = quarterTurned(turned);
-  return turned;
+  for (let left = anySide ? draw(FOR_TURNING, seed) >>> 30 : 0; left > 0; left--) {
+    const next = knownTurns.get(turned) ?? quarterTurned(turned);
+    knownTurns.set(turned, next);
+    turned = next;
+  }
+  return { ...turned, seed };
 }
