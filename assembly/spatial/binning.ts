@@ -33,7 +33,8 @@ const MIN_WIDTH: f32 = 0.5;
 const PACKED: f32 = 0.25;
 /** Units may stand this many times as densely as they would if spread over their whole box, and get no finer bins. */
 const LOOSE_CLUSTERING: f32 = 4;
-const BANDS_PER_THREAD = 4;
+const BANDS_PER_THREAD = 2;
+const LEAST_BAND_BLOCKS = 8;
 
 /** Indexes those of the first `count` units whose state is not 0. */
 export function buildGrid(battle: Battle, grid: Grid, units: Units, count: i32): void {
@@ -41,13 +42,14 @@ export function buildGrid(battle: Battle, grid: Grid, units: Units, count: i32):
   grid.unitCount = count;
   grid.bounds.resize(blocksOf(count));
   parallelWith<Grid>(battle, grid.bounds.count, grid, measureBlock);
-  shape(grid, battle.threads.count);
+  shape(grid);
+  cutBands(grid, battle.threads.count);
   parallelWith<Grid>(battle, grid.bands.count, grid, countBand);
 
   let total = 0;
   for (let band = 0; band < grid.bands.count; band++) {
-    const size = grid.bands.at[band];
-    grid.bands.at[band] = total;
+    const size = grid.bands.entry[band];
+    grid.bands.entry[band] = total;
     total += size;
   }
   parallelWith<Grid>(battle, grid.bands.count, grid, fillBand);
@@ -86,7 +88,7 @@ function measureBlock(_battle: Battle, block: i32, _scratch: ThreadScratch, grid
 }
 
 /** Fits the bins to the box round all units. */
-function shape(grid: Grid, threads: i32): void {
+function shape(grid: Grid): void {
   const bounds = grid.bounds;
   let left = NOWHERE;
   let top = NOWHERE;
@@ -122,13 +124,27 @@ function shape(grid: Grid, threads: i32): void {
   grid.columns = <i32>(width * grid.perWidth) + 1;
   grid.rows = <i32>(height * grid.perHeight) + 1;
   grid.tilesPerRow = (grid.columns >> TILE_COLUMNS) + 1;
-
-  const bands = threads > 1 ? min(threads * BANDS_PER_THREAD, bounds.count / 8 + 1) : 1;
-  grid.bandRows = tileRowsOver((grid.rows + bands - 1) / bands) << TILE_ROWS;
-  grid.bands.resize((grid.rows + grid.bandRows - 1) / grid.bandRows);
   grid.resize(count);
   grid.starts.resize(grid.columns * grid.rows + 1);
   grid.tiles.resize(grid.tilesPerRow * tileRowsOver(grid.rows));
+}
+
+/**
+ * Cuts where the blocks' even shares begin, so that the bands hold about as many units, and a thread bins those that it
+ * has just moved. Bands have whole tiles, and some may be empty.
+ */
+function cutBands(grid: Grid, threads: i32): void {
+  const bounds = grid.bounds;
+  const bands = grid.bands;
+  bands.resize(threads > 1 ? min(threads * BANDS_PER_THREAD, bounds.count / LEAST_BAND_BLOCKS + 1) : 1);
+  for (let band = 0, row = 0; band < bands.count; band++) {
+    bands.firstRow[band] = row;
+    const next = ((band + 1) * bounds.count) / bands.count;
+    if (next === bounds.count) row = grid.rows;
+    else if (bounds.units[next] > 0)
+      row = min(max(row, tileRowsOver(binRow(grid, bounds.top[next])) << TILE_ROWS), grid.rows);
+    bands.endRow[band] = row;
+  }
 }
 
 function tileRowsOver(rows: i32): i32 {
@@ -166,8 +182,8 @@ function locate(grid: Grid, block: i32, firstRow: i32, endRow: i32, scratch: Thr
 function countBand(_battle: Battle, band: i32, scratch: ThreadScratch, grid: Grid): void {
   const starts = grid.starts.at;
   const places = scratch.binning.place;
-  const firstRow = band * grid.bandRows;
-  const endRow = min(firstRow + grid.bandRows, grid.rows);
+  const firstRow = grid.bands.firstRow[band];
+  const endRow = grid.bands.endRow[band];
   starts.fillBytes(0, firstRow * grid.columns + 1, endRow * grid.columns + 1);
   let total = 0;
   for (let block = 0; block < grid.bounds.count; block++) {
@@ -178,17 +194,18 @@ function countBand(_battle: Battle, band: i32, scratch: ThreadScratch, grid: Gri
       total++;
     }
   }
-  grid.bands.at[band] = total;
+  grid.bands.entry[band] = total;
 }
 
 function fillBand(_battle: Battle, band: i32, scratch: ThreadScratch, grid: Grid): void {
   const teams = unitsOf(grid).team;
   const starts = grid.starts.at;
   const tiles = grid.tiles.at;
-  const firstRow = band * grid.bandRows;
-  const endRow = min(firstRow + grid.bandRows, grid.rows);
+  const firstRow = grid.bands.firstRow[band];
+  const endRow = grid.bands.endRow[band];
+  if (firstRow === endRow) return;
   tiles.fillBytes(0, (firstRow >> TILE_ROWS) * grid.tilesPerRow, tileRowsOver(endRow) * grid.tilesPerRow);
-  countsToStarts(grid, firstRow * grid.columns + 1, endRow * grid.columns + 1, grid.bands.at[band]);
+  countsToStarts(grid, firstRow * grid.columns + 1, endRow * grid.columns + 1, grid.bands.entry[band]);
 
   const places = scratch.binning.place;
   const unitTiles = scratch.binning.tile;
@@ -205,7 +222,7 @@ function fillBand(_battle: Battle, band: i32, scratch: ThreadScratch, grid: Grid
       tiles[unitTiles[unit]] |= (<u16>1) << (<u16>team);
     }
   }
-  copyPositions(grid, grid.bands.at[band], starts[endRow * grid.columns]);
+  copyPositions(grid, grid.bands.entry[band], starts[endRow * grid.columns]);
 }
 
 /** For a run of entries whose tags are in place. It writes none outside the run. */

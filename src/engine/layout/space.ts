@@ -64,7 +64,6 @@ export const Grid = {
     /** And these two. */
     columns: "i32",
     rows: "i32",
-    bandRows: "i32",
     tilesPerRow: "i32",
     /** The longest range that it is often searched to, which decides whether it has a tree. */
     longestSearch: "f32",
@@ -83,8 +82,8 @@ export const Grid = {
     },
     /** The box round each block of units. */
     bounds: { name: "Bounds", columns: { left: "f32", right: "f32", top: "f32", bottom: "f32", units: "i32" } },
-    /** How many units each band of rows holds, and then where its first goes. */
-    bands: listOf("i32"),
+    /** Bands of rows. `entry` is how many units one holds, and then where its first goes. */
+    bands: { name: "Bands", columns: { firstRow: "i32", endRow: "i32", entry: "i32" } },
   },
 } as const satisfies Layout;
 
