@@ -57,7 +57,7 @@ export class Connection {
 
   /** It needs no answer, and so costs half the messages of a call. */
   wish(wish: Wish): void {
-    if (!this.#ended && !this.#isTakingOver) this.#line.worker.postMessage({ wish });
+    if (!this.#ended && !this.#isTakingOver) this.#line.worker.postMessage({ wish }, wish.spare);
   }
 
   end(reason: Error): void {

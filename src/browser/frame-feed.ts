@@ -1,7 +1,8 @@
 import type { Battle, Events } from "../engine/api.js";
 import type { Frame, FrameOptions, Scene } from "../engine/frame-types.js";
 import { frameOptions, surveyOptions } from "../render/detail.js";
-import { EventBacklog } from "./event-backlog.js";
+import { BufferPool } from "./buffer-pool.js";
+import { EventBacklog, joinEvents } from "./event-backlog.js";
 import { MOST_UNREAD, type News, type Wish } from "./messages.js";
 
 /** While the battle runs, a survey is made at most this often, and after it has run this many times as long as one takes. */
@@ -14,7 +15,8 @@ const LATE = 1.5;
 export class FrameFeed {
   /** That of the last scene packed. */
   tickRate = 0;
-  readonly #events = new EventBacklog();
+  readonly #pool = new BufferPool();
+  readonly #events = new EventBacklog(this.#pool);
   /** The scene that the page has, less its arrays, and the first frame of it; null until it has one of this battle. */
   #scene: { value: Scene; serial: number } | null = null;
   #sent = { serial: 0, tick: -1, at: 0, density: "" };
@@ -26,12 +28,12 @@ export class FrameFeed {
 
   /** A tick is done. Its events go out with the next frame. */
   addTick(events: Events): void {
-    this.#events.add(events);
+    if (events.count > 0) this.#events.add(joinEvents([events], this.#pool));
     this.#owed++;
   }
 
   dropEvents(): void {
-    this.#events.take();
+    this.#events.clear();
   }
 
   /** The battle is now another object, whose ground may differ, so the next frame comes with a scene. */
@@ -41,6 +43,7 @@ export class FrameFeed {
 
   hear(wish: Wish): void {
     this.#wish = wish;
+    for (const buffer of wish.spare) this.#pool.give(buffer);
   }
 
   /**
@@ -93,7 +96,7 @@ export class FrameFeed {
     const read = this.#wish?.read;
     // The ground's changes reach back to the last frame read, so the page can skip any that are still unread.
     const sinceTick = read && read.serial >= firstSerial ? read.tick : scene.tick;
-    const frame = battle.frame(sinceTick, surveys ? { ...options, area: null } : options);
+    const frame = battle.frame(sinceTick, { ...options, ...(surveys && { area: null }), allocate: this.#pool.take });
     const survey = surveys ? this.#packSurvey(battle, scene) : undefined;
     this.#sent = {
       serial: this.#sent.serial + 1,
@@ -101,7 +104,7 @@ export class FrameFeed {
       at: performance.now(),
       density: keyOf(options.density),
     };
-    return { serial: this.#sent.serial, frame, survey, events: this.#events.take() };
+    return { serial: this.#sent.serial, frame, survey, events: this.#events.take(this.#pool) };
   }
 
   #packSurvey(battle: Battle, scene: Scene): Frame {

@@ -105,6 +105,8 @@ export interface Wish {
   view: View | null;
   /** Null for so many that frames had better have every unit. */
   tracked: { tanks: number[]; missiles: number[] } | null;
+  /** Buffers of events and density that the page is done with. */
+  spare: ArrayBuffer[];
 }
 
 /** Either may come without the other. */

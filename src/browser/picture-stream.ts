@@ -1,5 +1,6 @@
-import type { Frame, Scene } from "../engine/frame-types.js";
+import type { Density, Frame, Scene } from "../engine/frame-types.js";
 import type { Picture } from "../render/picture.js";
+import { BufferPool } from "./buffer-pool.js";
 import { EventBacklog, type RecentEvents } from "./event-backlog.js";
 import type { BattleStatus, News, Wish } from "./messages.js";
 import { Playout } from "./playout.js";
@@ -18,11 +19,14 @@ export class PictureStream {
   #shown!: { serial: number; frame: Frame; survey: Frame };
   #status!: BattleStatus;
   readonly wishes: WishList;
-  readonly #events = new EventBacklog();
+  readonly #pool = new BufferPool();
+  readonly #events = new EventBacklog(this.#pool);
+  /** The densities of frames that have been replaced. The last picture may have one, so they wait for the next read. */
+  readonly #retired: Density[] = [];
   readonly #playout = new Playout<News & { tick: number }>((news) => this.#show(news));
 
   constructor(tell: (wish: Wish) => void) {
-    this.wishes = new WishList(tell);
+    this.wishes = new WishList((wish) => tell({ ...wish, spare: this.#pool.drain() }));
   }
 
   receive(status = this.#status, news?: News): void {
@@ -34,6 +38,7 @@ export class PictureStream {
 
   read(): LivePicture {
     const now = performance.now();
+    for (const { color } of this.#retired.splice(0)) this.#pool.give(color.buffer);
     const { paused, speed, tickMilliseconds } = this.#status;
     const wantedRate = (this.scene.tickRate * speed) / 1000;
     const guessedRate = Math.min(wantedRate, 1 / Math.max(tickMilliseconds, 0.01));
@@ -46,8 +51,9 @@ export class PictureStream {
   #show({ serial, scene, frame, survey = this.#shown.survey, events }: News): void {
     if (scene) {
       this.scene = scene;
-      this.#events.take();
+      this.#events.clear();
     }
+    if (this.#shown?.frame.density) this.#retired.push(this.#shown.frame.density);
     this.#events.add(events);
     // A frame leaves out the units that a survey of its own tick has.
     const { tanks, missiles, packed } = survey;

@@ -1,4 +1,5 @@
 import type { Battle, Command } from "../engine/api.js";
+import { eventsInPlace } from "../engine/battle.js";
 import { PolicyError } from "../engine/index.js";
 import { isNetwork } from "../engine/networks/api.js";
 import type { TimedCommands } from "../recording/link.js";
@@ -237,7 +238,7 @@ export class Runner {
     }
     if (this.#seek) return true;
     this.#fault = null;
-    this.#frames.addTick(battle.events);
+    this.#frames.addTick(eventsInPlace(battle));
     return true;
   }
 

@@ -19,7 +19,7 @@ function joined({ bounds: a, zoom }: View, { bounds: b, zoom: other }: View): Vi
 
 /** Gathers what the page needs of the coming frames, and tells the worker when that has changed. */
 export class WishList implements Wishes {
-  readonly #send: (wish: Wish) => void;
+  readonly #send: (wish: Omit<Wish, "spare">) => void;
   #read: Wish["read"] | null = null;
   #reads = 0;
   #readTimes: number[] = [];
@@ -29,7 +29,7 @@ export class WishList implements Wishes {
   #told = "";
   #isPosted = false;
 
-  constructor(send: (wish: Wish) => void) {
+  constructor(send: (wish: Omit<Wish, "spare">) => void) {
     this.#send = send;
   }
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { parseWith } from "../input/index.js";
 import { point, resolveScenario, type Scenario } from "../scenario/index.js";
 import type { Point, Setup } from "../scenario/setup.js";
-import type { Battle, BattleOptions, BattleView, Command, Outcome, Watcher } from "./api.js";
+import type { Battle, BattleOptions, BattleView, Command, Events, Outcome, Watcher } from "./api.js";
 import { Commander } from "./commands.js";
 import { PolicyRunner } from "./deciders/runner.js";
 import { networkFilesOf, swapByCommand, swapPolicy } from "./deciders/swap.js";
@@ -94,6 +94,10 @@ export function borrowBattle(world: World, commander: Commander): Battle {
 export function hasBegunTick(battle: Battle): boolean {
   return battle instanceof KernelBattle && KernelBattle.worldOf(battle).state.policies.progress > 0;
 }
+
+/** As `events`, but its arrays are the kernel's own, and good only until the battle is next used. */
+export const eventsInPlace = (battle: Battle): Events =>
+  battle instanceof KernelBattle ? KernelBattle.worldOf(battle).state.events : battle.events;
 
 interface SnapshotOptions {
   queue?: boolean;

@@ -91,6 +91,8 @@ export interface FrameOptions {
   losses?: { texel: number };
   /** For those two: each team's red, green and blue, from 0 to 1. */
   colors?: number[][];
+  /** Gives a buffer of at least that many bytes for `density`. One that is used again is far quicker to fill. */
+  allocate?: (bytes: number) => ArrayBuffer;
 }
 
 /** A rectangle of cells as it is now, row by row. */

@@ -69,7 +69,7 @@ export function takeFrame(world: World, sinceTick: number, options: FrameOptions
     packed,
     tanks: takeTanks(world, tracked?.tanks),
     missiles: takeMissiles(world, tracked?.missiles),
-    density: density && takeDensity(world, density, colors),
+    density: density && takeDensity(world, density, colors, options.allocate),
     losses: losses && takeLosses(world, losses.texel, colors),
     buildingHealth: Float32Array.from(state.buildings.health, (parts) => parts / constants.HEALTH_PARTS),
     buildingReload: state.buildings.readyAt.map((tick) => Math.max(tick - state.tick, 0)),

@@ -48,12 +48,22 @@ export function takeDensity(
   world: World,
   { area, texel }: { area: Bounds; texel: number },
   colors: number[][],
+  allocate = (bytes: number) => new ArrayBuffer(bytes),
 ): Density {
   const { forces, fire } = world.state.pictures;
   const shape = shapeOver(world, area, texel, 1);
   reshape(world, forces, shape, colors);
   world.kernel.mapForces(world.state.address);
-  return { ...shape, color: new Uint8Array(forces.color.slice().buffer), fire: fire.level.slice() };
+  const texels = forces.count;
+  const buffer = allocate(5 * texels);
+  const density = {
+    ...shape,
+    color: new Uint8Array(buffer, 0, 4 * texels),
+    fire: new Uint8Array(buffer, 4 * texels, texels),
+  };
+  new Uint32Array(buffer, 0, texels).set(forces.color);
+  density.fire.set(fire.level);
+  return density;
 }
 
 export function takeLosses(world: World, texel: number, colors: number[][]): Raster {

@@ -75,7 +75,12 @@ export class Machine {
     const machine: Machine = new Machine(kernel, module, memory, maximum);
     if (threads > 1) {
       const workspaces = machine.createWorkspaces(threads - 1);
-      machine.pool = await WorkerPool.start(workspaces, module, memory, machine.allocate(WorkerPool.sizeFor(threads)).address);
+      machine.pool = await WorkerPool.start(
+        workspaces,
+        module,
+        memory,
+        machine.allocate(WorkerPool.sizeFor(threads)).address,
+      );
     }
     return machine;
   }

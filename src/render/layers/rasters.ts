@@ -75,8 +75,9 @@ export function forcesLayer(gpu: Gpu): Layer {
   return {
     draw(shot) {
       const { frame, survey, camera, dots } = shot;
-      // The survey's is coarser and older, but a fast pan or zoom cannot leave it.
-      const density = frame.density && covers(frame.density, inView(shot)) ? frame.density : survey?.density;
+      // The survey's is coarser and older, but a fast pan or zoom cannot leave it, and a later read does not empty it.
+      const density =
+        frame.density?.color.length && covers(frame.density, inView(shot)) ? frame.density : survey?.density;
       const underlay = density ? underlayShare(camera.zoom, density.texel) : 0;
       if (density && (dots < 1 || underlay > 0)) drawForces(shot, density, [1 - dots, underlay]);
     },
