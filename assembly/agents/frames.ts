@@ -2,7 +2,7 @@
 import { Column } from "../core/table";
 import { Battle, Frames, ObservationBatch } from "../generated/layout";
 import { HALF_TURN, sines } from "../math/angles";
-import { add, clamp, div, splat, sub } from "../math/lanes";
+import { add, clamp, div, highHalves, highPairs, lowHalves, lowPairs, splat, sub } from "../math/lanes";
 
 export const FLOAT: usize = sizeof<f32>();
 export const VECTOR: usize = 4 * FLOAT;
@@ -48,14 +48,14 @@ export function transpose(
   c: v128,
   d: v128,
 ): void {
-  const lowAB = v128.shuffle<i32>(a, b, 0, 4, 1, 5);
-  const lowCD = v128.shuffle<i32>(c, d, 0, 4, 1, 5);
-  const highAB = v128.shuffle<i32>(a, b, 2, 6, 3, 7);
-  const highCD = v128.shuffle<i32>(c, d, 2, 6, 3, 7);
-  v128.store(to0, v128.shuffle<i64>(lowAB, lowCD, 0, 2));
-  if (count > 1) v128.store(to1, v128.shuffle<i64>(lowAB, lowCD, 1, 3));
-  if (count > 2) v128.store(to2, v128.shuffle<i64>(highAB, highCD, 0, 2));
-  if (count > 3) v128.store(to3, v128.shuffle<i64>(highAB, highCD, 1, 3));
+  const lowAB = lowPairs(a, b);
+  const lowCD = lowPairs(c, d);
+  const highAB = highPairs(a, b);
+  const highCD = highPairs(c, d);
+  v128.store(to0, lowHalves(lowAB, lowCD));
+  if (count > 1) v128.store(to1, highHalves(lowAB, lowCD));
+  if (count > 2) v128.store(to2, lowHalves(highAB, highCD));
+  if (count > 3) v128.store(to3, highHalves(highAB, highCD));
 }
 
 export function putDirections(frames: Frames, first: i32, end: i32, at: usize, directions: Column<f32>): usize {

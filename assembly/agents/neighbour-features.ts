@@ -11,7 +11,10 @@ import {
   div,
   dot,
   firstLanes,
+  highPairs,
+  lowPairs,
   max,
+  min,
   mul,
   negate,
   reduceAddInts,
@@ -30,8 +33,8 @@ function onward(addresses: v128, bytes: usize): v128 {
 
 /** Two features at each of the four addresses in `to`. */
 function putTwo(to: v128, a: v128, b: v128): void {
-  const low = v128.shuffle<i32>(a, b, 0, 4, 1, 5);
-  const high = v128.shuffle<i32>(a, b, 2, 6, 3, 7);
+  const low = lowPairs(a, b);
+  const high = highPairs(a, b);
   v128.store64_lane(<usize>i32x4.extract_lane(to, 0), low, 0);
   v128.store64_lane(<usize>i32x4.extract_lane(to, 1), low, 1);
   v128.store64_lane(<usize>i32x4.extract_lane(to, 2), high, 0);

@@ -155,6 +155,23 @@ export function swapNeighbours(a: v128): v128 {
   return v128.shuffle<i32>(a, a, 1, 0, 3, 2);
 }
 
+/** The four steps of a transposition: these two interleave lanes, and the next two join halves. */
+export function lowPairs(a: v128, b: v128): v128 {
+  return v128.shuffle<i32>(a, b, 0, 4, 1, 5);
+}
+
+export function highPairs(a: v128, b: v128): v128 {
+  return v128.shuffle<i32>(a, b, 2, 6, 3, 7);
+}
+
+export function lowHalves(a: v128, b: v128): v128 {
+  return v128.shuffle<i64>(a, b, 0, 2);
+}
+
+export function highHalves(a: v128, b: v128): v128 {
+  return v128.shuffle<i64>(a, b, 1, 3);
+}
+
 export function reduceAdd(a: v128): f32 {
   const pairs = add(a, swapPairs(a));
   return first(add(pairs, swapNeighbours(pairs)));

@@ -17,10 +17,14 @@ import {
   bitsOf,
   choose,
   firstLanes,
+  highHalves,
+  highPairs,
   lane0,
   lane1,
   lane2,
   lane3,
+  lowHalves,
+  lowPairs,
   mul,
   or,
   reduceMax,
@@ -160,14 +164,14 @@ function areClose(nearer: v128, farther: v128): v128 {
 
 /** Transposes the keys of four places of four observers. */
 function putPlaces(list: Neighbours, rows: v128, nobody: v128, a: v128, b: v128, c: v128, d: v128): void {
-  const lowAB = v128.shuffle<i32>(a, b, 0, 4, 1, 5);
-  const lowCD = v128.shuffle<i32>(c, d, 0, 4, 1, 5);
-  const highAB = v128.shuffle<i32>(a, b, 2, 6, 3, 7);
-  const highCD = v128.shuffle<i32>(c, d, 2, 6, 3, 7);
-  inline.always(putRow(list, i32x4.extract_lane(rows, 0), v128.shuffle<i64>(lowAB, lowCD, 0, 2), lane0(nobody)));
-  inline.always(putRow(list, i32x4.extract_lane(rows, 1), v128.shuffle<i64>(lowAB, lowCD, 1, 3), lane1(nobody)));
-  inline.always(putRow(list, i32x4.extract_lane(rows, 2), v128.shuffle<i64>(highAB, highCD, 0, 2), lane2(nobody)));
-  inline.always(putRow(list, i32x4.extract_lane(rows, 3), v128.shuffle<i64>(highAB, highCD, 1, 3), lane3(nobody)));
+  const lowAB = lowPairs(a, b);
+  const lowCD = lowPairs(c, d);
+  const highAB = highPairs(a, b);
+  const highCD = highPairs(c, d);
+  inline.always(putRow(list, i32x4.extract_lane(rows, 0), lowHalves(lowAB, lowCD), lane0(nobody)));
+  inline.always(putRow(list, i32x4.extract_lane(rows, 1), highHalves(lowAB, lowCD), lane1(nobody)));
+  inline.always(putRow(list, i32x4.extract_lane(rows, 2), lowHalves(highAB, highCD), lane2(nobody)));
+  inline.always(putRow(list, i32x4.extract_lane(rows, 3), highHalves(highAB, highCD), lane3(nobody)));
 }
 
 function putRow(list: Neighbours, row: i32, keys: v128, nobody: v128): void {

@@ -1,6 +1,7 @@
 // Finds the pairs of hulls that may touch. A tank with room round it looks again only when that slack is spent; see
 // spatial/skin.ts.
-import { listLanes } from "../../core/lists";
+
+import { listLanes, listValues } from "../../core/lists";
 import { VALIDATES } from "../../core/validation";
 import { Battle, BLOCK, Contacts, TankState } from "../../generated/layout";
 import {
@@ -8,8 +9,10 @@ import {
   and,
   andNot,
   below,
+  counting,
   equalInts,
   firstLanes,
+  max,
   min,
   mul,
   or,
@@ -20,17 +23,21 @@ import {
   squared,
   sub,
 } from "../../math/lanes";
-import { findBoxes, MARGIN, slotsOf } from "../../spatial/grid";
+import { findBoxes, MARGIN, tagOf } from "../../spatial/grid";
 import { skinOf, spendSlacks, toSlack } from "../../spatial/skin";
-import { weighPairs } from "./narrow-phase";
+import { pairOf, weighPairs } from "./narrow-phase";
 import { validatePairs } from "./validate";
+
+const MOST_PAIRS = 4 * BLOCK - 4;
 
 /** Has each pair weighed, for the block's own tank in it. It lists those tanks in `touching`, and gives their number. */
 export function findPairs(battle: Battle, first: i32, end: i32, contacts: Contacts): i32 {
   spendSlacks(battle, battle.tanks.hullSlack, first, end);
   const due = listDue(battle, first, end, contacts);
   boundHulls(battle, due, contacts);
-  const touching = scan(battle, due, contacts);
+  contacts.pairs.nextRow = contacts.pairs.nextEntry = 0;
+  while (contacts.pairs.nextRow < due) weighPairs(battle, listPairs(battle, due, contacts), due, contacts);
+  const touching = keepSlacks(battle, due, contacts);
   if (VALIDATES) validatePairs(battle, first, end, due, contacts);
   return touching;
 }
@@ -65,16 +72,15 @@ function boundHulls(battle: Battle, due: i32, contacts: Contacts): void {
     const ownSkin = and(skin, equalInts(tanks.pushX.gather(slots), 0));
     contacts.skin.setLanes(index, ownSkin);
     inline.always(findBoxes(battle.tankGrid, x, y, add(add(reach, ownSkin), splat(MARGIN)), contacts.boxes, index));
-    contacts.sumX.setLanes(index, splatInts(0));
-    contacts.sumY.setLanes(index, splatInts(0));
-    contacts.sides.setLanes(index, splatInts(0));
-    contacts.deepest.setLanes(index, splatInts(0));
+    contacts.nearestSquared.setLanes(index, splat(Infinity));
+    for (let row = 0; row < 4; row++) contacts.totals.at.setLanes(4 * (index + row), splatInts(0));
     contacts.kinds.setLanes(index, splatInts(0));
     if (VALIDATES) contacts.pairCount.setLanes(index, splatInts(0));
   }
 }
 
-function scan(battle: Battle, due: i32, contacts: Contacts): i32 {
+/** Lists pairs until there is no more room. It calls nothing, so all that it needs stays in registers: 2% of `war`. */
+function listPairs(battle: Battle, due: i32, contacts: Contacts): i32 {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
   const pairs = contacts.pairs;
@@ -84,39 +90,43 @@ function scan(battle: Battle, due: i32, contacts: Contacts): i32 {
   const tags = grid.tag;
   const columns = grid.columns;
   let listed = 0;
-  for (let index = 0; index < due; index++) {
+  for (let index = pairs.nextRow, from = pairs.nextEntry; index < due; index++, from = 0) {
     const slot = contacts.due[index];
     const x = tanks.x.splat(slot);
     const y = tanks.y.splat(slot);
+    const ownTag = splatInts(tagOf(slot, tanks.team[slot]));
     const bound = mul(contacts.reach.splat(index), contacts.reach.splat(index));
     const lastBin = contacts.boxes.lastBin[index];
     const width = contacts.boxes.width[index];
-    let least = splat(Infinity);
+    const owner = splatInts(pairOf(index, 0));
+    let least = contacts.nearestSquared.splat(index);
     let bin = contacts.boxes.firstBin[index];
     do {
-      let entry = starts[bin];
+      let entry = max(starts[bin], from);
       const end = starts[bin + width];
+      const ends = or(owner, splatInts(end));
+      let candidates = or(owner, counting(entry));
       do {
-        if (listed > BLOCK - 4) {
-          weighPairs(battle, listed, contacts);
-          listed = 0;
-        }
         // No comparison holds for the NaN that a true mask is.
-        const isSelf = equalInts(slotsOf(tags.lanes(entry)), slot);
+        const isSelf = i32x4.eq(tags.lanes(entry), ownTag);
         const gapSquared = or(squared(sub(entryX.lanes(entry), x), sub(entryY.lanes(entry), y)), isSelf);
         least = min(least, gapSquared);
-        pairs.owner.setLanes(listed, splatInts(index));
-        listed = inline.always(
-          listLanes(pairs.entry, listed, entry, and(below(gapSquared, bound), firstLanes(end - entry))),
-        );
+        const mayTouch = and(below(gapSquared, bound), i32x4.lt_s(candidates, ends));
+        listed = inline.always(listValues(pairs.at, listed, candidates, mayTouch));
+        candidates = i32x4.add(candidates, splatInts(4));
         entry += 4;
+        if (listed < MOST_PAIRS) continue;
+        contacts.nearestSquared[index] = reduceMin(least);
+        pairs.nextRow = index;
+        pairs.nextEntry = min(entry, end);
+        return listed;
       } while (entry < end);
       bin += columns;
     } while (bin <= lastBin);
     contacts.nearestSquared[index] = reduceMin(least);
   }
-  if (listed > 0) weighPairs(battle, listed, contacts);
-  return keepSlacks(battle, due, contacts);
+  pairs.nextRow = due;
+  return listed;
 }
 
 function keepSlacks(battle: Battle, due: i32, contacts: Contacts): i32 {

@@ -13,6 +13,10 @@ import {
   choose,
   div,
   equalInts,
+  highHalves,
+  highPairs,
+  lowHalves,
+  lowPairs,
   magnitude,
   max,
   min,
@@ -76,14 +80,20 @@ function push(battle: Battle, rows: v128, nudges: u32, contacts: Contacts): void
   const slots = contacts.due.gather(rows);
   const radius = tanks.mixedRadii ? tanks.radius.gather(slots) : splat(tanks.maxRadius);
   const parts = splat(PARTS / tanks.maxRadius);
-  const towardX = div(f32x4.convert_i32x4_s(contacts.sumX.gather(rows)), parts);
-  const towardY = div(f32x4.convert_i32x4_s(contacts.sumY.gather(rows)), parts);
+  const totals = contacts.totals.at;
+  const first = totals.lanes(4 * i32x4.extract_lane(rows, 0));
+  const second = totals.lanes(4 * i32x4.extract_lane(rows, 1));
+  const third = totals.lanes(4 * i32x4.extract_lane(rows, 2));
+  const fourth = totals.lanes(4 * i32x4.extract_lane(rows, 3));
+  const towardX = div(f32x4.convert_i32x4_s(lowHalves(lowPairs(first, second), lowPairs(third, fourth))), parts);
+  const towardY = div(f32x4.convert_i32x4_s(highHalves(lowPairs(first, second), lowPairs(third, fourth))), parts);
+  const sides = lowHalves(highPairs(first, second), highPairs(third, fourth));
+  const deepest = highHalves(highPairs(first, second), highPairs(third, fourth));
   const pressure = root(squared(towardX, towardY));
   const share = min(splat(YIELD), div(mul(splat(0.5), radius), add(pressure, splat(1e-9))));
   let pushX = mul(negate(towardX), share);
   let pushY = mul(negate(towardY), share);
 
-  const sides = contacts.sides.gather(rows);
   const sidesteps = any(sides) ? andNot(below(splat(0), tanks.berth.gather(slots)), equalInts(sides, 0)) : sides;
   if (any(sidesteps)) {
     const toRight = mul(splat(SIDESTEP), withSign(battle.types.step.lookUp(tanks.type.gather(slots)), sides));
@@ -100,7 +110,7 @@ function push(battle: Battle, rows: v128, nudges: u32, contacts: Contacts): void
     slots,
     choose(equalInts(around, 0), pushY, add(pushY, mul(awayBy(i32x4.shr_u(walls, 16)), nudge))),
   );
-  tanks.squeeze.scatter(slots, div(contacts.deepest.gather(rows), radius));
+  tanks.squeeze.scatter(slots, div(deepest, radius));
   tanks.contact.scatter(slots, inline.always(contactOf(contacts.kinds.gather(rows))));
 }
 
@@ -120,8 +130,8 @@ function partFromStack(battle: Battle, index: i32, contacts: Contacts): void {
   for (let other = firstUnit(query); other >= 0; other = nextUnit(query, other)) {
     if (lastGap(query) === SAME_POINT) continue;
     const angle = partingAngle(battle, slot, other);
-    contacts.sumX[index] += <i32>(cosine(angle) * PARTS);
-    contacts.sumY[index] += <i32>(sine(angle) * PARTS);
+    contacts.totals.at[4 * index] += <i32>(cosine(angle) * PARTS);
+    contacts.totals.at[4 * index + 1] += <i32>(sine(angle) * PARTS);
   }
 }
 

@@ -1,6 +1,6 @@
 // What each pair of hulls does to the first of the two, four pairs at a time.
 import { VALIDATES } from "../../core/validation";
-import { Battle, Contacts, TankState } from "../../generated/layout";
+import { Battle, Contacts, MOST_TANKS, TankState } from "../../generated/layout";
 import {
   add,
   and,
@@ -13,6 +13,10 @@ import {
   div,
   dot,
   equalInts,
+  highHalves,
+  highPairs,
+  lowHalves,
+  lowPairs,
   max,
   mul,
   or,
@@ -51,32 +55,32 @@ export namespace Met {
   export const crowd = 4;
 }
 
-/** Adds that many listed pairs to the sums of their owners. */
-export function weighPairs(battle: Battle, count: i32, contacts: Contacts): void {
-  const pairs = contacts.pairs;
-  pairs.owner.setLanes(count, pairs.owner.splat(0));
-  pairs.entry.setLanes(count, pairs.entry.splat(0));
-  for (let pair = 0; pair < count; pair += 4) inline.always(weigh(battle, pair, contacts));
-  for (let pair = 0; pair < count; pair++) {
-    const owner = pairs.owner[pair];
-    if (VALIDATES) contacts.pairCount[owner] += 1;
-    contacts.sumX[owner] += pairs.towardX[pair];
-    contacts.sumY[owner] += pairs.towardY[pair];
-    contacts.sides[owner] += pairs.side[pair];
-    contacts.kinds[owner] |= pairs.kind[pair];
-    contacts.deepest[owner] = max<i32>(contacts.deepest[owner], pairs.depth[pair]);
-  }
+const OWNER_SHIFT = 22;
+if (MOST_TANKS + 4 >= 1 << OWNER_SHIFT) ERROR("A pair has no room for every entry");
+
+/** A row of `due`, and the grid's entry of a hull that it may touch. */
+export function pairOf(row: i32, entry: i32): i32 {
+  return (row << OWNER_SHIFT) | entry;
 }
 
-function weigh(battle: Battle, pair: i32, contacts: Contacts): void {
+/** Adds that many listed pairs to the totals of their owners. The spare lanes go to the row after the last. */
+export function weighPairs(battle: Battle, count: i32, due: i32, contacts: Contacts): void {
+  const pairs = contacts.pairs.at;
+  pairs.setLanes(count, splatInts(pairOf(due, 0)));
+  for (let pair = 0; pair < count; pair += 4) inline.always(weigh(battle, pairs.lanes(pair), contacts));
+  for (let pair = 0; VALIDATES && pair < count; pair++) contacts.pairCount[pairs[pair] >> OWNER_SHIFT] += 1;
+}
+
+function weigh(battle: Battle, pairs: v128, contacts: Contacts): void {
   const tanks = battle.tanks;
   const grid = battle.tankGrid;
-  const pairs = contacts.pairs;
-  const slots = contacts.due.gather(pairs.owner.lanes(pair));
-  const tags = grid.tag.gather(pairs.entry.lanes(pair));
+  const owners = i32x4.shr_u(pairs, OWNER_SHIFT);
+  const entries = and(pairs, splatInts((1 << OWNER_SHIFT) - 1));
+  const slots = contacts.due.gather(owners);
+  const tags = grid.tag.gather(entries);
   const others = slotsOf(tags);
-  const dx = sub(grid.x.gather(pairs.entry.lanes(pair)), tanks.x.gather(slots));
-  const dy = sub(grid.y.gather(pairs.entry.lanes(pair)), tanks.y.gather(slots));
+  const dx = sub(grid.x.gather(entries), tanks.x.gather(slots));
+  const dy = sub(grid.y.gather(entries), tanks.y.gather(slots));
   const gapSquared = squared(dx, dy);
   const radius = tanks.mixedRadii ? tanks.radius.gather(slots) : splat(tanks.maxRadius);
   const radii = add(tanks.mixedRadii ? tanks.radius.gather(others) : radius, radius);
@@ -130,9 +134,30 @@ function weigh(battle: Battle, pair: i32, contacts: Contacts): void {
   const overlap = and(max(sub(div(radii, root(gapSquared)), splat(1)), splat(0)), andNot(touches, isStacked));
   const parts = splat(PARTS / tanks.maxRadius);
   const depth = mul(mul(ahead, overlap), choose(isFriend, splat(1), splat(BLOCKING)));
-  pairs.towardX.setLanes(pair, wholeParts(mul(mul(dx, overlap), parts)));
-  pairs.towardY.setLanes(pair, wholeParts(mul(mul(dy, overlap), parts)));
-  pairs.side.setLanes(pair, side);
-  pairs.kind.setLanes(pair, or(kind, and(isStacked, splatInts(Met.stack))));
-  pairs.depth.setLanes(pair, and(depth, givesWay));
+  const towardX = wholeParts(mul(mul(dx, overlap), parts));
+  const towardY = wholeParts(mul(mul(dy, overlap), parts));
+  inline.always(addToTotals(contacts, owners, towardX, towardY, side, and(depth, givesWay)));
+  kind = or(kind, and(isStacked, splatInts(Met.stack)));
+  if (!any(kind)) return;
+  contacts.kinds[i32x4.extract_lane(owners, 0)] |= i32x4.extract_lane(kind, 0);
+  contacts.kinds[i32x4.extract_lane(owners, 1)] |= i32x4.extract_lane(kind, 1);
+  contacts.kinds[i32x4.extract_lane(owners, 2)] |= i32x4.extract_lane(kind, 2);
+  contacts.kinds[i32x4.extract_lane(owners, 3)] |= i32x4.extract_lane(kind, 3);
+}
+
+/** Transposed, a pair's four figures are added in one step, which takes 2% off `war`. */
+function addToTotals(contacts: Contacts, owners: v128, x: v128, y: v128, side: v128, depth: v128): void {
+  const rows = i32x4.shl(owners, 2);
+  addToTotal(contacts, i32x4.extract_lane(rows, 0), lowHalves(lowPairs(x, y), lowPairs(side, depth)));
+  addToTotal(contacts, i32x4.extract_lane(rows, 1), highHalves(lowPairs(x, y), lowPairs(side, depth)));
+  addToTotal(contacts, i32x4.extract_lane(rows, 2), lowHalves(highPairs(x, y), highPairs(side, depth)));
+  addToTotal(contacts, i32x4.extract_lane(rows, 3), highHalves(highPairs(x, y), highPairs(side, depth)));
+}
+
+function addToTotal(contacts: Contacts, row: i32, figures: v128): void {
+  const total = contacts.totals.at.lanes(row);
+  contacts.totals.at.setLanes(
+    row,
+    v128.shuffle<i32>(i32x4.add(total, figures), i32x4.max_s(total, figures), 0, 1, 2, 7),
+  );
 }

@@ -87,6 +87,7 @@ export const constants = {
   NETWORK_TILE: 32,
   WEAPON_MOUNTS: limits.weaponsPerTank,
   MOST_TEAMS: limits.teams,
+  MOST_TANKS: limits.tanks,
   /** Health and damage are whole numbers of these parts, so that their sums are exact in any order. */
   HEALTH_PARTS: 1000,
   /** Cells along the side of a patch, the piece in which changed ground is sent to a renderer. */

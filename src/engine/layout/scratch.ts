@@ -101,11 +101,7 @@ const Contacts = {
     skin: "f32",
     nearestSquared: "f32",
     slack: "i32",
-    /** Over its pairs: three sums, the bits of the greatest depth, and a `Met` for each kind. */
-    sumX: "i32",
-    sumY: "i32",
-    sides: "i32",
-    deepest: "i32",
+    /** A `Met` for each kind that it has met. */
     kinds: "i32",
     /** Only a checked build counts them. */
     pairCount: "i32",
@@ -114,11 +110,14 @@ const Contacts = {
   },
   parts: {
     boxes: Boxes,
-    /** A row of `due`, the grid's entry of a hull that it may touch, and what comes of that. */
+    /** A vector for each row of `due`. Over its pairs: the sums of x, y and sides, and the bits of the greatest depth. */
+    totals: { name: "ContactTotals", rows: 4 * constants.BLOCK, workspace: { at: "i32" } },
+    /** Hulls that may touch, as `pairOf` gives them. The listing goes on from a row of `due` and an entry. */
     pairs: {
       name: "Pairs",
-      ...perUnit,
-      workspace: { owner: "i32", entry: "i32", towardX: "i32", towardY: "i32", side: "i32", kind: "i32", depth: "i32" },
+      rows: 4 * constants.BLOCK,
+      workspace: { at: "i32" },
+      fields: { nextRow: "i32", nextEntry: "i32" },
     },
   },
 } as const satisfies Layout;
