@@ -23,16 +23,16 @@ import { TILE_COLUMNS, TILE_ROWS, tilesOf } from "./tiles";
 import { validateGrid } from "./validate-searches";
 
 /** Bins follow the density, so that a grid's cost follows its units and not the map. */
-const BINS_PER_UNIT: f32 = 1.75;
-/** A row costs a search far more than a column does, so bins are tall. */
-const ASPECT: f32 = 3;
+const BINS_PER_UNIT: f32 = 1.2;
+/** A row costs a search far more than a column does, so bins are tall. At 3, with 1.75 bins a unit, the melee takes 4% longer. */
+const ASPECT: f32 = 5;
 /** Square bins are fewer by this share, as they are searched one by one and not row by row. */
-const SQUARE_SHARE: f32 = 0.15;
+const SQUARE_SHARE: f32 = 0.22;
 const MIN_WIDTH: f32 = 0.5;
 /** The most units to a square unit that finer bins are made for. */
 const PACKED: f32 = 0.25;
 /** Units may stand this many times as densely as they would if spread over their whole box, and get no finer bins. */
-const LOOSE_CLUSTERING: f32 = 4;
+const LOOSE_CLUSTERING: f32 = 2;
 const BANDS_PER_THREAD = 2;
 const LEAST_BAND_BLOCKS = 8;
 

@@ -55,11 +55,15 @@ import { validateSlack } from "./validate";
 const ANGLE_PARTS = 65536;
 const ANGLE_ROUNDING: f32 = 2;
 
+/** In widths of a bin. An enemy that is farther off is mostly seen over a crowd of friends; passing those over takes 8% off `war`. */
+const CLOSE_BINS: f32 = 8;
+
 /** For some lanes of the block: notes the bound, and lists each tank whose slack is spent for a scan or a search. */
 export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
   const sight = scratch.sight;
   const near = splat(nearReach(battle.tankGrid));
+  const close = splat(CLOSE_BINS / battle.tankGrid.perWidth);
   let open = sight.openCount;
   let obstructed = sight.obstructedCount;
   let searches = sight.searchCount;
@@ -86,7 +90,7 @@ export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch:
 
     const isDue = andNot(firstLanes(to - lane), or(holds, equalInts(tanks.state.lanes(slot), TankState.dead)));
     const isScanned = and(isDue, and(isUnchanged, atMost(reach, near)));
-    const isInTheOpen = and(isSeen, equalInts(tanks.occluder.lanes(slot), 0));
+    const isInTheOpen = and(and(isSeen, below(reach, close)), equalInts(tanks.occluder.lanes(slot), 0));
     open = inline.always(listLanes(sight.open, open, lane, and(isScanned, isInTheOpen)));
     obstructed = inline.always(listLanes(sight.obstructed, obstructed, lane, andNot(isScanned, isInTheOpen)));
     searches = inline.always(listLanes(sight.searches, searches, lane, andNot(isDue, isScanned)));
@@ -116,7 +120,7 @@ export function scan(battle: Battle, first: i32, scratch: ThreadScratch): void {
   if (sight.obstructedCount > 0) scanObstructed(battle, first, scratch);
 }
 
-/** Those that see nothing may look over a crowd of friends, or at a wall. With all in this list, the melee takes 4% longer. */
+/** Those that see nothing, or only far off, may look over a crowd of friends, or at a wall. With all in this list, the melee takes 4% longer. */
 function scanObstructed(battle: Battle, first: i32, scratch: ThreadScratch): void {
   const sight = scratch.sight;
   boundCones(battle, first, sight.obstructed, sight.obstructedCount, scratch);
