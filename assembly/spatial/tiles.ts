@@ -6,7 +6,7 @@ import { binColumn, binRow, MARGIN } from "./grid";
 
 /** A tile is 2 ** TILE_COLUMNS by 2 ** TILE_ROWS bins. */
 export const TILE_COLUMNS = 3;
-export const TILE_ROWS = 2;
+export const TILE_ROWS = 1;
 
 /** A run of more entries than this may be a crowd of friends, so a search asks the tiles before it reads them. */
 const LONG_RUN = 8;
