@@ -63,6 +63,35 @@ describeInChromium("a live battle", () => {
   });
   afterAll(() => Promise.all([browser?.close(), host?.close()]));
 
+  test("uses the memory of old densities again, while events last and an old picture is still drawn", async () => {
+    const seen = await page.evaluate(async (scenario) => {
+      window.renderer = createRenderer(canvas);
+      window.battle = await startBattle(scenario, { speed: 0.5, until: 90 });
+      const [pictures, inked] = [[], []];
+      await drawUntil((picture) => {
+        pictures.push(picture);
+        if (picture.frame.density) inked.push(picture.frame.density.color.some(Boolean));
+        return picture.frame.tick === 90;
+      });
+      const old = pictures.find(({ frame }) => frame.density && frame.tick > 5);
+      const events = pictures.flatMap(({ events }) =>
+        Array.from(events.kind, (kind, index) => [events.tick[index], kind, events.missile[index]].join()),
+      );
+      return { events, inked, left: old.frame.density.color.length, colors: colorsOf(old) };
+    }, crowd);
+    const battle = await createBattle(crowd, { events: true });
+    onTestFinished(() => battle.dispose());
+    battle.step(90);
+    const { kind, tick, missile } = battle.events;
+    expect(kind.length).toBeGreaterThan(50);
+    expect(seen.events.sort()).toEqual(
+      Array.from(kind, (kind, index) => [tick[index], kind, missile[index]].join()).sort(),
+    );
+    expect(new Set(seen.inked)).toEqual(new Set([true]));
+    expect(seen.left).toBe(0);
+    expect(Math.min(seen.colors.red, seen.colors.blue)).toBeGreaterThan(1000);
+  });
+
   test("samples the swarms only while they are asked for, and gives the library's figures", async () => {
     const seen = await page.evaluate(async (scenario) => {
       const battle = await startBattle(scenario, { paused: true });
