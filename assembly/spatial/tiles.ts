@@ -19,7 +19,7 @@ export function tilesOf(grid: Grid, column: v128, row: v128): v128 {
 }
 
 /** A bit for each team that may have a unit in the box of bins. */
-function teamsIn(grid: Grid, left: i32, right: i32, top: i32, bottom: i32): u32 {
+export function teamsIn(grid: Grid, left: i32, right: i32, top: i32, bottom: i32): u32 {
   const tiles = grid.tiles.at;
   const stride = grid.tilesPerRow;
   const count = (right >> TILE_COLUMNS) - (left >> TILE_COLUMNS) + 1;

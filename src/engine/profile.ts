@@ -9,6 +9,7 @@ export function readProfile({ state, store, threads }: World): Profile {
   const bytesOf = (...tables: { address: number }[]) => tables.reduce((sum, table) => sum + store.bytesOf(table), 0);
   const grid = state.tankGrid;
   const { sprites, forces, fire, losses, isLost } = state.pictures;
+  const corners = threads.map((thread) => thread.corners);
   return {
     phaseMs: Object.fromEntries(phases.map((phase, index) => [phase, state.timings.at[index]])) as Profile["phaseMs"],
     sharedMs: state.threads.sharedMs,
@@ -32,7 +33,7 @@ export function readProfile({ state, store, threads }: World): Profile {
         state.lastGaps,
       ),
       missiles: bytesOf(state.missiles),
-      watching: bytesOf(sprites, sprites.tallies, forces, forces.sums, fire, losses, losses.sums, isLost, state.copy),
+      watching: bytesOf(sprites, sprites.tallies, forces, ...corners, fire, losses, losses.sums, isLost, state.copy),
     },
   };
 }

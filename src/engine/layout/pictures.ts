@@ -34,7 +34,7 @@ export const Raster = {
   columns: { color: "u32" },
   /** `full` is the number of tanks that fill a texel. */
   fields: { left: "f32", top: "f32", perTexel: "f32", columns: "i32", rows: "i32", full: "f32" },
-  /** Four numbers a texel, and four a team: red, green, blue and a weight. */
+  /** Four numbers a team and, for wrecks, a texel: red, green, blue and a weight. */
   parts: { sums: listOf("f32"), palette: listOf("f32") },
 } as const satisfies Layout;
 

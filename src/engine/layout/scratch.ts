@@ -190,6 +190,8 @@ export const ThreadScratch = {
     /** For each of those: the squared reach of its first ring, and a vector each for its cone and that ring's bins. */
     firstRings: { name: "FirstRings", rows: 4 * constants.BLOCK, workspace: { ring: "f32", cone: "f32", bins: "i32" } },
     sight: Sight,
+    /** The cells of a band of the far view, which are 0 between jobs; see io/density.ts. */
+    corners: listOf("f32"),
     /** For the one search at hand: the shadows of spatial/occluders.ts, and whether they have hidden anyone. */
     shadows: {
       name: "Shadows",
