@@ -21,7 +21,7 @@ const { values } = parseArgs({
 });
 const tanks = Number(values.tanks);
 
-/** In the battle's own time. By then the armies are fighting. */
+/** In the battle's own time. Most armies are fighting by then; at a million, those of `trained-army` still march. */
 const [WARM_SECONDS, SETTLING_SECONDS, TIMED_SECONDS] = [5, 0.2, 1];
 
 const rows = [];

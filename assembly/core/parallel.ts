@@ -101,7 +101,7 @@ function shareEnd(pool: WorkerPool, share: i32): i32 {
 
 /**
  * Work stealing. A thread has the same share of every job, whose units it then finds in its own cache, and goes on to
- * what is left of the others'. Against one queue for all, that gains 5 to 15% on 2 threads and up to 30% on 16.
+ * what is left of the others'. Against one queue for all, that gains up to 15% on 2 threads, and 30% on 16.
  * For a leader that times its battle, it gives the longest that a block took.
  */
 function work(pool: WorkerPool, thread: i32): f64 {

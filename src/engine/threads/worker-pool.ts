@@ -6,7 +6,7 @@ import { POOL_BYTES, Signal, signalsAt } from "./signals.js";
 
 /**
  * How often an idle thread looks for work before it sleeps, for each helper, as the leader has to wake them one by one.
- * That gains 5 to 15% on 16 threads. With more threads than cores, one that spins keeps another from working.
+ * That gains about 6% on 16 threads. With more threads than cores, one that spins keeps another from working.
  */
 const SPINS = 20_000;
 
