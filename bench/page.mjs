@@ -2,12 +2,13 @@
 // larger battle takes over twice as long a frame, or does with half of its tanks selected.
 // After a build: node bench/page.mjs [SECONDS] [TANKS]
 import { launchChromium, serve } from "../tests/support/chromium.js";
+import { leaveOutDraws } from "./no-draws.mjs";
 
 const MOST_RATIO = 2;
 const WARM_TICKS = 20;
 const [seconds = 10, largest = 1_000_000] = process.argv.slice(2).map(Number);
 
-/** Runs in the page. Draws are left out, or a software rasteriser would set the pace and stall the calls behind them. */
+/** Runs in the page. */
 function instrument() {
   const totals = { frames: 0, uploadMs: 0 };
   window.totals = totals;
@@ -20,13 +21,6 @@ function instrument() {
       totals.uploadMs += performance.now() - started;
     };
   }
-  gl.drawArrays = () => {};
-  const { getExtension } = gl;
-  gl.getExtension = function (name) {
-    const extension = getExtension.call(this, name);
-    if (extension?.drawArraysInstancedANGLE) extension.drawArraysInstancedANGLE = () => {};
-    return extension;
-  };
   requestAnimationFrame(function count() {
     totals.frames++;
     requestAnimationFrame(count);
@@ -35,6 +29,7 @@ function instrument() {
 
 async function measure(browser, origin, tanks, selects = false) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  await page.addInitScript(leaveOutDraws);
   await page.addInitScript(instrument);
   const devTools = await page.context().newCDPSession(page);
   await devTools.send("Performance.enable");

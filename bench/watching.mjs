@@ -1,7 +1,8 @@
 // What a tick costs while it is watched in Chromium, against the same tick in a worker that nobody watches. The two take
-// turns, so a slow minute slows both. Draws are left out, as software would set their pace; uploads are not.
+// turns, so a slow minute slows both.
 // It fails above its limit. After a build: node bench/watching.mjs [THREADS] [NAME…]
 import { launchChromium, serve } from "../tests/support/chromium.js";
+import { leaveOutDraws } from "./no-draws.mjs";
 
 const MOST_RATIO = 1.25;
 const [threads = 2, ...named] = process.argv.slice(2);
@@ -14,14 +15,6 @@ const cases = {
 
 /** Runs in the page. */
 async function measure({ name, tanks, turns, ticks, zoom, threads }) {
-  const { prototype } = WebGLRenderingContext;
-  const { getExtension } = prototype;
-  prototype.drawArrays = prototype.clear = () => {};
-  prototype.getExtension = function (extension) {
-    const found = getExtension.call(this, extension);
-    if (found?.drawArraysInstancedANGLE) found.drawArraysInstancedANGLE = () => {};
-    return found;
-  };
   const { createRenderer, loadScenario, scaleScenario, startBattle } = await import("/browser.js");
   const scenario = scaleScenario(await loadScenario(name), tanks);
 
@@ -73,6 +66,7 @@ async function measure({ name, tanks, turns, ticks, zoom, threads }) {
 const [browser, host] = await Promise.all([launchChromium(), serve("dist", { isolated: true })]);
 for (const key of named.length > 0 ? named : Object.keys(cases)) {
   const page = await browser.newPage({ viewport: { width: 1620, height: 920 } });
+  await page.addInitScript(leaveOutDraws);
   await page.goto(`${host.origin}/scenario.schema.json`);
   const { watched, unwatched, ticks } = await page.evaluate(measure, { ...cases[key], threads: Number(threads) });
   await page.close();
