@@ -41,7 +41,10 @@ export function runPolicies(battle: Battle, isHostAsking: bool): i32 {
 
 /** Fills the batch with what the squad observes and remembers, and with fresh orders. Gives its number of units. */
 function beginDecision(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
-  listSquad(battle, batch, squad);
+  // Only the host sees the order of the rows, and only memories depend on it.
+  const deciders = battle.policies.deciders;
+  const isKernels = deciders.kind[squad] === Decider.network && !deciders.isDictated[squad];
+  listSquad(battle, batch, squad, isKernels && batch.memory.size === 0);
   if (batch.count === 0) return 0;
   fitBatch(batch);
   observe(battle, batch);

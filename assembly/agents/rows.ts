@@ -1,6 +1,6 @@
 // Between a battle's squads and an environment's arrays, which have a row for each battle and agent.
 import { Battle, Environment, fitBatch, ObservationBatch } from "../generated/layout";
-import { and, firstLanes, splatInts } from "../math/lanes";
+import { and, firstLanes, min, splatInts } from "../math/lanes";
 import { observe } from "../policies/observe";
 import { listSquad } from "../policies/squads";
 import { decode, writeMasks } from "./actions";
@@ -15,7 +15,7 @@ function environmentOf(batch: ObservationBatch): Environment {
 /** Lists a squad with each unit's agent. Gives its number of units. */
 function listAgents(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   const environment = environmentOf(batch);
-  listSquad(battle, batch, squad);
+  listSquad(battle, batch, squad, false);
   fitBatch(batch);
   const count = batch.count;
   const ids = batch.id;
