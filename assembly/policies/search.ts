@@ -1,25 +1,22 @@
-// Finds each unit's neighbours, and leaves them in the `slot` column of each list, with -1 after the last. A tank is told
-// of friends all round within earshot, and of the enemies that it sees.
-import { threadScratch } from "../core/enter";
-import { listLanes, listValues } from "../core/lists";
+// Finds each unit's neighbours, and leaves them in the `slot` column of each list, with -1 after the last. Tanks try in
+// packets first, and those whose packet is not sure search alone.
+
+import { listValues, padList } from "../core/lists";
 import { blockEnd, blocksOf, parallelWith } from "../core/parallel";
 import { Column } from "../core/table";
 import { VALIDATES } from "../core/validation";
 import { Battle, BLOCK, Neighbours, ObservationBatch, Query, ThreadScratch, WeaponTraits } from "../generated/layout";
-import { and, andNot, clamp, firstLanes } from "../math/lanes";
-import { findForFour, listSides, suitsAllPairs } from "../spatial/all-pairs";
+import { add, and, andNot, below, choose, clamp, firstLanes, mul, root, splat, splatInts } from "../math/lanes";
 import { buildGrid } from "../spatial/binning";
-import { everyWay } from "../spatial/cone";
-import { findNearest, fitRing, guessFor } from "../spatial/k-nearest";
-import { Among, beginQuery, gridOf, queryRound, querySeen } from "../spatial/query";
-import { CLEAR, findBlocker } from "../spatial/rays";
-import { coneOf } from "../spatial/view";
-import { binsOfCone } from "../spatial/within";
+import { slotsOf } from "../spatial/grid";
+import { findNearest, fitRing, fitRings, guessFor } from "../spatial/k-nearest";
+import { presentEntries } from "../spatial/near-friends";
+import { Sought, searchPacket } from "../spatial/packets";
+import { hasTree, nearReach } from "../spatial/quadtree";
+import { Among, beginQuery } from "../spatial/query";
+import { boundOf, boundsOf, queryOf } from "./queries";
 import { castRays } from "./rays";
 import { validateLists } from "./validate";
-
-/** Farther than across the largest map. */
-const EVERYWHERE: f32 = 16384;
 
 /** A tank's first ring reaches beyond where its last search ended by as much as tanks have closed since, within these. */
 const LEAST_LEEWAY: f32 = 0.2;
@@ -30,8 +27,23 @@ export function searchRound(battle: Battle, batch: ObservationBatch): void {
   if (batch.ofMissiles) parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, searchAsMissiles);
   else if (batch.enemies.size + batch.friends.size + batch.missile.size + batch.rays.size > 0) {
     battle.policies.needed.extendTo(battle.tanks.active);
-    parallelWith<ObservationBatch>(battle, blocksOf(battle.tanks.active), batch, searchAsTanks);
+    parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, emptyLists);
+    parallelWith<ObservationBatch>(battle, blocksOf(battle.tankGrid.count), batch, searchAsTanks);
   }
+}
+
+function emptyLists(_battle: Battle, block: i32, _scratch: ThreadScratch, batch: ObservationBatch): void {
+  const first = block * BLOCK;
+  const end = blockEnd(block, batch.count);
+  emptyRows(batch.enemies, first, end);
+  emptyRows(batch.friends, first, end);
+  emptyRows(batch.missile, first, end);
+}
+
+function emptyRows(list: Neighbours, first: i32, end: i32): void {
+  const slots = list.slot;
+  for (let place = first * list.size, last = end * list.size; place < last; place += 4)
+    slots.setLanes(place, splatInts(-1));
 }
 
 /** Missiles look for seekers, and tanks for whatever can hurt them. */
@@ -50,10 +62,6 @@ function indexMissiles(battle: Battle, batch: ObservationBatch): void {
   buildGrid(battle, batch.flyerGrid, flyers.base, flyers.count);
 }
 
-function boundOf(battle: Battle, range: f32): f32 {
-  return battle.policies.fullSight ? EVERYWHERE * EVERYWHERE : range * range;
-}
-
 function fillRow(query: Query, list: Neighbours, row: i32): void {
   const slots = list.slot;
   for (let place = 0, size = list.size, found = query.found; place < size; place++) {
@@ -63,115 +71,116 @@ function fillRow(query: Query, list: Neighbours, row: i32): void {
 
 /** For a unit with no search of its own to go by. It takes and gives a running guess, with room for about half as many again. */
 function findByGuess(battle: Battle, query: Query, list: Neighbours, row: i32, guess: f32): f32 {
-  const ring = fitRing(guess + 1, query.bound);
-  const bins = inline.always(binsOfCone(gridOf(query), query.x, query.y, everyWay(), ring));
-  const needed = findNearest(battle, query, list.size, ring, bins);
+  const needed = findNearest(battle, query, list.size, fitRing(guess + 1, query.bound));
   inline.always(fillRow(query, list, row));
   return guess + <f32>0.25 * (needed * (<f32>1.3 + 4 / <f32>list.size) - guess);
 }
 
+/** For a block of the grid's entries. In that order, each four stand close together. */
 function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch: ObservationBatch): void {
+  const grid = battle.tankGrid;
   const rowOf = battle.tanks.batchRow;
   const slots = scratch.observers.slot;
   let count = 0;
-  if (isSmallTeam(battle, batch)) {
-    count = batch.count;
-    listSides(battle, battle.tanks.team[batch.slot[0]], rowOf, slots, scratch.pairs);
-    if (batch.enemies.size > 0) inline.always(findInSmallBattle(battle, batch, false, count, scratch));
-    if (batch.friends.size > 0) inline.always(findInSmallBattle(battle, batch, true, count, scratch));
-  } else {
-    for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot += 4) {
-      count = listLanes(slots, count, slot, andNot(firstLanes(end - slot), i32x4.shr_s(rowOf.lanes(slot), 31)));
-    }
-    if (batch.enemies.size > 0) findTanks(battle, batch, false, slots, count);
-    if (batch.friends.size > 0) findTanks(battle, batch, true, slots, count);
+  for (let entry = block * BLOCK, end = blockEnd(block, grid.count); entry < end; entry += 4) {
+    const isPresent = presentEntries(grid, entry, end);
+    const four = and(slotsOf(grid.tag.lanes(entry)), isPresent);
+    count = inline.always(listValues(slots, count, four, andNot(isPresent, i32x4.shr_s(rowOf.gather(four), 31))));
   }
-  if (batch.missile.size > 0) findMissiles(battle, batch, slots, count);
+  if (count === 0) return;
+  padList(slots, count);
+  if (batch.enemies.size > 0) {
+    if (battle.types.anyBlockedByTanks && !battle.policies.fullSight)
+      findTanksAlone(battle, batch, batch.enemies, slots, count);
+    else inline.always(findInPackets(battle, batch, false, count, scratch));
+  }
+  if (batch.friends.size > 0) inline.always(findInPackets(battle, batch, true, count, scratch));
+  if (batch.missile.size > 0) findMissiles(battle, batch, count, scratch);
   for (let index = 0; batch.rays.size > 0 && index < count; index++)
     castRays(battle, batch, rowOf[slots[index]], slots[index]);
 }
 
-function isSmallTeam(battle: Battle, batch: ObservationBatch): bool {
-  if (battle.policies.fullSight || !suitsAllPairs(battle, max(batch.enemies.size, batch.friends.size))) return false;
-  const teams = battle.tanks.team;
-  for (let row = 1; row < batch.count; row++) if (teams[batch.slot[row]] !== teams[batch.slot[0]]) return false;
-  return true;
+function leewayOf(battle: Battle, batch: ObservationBatch): f32 {
+  const closed: f32 = 2 * battle.tanks.maxStep * <f32>battle.policies.deciders.every[batch.squad];
+  return clamp<f32>(closed, LEAST_LEEWAY, MOST_LEEWAY);
 }
 
-function findInSmallBattle(
+function findInPackets(
   battle: Battle,
   batch: ObservationBatch,
   ofFriends: bool,
   count: i32,
   scratch: ThreadScratch,
 ): void {
+  const observers = scratch.observers;
   const list = ofFriends ? batch.friends : batch.enemies;
+  const needed = ofFriends ? battle.policies.needed.friends : battle.policies.needed.enemies;
+  const grid = battle.tankGrid;
+  const sought = ofFriends ? Sought.friends : Sought.enemies;
+  const firstGuess = splat(guessFor(grid, list.size));
+  const leeway = splat(leewayOf(battle, batch));
+  const near: f32 = !ofFriends && hasTree(grid) ? nearReach(grid) : Infinity;
+  let unsure = 0;
+  for (let index = 0; index < count; index += 4) {
+    const slots = observers.slot.lanes(index);
+    const last = needed.gather(slots);
+    const reach = add(root(choose(below(splat(0), last), last, firstGuess)), leeway);
+    const bounds = inline.always(boundsOf(battle, ofFriends, slots));
+    const rings = fitRings(mul(reach, reach), bounds);
+    const nearRings = and(rings, below(rings, splat(near * near)));
+    const rows = battle.tanks.batchRow.gather(slots);
+    const took = inline.always(searchPacket(battle, grid, slots, sought, nearRings, bounds, list, rows, scratch));
+    const isUnsure = below(took, splat(0));
+    needed.scatter(slots, choose(isUnsure, last, took));
+    unsure = inline.always(listValues(observers.unsure, unsure, slots, and(isUnsure, firstLanes(count - index))));
+  }
+  if (unsure > 0) findTanksAlone(battle, batch, list, observers.unsure, unsure);
+  if (VALIDATES) validateLists(battle, batch, list, observers.slot, count);
+}
+
+function findTanksAlone(
+  battle: Battle,
+  batch: ObservationBatch,
+  list: Neighbours,
+  slots: Column<i32>,
+  count: i32,
+): void {
+  const needed = list === batch.friends ? battle.policies.needed.friends : battle.policies.needed.enemies;
+  const firstGuess = guessFor(battle.tankGrid, list.size);
+  const leeway = leewayOf(battle, batch);
+  for (let index = 0; index < count; index++) {
+    const slot = slots[index];
+    const query = queryOf(battle, batch, list, slot);
+    const reach = sqrt<f32>(needed[slot] > 0 ? needed[slot] : firstGuess) + leeway;
+    needed[slot] = findNearest(battle, query, list.size, fitRing(reach * reach, query.bound));
+    inline.always(fillRow(query, list, battle.tanks.batchRow[slot]));
+  }
+}
+
+/** Missiles come and go too fast for a guess to hold, so a packet looks as far as it can see. */
+function findMissiles(battle: Battle, batch: ObservationBatch, count: i32, scratch: ThreadScratch): void {
   const observers = scratch.observers;
   let unsure = 0;
   for (let index = 0; index < count; index += 4) {
     const slots = observers.slot.lanes(index);
+    const bounds = inline.always(boundsOf(battle, false, slots));
     const rows = battle.tanks.batchRow.gather(slots);
-    const isUnsure = inline.always(findForFour(battle, slots, ofFriends, list, rows, scratch.pairs));
-    unsure = inline.always(listValues(observers.unsure, unsure, slots, and(isUnsure, firstLanes(count - index))));
-  }
-  if (unsure > 0) findTanks(battle, batch, ofFriends, observers.unsure, unsure);
-  if (VALIDATES) validateLists(battle, list, ofFriends, observers.slot, count);
-}
-
-function findTanks(battle: Battle, batch: ObservationBatch, ofFriends: bool, slots: Column<i32>, count: i32): void {
-  const tanks = battle.tanks;
-  const list = ofFriends ? batch.friends : batch.enemies;
-  const rings = threadScratch().firstRings;
-  const needed = ofFriends ? battle.policies.needed.friends : battle.policies.needed.enemies;
-  const ranges = ofFriends ? battle.types.earshot : battle.types.sightRange;
-  const mustSee = !ofFriends && !battle.policies.fullSight;
-  const firstGuess = guessFor(battle.tankGrid, list.size);
-  const closed: f32 = 2 * tanks.maxStep * <f32>battle.policies.deciders.every[batch.squad];
-  const leeway = clamp<f32>(closed, LEAST_LEEWAY, MOST_LEEWAY);
-  // A pass of its own lets the processor overlap the square roots of several tanks, which spares 4% of a policy's tick.
-  for (let index = 0; index < count; index++) {
-    const slot = slots[index];
-    const cone = mustSee ? inline.always(coneOf(battle, slot)) : everyWay();
-    const reach = sqrt<f32>(needed[slot] > 0 ? needed[slot] : firstGuess) + leeway;
-    const ring = fitRing(reach * reach, boundOf(battle, ranges[tanks.type[slot]]));
-    rings.ring[index] = ring;
-    rings.cone.setLanes(4 * index, cone);
-    rings.bins.setLanes(
-      4 * index,
-      inline.always(binsOfCone(battle.tankGrid, tanks.x[slot], tanks.y[slot], cone, ring)),
+    const took = inline.always(
+      searchPacket(battle, batch.flyerGrid, slots, Sought.missiles, bounds, bounds, batch.missile, rows, scratch),
     );
+    const isUnsure = and(below(took, splat(0)), firstLanes(count - index));
+    unsure = inline.always(listValues(observers.unsure, unsure, slots, isUnsure));
   }
-  for (let index = 0; index < count; index++) {
-    const slot = slots[index];
-    const bound = boundOf(battle, ranges[tanks.type[slot]]);
-    const query = mustSee
-      ? inline.always(querySeen(battle, slot, rings.cone.lanes(4 * index), bound))
-      : inline.always(queryRound(battle, slot, ofFriends ? Among.friends : Among.enemies, bound));
-    query.heedsWalls &= battle.ground.hasObstacles;
-    needed[slot] = inline.always(findNearest(battle, query, list.size, rings.ring[index], rings.bins.lanes(4 * index)));
-    inline.always(fillRow(query, list, tanks.batchRow[slot]));
-  }
+  if (unsure > 0) findMissilesAlone(battle, batch, observers.unsure, unsure);
+  if (VALIDATES) validateLists(battle, batch, batch.missile, observers.slot, count);
 }
 
-function findMissiles(battle: Battle, batch: ObservationBatch, slots: Column<i32>, count: i32): void {
-  const tanks = battle.tanks;
+function findMissilesAlone(battle: Battle, batch: ObservationBatch, slots: Column<i32>, count: i32): void {
   let guess = guessFor(batch.flyerGrid, 1);
   for (let index = 0; index < count; index++) {
-    const slot = slots[index];
-    const bound = boundOf(battle, battle.types.sightRange[tanks.type[slot]]);
-    const query = beginQuery(batch.flyerGrid, tanks.x[slot], tanks.y[slot], tanks.team[slot], Among.enemies, bound);
-    query.filter = <u32>changetype<usize>(isIncoming);
-    guess = findByGuess(battle, query, batch.missile, tanks.batchRow[slot], guess);
+    const query = queryOf(battle, batch, batch.missile, slots[index]);
+    guess = findByGuess(battle, query, batch.missile, battle.tanks.batchRow[slots[index]], guess);
   }
-}
-
-/** Walls hide only the missiles that they would stop. */
-function isIncoming(battle: Battle, query: Query, row: i32): bool {
-  const missiles = battle.missiles;
-  if ((query.x - missiles.x[row]) * missiles.vx[row] + (query.y - missiles.y[row]) * missiles.vy[row] <= 0)
-    return false;
-  if (battle.policies.fullSight || !WeaponTraits.fliesLow(missiles.kind[row])) return true;
-  return findBlocker(battle.ground, query.x, query.y, missiles.x[row], missiles.y[row], false) === CLEAR;
 }
 
 function searchAsMissiles(battle: Battle, block: i32, _scratch: ThreadScratch, batch: ObservationBatch): void {

@@ -65,8 +65,12 @@ function transformOf(grid: Grid): v128 {
 
 /** The bins that reach as far from a point as the lanes say: left, right, up and down. It gives them in that order. */
 export function binsOfBox(grid: Grid, x: f32, y: f32, reaches: v128): v128 {
+  return inline.always(binsOfSides(grid, add(f32x4(x, x, y, y), mul(reaches, f32x4(-1, 1, -1, 1)))));
+}
+
+/** The same from the coordinates of the four sides. */
+export function binsOfSides(grid: Grid, sides: v128): v128 {
   const transform = transformOf(grid);
-  const sides = add(f32x4(x, x, y, y), mul(reaches, f32x4(-1, 1, -1, 1)));
   const bins = mul(
     sub(sides, v128.shuffle<i32>(transform, transform, 0, 0, 1, 1)),
     v128.shuffle<i32>(transform, transform, 2, 2, 3, 3),

@@ -4,7 +4,7 @@
 import { threadScratch } from "../core/enter";
 import { VALIDATES } from "../core/validation";
 import { Battle, Grid, Query } from "../generated/layout";
-import { and, below, choose, counting, first, reduceAddInts, splat, splatInts } from "../math/lanes";
+import { and, below, choose, counting, first, mul, reduceAddInts, splat, splatInts } from "../math/lanes";
 import { findFar } from "./far";
 import { unitsOf } from "./grid";
 import { hasTree, nearReach } from "./quadtree";
@@ -29,11 +29,15 @@ export function guessFor(grid: Grid, wanted: i32): f32 {
 
 /** The squared reach of a ring, from a guess at it. */
 export function fitRing(ring: f32, range: f32): f32 {
-  return first(choose(below(splat(range), splat(NEARLY_ALL * ring)), splat(range), splat(ring)));
+  return first(fitRings(splat(ring), splat(range)));
 }
 
-/** Leaves them in the query's `nearest`, and gives the squared distance that this took. `bins` hold the first ring. */
-export function findNearest(battle: Battle, query: Query, wanted: i32, ring: f32, bins: v128): f32 {
+export function fitRings(rings: v128, ranges: v128): v128 {
+  return choose(below(ranges, mul(splat(NEARLY_ALL), rings)), ranges, rings);
+}
+
+/** Leaves them in the query's `nearest`, and gives the squared distance that this took. */
+export function findNearest(battle: Battle, query: Query, wanted: i32, ring: f32): f32 {
   const grid = gridOf(query);
   const range = query.bound;
   const near: f32 = query.among === Among.enemies && hasTree(grid) ? nearReach(grid) : Infinity;
@@ -45,7 +49,7 @@ export function findNearest(battle: Battle, query: Query, wanted: i32, ring: f32
       findFar(battle, query, false);
       break;
     }
-    if (query.least >= 0) bins = binsOfCone(grid, query.x, query.y, query.cone.lanes(0), ring);
+    const bins = inline.always(binsOfCone(grid, query.x, query.y, query.cone.lanes(0), ring));
     query.bound = ring;
     inline.always(searchRing(battle, query, bins));
     query.least = ring;

@@ -5,7 +5,7 @@
 //   k-nearest.ts  the nearest few, ring by ring
 //   far.ts        the nearest few enemies beyond a few bins, by the quadtree and by shadowcasting
 //
-// Three searches need no query: nearest.ts, for one enemy whether or not it is seen; all-pairs.ts, for small battles; and
+// Three searches need no query: nearest.ts, for one enemy whether or not it is seen; packets.ts, for four tanks at once; and
 // near-friends.ts, for every unit at once.
 import { threadScratch } from "../core/enter";
 import { Battle, Grid, Query } from "../generated/layout";

@@ -58,12 +58,12 @@ export function enemyRun(
   if (end - first > LONG_RUN) {
     const tiles = grid.tiles.at;
     const firstTile = (row >> TILE_ROWS) * grid.tilesPerRow;
-    const enemies = ~((<u16>1) << (<u16>team));
+    const enemies = ~(1 << team);
     let low = left >> TILE_COLUMNS;
     let high = right >> TILE_COLUMNS;
-    while (low <= high && !(tiles[firstTile + low] & enemies)) low++;
+    while (low <= high && !(<i32>tiles[firstTile + low] & enemies)) low++;
     if (low > high) return NO_ENEMY;
-    while (!(tiles[firstTile + high] & enemies)) high--;
+    while (!(<i32>tiles[firstTile + high] & enemies)) high--;
     first = starts[row * columns + max(left, low << TILE_COLUMNS)];
     end = starts[row * columns + min(right + 1, (high + 1) << TILE_COLUMNS)];
   }

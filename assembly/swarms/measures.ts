@@ -6,12 +6,10 @@ import { Column } from "../core/table";
 import { VALIDATES } from "../core/validation";
 import { Battle, SwarmSums, TankState, ThreadScratch } from "../generated/layout";
 import { and, bitsOf } from "../math/lanes";
-import { everyWay } from "../spatial/cone";
 import { runEnd, runStart, slotOf, teamOf } from "../spatial/grid";
 import { findNearest, guessFor } from "../spatial/k-nearest";
 import { nearFriendGaps, presentEntries } from "../spatial/near-friends";
 import { Among, queryRound } from "../spatial/query";
-import { binsOfCone } from "../spatial/within";
 
 /** Tanks in one job: enough that the threads seldom meet at the teams' sums. */
 const JOB_TANKS = 2048;
@@ -137,5 +135,5 @@ function farFriendGap(battle: Battle, slot: i32): f32 {
   if (battle.teams.tanks[battle.tanks.team[slot]] < 2) return 0;
   const query = queryRound(battle, slot, Among.friends, LONGEST * LONGEST);
   const ring = guessFor(battle.tankGrid, 1);
-  return findNearest(battle, query, 1, ring, binsOfCone(battle.tankGrid, query.x, query.y, everyWay(), ring));
+  return findNearest(battle, query, 1, ring);
 }

@@ -2,7 +2,7 @@
 import { constants } from "./enums.js";
 import { NetworkScratch } from "./networks.js";
 import type { Layout } from "./record.js";
-import { AllPairs, Query, Views } from "./searches.js";
+import { Packet, Query, Views } from "./searches.js";
 import { Heap, listOf, RouteSearch } from "./space.js";
 import { SwarmSums } from "./swarms.js";
 
@@ -183,12 +183,10 @@ export const ThreadScratch = {
     /** A unit's tile, and the place after its bin in the grid's `starts`. */
     binning: { name: "Binning", ...perUnit, workspace: { tile: "i32", place: "i32" } },
     query: Query,
-    pairs: AllPairs,
+    packet: Packet,
     views: Views,
-    /** The slots of this block's tanks that are in a batch, and those of them that all-pairs.ts is not sure of. */
+    /** The slots of this block's tanks that are in a batch, and those of them that spatial/packets.ts is not sure of. */
     observers: { name: "Observers", ...perUnit, workspace: { slot: "i32", unsure: "i32" } },
-    /** For each of those: the squared reach of its first ring, and a vector each for its cone and that ring's bins. */
-    firstRings: { name: "FirstRings", rows: 4 * constants.BLOCK, workspace: { ring: "f32", cone: "f32", bins: "i32" } },
     sight: Sight,
     /** The cells of a band of the far view, which are 0 between jobs; see io/density.ts. */
     corners: listOf("f32"),

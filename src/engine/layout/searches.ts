@@ -70,10 +70,21 @@ export const Query = {
   parts: { wedges: Wedges },
 } as const satisfies Layout;
 
-/** Three lists of tanks, one after another; see spatial/all-pairs.ts. */
-export const AllPairs = {
-  name: "AllPairs",
-  rows: 3 * (BLOCK + 4),
-  workspace: { slot: "i32", x: "f32", y: "f32" },
-  fields: { friendsEnd: "i32", enemiesEnd: "i32" },
+/** See spatial/packets.ts. */
+export const Packet = {
+  name: "Packet",
+  rows: 2 * BLOCK,
+  workspace: {
+    /** The candidates. */
+    x: "f32",
+    y: "f32",
+    tag: "i32",
+    /** Vectors of keys: one for each candidate, for each round, and for each place of the answer. */
+    keys: "i32",
+    picked: "i32",
+    kept: "i32",
+    /** Where the rays to those picked start. */
+    fromX: "f32",
+    fromY: "f32",
+  },
 } as const satisfies Layout;
