@@ -114,8 +114,8 @@ export function inspectRoute(battle: Battle, tank: i32): void {
     traced = trace(battle, slot, route, packCell(column, row), 0, scratch);
     if (traced === 0) serveRoutes(battle);
     for (let index = 1; index < abs(traced); index++) {
-      column = packedColumn(scratch.routes.path[index]);
-      row = packedRow(scratch.routes.path[index]);
+      column = packedColumn(scratch.routes.path.at[index]);
+      row = packedRow(scratch.routes.path.at[index]);
       put(battle, middleOf(ground, column), middleOf(ground, row));
     }
   } while (traced >= 0 && traced !== 1 && battle.input.count < 2 * ROUTE_CELLS);

@@ -1,9 +1,10 @@
 // A route's flow field: for each cell of a sector, the direction of the next step. A thread works one out when a tank
 // needs it, by flooding the sector from its portals, and keeps it in a cache of its own.
+
 import { Column } from "../core/table";
 import { Battle, ThreadScratch } from "../generated/layout";
 import { andNot, choose, equalInts, or, splatInts } from "../math/lanes";
-import { packedColumn, packedRow } from "../spatial/cells";
+import { packCell, packedColumn, packedRow } from "../spatial/cells";
 import { BEYOND, corridorOf, finishCorridor, prefersCorridors, readCorridor, searchCorridor } from "./corridors";
 import { wantField } from "./distance-fields";
 import { CUT_OFF, seedSector } from "./ends";
@@ -11,19 +12,14 @@ import { fieldStart, isGraphCurrent, portalCount } from "./graph";
 import { clearLevels, floodLevels, STRIDE, spotOf, UNREACHED } from "./levels";
 import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, SIDE, STRAIGHT } from "./sectors";
 
-// Directions 0 to 7 point to the neighbour with that bit in `Side`.
+// A direction is a signed byte: the step from a cell's place in its sector to the next one's, or else one of these. So a
+// walk waits for nothing but a load and an addition.
 /** The way goes on in another sector that shares this cell. */
-const EXIT: u8 = 8;
-const END: u8 = 9;
-const CLOSED: u8 = 10;
+const EXIT = 32;
+const END = 33;
+const CLOSED = 34;
 /** The cell is off the corridor, or beyond the field's limit. */
-const UNKNOWN: u8 = 11;
-
-/** A signed byte for each direction: the step in column, in row, and in the place within a sector. */
-const COLUMN_STEPS: u64 = 0x0101010000ffffff;
-const ROW_STEPS: u64 = 0x0100ff01ff0100ff;
-const PLACE_STEPS: u64 = 0x1101f110f00fffef;
-if (SIDE !== 16) ERROR("PLACE_STEPS is for sectors of 16 cells a side");
+const UNKNOWN = 35;
 
 /** How many cells of its route a tank looks along. */
 const LOOKAHEAD = 24;
@@ -61,16 +57,16 @@ function traceCorridor(battle: Battle, route: i32, corridor: i32, cell: i32, sta
 
 /** As `trace`, by a corridor or, with -1, by the route's field. It gives 0 where that does not reach. */
 function follow(battle: Battle, route: i32, corridor: i32, cell: i32, start: i32, scratch: ThreadScratch): i32 {
-  const path = scratch.routes.path;
+  const path = scratch.routes.path.at;
   let count = 0;
   for (let at = enterSector(battle, route, corridor, cell, scratch); at >= 0; ) {
     const flow = scratch.routes.flow.at;
     let direction = <i32>flow[at];
-    for (; direction < <i32>EXIT; direction = flow[at]) {
+    for (; direction < EXIT; direction = flow[at]) {
       path[start + count++] = cell;
       if (count > LOOKAHEAD) return count;
-      at += stepOf(PLACE_STEPS, direction);
-      cell += (stepOf(ROW_STEPS, direction) << 16) + stepOf(COLUMN_STEPS, direction);
+      at += direction;
+      cell += cellStepOf(direction);
     }
     if (direction === EXIT) {
       at = enterSector(battle, route, corridor, cell, scratch);
@@ -82,8 +78,14 @@ function follow(battle: Battle, route: i32, corridor: i32, cell: i32, start: i32
   return 0;
 }
 
-function stepOf(steps: u64, direction: i32): i32 {
-  return <i8>(steps >> <u64>(8 * direction));
+function cellStepOf(direction: i32): i32 {
+  const down = (direction + SIDE / 2) >> ctz(SIDE);
+  return direction + down * (packCell(0, 1) - packCell(0, 0) - SIDE);
+}
+
+/** As an unsigned byte in each lane. */
+function toward(across: i32, down: i32): v128 {
+  return splatInts(placeOf(across, down) & 0xff);
 }
 
 /** Where a cell's direction is in the cache: in the first of the sectors that share it from which it is no exit; or -1. */
@@ -196,14 +198,14 @@ function directionsAt(distances: Column<u32>, costs: Column<u32>, spot: i32): v1
   const straight = i32x4.sub(own, splatInts(STRAIGHT));
   const diagonal = i32x4.sub(own, splatInts(DIAGONAL));
   let directions = splatInts(EXIT);
-  directions = choose(isDownhill(distances.lanes(spot + STRIDE + 1), diagonal, right, down), splatInts(7), directions);
-  directions = choose(isDownhill(distances.lanes(spot + STRIDE - 1), diagonal, left, down), splatInts(2), directions);
-  directions = choose(isDownhill(distances.lanes(spot - STRIDE + 1), diagonal, right, up), splatInts(5), directions);
-  directions = choose(isDownhill(distances.lanes(spot - STRIDE - 1), diagonal, left, up), splatInts(0), directions);
-  directions = choose(i32x4.eq(down, straight), splatInts(4), directions);
-  directions = choose(i32x4.eq(up, straight), splatInts(3), directions);
-  directions = choose(i32x4.eq(right, straight), splatInts(6), directions);
-  directions = choose(i32x4.eq(left, straight), splatInts(1), directions);
+  directions = choose(isDownhill(distances.lanes(spot + STRIDE + 1), diagonal, right, down), toward(1, 1), directions);
+  directions = choose(isDownhill(distances.lanes(spot + STRIDE - 1), diagonal, left, down), toward(-1, 1), directions);
+  directions = choose(isDownhill(distances.lanes(spot - STRIDE + 1), diagonal, right, up), toward(1, -1), directions);
+  directions = choose(isDownhill(distances.lanes(spot - STRIDE - 1), diagonal, left, up), toward(-1, -1), directions);
+  directions = choose(i32x4.eq(down, straight), toward(0, 1), directions);
+  directions = choose(i32x4.eq(up, straight), toward(0, -1), directions);
+  directions = choose(i32x4.eq(right, straight), toward(1, 0), directions);
+  directions = choose(i32x4.eq(left, straight), toward(-1, 0), directions);
   directions = choose(i32x4.eq(own, costs.lanes(spot)), splatInts(END), directions);
   return choose(equalInts(own, UNREACHED), splatInts(CLOSED), directions);
 }

@@ -2,7 +2,7 @@
 // so a block's errands go through each step together, four at a time. That takes a tenth off a tick of armies among walls.
 
 import { listLanes, listValues, padList } from "../core/lists";
-import { Battle, Errands, Plan, ThreadScratch } from "../generated/layout";
+import { Battle, BLOCK, Errands, Plan, ThreadScratch } from "../generated/layout";
 import { lengthOf } from "../math/geometry";
 import {
   and,
@@ -12,7 +12,6 @@ import {
   bitsOf,
   choose,
   clamp,
-  counting,
   equalInts,
   firstLanes,
   lesser,
@@ -56,6 +55,9 @@ const WIDEST_BERTH: f32 = 24;
 /** A straight drive must keep this far from blocked cells, in radii. A hull slides round what it then grazes. */
 const CLEARANCE: f32 = 0.7;
 
+/** As many as `path` has room for. */
+const TRACES = (4 * BLOCK) / PATH_CELLS;
+
 /** The bits of an errand's `options`. */
 export namespace May {
   export const keepPlan = 1;
@@ -77,7 +79,7 @@ export function finishPlans(battle: Battle, scratch: ThreadScratch): void {
   const errands = scratch.routes.errands;
   if (errands.listed === 0) return;
   const left = driveStraight(battle, keepPlans(battle, errands), scratch);
-  for (let first = 0; first < left; first += 4) followRoutes(battle, first, min(left - first, 4), scratch);
+  for (let first = 0; first < left; first += TRACES) followRoutes(battle, first, min(left - first, TRACES), scratch);
   errands.listed = 0;
 }
 
@@ -171,39 +173,53 @@ function keepsCourse(battle: Battle, slot: i32, goalX: f32, goalY: f32): bool {
   return true;
 }
 
-/** For up to four errands in `left`. Each has its own stretch of `path`. */
+/** For some errands in `left`. Each has its own stretch of `path`. */
 function followRoutes(battle: Battle, first: i32, count: i32, scratch: ThreadScratch): void {
   const errands = scratch.routes.errands;
   const traces = scratch.routes.traces;
-  traces.cells.setLanes(0, splatInts(0));
-  for (let lane = 0; lane < count; lane++) {
-    const errand = errands.left[first + lane];
+  let open = 0;
+  for (let row = 0; row < count; row++) {
+    const errand = errands.left[first + row];
     const slot = errands.slot[errand];
     const cell = packCell(columnAt(battle.ground, battle.tanks.x[slot]), rowAt(battle.ground, battle.tanks.y[slot]));
-    traces.cells[lane] = trace(battle, slot, errands.route[errand], cell, lane * PATH_CELLS, scratch);
+    const traced = trace(battle, slot, errands.route[errand], cell, row * PATH_CELLS, scratch);
+    traces.slot[row] = slot;
+    traces.cells[row] = traced;
+    // The next cell will always do.
+    traces.good[row] = min(abs(traced) - 1, 1);
+    traces.bad[row] = abs(traced);
+    traces.open[open] = row;
+    open += <i32>(abs(traced) > 2);
   }
-  const slots = errands.slot.gather(and(errands.left.lanes(first), firstLanes(count)));
-  const last = i32x4.sub(i32x4.abs(traces.cells.lanes(0)), splatInts(1));
-  traces.farthest.setLanes(0, farthestDrivable(battle, slots, last, scratch));
-  for (let lane = 0; lane < count; lane++) steerAlong(battle, errands.left[first + lane], lane, scratch);
+  for (let isFirst = true; open > 0; isFirst = false) open = bisect(battle, open, isFirst, scratch);
+  for (let row = 0; row < count; row++) steerAlong(battle, errands.left[first + row], row, scratch);
 }
 
-/** Bisects the traced cells. The next one will always do. */
-function farthestDrivable(battle: Battle, slots: v128, last: v128, scratch: ThreadScratch): v128 {
-  const starts = i32x4.mul(counting(0), splatInts(PATH_CELLS));
-  let good = i32x4.min_s(splatInts(1), last);
-  let bad = i32x4.add(last, splatInts(1));
-  let index = last;
-  for (let isOpen = i32x4.gt_s(index, good); any(isOpen); isOpen = i32x4.gt_s(index, good)) {
-    const cells = scratch.routes.path.gather(i32x4.add(starts, and(index, isOpen)));
+/**
+ * One round of the search for the farthest traced cell that each tank can drive to, which tries the last cell first. It
+ * keeps in `open` the rows that need another, and gives their number.
+ */
+function bisect(battle: Battle, count: i32, isFirst: bool, scratch: ThreadScratch): i32 {
+  const traces = scratch.routes.traces;
+  let open = 0;
+  padList(traces.open, count);
+  for (let index = 0; index < count; index += 4) {
+    const rows = traces.open.lanes(index);
+    let good = traces.good.gather(rows);
+    let bad = traces.bad.gather(rows);
+    const tried = isFirst ? i32x4.sub(bad, splatInts(1)) : i32x4.shr_s(i32x4.add(good, bad), 1);
+    const cells = scratch.routes.path.at.gather(i32x4.add(i32x4.mul(rows, splatInts(PATH_CELLS)), tried));
     const x = middlesOf(battle.ground, packedColumns(cells));
     const y = middlesOf(battle.ground, packedRows(cells));
-    const isDrivable = drivableLanes(battle, slots, x, y, isOpen);
-    good = choose(isDrivable, index, good);
-    bad = choose(andNot(isOpen, isDrivable), index, bad);
-    index = i32x4.shr_s(i32x4.add(good, bad), 1);
+    const isDrivable = inline.always(drivableLanes(battle, traces.slot.gather(rows), x, y, splatInts(-1)));
+    good = choose(isDrivable, tried, good);
+    bad = choose(isDrivable, bad, tried);
+    traces.good.scatter(rows, good);
+    traces.bad.scatter(rows, bad);
+    const isOpen = and(i32x4.gt_s(i32x4.sub(bad, good), splatInts(1)), firstLanes(count - index));
+    open = inline.always(listValues(traces.open, open, rows, isOpen));
   }
-  return good;
+  return open;
 }
 
 function steerAlong(battle: Battle, errand: i32, lane: i32, scratch: ThreadScratch): void {
@@ -217,10 +233,10 @@ function steerAlong(battle: Battle, errand: i32, lane: i32, scratch: ThreadScrat
   }
   const goalX = errands.goalX[errand];
   const goalY = errands.goalY[errand];
-  const path = scratch.routes.path;
+  const path = scratch.routes.path.at;
   const start = lane * PATH_CELLS;
   const last = abs(traced) - 1;
-  const farthest = scratch.routes.traces.farthest[lane];
+  const farthest = scratch.routes.traces.good[lane];
   const x = middleOf(ground, packedColumn(path[start + farthest]));
   const y = middleOf(ground, packedRow(path[start + farthest]));
   if (traced < 0 && farthest === last) {

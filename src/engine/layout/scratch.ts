@@ -125,8 +125,8 @@ const Contacts = {
 const RouteScratch = {
   name: "RouteScratch",
   ...perUnit,
-  /** The tanks that plan now; the cells of the routes last traced; the distances of one sector's portals. */
-  workspace: { due: "i32", path: "i32", portals: "u32" },
+  /** The tanks that plan now; the distances of one sector's portals. */
+  workspace: { due: "i32", portals: "u32" },
   /** Where this thread's own field starts, and up to what estimate a search has just filled it, or 0; see routes/corridors.ts. */
   fields: { ownField: "i32", searchedTo: "u32" },
   parts: {
@@ -137,8 +137,14 @@ const RouteScratch = {
       workspace: { slot: "i32", goalX: "f32", goalY: "f32", route: "i32", options: "i32", left: "i32" },
       fields: { listed: "i32" },
     },
-    /** For four tanks: the number of cells traced, and the farthest of those that each can drive to. */
-    traces: { name: "Traces", ...perLane, workspace: { cells: "i32", farthest: "i32" } },
+    /** For a batch of errands: their tanks, the cells traced, the bounds of the bisection, and the rows that it still tests. */
+    traces: {
+      name: "Traces",
+      ...perUnit,
+      workspace: { slot: "i32", cells: "i32", good: "i32", bad: "i32", open: "i32" },
+    },
+    /** The cells of the routes last traced. */
+    path: { name: "Path", rows: 4 * constants.BLOCK, workspace: { at: "i32" } },
     /** For each tank that is due, its own plan while it is asked for another; see policies/routes.ts. */
     ownPlans: { name: "OwnPlans", ...perUnit, workspace: { x: "f32", y: "f32", plan: "i32" } },
     /** A row for each cell of the sector at hand; see routes/flood.ts. */
@@ -147,7 +153,7 @@ const RouteScratch = {
     cells: { name: "SectorCells", rows: 18 * 18, workspace: { cost: "u32", distance: "u32", least: "u32" } },
     /** This thread's cache of flow fields, which does last. */
     flowKeys: { name: "FlowKeys", columns: { stamp: "i32", sector: "i32" } },
-    flow: listOf("u8"),
+    flow: listOf("i8"),
     search: RouteSearch,
     /** For `pathLength`: the search that last reached each cell, the steps that it took, and the direction of the last. */
     paths: {
