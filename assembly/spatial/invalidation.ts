@@ -2,8 +2,9 @@
 // world says so here, at any point of a tick and in any order. The sense phase then settles all that has been noted.
 //
 //   What happens                 What it ends
-//   Tanks drive                  As much of every slack (skin.ts) as two can have closed
-//   Tanks are added or put down  Every slack
+//   Tanks drive                  As much of every slack (skin.ts) and lead of a quarry as two can have closed
+//   Tanks are added or put down  Every slack, and all quarries (behaviors/quarry.ts)
+//   Tanks are sorted             All quarries, as those do not move with their rows
 //   A wall is opened             Slacks of sight, occluders, blocked neighbours, regions and measured lines
 //
 // The rest needs no note. A death only takes a rival away, and whoever saw that tank looks again. A cached ray
@@ -13,16 +14,25 @@ import { Battle, BLOCK, Ground, ThreadScratch } from "../generated/layout";
 import { aroundAt } from "./cells";
 import { MOST_SLACK, SLACK_PARTS } from "./skin";
 
+/** More than f32 rounding takes from a distance in a tick. */
+const ROUNDING: f32 = 1e-4;
+
 /** No tank has moved farther than `distance`. Whole parts are taken from the slacks, and the rest is carried over. */
 export function noteTanksDriven(battle: Battle, distance: f32): void {
   const tanks = battle.tanks;
   const parts = tanks.closedCarry + 2 * distance * SLACK_PARTS;
   tanks.closed = <u8>min<f32>(<f32>tanks.closed + floor<f32>(parts), <f32>MOST_SLACK);
   tanks.closedCarry = parts - floor<f32>(parts);
+  battle.quarries.closed += 2 * distance + ROUNDING;
 }
 
 export function noteTanksPlaced(battle: Battle): void {
   battle.tanks.closed = <u8>MOST_SLACK;
+  noteTanksSorted(battle);
+}
+
+export function noteTanksSorted(battle: Battle): void {
+  battle.quarries.count = 0;
 }
 
 export function noteWallsOpened(ground: Ground): void {

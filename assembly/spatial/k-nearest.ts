@@ -1,6 +1,7 @@
 // The k nearest units that pass a query's tests, the lower id first on a tie. The search goes outward ring by ring: it
 // lists a ring's units, sorts them, and tests only as many as it needs. So its answer depends neither on the grid nor on
 // the size of the first ring, which is a guess. Past a few bins far.ts takes over.
+
 import { threadScratch } from "../core/enter";
 import { VALIDATES } from "../core/validation";
 import { Battle, Grid, Query } from "../generated/layout";
@@ -9,7 +10,7 @@ import { findFar } from "./far";
 import { unitsOf } from "./grid";
 import { hasTree, nearReach } from "./quadtree";
 import { Among, gridOf, isBehindWall, offer, passesButForWalls } from "./query";
-import { cullClearRays, isSurelyBlocked } from "./ray-batch";
+import { cullClearRays, isBlocked } from "./ray-batch";
 import { validateNearest } from "./validate-searches";
 import { binsOfCone, firstUnitIn, lastGap, listUnitsIn, nextUnit } from "./within";
 
@@ -140,9 +141,7 @@ function hiddenOf(battle: Battle, query: Query, first: i32, count: i32): i32 {
   let hidden = 0;
   const kept = cullClearRays(battle.ground, query.fromX, query.fromY, 0, 4, rays);
   for (let index = 0; index < kept && rays.queue[index] < count; index++) {
-    const lane = rays.queue[index];
-    const isSure = inline.always(isSurelyBlocked(battle.ground, index, rays));
-    hidden |= (<i32>(isSure || isBehindWall(battle, query, query.nearest[first + lane]))) << lane;
+    hidden |= (<i32>isBlocked(battle.ground, index, query.x, query.y, rays)) << rays.queue[index];
   }
   return hidden;
 }

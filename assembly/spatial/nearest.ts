@@ -1,13 +1,16 @@
 // The nearest enemy, walls or not: from the bins round the point if it is near, and else by the quadtree. It keeps no
 // list, and by way of k-nearest.ts a battle of chasers and evaders takes 42% longer.
+import { packLanes } from "../core/lists";
 import { VALIDATES } from "../core/validation";
 import { Grid } from "../generated/layout";
 import {
   and,
   andNot,
   any,
+  bitsOf,
   choose,
   equalInts,
+  firstLanes,
   or,
   reduceMinUnsigned,
   splat,
@@ -36,12 +39,48 @@ export function nearestEnemy(grid: Grid, x: f32, y: f32, team: i32, range: f32, 
   return found;
 }
 
-/** The same if it is within `reach`, and that is a few bins at most; or -1. */
-export function nearestIfWithin(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i32 {
-  if (reach > nearReach(grid)) return -1;
-  const found = inline.always(nearestWithin(grid, x, y, team, reach));
-  if (VALIDATES) validateNearestEnemy(grid, x, y, team, everyWay(), reach * reach, found);
-  return found;
+/** A slot, and above it the bits of a distance that no other enemy is within. */
+export function withOthers(slot: i32, distance: f32): i64 {
+  return ((<i64>reinterpret<u32>(distance)) << 32) | <i64>(<u32>slot);
+}
+
+/** The nearest within `reach` and the distance of the next, as `withOthers` joins them. With none, or on a tie, the slot is -1. */
+export function nearestTwo(grid: Grid, x: f32, y: f32, team: i32, reach: f32): i64 {
+  const box = inline.always(binsOfBox(grid, x, y, splat(reach + MARGIN)));
+  const starts = grid.starts.at;
+  const entryX = grid.x;
+  const entryY = grid.y;
+  const entryTags = grid.tag;
+  const columns = grid.columns;
+  const left = i32x4.extract_lane(box, 0);
+  const right = i32x4.extract_lane(box, 1);
+  let nearest = splat(reach * reach);
+  let next = nearest;
+  let nearestTags = splatInts(-1);
+  for (let row = i32x4.extract_lane(box, 2), bottom = i32x4.extract_lane(box, 3); row <= bottom; row++) {
+    const run = inline.always(enemyRun(grid, starts, columns, row, left, right, team));
+    if (run === NO_ENEMY) {
+      row = lastRowOfTile(row);
+      continue;
+    }
+    const end = <i32>(run >> 32);
+    let entry = <i32>run;
+    do {
+      const tags = entryTags.lanes(entry);
+      const gaps = squared(sub(entryX.lanes(entry), splat(x)), sub(entryY.lanes(entry), splat(y)));
+      const distances = or(gaps, or(onTeam(tags, splatInts(team)), v128.not(firstLanes(end - entry))));
+      const nearer = i32x4.min_u(nearest, distances);
+      nearestTags = choose(i32x4.eq(nearer, nearest), nearestTags, tags);
+      next = i32x4.min_u(next, i32x4.max_u(nearest, distances));
+      nearest = nearer;
+      entry += 4;
+    } while (entry < end);
+  }
+  const isLeast = equalInts(nearest, reduceMinUnsigned(nearest));
+  const others = i32x4.min_u(next, or(nearest, isLeast));
+  const isTied = popcnt(bitsOf(isLeast)) > 1 || any(and(i32x4.eq(others, nearest), isLeast));
+  const slot = slotOf(i32x4.extract_lane(packLanes(nearestTags, bitsOf(isLeast)), 0));
+  return withOthers(isTied ? -1 : slot, sqrt<f32>(reinterpret<f32>(reduceMinUnsigned(others))));
 }
 
 function searchRings(grid: Grid, x: f32, y: f32, team: i32, range: f32, guess: f32): i32 {

@@ -32,8 +32,7 @@ import {
 } from "../math/lanes";
 import { inCone } from "./cone";
 import { binsOfSides, MARGIN, onTeam, slotOf, slotsOf } from "./grid";
-import { cullClearRays, isSurelyBlocked } from "./ray-batch";
-import { CLEAR, findBlocker } from "./rays";
+import { cullClearRays, isBlocked } from "./ray-batch";
 import { enemyRun, lastRowOfTile, NO_ENEMY, teamsIn } from "./tiles";
 import { loadViews } from "./view";
 
@@ -256,10 +255,7 @@ function dropHidden(battle: Battle, x: v128, y: v128, sought: u8, rounds: i32, s
   const kept = cullClearRays(battle.ground, packet.fromX, packet.fromY, 0, cast, rays);
   for (let index = 0; index < kept; index++) {
     const ray = rays.queue[index];
-    const isHidden =
-      inline.always(isSurelyBlocked(battle.ground, index, rays)) ||
-      findBlocker(battle.ground, packet.fromX[ray], packet.fromY[ray], rays.toX[ray], rays.toY[ray], false) !== CLEAR;
-    if (!isHidden) continue;
+    if (!inline.always(isBlocked(battle.ground, index, packet.fromX[ray], packet.fromY[ray], rays))) continue;
     const slot = slotOf(packet.tag[packet.picked[ray] % PLACES]);
     if (sought !== Sought.missiles || WeaponTraits.fliesLow(battle.missiles.kind[slot])) packet.picked[ray] = NOBODY;
   }

@@ -33,6 +33,7 @@ import {
   toInts,
   wholeParts,
 } from "../math/lanes";
+import { CLEAR, findBlocker } from "./rays";
 import { CELL_EPSILON, MAX_SPAN, powersOfTwo } from "./strips";
 
 /** A ray that rises less than this, in cells, is taken to rise this much, which is well within CELL_EPSILON. */
@@ -156,11 +157,20 @@ function readStrips(ground: Ground, count: i32, rays: RayBatch): i32 {
   return kept;
 }
 
+/** Whether a wall hides the end of one of the rays that `cullClearRays` has just kept, which starts at that point and is not wide. */
+export function isBlocked(ground: Ground, index: i32, x: f32, y: f32, rays: RayBatch): bool {
+  const lane = rays.queue[index];
+  return (
+    inline.always(isSurelyBlocked(ground, index, rays)) ||
+    findBlocker(ground, x, y, rays.toX[lane], rays.toY[lane], false) !== CLEAR
+  );
+}
+
 /**
- * Whether one of the rays that `cullClearRays` has just kept, which is not wide, meets a wall by more than CELL_EPSILON. Most
+ * Whether such a ray meets a wall by more than CELL_EPSILON. Most
  * that meet one do, and need no exact arithmetic, which would make a policy's tick among walls 11% longer.
  */
-export function isSurelyBlocked(ground: Ground, index: i32, rays: RayBatch): bool {
+function isSurelyBlocked(ground: Ground, index: i32, rays: RayBatch): bool {
   const ray = rays.kept[index];
   const slope = rays.slope.splat(ray);
   const inset = splat(2 * CELL_EPSILON);

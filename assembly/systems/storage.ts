@@ -6,6 +6,7 @@ import { Column, Table } from "../core/table";
 import { Battle, BLOCK, Moving, TankState, ThreadScratch } from "../generated/layout";
 import { buildGrid } from "../spatial/binning";
 import { binColumns, binRows, runEnd, runStart, slotOf, tagOf, teamOf } from "../spatial/grid";
+import { noteTanksSorted } from "../spatial/invalidation";
 import { tilesOf } from "../spatial/tiles";
 
 /** In bins. */
@@ -60,6 +61,7 @@ export function sortTanksWhenDue(battle: Battle): void {
   tanks.claimNewSlot();
   parallel(battle, blocksOf(tanks.active), noteNewSlots);
   remapSlots(battle);
+  noteTanksSorted(battle);
   tanks.active = tanks.living;
   tanks.unsorted = 0;
   // A little off the first tick, so that a sort does not fall on a route refresh.

@@ -30,7 +30,7 @@ export function readProfile({ state, store, threads }: World): Profile {
         grid.tiles,
         grid.tree,
         state.headings,
-        state.lastGaps,
+        state.quarries,
       ),
       missiles: bytesOf(state.missiles),
       watching: bytesOf(sprites, sprites.tallies, forces, ...corners, fire, losses, losses.sums, isLost, state.copy),

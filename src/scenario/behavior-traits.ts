@@ -32,8 +32,8 @@ export interface BehaviorTraits {
   travels: boolean;
   /** Its route leads to the enemy. */
   seeksEnemy: boolean;
-  /** It decides one tank at a time, in `decideAlone` of systems/behaviors/index.ts. */
-  decidesAlone: boolean;
+  /** It goes by the nearest enemy, as systems/behaviors/quarry.ts finds it. */
+  hasQuarry: boolean;
   /** Its `turn` and `drive` come from outside, and hold until they are changed. */
   obeys: boolean;
 }
@@ -45,7 +45,7 @@ const plain = {
   routed: false,
   travels: false,
   seeksEnemy: false,
-  decidesAlone: false,
+  hasQuarry: false,
   obeys: false,
 } as const;
 const traveller = { ...plain, halts: true, routed: true, travels: true } as const;
@@ -56,8 +56,8 @@ export const behaviorTraits = {
   goal: { ...traveller, firstState: "travelling", stops: "goal" },
   patrol: { ...traveller, firstState: "patrolling", stops: "waypoints" },
   wander: { ...plain, firstState: "wander", halts: true },
-  chase: { ...plain, firstState: "wander", routed: true, seeksEnemy: true, decidesAlone: true },
-  evade: { ...plain, firstState: "wander", decidesAlone: true },
+  chase: { ...plain, firstState: "wander", routed: true, seeksEnemy: true, hasQuarry: true },
+  evade: { ...plain, firstState: "wander", hasQuarry: true },
   flock: { ...plain, firstState: "flocking", stops: "optionalGoal", routed: true },
   manual: { ...plain, firstState: "manual", attacks: false, obeys: true },
   policy: { ...plain, firstState: "policy", stops: "optionalGoal", obeys: true },

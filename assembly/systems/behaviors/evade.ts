@@ -1,55 +1,94 @@
 // Evading goes by the distance to the nearest enemy, with hysteresis. With a wall ahead, it picks the best open way.
 
-import { packLanes } from "../../core/lists";
-import { Battle, Plan, Steering, TankState } from "../../generated/layout";
+import { listLanes, packLanes } from "../../core/lists";
+import { Battle, Behavior, Plan, Steering, TankState } from "../../generated/layout";
 import { cosines, sines, TURN } from "../../math/angles";
 import { lengthOf } from "../../math/geometry";
 import {
   add,
+  and,
+  any,
+  atMost,
   below,
   bitsOf,
+  choose,
   clamp,
   counting,
   div,
   dot,
+  equalInts,
   first,
+  max,
+  min,
   mul,
   negate,
+  or,
   root,
   splat,
+  splatInts,
   squared,
   sub,
 } from "../../math/lanes";
-import { isTurnOf } from "../../rules/turns";
+import { turnLanes } from "../../rules/turns";
 import { freeRun, freeRuns } from "../../spatial/free-run";
-import { quarryOf } from "./quarry";
+import { followsLanes } from "./quarry";
 
 const LOOK_SECONDS: f32 = 0.2;
 const DIRECTIONS = 16;
 /** A way is worth the distance that it ends from the enemy, less this many times what it closes in on the way. */
 const CAUTION: f32 = 2;
 
-export function evade(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
+/** For a block that has found its quarries. */
+export function evade(battle: Battle, first: i32, end: i32, steering: Steering): void {
   const tanks = battle.tanks;
-  const types = battle.types;
-  const type = <i32>tanks.type[slot];
-  const wasEvading = tanks.state[slot] === TankState.evading;
-  const limit = types.evadeDistance[type] + (wasEvading ? types.evadeHysteresis[type] : -types.evadeHysteresis[type]);
-  const x = tanks.x[slot];
-  const y = tanks.y[slot];
-  const threat = inline.always(quarryOf(battle, slot, lane, limit, steering));
-  if (threat < 0 || (!wasEvading && battle.lastGaps.at[slot] >= limit)) {
-    tanks.state[slot] = TankState.wander;
-    return;
+  let due = 0;
+  for (let slot = first; slot < end; slot += 4) {
+    const evades = followsLanes(battle, slot, Behavior.evade);
+    if (!any(evades)) continue;
+    const looks = inline.always(takeStates(battle, slot, slot - first, evades, steering));
+    due = inline.always(listLanes(steering.due, due, slot - first, looks));
   }
-  const awayX = x - tanks.x[threat];
-  const awayY = y - tanks.y[threat];
-  if (!wasEvading || isTurnOf(battle, slot, LOOK_SECONDS)) findWayOut(battle, slot, awayX, awayY);
-  const goesRound = tanks.plan[slot] === Plan.passing;
-  tanks.state[slot] = TankState.evading;
-  steering.wantX[lane] = goesRound ? tanks.steerX[slot] - x : awayX;
-  steering.wantY[lane] = goesRound ? tanks.steerY[slot] - y : awayY;
-  tanks.drive[slot] = types.step[type];
+  for (let index = 0; index < due; index++) {
+    const lane = steering.due[index];
+    const slot = first + lane;
+    findWayOut(battle, slot, tanks.x[slot] - steering.quarryX[lane], tanks.y[slot] - steering.quarryY[lane]);
+  }
+  for (let slot = first; slot < end; slot += 4) {
+    const flees = and(
+      equalInts(tanks.behavior.lanes(slot), Behavior.evade),
+      equalInts(tanks.state.lanes(slot), TankState.evading),
+    );
+    if (any(flees)) inline.always(flee(battle, slot, slot - first, flees, steering));
+  }
+}
+
+/** It gives those that look for a way out now. */
+function takeStates(battle: Battle, slot: i32, lane: i32, evades: v128, steering: Steering): v128 {
+  const tanks = battle.tanks;
+  const type = tanks.type.lanes(slot);
+  const state = tanks.state.lanes(slot);
+  const wasEvading = equalInts(state, TankState.evading);
+  const distance = battle.types.evadeDistance.lookUp(type);
+  const band = battle.types.evadeHysteresis.lookUp(type);
+  const limit = max(choose(wasEvading, add(distance, band), sub(distance, band)), splat(0));
+  const gapSquared = steering.gapSquared.lanes(lane);
+  const isWithin = and(evades, atMost(gapSquared, mul(limit, limit)));
+  const isEvading = and(isWithin, or(wasEvading, below(root(gapSquared), limit)));
+  const next = choose(isEvading, splatInts(TankState.evading), splatInts(TankState.wander));
+  tanks.state.setLanes(slot, choose(evades, next, state));
+  return and(isEvading, or(v128.not(wasEvading), inline.always(turnLanes(battle, tanks.id.lanes(slot), LOOK_SECONDS))));
+}
+
+function flee(battle: Battle, slot: i32, lane: i32, flees: v128, steering: Steering): void {
+  const tanks = battle.tanks;
+  const x = tanks.x.lanes(slot);
+  const y = tanks.y.lanes(slot);
+  const goesRound = equalInts(tanks.plan.lanes(slot), Plan.passing);
+  const wantX = choose(goesRound, sub(tanks.steerX.lanes(slot), x), sub(x, steering.quarryX.lanes(lane)));
+  const wantY = choose(goesRound, sub(tanks.steerY.lanes(slot), y), sub(y, steering.quarryY.lanes(lane)));
+  steering.wantX.setLanes(lane, choose(flees, wantX, steering.wantX.lanes(lane)));
+  steering.wantY.setLanes(lane, choose(flees, wantY, steering.wantY.lanes(lane)));
+  tanks.drive.setLanes(slot, choose(flees, battle.types.step.lookUp(tanks.type.lanes(slot)), tanks.drive.lanes(slot)));
 }
 
 /** Leaves a steering point where straight away is blocked within a second and a turn, and otherwise none. */

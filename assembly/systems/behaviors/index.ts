@@ -1,10 +1,9 @@
 // Decides what each hull does. A behaviour sets `drive`, and either `turn` or a direction in `steering` to steer for.
 
-import { listLanes } from "../../core/lists";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
-import { Battle, Behavior, BehaviorTraits, BLOCK, Steering, TankState, ThreadScratch } from "../../generated/layout";
+import { Battle, Behavior, BehaviorTraits, BLOCK, Steering, ThreadScratch } from "../../generated/layout";
 import { bearings } from "../../math/angles";
-import { and, andNot, any, below, choose, cross, dot, equalInts, splat, squared, sub } from "../../math/lanes";
+import { and, any, below, choose, cross, dot, splat, squared, sub } from "../../math/lanes";
 import { haltedLanes } from "../../routes/travellers";
 import { prefetchRound } from "../../spatial/prefetch";
 import { heedAlarms } from "./alarm";
@@ -19,11 +18,16 @@ import { wander } from "./wander";
 
 export function decide(battle: Battle): void {
   if (hasFlocks(battle)) listHeadings(battle);
-  if (battle.orders.behaviors & BehaviorTraits.decidesAloneBits) battle.lastGaps.resize(battle.tanks.active);
+  if (hasQuarries(battle)) battle.quarries.extendTo(battle.tanks.active);
   const blocks = blocksOf(battle.tanks.active);
   battle.tanks.claimPick();
   if (hasTactical(battle)) pickTargets(battle);
   parallel(battle, blocks, decideBlock);
+  if (hasQuarries(battle)) battle.quarries.closed = 0;
+}
+
+function hasQuarries(battle: Battle): bool {
+  return (battle.orders.behaviors & BehaviorTraits.hasQuarryBits) !== 0;
 }
 
 function hasFlocks(battle: Battle): bool {
@@ -38,11 +42,11 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const steering = scratch.steering;
   const first = block * BLOCK;
   const end = blockEnd(block, battle.tanks.active);
-  const alone = haltOrList(battle, first, end, steering);
-  if (alone > 0 || hasFlocks(battle)) scratch.prefetched = prefetchRound(battle.tankGrid, block);
-  findQuarries(battle, first, alone, steering);
-  for (let index = 0; index < alone; index++) {
-    decideAlone(battle, first + steering.alone[index], steering.alone[index], steering);
+  halt(battle, first, end, steering);
+  if (hasFlocks(battle)) scratch.prefetched = prefetchRound(battle.tankGrid, block);
+  if (hasQuarries(battle) && findQuarries(battle, first, end, scratch)) {
+    chase(battle, first, end, scratch);
+    evade(battle, first, end, steering);
   }
   if (hasFlocks(battle)) flock(battle, first, end, scratch);
   wander(battle, first, end);
@@ -53,19 +57,11 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   giveWay(battle, first, end);
 }
 
-function decideAlone(battle: Battle, slot: i32, lane: i32, steering: Steering): void {
-  const behavior = battle.tanks.behavior[slot];
-  if (behavior === Behavior.chase) chase(battle, slot, lane, steering);
-  else if (behavior === Behavior.evade) evade(battle, slot, lane, steering);
-  else assert(false);
-}
-
-/** Stops all but those driven from outside, turns the halted to their aim, and lists those that decide alone. */
-function haltOrList(battle: Battle, first: i32, end: i32, steering: Steering): i32 {
+/** Stops all but those driven from outside, and turns the halted to their aim. */
+function halt(battle: Battle, first: i32, end: i32, steering: Steering): void {
   const tanks = battle.tanks;
   const turns = tanks.turn;
   const drives = tanks.drive;
-  let listed = 0;
   for (let slot = first; slot < end; slot += 4) {
     const behavior = tanks.behavior.lanes(slot);
     const obeys = BehaviorTraits.obeysLanes(behavior);
@@ -74,12 +70,7 @@ function haltOrList(battle: Battle, first: i32, end: i32, steering: Steering): i
     const isHalted = inline.always(haltedLanes(battle, slot));
     steering.wantX.setLanes(slot - first, and(sub(tanks.aimX.lanes(slot), tanks.x.lanes(slot)), isHalted));
     steering.wantY.setLanes(slot - first, and(sub(tanks.aimY.lanes(slot), tanks.y.lanes(slot)), isHalted));
-    const isAlone = BehaviorTraits.decidesAloneLanes(behavior);
-    if (!any(isAlone)) continue;
-    const isDead = equalInts(tanks.state.lanes(slot), TankState.dead);
-    listed = listLanes(steering.alone, listed, slot - first, andNot(isAlone, isDead));
   }
-  return listed;
 }
 
 function steer(battle: Battle, slot: i32, lane: i32, steering: Steering): void {

@@ -72,7 +72,7 @@ export const Battle = {
     /** While tanks flock: the heading of each entry of `tankGrid`, as two halves. */
     headings: listOf("i32"),
     /** In a battle with chasers or evaders, by slot; see behaviors/quarry.ts. */
-    lastGaps: listOf("f32"),
+    quarries: { name: "Quarries", cached: { slot: "i32", others: "f32" }, fields: { closed: "f32" } },
     /** For a counting sort of missiles, or of their blocks. */
     tileStarts: listOf("i32"),
     /** The bytes that a sort is moving: up to four of each row of a column. */

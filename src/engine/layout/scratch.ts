@@ -207,11 +207,23 @@ export const ThreadScratch = {
     contacts: Contacts,
     network: NetworkScratch,
     routes: RouteScratch,
-    /** The direction that a hull would steer in, or 0 and 0; two lists of tanks; and the enemy that each has found. */
     steering: {
       name: "Steering",
       ...perUnit,
-      workspace: { wantX: "f32", wantY: "f32", alone: "i32", fighters: "i32", quarry: "i32" },
+      workspace: {
+        /** The direction that a hull would steer in, or 0 and 0. */
+        wantX: "f32",
+        wantY: "f32",
+        /** A list of tanks, for the behaviour at hand. */
+        due: "i32",
+        fighters: "i32",
+        /** See behaviors/quarry.ts. */
+        quarryX: "f32",
+        quarryY: "f32",
+        gapSquared: "f32",
+        reach: "f32",
+        catchAt: "f32",
+      },
     },
     flocking: Flocking,
     swarmSums: SwarmSums,
