@@ -79,8 +79,11 @@ export class Column<T> {
     const b = this.address(i32x4.extract_lane(rows, 1));
     const c = this.address(i32x4.extract_lane(rows, 2));
     const d = this.address(i32x4.extract_lane(rows, 3));
-    if (sizeof<T>() === 1) return i32x4(load<u8>(a), load<u8>(b), load<u8>(c), load<u8>(d));
-    if (sizeof<T>() === 2) return i32x4(load<u16>(a), load<u16>(b), load<u16>(c), load<u16>(d));
+    const zero = i32x4.splat(0);
+    if (sizeof<T>() === 1)
+      return v128.load8_lane(d, v128.load8_lane(c, v128.load8_lane(b, v128.load8_lane(a, zero, 0), 4), 8), 12);
+    if (sizeof<T>() === 2)
+      return v128.load16_lane(d, v128.load16_lane(c, v128.load16_lane(b, v128.load16_lane(a, zero, 0), 2), 4), 6);
     return v128.load32_lane(d, v128.load32_lane(c, v128.load32_lane(b, v128.load32_zero(a), 1), 2), 3);
   }
 
