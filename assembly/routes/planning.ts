@@ -45,7 +45,8 @@ const REPLAN_SECONDS: f32 = 0.4;
 export function planRoutes(battle: Battle): void {
   const routes = battle.routes;
   refreshWhenDue(battle);
-  if (!(battle.orders.behaviors & BehaviorTraits.routedBits)) return;
+  const kinds = battle.stops.count > 0 ? BehaviorTraits.routedBits : BehaviorTraits.seeksEnemyBits;
+  if (!(battle.orders.behaviors & kinds)) return;
   while (routes.reachedCount > 0) routes.arrived[routes.reached[--routes.reachedCount]] = 0;
   // The next fields are the longest jobs, so they go first.
   routes.fieldJobs = beginNextFields(battle);

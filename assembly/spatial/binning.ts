@@ -119,6 +119,8 @@ function shape(grid: Grid): void {
   const binWidth = max<f32>(max<f32>(fitting, MIN_WIDTH), grid.leastSide);
   grid.originX = count > 0 ? left : 0;
   grid.originY = count > 0 ? top : 0;
+  grid.right = right;
+  grid.bottom = bottom;
   grid.perWidth = 1 / binWidth;
   grid.perHeight = 1 / (binWidth * aspect);
   grid.columns = <i32>(width * grid.perWidth) + 1;

@@ -30,7 +30,7 @@ export function aimAhead(battle: Battle, slots: v128, vx: v128, vy: v128, shotSp
 
 /** The side of its target that a tank has room to shoot at: 0 for the centre, -1 for left or 1 for right. */
 export function openSide(battle: Battle, slot: i32, target: i32): i8 {
-  if (hasRoom(battle, slot, target, 0)) return 0;
+  if (battle.tanks.areInTheOpen || hasRoom(battle, slot, target, 0)) return 0;
   if (hasRoom(battle, slot, target, 1)) return 1;
   return hasRoom(battle, slot, target, -1) ? -1 : 0;
 }

@@ -54,7 +54,7 @@ const MOST_WORDS = 8192;
 export function prefetchWalls(battle: Battle, block: i32): i32 {
   const ground = battle.ground;
   const bounds = battle.tankGrid.bounds;
-  if (battle.tankGrid.count < LEAST_UNITS || bounds.units[block] === 0) return 0;
+  if (battle.tankGrid.count < LEAST_UNITS || bounds.units[block] === 0 || !ground.hasObstacles) return 0;
   const left = max(columnAt(ground, bounds.left[block]) - SPARE_CELLS, 0) >> 3;
   const right = columnAt(ground, bounds.right[block]) >> 3;
   const top = max(rowAt(ground, bounds.top[block]) - SPARE_CELLS, 0);

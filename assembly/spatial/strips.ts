@@ -58,7 +58,8 @@ export function coverage(rowTop: v128, startX: v128, slope: v128, height: v128, 
 }
 
 /**
- * Of four segments, those that surely touch nothing that stops sight, as their boxes are small and hold no such cell.
+ * Of four segments, those that surely touch nothing that stops sight, as their boxes are small and hold no such cell,
+ * or lie inside a map that has none.
  * A missile's step nearly always is one, and this costs a fraction of a ray. Without it the melee takes 3% longer.
  */
 export function isShortAndClear(ground: Ground, ax: v128, ay: v128, bx: v128, by: v128): v128 {
@@ -71,6 +72,7 @@ export function isShortAndClear(ground: Ground, ax: v128, ay: v128, bx: v128, by
     below(splat(0), min(left, top)),
     and(atMost(right, splat(<f32>ground.columns)), atMost(bottom, splat(<f32>ground.rows))),
   );
+  if (!ground.hasObstacles) return isInside;
   const isShort = and(isInside, atMost(max(sub(right, left), sub(bottom, top)), splat(1)));
   const strip = i32x4.shr_s(toInts(left), 3);
   const firstWord = i32x4.mul(strip, splatInts(ground.stripRows));

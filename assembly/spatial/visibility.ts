@@ -18,6 +18,7 @@ export function isVisible(battle: Battle, slot: i32, other: i32, scratch: Thread
 /** The first tank remembers a wall that is in the way. */
 function isPastWalls(battle: Battle, slot: i32, other: i32): bool {
   const tanks = battle.tanks;
+  if (tanks.areInTheOpen) return true;
   const x = tanks.x[slot];
   const y = tanks.y[slot];
   const toX = tanks.x[other];
@@ -86,7 +87,9 @@ export function keepVisible(
   scratch: ThreadScratch,
 ): void {
   const tanks = battle.tanks;
-  const cast = listRays(battle, cachedRays, first, from, to, scratch);
+  // A cached ray holds only if it is checked on every tick.
+  if (tanks.areInTheOpen) for (let lane = from; lane < to; lane += 4) cachedRays.setLanes(first + lane, splatInts(0));
+  const cast = tanks.areInTheOpen ? 0 : listRays(battle, cachedRays, first, from, to, scratch);
   const kept = cullClearRays(battle.ground, tanks.x, tanks.y, first, cast, scratch.rays);
   for (let index = 0; index < kept; index++) {
     const slot = first + (scratch.rays.queue[index] & (WIDE - 1));

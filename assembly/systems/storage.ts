@@ -19,8 +19,17 @@ const MISSILE_SORT_EVERY = 8;
 /** New tanks bring the next sort forward once they are more than one in so many. */
 const UNSORTED_SHARE = 16;
 
+/** No ray between tanks that are this far inside the map comes near enough to its border to count. */
+const OFF_BORDER: f32 = 0.1;
+
 export function indexTanks(battle: Battle): void {
   buildGrid(battle, battle.tankGrid, battle.tanks.base, battle.tanks.active);
+  const grid = battle.tankGrid;
+  const ground = battle.ground;
+  const toRight = <f32>(ground.columns * ground.cellSize) - grid.right;
+  const toBottom = <f32>(ground.rows * ground.cellSize) - grid.bottom;
+  const isOffBorder = min(min(grid.originX, grid.originY), min(toRight, toBottom)) > OFF_BORDER;
+  battle.tanks.areInTheOpen = <u8>(isOffBorder && !ground.hasObstacles);
 }
 
 /** New tanks are stored last. They change places with the dead that no tick visits any longer. */

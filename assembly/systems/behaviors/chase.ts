@@ -42,7 +42,7 @@ export function chase(battle: Battle, first: i32, end: i32, scratch: ThreadScrat
     cast = inline.always(listLanes(rays.queue, cast, lane, andNot(isCaught, isSeen)));
   }
   // Nobody is caught behind a wall.
-  const kept = cullClearRays(battle.ground, tanks.x, tanks.y, first, cast, rays);
+  const kept = cullClearRays(battle.ground, tanks.x, tanks.y, first, tanks.areInTheOpen ? 0 : cast, rays);
   for (let index = 0; index < kept; index++) {
     const lane = rays.queue[index];
     if (isBlocked(battle.ground, index, tanks.x[first + lane], tanks.y[first + lane], rays))

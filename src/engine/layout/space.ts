@@ -64,6 +64,9 @@ export const Grid = {
     /** And these two. */
     columns: "i32",
     rows: "i32",
+    /** With the origin, the box round all its units. */
+    right: "f32",
+    bottom: "f32",
     tilesPerRow: "i32",
     /** The longest range that it is often searched to, which decides whether it has a tree. */
     longestSearch: "f32",

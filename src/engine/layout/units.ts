@@ -144,6 +144,8 @@ export const Tanks = {
     sortAt: "i32",
     maxRadius: "f32",
     mixedRadii: "u8",
+    /** No wall can be between any two, so they need no rays. */
+    areInTheOpen: "u8",
     /** The farthest that any tank has moved in this tick. */
     maxStep: "f32",
     /** What the next tick takes from every slack, and the fraction that is left over; see spatial/invalidation.ts. */
