@@ -103,7 +103,9 @@ function findOwnNearest(battle: Battle, row: i32, _scratch: ThreadScratch, beaco
       const isEmpty = best < 0;
       for (let down = max(row - 1, 0); isEmpty && down <= min(row + 1, graph.rows - 1); down++) {
         for (let across = max(column - 1, 0); across <= min(column + 1, graph.columns - 1); across++) {
-          best = nearestIn(battle, beacons, down * graph.columns + across, team, immunity, best, column, row);
+          best = inline.always(
+            nearestIn(battle, beacons, down * graph.columns + across, team, immunity, best, column, row),
+          );
         }
       }
       beacons.outlook.crow[first + column] = best;

@@ -58,7 +58,7 @@ function sweep(field: SectorDistances, closed: Column<u16>, isForward: bool): bo
   let farAbove = noWay();
   let nearClosedAbove = noWay();
   let farClosedAbove = noWay();
-  let changes = splatInts(0);
+  let hasChanged = false;
   for (let row = 0, place = isForward ? 0 : CELLS - 8; row <= PITCH; row++, place += 2 * step) {
     const nearClosed = i8x16.swizzle(closed.vector(place), order);
     const farClosed = i8x16.swizzle(closed.vector(place + step), order);
@@ -78,6 +78,14 @@ function sweep(field: SectorDistances, closed: Column<u16>, isForward: bool): bo
     let farCost = or(i16x8.splat(<i16>STRAIGHT), farClosed);
     far = lower(far, plus(back1(near, far), farCost));
     near = lower(near, plus(back1(noWay(), near), nearCost));
+    nearClosedAbove = nearClosed;
+    farClosedAbove = farClosed;
+    // If no single step shortens a way, no longer one does. The next row then need not wait for this one.
+    if (!any(or(v128.xor(near, nearBefore), v128.xor(far, farBefore)))) {
+      nearAbove = nearBefore;
+      farAbove = farBefore;
+      continue;
+    }
     farCost = plus(farCost, back1(nearCost, farCost));
     nearCost = plus(nearCost, back1(noWay(), nearCost));
     far = lower(far, plus(back2(near, far), farCost));
@@ -90,13 +98,11 @@ function sweep(field: SectorDistances, closed: Column<u16>, isForward: bool): bo
 
     field.setVector(place, i8x16.swizzle(near, order));
     field.setVector(place + step, i8x16.swizzle(far, order));
-    changes = or(changes, or(v128.xor(near, nearBefore), v128.xor(far, farBefore)));
+    hasChanged = true;
     nearAbove = near;
     farAbove = far;
-    nearClosedAbove = nearClosed;
-    farClosedAbove = farClosed;
   }
-  return any(changes);
+  return hasChanged;
 }
 
 function stepDown(own: v128, above: v128, corner: v128): v128 {
