@@ -4,6 +4,7 @@
 //     + adviceWeight × the policy's distance from the teacher's advice
 //
 // where `ratio` is how much likelier the sample's action is now than when it was taken.
+
 import { parallelOver } from "../core/parallel";
 import { Column } from "../core/table";
 import { NETWORK_TILE, NetworkScratch, ThreadScratch, Trainer } from "../generated/layout";
@@ -13,7 +14,7 @@ import { backward, clearDeltas, forward, outputsOf } from "../networks/layers";
 import { softmax } from "../networks/sampling";
 import { differentiateChoice, differentiateLevers, logProbabilityOfLevers, optionIn } from "./distributions";
 import { differentiateSpeech, keepHeardDeltas, passHeardDeltas } from "./messages";
-import { loadSample, masksOf } from "./rollout";
+import { loadSample, masksOf, prefetchSample } from "./rollout";
 
 /** A choice that is copied also gets this share of the advice's weight for its entropy, or it would leave nothing to try. */
 const DOUBT: f32 = 0.25;
@@ -69,6 +70,9 @@ function differentiateShard(trainer: Trainer, shard: i32, scratch: ThreadScratch
   const end = shardStart(trainer, shard + 1);
   for (let first = shardStart(trainer, shard); first < end; first += NETWORK_TILE) {
     const count = min(NETWORK_TILE, end - first);
+    let loaded: f32 = 0;
+    for (let row = 0; row < count; row++) loaded += inline.always(prefetchSample(trainer, order[first + row]));
+    scratch.prefetched = reinterpret<i32>(loaded);
     for (let row = 0; row < count; row++) {
       const sample = order[first + row];
       loadSample(

@@ -1,6 +1,6 @@
 // Plays: takes the environment's last step into the samples, and picks the actions for its next.
 import { parallelOver } from "../core/parallel";
-import { NETWORK_TILE, NetworkScratch, Returns, ThreadScratch, Trainer } from "../generated/layout";
+import { LINE_WORDS, NETWORK_TILE, NetworkScratch, Returns, ThreadScratch, Trainer } from "../generated/layout";
 import { mul } from "../math/lanes";
 import { randomBits } from "../math/random";
 import { forward, observationsOf, outputsOf } from "../networks/layers";
@@ -76,6 +76,18 @@ function keepObservation(trainer: Trainer, sample: i32): void {
       trainer.agents.masks.at.address(row * trainer.network.choices),
       trainer.network.choices,
     );
+}
+
+/** Samples are taken at random, so each would wait for its own cache lines in turn; see spatial/prefetch.ts. */
+export function prefetchSample(trainer: Trainer, sample: i32): f32 {
+  const samples = trainer.samples;
+  const width = trainer.inputMask.count;
+  const observations = samples.observations.at;
+  let bits = reinterpret<i32>(observations[(sample + 1) * width - 1]);
+  for (let input = 0; input < width; input += LINE_WORDS)
+    bits |= reinterpret<i32>(observations[sample * width + input]);
+  const targets = trainer.own.target[sample] + trainer.team.target[sample] + samples.advantage[sample];
+  return <f32>bits + targets + samples.logProbability[sample] + samples.actions.at[sample * trainer.actionWidth];
 }
 
 /** With `follows`, the row before has the same agent's step before. */
