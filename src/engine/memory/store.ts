@@ -191,9 +191,10 @@ export class Store {
     const columns = tables.flatMap(({ offset, layout: table }) => {
       const blocks = isShared(table) ? [] : (this.#tables.get(address + offset) ?? []);
       return blocks.flatMap((block, index) => {
-        const rows = now.slice((block.address + HEADER_BYTES) / 4, (block.address + block.size) / 4);
-        const used = rows.findLastIndex((word) => word !== 0) + 1;
-        return used > 0 ? [{ blocks, index, rows: rows.slice(0, used) }] : [];
+        const first = (block.address + HEADER_BYTES) / 4;
+        let end = (block.address + block.size) / 4;
+        while (end > first && now[end - 1] === 0) end--;
+        return end > first ? [{ blocks, index, rows: now.slice(first, end) }] : [];
       });
     });
     return () => {

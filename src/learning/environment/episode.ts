@@ -13,6 +13,9 @@ import type { Setup } from "../../scenario/setup.js";
 import type { Lineup, Plan } from "./plan.js";
 import type { Commons } from "./sharing.js";
 
+/** A mark costs several installs. Where a map is turned at random, marking it whenever it came twice took a fifth of a step. */
+const REPEATS = 4;
+
 export class Episode {
   world: World;
   readonly #runner: PolicyRunner;
@@ -21,6 +24,8 @@ export class Episode {
   #leaveCommons: (() => void) | undefined;
   /** Brings the world back to its rules, ground and buildings, which is quicker than installing those. */
   #revert: (() => void) | undefined;
+  /** How often its ground has come again, since it last changed. */
+  #repeats = REPEATS;
   #commander: Commander | undefined;
   #battle: Battle | undefined;
   #recorder: Recorder | undefined;
@@ -112,13 +117,13 @@ export class Episode {
   }
 
   #install(setup: Setup): void {
-    const isOnSameGround = setup.ground === this.world.setup.ground;
+    this.#repeats = setup.ground === this.world.setup.ground ? this.#repeats + 1 : 0;
     // Other threads are reading the commons, so those tables are installed in this battle's own columns.
     this.#leaveCommons?.();
     this.world = emptyWorld(this.world, setup);
     install(this.world);
     this.#leaveCommons = this.commons.lendTo(this.world);
-    this.#revert = isOnSameGround ? markWorld(this.world, this.commons.holds) : undefined;
+    this.#revert = this.#repeats >= REPEATS ? markWorld(this.world, this.commons.holds) : undefined;
   }
 
   end(): void {
