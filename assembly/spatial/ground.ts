@@ -1,6 +1,8 @@
 // Builds the map's bitmaps from its cells, and keeps them up as the ground changes.
 import { parallel } from "../core/parallel";
 import { Battle, Cell, Ground, PATCH, ThreadScratch } from "../generated/layout";
+import { and, or } from "../math/lanes";
+import { Side } from "./cells";
 import { noteWallsOpened } from "./invalidation";
 import { MAX_SPAN, stripCount, unset, wordIndex } from "./strips";
 
@@ -59,20 +61,35 @@ function isCell(cells: v128, kind: u8): v128 {
 function fillAround(battle: Battle, band: i32, _scratch: ThreadScratch): void {
   const ground = battle.ground;
   for (let row = band * BAND; row < min((band + 1) * BAND, ground.rows); row++) {
-    for (let column = 0; column < ground.columns; column++) inline.always(noteAround(ground, column, row));
+    for (let column = 0; column < ground.columns; column += 8) inline.always(noteAround(ground, column >> 3, row));
   }
 }
 
-function noteAround(ground: Ground, column: i32, row: i32): void {
+/** For the eight cells of a row that a strip begins with, one in each lane. */
+function noteAround(ground: Ground, strip: i32, row: i32): void {
   const solid = ground.solid.at;
-  const word = wordIndex(ground, column >> 3, row);
-  const up = (solid[word - 1] >> (column & 7)) & 7;
-  const level = (solid[word] >> (column & 7)) & 5;
-  const down = (solid[word + 1] >> (column & 7)) & 7;
-  const left = (up & 1) | ((level & 1) << 1) | ((down & 1) << 2);
-  const middle = ((up & 2) >> 1) | (down & 2);
-  const right = (up >> 2) | ((level >> 2) << 1) | (down & 4);
-  ground.around.at[row * ground.columns + column] = <u8>(left | (middle << 3) | (right << 5));
+  const word = wordIndex(ground, strip, row);
+  const up = windowsOf(solid[word - 1]);
+  const level = windowsOf(solid[word]);
+  const down = windowsOf(solid[word + 1]);
+  const lefts = or(sideOf(up, 0, Side.upLeft), or(sideOf(level, 0, Side.left), sideOf(down, 0, Side.downLeft)));
+  const middles = or(sideOf(up, 1, Side.up), sideOf(down, 1, Side.down));
+  const rights = or(sideOf(up, 2, Side.upRight), or(sideOf(level, 2, Side.right), sideOf(down, 2, Side.downRight)));
+  const sides = or(lefts, or(middles, rights));
+  const bytes = i64x2.extract_lane(i8x16.narrow_i16x8_u(sides, sides), 0);
+  const to = ground.around.at.address(row * ground.columns + 8 * strip);
+  const cells = ground.columns - 8 * strip;
+  if (cells >= 8) store<i64>(to, bytes);
+  else for (let cell = 0; cell < cells; cell++) store<u8>(to + <usize>cell, <u8>(bytes >> <i64>(8 * cell)));
+}
+
+/** The word shifted by each lane's number, which leaves that cell's left neighbour in the lowest bit. */
+function windowsOf(word: u32): v128 {
+  return i16x8.shr_u(i16x8.mul(i16x8.splat(<i16>word), i16x8(128, 64, 32, 16, 8, 4, 2, 1)), 7);
+}
+
+function sideOf(windows: v128, across: i32, side: u32): v128 {
+  return i16x8.shl(and(i16x8.shr_u(windows, across), i16x8.splat(1)), ctz(side));
 }
 
 /** Opens a rectangle of cells, given by its first and last columns and rows, to sight and to hulls. */
@@ -84,9 +101,8 @@ export function openCells(ground: Ground, left: i32, right: i32, top: i32, botto
     }
   }
   for (let row = max(top - 1, 0); row <= min(bottom + 1, ground.rows - 1); row++) {
-    for (let column = max(left - 1, 0); column <= min(right + 1, ground.columns - 1); column++) {
-      noteAround(ground, column, row);
-    }
+    for (let strip = max(left - 1, 0) >> 3; strip <= min(right + 1, ground.columns - 1) >> 3; strip++)
+      noteAround(ground, strip, row);
   }
   noteWallsOpened(ground);
 }
