@@ -59,3 +59,59 @@ test("on a lattice, the lower id comes first of those that are equally far, howe
   battle.step(3);
   expect(told.at(-1).slice(4 * 12, 4 * 13)).toEqual([7, 11, 13, 17]);
 });
+
+const mixed = (behaviors, rest) => ({
+  teams: behaviors.map((behavior) => ({ groups: [{ count: 120, area: [0, 0, 160, 120], behavior }] })),
+  ...rest,
+});
+
+test.each([10, 60])(
+  "a quarry stays the nearest enemy through deaths, sorts and orders, at %i ticks a second",
+  async (tickRate) => {
+    const types = { default: { health: 40, fireOnTheMove: true } };
+    const map = { generate: "scatter", size: [160, 120] };
+    const battle = await createBattle(mixed(["chase", "evade", "chase"], { tickRate, types, map }));
+    onTestFinished(() => battle.dispose());
+    const order = (behavior) => {
+      const tanks = [...battle.tanks.health.keys()].filter((id) => battle.tanks.health[id] > 0);
+      battle.command({ type: "order", tanks, behavior });
+    };
+    battle.step(40);
+    // Nobody has a quarry for a while, and tanks drive on.
+    order("wander");
+    battle.step(30);
+    order("chase");
+    battle.step(90);
+    const living = battle.teams.reduce((sum, { alive }) => sum + alive, 0);
+    expect(living).toBeGreaterThan(10);
+    expect(living).toBeLessThan(360);
+  },
+);
+
+test("a battle in the open goes as it does with a pond that nobody comes near, with tanks on the border too", async () => {
+  const onBorder = [
+    [0, 10],
+    [10, 0],
+    [0, 0],
+  ];
+  const fights = [];
+  for (const corner of [".", "~"]) {
+    const map = { rows: [...Array(149).fill(".".repeat(150)), corner.padStart(150, ".")] };
+    const battle = await createBattle(mixed(["wander", "evade"], { map, types: { default: { fireOnTheMove: true } } }));
+    onTestFinished(() => battle.dispose());
+    const seen = [];
+    for (let tick = 0; tick < 90; tick++) {
+      if (tick % 30 === 10)
+        battle.command({
+          type: "spawn",
+          team: battle.teams[0].name,
+          group: { at: onBorder, heading: 45, behavior: "hold" },
+        });
+      battle.step();
+      seen.push([...battle.tanks.sees]);
+    }
+    fights.push({ seen, x: [...battle.tanks.x], health: [...battle.tanks.health] });
+  }
+  expect(fights[0]).toEqual(fights[1]);
+  expect(new Set(fights[0].health).size).toBeGreaterThan(1);
+});
