@@ -44,7 +44,7 @@ const MOST_CANDIDATES = 96;
 const NOBODY = -1;
 
 /** Tanks that are farther apart than this, in bins across and down, share too few candidates. */
-const MOST_SPREAD: f32 = 96;
+const MOST_SPREAD: f32 = 40;
 
 export namespace Sought {
   export const friends: u8 = 0;
