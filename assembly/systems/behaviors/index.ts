@@ -68,6 +68,12 @@ function halt(battle: Battle, first: i32, end: i32, steering: Steering): void {
     turns.setLanes(slot, and(turns.lanes(slot), obeys));
     drives.setLanes(slot, and(drives.lanes(slot), obeys));
     const isHalted = inline.always(haltedLanes(battle, slot));
+    // Leaving their places and aims unread gains the melee 2%.
+    if (!any(isHalted)) {
+      steering.wantX.setLanes(slot - first, splat(0));
+      steering.wantY.setLanes(slot - first, splat(0));
+      continue;
+    }
     steering.wantX.setLanes(slot - first, and(sub(tanks.aimX.lanes(slot), tanks.x.lanes(slot)), isHalted));
     steering.wantY.setLanes(slot - first, and(sub(tanks.aimY.lanes(slot), tanks.y.lanes(slot)), isHalted));
   }

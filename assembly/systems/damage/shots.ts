@@ -41,6 +41,7 @@ function settleBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const missiles = battle.missiles;
   const hits = battle.hits;
   const tally = scratch.tally;
+  scratch.prefetched = prefetchVictims(battle, block);
   for (let place = block * BLOCK, end = blockEnd(block, hits.count); place < end; place++) {
     const row = battle.rowList.at[place];
     const team = missiles.team[row];
@@ -62,6 +63,19 @@ function settleBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
       if (!isFriend && damage > 0) creditOwner(battle, row);
     }
   }
+}
+
+/** No load gets ahead of an atomic step, so each would wait in turn; see spatial/prefetch.ts. */
+function prefetchVictims(battle: Battle, block: i32): i32 {
+  const missiles = battle.missiles;
+  let bits = 0;
+  for (let place = block * BLOCK, end = blockEnd(block, battle.hits.count); place < end; place++) {
+    const row = battle.rowList.at[place];
+    const slot = max(missiles.target[row], 0);
+    bits |= <i32>missiles.team[row] | <i32>missiles.kind[row] | <i32>missiles.weapon[row] | missiles.owner[row];
+    bits |= load<i32>(battle.tanks.health.address(slot)) | <i32>battle.tanks.team[slot];
+  }
+  return bits;
 }
 
 /** From a number that other threads may change too. */
