@@ -1,9 +1,28 @@
 // An enemy can be in sight by less than a shot can be trusted to fly true. Then the gunner aims at its open side.
 
+import { padList } from "../core/lists";
+import { Column } from "../core/table";
 import { Battle } from "../generated/layout";
-import { leadTimes, lengthOf } from "../math/geometry";
-import { add, and, below, clamp, div, dot, mul, root, signedBytes, splat, squared, sub } from "../math/lanes";
-import { keepsClear } from "./clearance";
+import { leadTimes } from "../math/geometry";
+import {
+  add,
+  and,
+  andNot,
+  any,
+  below,
+  choose,
+  clamp,
+  div,
+  dot,
+  mul,
+  root,
+  signedBytes,
+  splat,
+  splatInts,
+  squared,
+  sub,
+} from "../math/lanes";
+import { clearLanes } from "./clearance";
 
 /** How far off its centre a target is aimed at, in radii. */
 const LEAN: f32 = 0.6;
@@ -28,23 +47,36 @@ export function aimAhead(battle: Battle, slots: v128, vx: v128, vy: v128, shotSp
   tanks.aimY.scatter(slots, add(add(y, mul(vy, ahead)), mul(dx, shift)));
 }
 
-/** The side of its target that a tank has room to shoot at: 0 for the centre, -1 for left or 1 for right. */
-export function openSide(battle: Battle, slot: i32, target: i32): i8 {
-  if (battle.tanks.areInTheOpen || hasRoom(battle, slot, target, 0)) return 0;
-  if (hasRoom(battle, slot, target, 1)) return 1;
-  return hasRoom(battle, slot, target, -1) ? -1 : 0;
+/** Gives each of that many listed tanks, which have targets, the side of its target that it has room to shoot at. */
+export function chooseLeans(battle: Battle, slots: Column<i32>, count: i32): void {
+  padList(slots, count);
+  for (let index = 0; index < count; index += 4) {
+    const four = slots.lanes(index);
+    let lean = splatInts(0);
+    let isOpen = splatInts(-(<i32>!battle.tanks.areInTheOpen));
+    // The centre, then the right, then the left.
+    for (let tried = 0; tried < 3 && any(isOpen); tried++) {
+      const side = tried === 2 ? -1 : tried;
+      const fits = inline.always(haveRoom(battle, four, <f32>side, isOpen));
+      lean = choose(fits, splatInts(side), lean);
+      isOpen = andNot(isOpen, fits);
+    }
+    battle.tanks.lean.scatter(four, lean);
+  }
 }
 
-function hasRoom(battle: Battle, slot: i32, target: i32, side: f32): bool {
+function haveRoom(battle: Battle, slots: v128, side: f32, isAsked: v128): v128 {
   const tanks = battle.tanks;
   const ground = battle.ground;
-  const x = tanks.x[slot];
-  const y = tanks.y[slot];
-  const dx = tanks.x[target] - x;
-  const dy = tanks.y[target] - y;
-  const shift = (side * LEAN * tanks.radius[target]) / (lengthOf(dx, dy) + <f32>1e-6);
+  const targets = tanks.target.gather(slots);
+  const x = tanks.x.gather(slots);
+  const y = tanks.y.gather(slots);
+  const dx = sub(tanks.x.gather(targets), x);
+  const dy = sub(tanks.y.gather(targets), y);
+  const radius = tanks.mixedRadii ? tanks.radius.gather(targets) : splat(tanks.maxRadius);
+  const shift = div(mul(splat(side * LEAN), radius), add(root(squared(dx, dy)), splat(1e-6)));
   const size = <f32>ground.cellSize;
-  const toX = clamp<f32>(x + dx - dy * shift, 0, <f32>ground.columns * size);
-  const toY = clamp<f32>(y + dy + dx * shift, 0, <f32>ground.rows * size);
-  return keepsClear(ground, ground.opaque.at, x, y, toX, toY, min<f32>(ROOM, 0.25 * size));
+  const toX = clamp(sub(add(x, dx), mul(dy, shift)), splat(0), splat(<f32>ground.columns * size));
+  const toY = clamp(add(add(y, dy), mul(dx, shift)), splat(0), splat(<f32>ground.rows * size));
+  return clearLanes(ground, ground.opaque.at, x, y, toX, toY, splat(min<f32>(ROOM, 0.25 * size)), isAsked);
 }

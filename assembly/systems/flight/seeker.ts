@@ -39,18 +39,27 @@ export function guideSeekers(battle: Battle, first: i32, end: i32, homing: Homin
   const weapons = battle.weapons;
   for (let row = first; row < end; row += 4) {
     const isSeeker = and(WeaponTraits.homesLanes(missiles.kind.lanes(row)), firstLanes(end - row));
+    const lane = row - first;
+    homing.isLocked.setLanes(lane, isSeeker);
     if (!any(isSeeker)) continue;
     let isLocked = inline.always(keepLocks(battle, row, isSeeker));
     if (weapons.anyPolicy) isLocked = andNot(isLocked, followOrders(battle, row, isSeeker));
     const target = and(missiles.target.lanes(row), isLocked);
+    homing.isLocked.setLanes(lane, isLocked);
+    homing.wantX.setLanes(lane, sub(tanks.x.gather(target), missiles.x.lanes(row)));
+    homing.wantY.setLanes(lane, sub(tanks.y.gather(target), missiles.y.lanes(row)));
+  }
+  // Apart from the arithmetic, the misses of the loop above overlap.
+  for (let row = first; row < end; row += 4) {
+    const lane = row - first;
+    const isLocked = homing.isLocked.lanes(lane);
+    if (!any(isLocked)) continue;
     const weapon = and(missiles.weapon.lanes(row), isLocked);
-    homing.wantX.setLanes(0, sub(tanks.x.gather(target), missiles.x.lanes(row)));
-    homing.wantY.setLanes(0, sub(tanks.y.gather(target), missiles.y.lanes(row)));
-    homing.limit.setLanes(0, weapons.steer.gather(weapon));
+    homing.limit.setLanes(lane, weapons.steer.gather(weapon));
     const isClever = andNot(isLocked, equalInts(weapons.guidance.lookUp(weapon), Guidance.pursuit));
     for (let lanes = bitsOf(isClever); lanes !== 0; lanes &= lanes - 1)
-      anticipate(battle, row + ctz(lanes), ctz(lanes), homing);
-    inline.always(steer(battle, row, isLocked, weapons.speed.gather(weapon), homing));
+      anticipate(battle, row + ctz(lanes), lane + ctz(lanes), homing);
+    inline.always(steer(battle, row, lane, weapons.speed.gather(weapon), homing));
   }
 }
 
@@ -122,19 +131,20 @@ function anticipate(battle: Battle, row: i32, lane: i32, homing: Homing): void {
   homing.wantY[lane] = dy;
 }
 
-function steer(battle: Battle, row: i32, isLocked: v128, speed: v128, homing: Homing): void {
+function steer(battle: Battle, row: i32, lane: i32, speed: v128, homing: Homing): void {
   const missiles = battle.missiles;
+  const isLocked = homing.isLocked.lanes(lane);
   const vx = missiles.vx.lanes(row);
   const vy = missiles.vy.lanes(row);
-  let dx = homing.wantX.lanes(0);
-  let dy = homing.wantY.lanes(0);
+  let dx = homing.wantX.lanes(lane);
+  let dy = homing.wantY.lanes(lane);
   const isAstern = below(magnitude(cross(dx, dy, vx, vy)), mul(negate(dot(dx, dy, vx, vy)), splat(ASTERN)));
   if (any(and(isAstern, isLocked))) {
     const onLeft = signOf(i32x4.shl(missiles.rail.lanes(row), 24));
     dx = choose(isAstern, v128.xor(negate(vy), onLeft), dx);
     dy = choose(isAstern, v128.xor(vx, onLeft), dy);
   }
-  const pull = div(homing.limit.lanes(0), add(root(squared(dx, dy)), splat(1e-12)));
+  const pull = div(homing.limit.lanes(lane), add(root(squared(dx, dy)), splat(1e-12)));
   const steeredX = add(vx, mul(dx, pull));
   const steeredY = add(vy, mul(dy, pull));
   const length = root(squared(steeredX, steeredY));

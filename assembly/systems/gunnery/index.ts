@@ -6,7 +6,7 @@ import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Aim, Battle, BLOCK, TankState, ThreadScratch, WEAPON_MOUNTS, WeaponTraits } from "../../generated/layout";
 import { and, andNot, any, bitsOf, equalInts, firstLanes, or, splatInts } from "../../math/lanes";
 import { idAfter, mounted, readyAt, spendShot } from "../../rules/arms";
-import { openSide } from "../../spatial/corners";
+import { chooseLeans } from "../../spatial/corners";
 import { isOnTarget, isWorthFiring } from "./aiming";
 import { launchAlongBarrel } from "./barrel";
 import { fireSalvos } from "./salvo";
@@ -111,8 +111,10 @@ function numberMissiles(battle: Battle, blocks: i32): void {
   battle.missiles.nextMissile = next;
 }
 
-function launch(battle: Battle, block: i32, _scratch: ThreadScratch): void {
+function launch(battle: Battle, block: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
+  const aiming = scratch.targeting.adjusting;
+  let count = 0;
   let row = battle.blocks.shots[block];
   for (let index = 0; index < battle.blocks.listed[block]; index++) {
     const slot = block * BLOCK + tanks.shooters[block * BLOCK + index];
@@ -127,6 +129,8 @@ function launch(battle: Battle, block: i32, _scratch: ThreadScratch): void {
       tanks.trigger[slot] ^= (<u8>1) << (<u8>mount);
       row++;
     }
-    if (tanks.target[slot] >= 0) tanks.lean[slot] = openSide(battle, slot, tanks.target[slot]);
+    aiming[count] = slot;
+    count += <i32>(tanks.target[slot] >= 0);
   }
+  chooseLeans(battle, aiming, count);
 }

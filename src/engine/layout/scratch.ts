@@ -236,8 +236,8 @@ export const ThreadScratch = {
       /** Where four hulls come to; see spatial/walls.ts. */
       parts: { slide: { name: "Slide", ...perLane, workspace: { x: "f32", y: "f32" } } },
     },
-    /** The direction that four seekers would steer in, and how hard. */
-    homing: { name: "Homing", ...perLane, workspace: { wantX: "f32", wantY: "f32", limit: "f32" } },
+    /** Whether a missile is a seeker that steers for its target, the direction that it would steer in, and how hard. */
+    homing: { name: "Homing", ...perUnit, workspace: { isLocked: "i32", wantX: "f32", wantY: "f32", limit: "f32" } },
     /** Whether a missile may meet a wall, and the list of those that may meet anything. */
     flight: {
       name: "LowFlight",
