@@ -1,9 +1,11 @@
 // Shortest distances inside one sector, worked out in a thread's scratch. Distances have 16 bits, so a row of the sector is
 // two vectors, `near` and `far`, and a sweep takes a row at a time. Sums stop at NO_WAY, which is also all bits set: so
 // an `or` with a mask of closed cells shuts the way through them.
+
 import { Column } from "../core/table";
 import { Battle, Cell, ThreadScratch } from "../generated/layout";
-import { and, any, or, reduceAddInts, splatInts } from "../math/lanes";
+import { and, any, or, splatInts } from "../math/lanes";
+import { wordIndex } from "../spatial/strips";
 import { CELLS, DIAGONAL, firstColumnOf, firstRowOf, PITCH, SIDE, STRAIGHT } from "./sectors";
 
 export const NO_WAY: u32 = 0xffff;
@@ -13,24 +15,32 @@ export type SectorDistances = Column<u16>;
 
 /** Notes in `closed` which of a sector's cells are closed to routes, and counts the open ones. */
 export function loadSector(battle: Battle, sector: i32, scratch: ThreadScratch): i32 {
-  const ground = battle.ground;
   const left = firstColumnOf(battle, sector);
   const top = firstRowOf(battle, sector);
-  const columns = ground.columns;
-  const cells = ground.cells.at;
   const closed = scratch.routes.flood.closed;
-  const acrosses = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  const isOnMap = i8x16.lt_s(acrosses, i8x16.splat(<i8>min(SIDE, columns - left)));
-  const height = min(SIDE, ground.rows - top);
-  let counts = splatInts(0);
+  const height = min(SIDE, battle.ground.rows - top);
+  const bits = i16x8(1, 2, 4, 8, 16, 32, 64, 128);
+  let open = CELLS;
   for (let down = 0; down < SIDE; down++) {
-    const kinds = down < height ? cells.vector((top + down) * columns + left) : i8x16.splat(Cell.wall);
-    const isOpen = and(or(i8x16.eq(kinds, i8x16.splat(Cell.ground)), i8x16.eq(kinds, i8x16.splat(Cell.ruin))), isOnMap);
-    closed.setVector(down * SIDE, i16x8.extend_low_i8x16_s(v128.not(isOpen)));
-    closed.setVector(down * SIDE + 8, i16x8.extend_high_i8x16_s(v128.not(isOpen)));
-    counts = i8x16.sub(counts, isOpen);
+    const row = down < height ? inline.always(closedIn(battle, left, top + down)) : 0xffff;
+    closed.setVector(down * SIDE, i16x8.eq(and(i16x8.splat(<i16>row), bits), bits));
+    closed.setVector(down * SIDE + 8, i16x8.eq(and(i16x8.splat(<i16>(row >> 8)), bits), bits));
+    open -= popcnt(row);
   }
-  return reduceAddInts(i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(counts)));
+  return open;
+}
+
+/**
+ * A bit for each of 16 cells of a row that is closed to routes. The bitmap has a sector in two cache lines, where the cells
+ * take 16. But routes learn of a ruin later than hulls do.
+ */
+function closedIn(battle: Battle, left: i32, row: i32): i32 {
+  const ground = battle.ground;
+  const solid = (ground.solid.at[wordIndex(ground, (left + 1) >> 3, row)] >> ((left + 1) & 7)) & 0xffff;
+  if (battle.buildings.count === 0) return solid;
+  return (
+    solid | i8x16.bitmask(i8x16.eq(ground.cells.at.vector(row * ground.columns + left), i8x16.splat(Cell.building)))
+  );
 }
 
 export function clearDistances(field: SectorDistances): void {
