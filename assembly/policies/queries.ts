@@ -35,7 +35,7 @@ export function queryOf(battle: Battle, batch: ObservationBatch, list: Neighbour
   }
   if (battle.policies.fullSight) return queryRound(battle, slot, Among.enemies, bound);
   const query = inline.always(querySeen(battle, slot, inline.always(coneOf(battle, slot)), bound));
-  query.heedsWalls = battle.ground.hasObstacles;
+  query.heedsWalls = <u8>!tanks.areInTheOpen;
   return query;
 }
 

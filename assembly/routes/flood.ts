@@ -91,7 +91,7 @@ function sweep(field: SectorDistances, closed: Column<u16>, isForward: bool): bo
     nearClosedAbove = nearClosed;
     farClosedAbove = farClosed;
     // If no single step shortens a way, no longer one does. The next row then need not wait for this one, which
-    // spares a fifth of a flood.
+    // gains `streets-v0` about 3%.
     if (!any(or(v128.xor(near, nearBefore), v128.xor(far, farBefore)))) {
       nearAbove = nearBefore;
       farAbove = farBefore;

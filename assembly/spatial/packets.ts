@@ -84,7 +84,7 @@ export function searchPacket(
   let next = inline.always(makeKeys(battle, slots, x, y, teams, sought, bound, count, scratch));
   let found = splatInts(0);
   let isClose = splatInts(0);
-  const mayHide = sought !== Sought.friends && !battle.policies.fullSight && battle.ground.hasObstacles !== 0;
+  const mayHide = sought !== Sought.friends && !battle.policies.fullSight && !tanks.areInTheOpen;
   for (;;) {
     const missing = andNot(i32x4.sub(splatInts(wanted), found), equalInts(next, NOBODY));
     if (!any(missing)) break;

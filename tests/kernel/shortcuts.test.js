@@ -115,3 +115,24 @@ test("a battle in the open goes as it does with a pond that nobody comes near, w
   expect(fights[0]).toEqual(fights[1]);
   expect(new Set(fights[0].health).size).toBeGreaterThan(1);
 });
+
+test("a policy is told of just the enemy that its tank sees, on the border of an open map too", async () => {
+  const types = { default: { weapons: [], sight: { angle: 360 } } };
+  const at = [
+    [0, 10],
+    [5, 20],
+  ];
+  const scenario = versus([{ at, behavior: "policy" }], [{ at: [[15, 15]], behavior: "manual" }], { types });
+  const told = [];
+  const red = { observe: { enemies: 1 }, every: 1, decide: ({ obs }) => void told.push([...obs.enemies.id]) };
+  const battle = await createBattle(scenario, { policies: { red } });
+  onTestFinished(() => battle.dispose());
+  for (let tick = 0; tick < 2; tick++) {
+    battle.step();
+    expect(told.at(-1)).toEqual([...battle.tanks.sees.slice(0, 2)]);
+  }
+  expect(told).toEqual([
+    [-1, 2],
+    [2, 2],
+  ]);
+});
