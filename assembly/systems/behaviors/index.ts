@@ -1,6 +1,7 @@
 // Decides what each hull does. A behaviour sets `drive`, and either `turn` or a direction in `steering` to steer for.
 
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
+import { VALIDATES } from "../../core/validation";
 import { Battle, Behavior, BehaviorTraits, BLOCK, Steering, ThreadScratch } from "../../generated/layout";
 import { bearings } from "../../math/angles";
 import { and, any, below, choose, cross, dot, splat, squared, sub } from "../../math/lanes";
@@ -14,6 +15,7 @@ import { giveWay } from "./giving-way";
 import { findQuarries } from "./quarry";
 import { fightTactically, pickTargets } from "./tactical";
 import { travel } from "./travel";
+import { validateQuarries } from "./validate";
 import { wander } from "./wander";
 
 export function decide(battle: Battle): void {
@@ -45,6 +47,7 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
   halt(battle, first, end, steering);
   if (hasFlocks(battle)) scratch.prefetched = prefetchRound(battle.tankGrid, block);
   if (hasQuarries(battle) && findQuarries(battle, first, end, scratch)) {
+    if (VALIDATES) validateQuarries(battle, first, end, steering);
     chase(battle, first, end, scratch);
     evade(battle, first, end, steering);
   }

@@ -3,7 +3,6 @@
 // With that, and deciding four at a time, `cat-and-mouse` takes a fifth less time.
 
 import { listLanes } from "../../core/lists";
-import { VALIDATES } from "../../core/validation";
 import { Battle, Behavior, BehaviorTraits, BLOCK, Steering, TankState, ThreadScratch } from "../../generated/layout";
 import { lengthOf, lengthSquared } from "../../math/geometry";
 import {
@@ -28,7 +27,6 @@ import { MARGIN } from "../../spatial/grid";
 import { nearestEnemy, nearestTwo, withOthers } from "../../spatial/nearest";
 import { prefetchRound } from "../../spatial/prefetch";
 import { nearReach } from "../../spatial/quadtree";
-import { validateQuarries } from "./validate";
 
 /** In widths of a bin: how far a search reaches beyond the quarry, or beyond the range. */
 const SKIN: f32 = 1;
@@ -73,7 +71,6 @@ export function findQuarries(battle: Battle, first: i32, end: i32, scratch: Thre
   if (due > 0) scratch.prefetched = prefetchRound(battle.tankGrid, first / BLOCK);
   for (let index = 0; index < due; index++)
     inline.always(search(battle, first + steering.due[index], steering.due[index], steering));
-  if (VALIDATES && any(anyWants)) validateQuarries(battle, first, end, steering);
   return any(anyWants);
 }
 
