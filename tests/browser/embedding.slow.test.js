@@ -65,8 +65,8 @@ describeInChromium("enfilade/browser", () => {
   test("seeks to any tick from keyframes that stay within their budget, and forks on a command", async () => {
     const scenario = { ...armies(1000, 160), types: { default: { health: 1e6 } } };
     const result = await page.evaluate(async (scenario) => {
-      // Room for one keyframe of this battle, and not for two.
-      const budget = 90_000;
+      // Room for two keyframes of this battle, and not for three, so that thinning is sure to leave fewer bytes.
+      const budget = 150_000;
       const battle = await startBattle(scenario, { paused: true, threads: 1, historyBytes: budget });
       const hashes = new Map();
       const sizes = [0];
