@@ -9,6 +9,10 @@ export const NOWHERE: f32 = 1e15;
 /** More than f32 rounding can add to a reach. */
 export const MARGIN: f32 = 0.01;
 
+/** Tanks are stored patch by patch, each of so many bins. */
+export const PATCH_ROWS = 8;
+export const PATCH_COLUMNS = 16;
+
 const TEAM_BITS = 4;
 const TEAM_MASK = (1 << TEAM_BITS) - 1;
 if (MOST_TEAMS > 1 << TEAM_BITS) ERROR("A tag has 4 bits for the team, and tiles and floods have 16 bits, one a team");

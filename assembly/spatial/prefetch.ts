@@ -6,7 +6,7 @@ import { blockEnd } from "../core/parallel";
 import { Column } from "../core/table";
 import { Battle, BLOCK, Grid, LINE_WORDS } from "../generated/layout";
 import { columnAt, rowAt } from "./cells";
-import { binColumn, binRow } from "./grid";
+import { binColumn, binRow, PATCH_ROWS } from "./grid";
 import { wordIndex } from "./strips";
 
 /** Bins beyond the block's own that most of its searches stay within. */
@@ -17,10 +17,19 @@ const SPARE_ROWS = 2;
 const LEAST_UNITS = 16384;
 const MOST_BINS = 4096;
 
+export function staysInCache(grid: Grid): bool {
+  return grid.count < LEAST_UNITS;
+}
+
+/** The block a row of patches on. That is the farthest with neighbours of this one, and the only one that none before has read. */
+export function blockAhead(grid: Grid, block: i32): i32 {
+  return min(block + (grid.bounds.count * PATCH_ROWS) / grid.rows + 2, grid.bounds.count - 1);
+}
+
 /** For a block of the grid's own units. The result means nothing, but unless it is stored the loads are left out. */
 export function prefetchRound(grid: Grid, block: i32): i32 {
   const bounds = grid.bounds;
-  if (grid.count < LEAST_UNITS || bounds.units[block] === 0) return 0;
+  if (staysInCache(grid) || bounds.units[block] === 0) return 0;
   const left = max(binColumn(grid, bounds.left[block]) - SPARE_COLUMNS, 0);
   const width = min(binColumn(grid, bounds.right[block]) + SPARE_COLUMNS + 1, grid.columns) - left;
   const top = max(binRow(grid, bounds.top[block]) - SPARE_ROWS, 0);
@@ -54,7 +63,7 @@ const MOST_WORDS = 8192;
 export function prefetchWalls(battle: Battle, block: i32): i32 {
   const ground = battle.ground;
   const bounds = battle.tankGrid.bounds;
-  if (battle.tankGrid.count < LEAST_UNITS || bounds.units[block] === 0 || !ground.hasObstacles) return 0;
+  if (staysInCache(battle.tankGrid) || bounds.units[block] === 0 || !ground.hasObstacles) return 0;
   const left = max(columnAt(ground, bounds.left[block]) - SPARE_CELLS, 0) >> 3;
   const right = columnAt(ground, bounds.right[block]) >> 3;
   const top = max(rowAt(ground, bounds.top[block]) - SPARE_CELLS, 0);
@@ -70,11 +79,11 @@ export function prefetchWalls(battle: Battle, block: i32): i32 {
 
 /** The same for its own rows of a column of the tanks, if it reads them out of order. */
 export function prefetchBlock<T>(battle: Battle, column: Column<T>, block: i32): i32 {
-  if (battle.tankGrid.count < LEAST_UNITS) return 0;
+  if (staysInCache(battle.tankGrid)) return 0;
   return inline.always(prefetchRows(column, block * BLOCK, blockEnd(block, battle.tanks.active)));
 }
 
-function prefetchRows<T>(column: Column<T>, first: i32, end: i32): i32 {
+export function prefetchRows<T>(column: Column<T>, first: i32, end: i32): i32 {
   let bits = 0;
   for (let at = column.address(first), last = column.address(end - 1); at < last; at += 4 * LINE_WORDS)
     bits |= load<u8>(at);

@@ -12,11 +12,15 @@ import { isClear } from "./validate-searches";
 
 /** Whether no wall, nor any hull if those count, is between two tanks. */
 export function isVisible(battle: Battle, slot: i32, other: i32, scratch: ThreadScratch): bool {
-  return isPastWalls(battle, slot, other) && isPastHulls(battle, slot, other, scratch);
+  const tanks = battle.tanks;
+  const isOpen =
+    tanks.areInTheOpen ||
+    findBlocker(battle.ground, tanks.x[slot], tanks.y[slot], tanks.x[other], tanks.y[other], false) === CLEAR;
+  return isOpen && isPastHulls(battle, slot, other, scratch);
 }
 
-/** The first tank remembers a wall that is in the way. */
-function isPastWalls(battle: Battle, slot: i32, other: i32): bool {
+/** For sight: the first tank remembers a wall that is in the way. */
+export function isPastWalls(battle: Battle, slot: i32, other: i32): bool {
   const tanks = battle.tanks;
   if (tanks.areInTheOpen) return true;
   const x = tanks.x[slot];

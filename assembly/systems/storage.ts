@@ -5,13 +5,19 @@ import { remapSlots } from "../core/slots";
 import { Column, Table } from "../core/table";
 import { Battle, BLOCK, Moving, TankState, ThreadScratch } from "../generated/layout";
 import { buildGrid } from "../spatial/binning";
-import { binColumns, binRows, runEnd, runStart, slotOf, tagOf, teamOf } from "../spatial/grid";
+import {
+  binColumns,
+  binRows,
+  PATCH_COLUMNS,
+  PATCH_ROWS,
+  runEnd,
+  runStart,
+  slotOf,
+  tagOf,
+  teamOf,
+} from "../spatial/grid";
 import { noteTanksSorted } from "../spatial/invalidation";
 import { tilesOf } from "../spatial/tiles";
-
-/** In bins. */
-const PATCH_ROWS = 8;
-const PATCH_COLUMNS = 16;
 
 const SORT_EVERY = 120;
 const MISSILE_SORT_EVERY = 8;

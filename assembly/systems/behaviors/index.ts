@@ -13,7 +13,7 @@ import { evade } from "./evade";
 import { flock, listHeadings } from "./flock";
 import { giveWay } from "./giving-way";
 import { findQuarries } from "./quarry";
-import { fightTactically, pickTargets } from "./tactical";
+import { fightTactically, listAttackers } from "./tactical";
 import { travel } from "./travel";
 import { validateQuarries } from "./validate";
 import { wander } from "./wander";
@@ -22,8 +22,7 @@ export function decide(battle: Battle): void {
   if (hasFlocks(battle)) listHeadings(battle);
   if (hasQuarries(battle)) battle.quarries.extendTo(battle.tanks.active);
   const blocks = blocksOf(battle.tanks.active);
-  battle.tanks.claimPick();
-  if (hasTactical(battle)) pickTargets(battle);
+  if (hasTactical(battle)) listAttackers(battle);
   parallel(battle, blocks, decideBlock);
   if (hasQuarries(battle)) battle.quarries.closed = 0;
 }

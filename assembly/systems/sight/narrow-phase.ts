@@ -1,4 +1,5 @@
 // The full search for the nearest enemy that one tank sees.
+
 import { Battle, BLOCK, Query, Shadows, ThreadScratch } from "../../generated/layout";
 import { and, any, below, counting, firstLanes, or, reduceMinUnsigned, splat, splatInts, sub } from "../../math/lanes";
 import { findFar } from "../../spatial/far";
@@ -8,7 +9,7 @@ import { insertAt, nearestOf, offer, placeFor, querySeen } from "../../spatial/q
 import { shadowcast } from "../../spatial/shadowcasting";
 import { hasEnemyInTile } from "../../spatial/tiles";
 import { coneAt } from "../../spatial/view";
-import { isVisible } from "../../spatial/visibility";
+import { isPastHulls, isPastWalls } from "../../spatial/visibility";
 import { listUnits, MOST_LISTED } from "../../spatial/within";
 import { staysBlind } from "./blindness";
 import { keepOccluders } from "./broad-phase";
@@ -58,7 +59,8 @@ function tryRivals(battle: Battle, slot: i32, query: Query, scratch: ThreadScrat
     scratch.counters.candidates++;
     if (inline.always(placeFor(query, rival, gap)) === 0) {
       scratch.counters.rays++;
-      if (isVisible(battle, slot, rival, scratch)) inline.always(insertAt(query, 0, rival, gap));
+      if (isPastWalls(battle, slot, rival) && isPastHulls(battle, slot, rival, scratch))
+        inline.always(insertAt(query, 0, rival, gap));
       else if (++hidden === MOST_HIDDEN) return false;
     }
     query.unit[key % BLOCK] = query.unit[--count];

@@ -4,7 +4,7 @@ import { listLanes, padList } from "../../core/lists";
 import { blockEnd } from "../../core/parallel";
 import { Column } from "../../core/table";
 import { VALIDATES } from "../../core/validation";
-import { Aim, Battle, BehaviorTraits, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
+import { Aim, Battle, Behavior, BehaviorTraits, BLOCK, TankState, ThreadScratch } from "../../generated/layout";
 import {
   and,
   andNot,
@@ -123,13 +123,13 @@ function noteLostTargets(battle: Battle, slot: i32, hasLost: v128): void {
   tanks.fruitless.setLanes(slot, or(tanks.fruitless.lanes(slot), and(counts, splatInts(LOST_TARGET))));
 }
 
-/** A review may have left some of the listed tanks with no target. */
+/** A review may have left some of the listed tanks with no target, and `tactical` ones aim in their own way. */
 function adjustAims(battle: Battle, list: Column<i32>, listed: i32): void {
   const tanks = battle.tanks;
   let count = 0;
   for (let index = 0; index < listed; index++) {
     list[count] = list[index];
-    count += <i32>(tanks.target[list[index]] >= 0);
+    count += <i32>(tanks.target[list[index]] >= 0) & <i32>(tanks.behavior[list[index]] !== Behavior.tactical);
   }
   padList(list, count);
   for (let index = 0; index < count; index += 4) {

@@ -63,7 +63,7 @@ export interface Layout {
   /** Columns of `rows` rows that are not in the record at all, but in the thread's workspace; see workspace.ts. */
   readonly workspace?: Scalars;
   /**
-   * For a column that several phases use in turn, a name for each use. A use such as `pick` begins with `claimPick()`, and
+   * For a column that several phases use in turn, a name for each use. A use such as `blame` begins with `claimBlame()`, and
    * a checked build traps on any other name until the next claim.
    */
   readonly uses?: Readonly<Record<string, readonly string[]>>;

@@ -122,8 +122,6 @@ export const Tanks = {
     spare: [
       // In a sort, by old slot.
       "newSlot",
-      // While tanks decide: the target that a `tactical` one has picked, or -1.
-      "pick",
       // While firing, by id: how many missiles a tank launches, and then the id of the first.
       "shotsById",
       // While salvos are fired: a bit for each team that has a lethal missile after it.

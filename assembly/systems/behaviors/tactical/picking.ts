@@ -1,33 +1,20 @@
 // Which enemy a `tactical` tank should shoot: of those that it sees and can reach, the one that is soonest killed, unless
 // the friends in sight of it that attack that one already are enough. It reads only what a policy could observe.
 
-import { listLanes } from "../../../core/lists";
+import { listValues, padList } from "../../../core/lists";
 import { blockEnd, blocksOf, parallel } from "../../../core/parallel";
 import { Column } from "../../../core/table";
-import { VALIDATES } from "../../../core/validation";
-import { Battle, Behavior, BLOCK, ThreadScratch, WEAPON_MOUNTS } from "../../../generated/layout";
-import { lengthOf, rankOf } from "../../../math/geometry";
-import {
-  add,
-  and,
-  andNot,
-  any,
-  below,
-  bitsOf,
-  equalInts,
-  firstLanes,
-  mul,
-  root,
-  splat,
-  splatInts,
-} from "../../../math/lanes";
-import { attackRangeOf } from "../../../rules/arms";
+import { Battle, BLOCK, Query, TankState, ThreadScratch, WEAPON_MOUNTS } from "../../../generated/layout";
+import { lengthOf, lengthSquared, rankOf } from "../../../math/geometry";
+import { add, and, andNot, below, bitsOf, firstLanes, mul, root, splat, splatInts } from "../../../math/lanes";
+import { attackRangeOf, takeTarget } from "../../../rules/arms";
 import { leastTicksToKill, shareTaken, ticksToKill } from "../../../rules/effect";
 import { turnLanes } from "../../../rules/turns";
 import { hullBetween } from "../../../spatial/hulls";
-import { Among, queryRound, queryView } from "../../../spatial/query";
+import { prefetchRows } from "../../../spatial/prefetch";
+import { queryView } from "../../../spatial/query";
 import { isVisible } from "../../../spatial/visibility";
-import { firstUnit, listRest, listUnits, nextUnit } from "../../../spatial/within";
+import { listRest, listUnits, MOST_LISTED } from "../../../spatial/within";
 
 const PICK_SECONDS: f32 = 0.5;
 const MOST_TRIED = 4;
@@ -38,40 +25,51 @@ const UNARMED: f32 = 16;
 /** Nearer than about this, distance hardly changes the chance of a hit. */
 const NEAR: f32 = 20;
 
-/** Jobs of their own, as they read the targets of friends, which the next job changes. */
-export function pickTargets(battle: Battle): void {
+/** Before any tank picks, so that all go by the same targets. */
+export function listAttackers(battle: Battle): void {
   const active = battle.tanks.active;
-  battle.spare.resize(active);
-  attackersOf(battle).fillBytes(0, 0, active);
-  parallel(battle, blocksOf(active), tallyAttackers);
-  parallel(battle, blocksOf(active), pickInBlock);
+  battle.spare.resize(2 * active);
+  linksOf(battle).fillBytes(0xff, 0, active);
+  parallel(battle, blocksOf(active), linkAttackers);
 }
 
-/** By slot: how many tanks attack that one, wherever they are. */
-function attackersOf(battle: Battle): Column<u32> {
-  return battle.spare.at;
+/** A linked list of each tank's attackers, in no order: by slot the first, and from `active` on the next; or -1. */
+function linksOf(battle: Battle): Column<i32> {
+  return changetype<Column<i32>>(battle.spare.at);
 }
 
-function tallyAttackers(battle: Battle, block: i32, _scratch: ThreadScratch): void {
-  for (let slot = block * BLOCK, end = blockEnd(block, battle.tanks.active); slot < end; slot++) {
+/** For a block of tanks; see spatial/prefetch.ts. */
+export function prefetchAttackers(battle: Battle, block: i32): i32 {
+  const links = linksOf(battle);
+  const first = block * BLOCK;
+  const end = blockEnd(block, battle.tanks.active);
+  return prefetchRows(links, first, end) | prefetchRows(links, battle.tanks.active + first, battle.tanks.active + end);
+}
+
+function linkAttackers(battle: Battle, block: i32, _scratch: ThreadScratch): void {
+  const links = linksOf(battle);
+  const active = battle.tanks.active;
+  for (let slot = block * BLOCK, end = blockEnd(block, active); slot < end; slot++) {
     const target = battle.tanks.target[slot];
-    if (target >= 0) atomic.add<u32>(attackersOf(battle).address(target), 1);
+    if (target >= 0) links[active + slot] = atomic.xchg<i32>(links.address(target), slot);
   }
 }
 
-function pickInBlock(battle: Battle, block: i32, scratch: ThreadScratch): void {
+/** For those of that many `fighters` whose turn it is. */
+export function pickTargets(battle: Battle, count: i32, scratch: ThreadScratch): void {
   const tanks = battle.tanks;
-  const due = scratch.steering.fighters;
-  let count = 0;
-  for (let slot = block * BLOCK, end = blockEnd(block, tanks.active); slot < end; slot += 4) {
-    tanks.pick.setLanes(slot, splatInts(-1));
-    const isTactical = and(equalInts(tanks.behavior.lanes(slot), Behavior.tactical), firstLanes(end - slot));
-    const fights = andNot(isTactical, equalInts(tanks.target.lanes(slot), -1));
-    if (!any(fights)) continue;
-    const isDue = and(fights, inline.always(turnLanes(battle, tanks.id.lanes(slot), PICK_SECONDS)));
-    count = inline.always(listLanes(due, count, slot, isDue));
+  const due = scratch.steering.due;
+  let dueCount = 0;
+  for (let index = 0; index < count; index += 4) {
+    const slots = scratch.steering.fighters.lanes(index);
+    const isDue = inline.always(turnLanes(battle, tanks.id.gather(slots), PICK_SECONDS));
+    dueCount = inline.always(listValues(due, dueCount, slots, and(isDue, firstLanes(count - index))));
   }
-  for (let index = 0; index < count; index++) tanks.pick[due[index]] = pickFor(battle, due[index], scratch);
+  for (let index = 0; index < dueCount; index++) {
+    const slot = due[index];
+    const pick = pickFor(battle, slot, scratch);
+    if (pick >= 0 && pick !== tanks.target[slot]) takeTarget(battle, slot, pick);
+  }
 }
 
 /** Goes through the cheapest few in turn. Nearly always the first will do, and the others need no rays. */
@@ -79,8 +77,13 @@ function pickFor(battle: Battle, slot: i32, scratch: ThreadScratch): i32 {
   let best = -1;
   let leastOverkill: f64 = Infinity;
   let rank: u64 = 0;
+  const query = queryView(battle, slot, attackRangeOf(battle, slot));
+  query.excluded = battle.tanks.target[slot];
+  const listed = priceListed(battle, slot, query, listUnits(query));
   for (let tried = 0; tried < MOST_TRIED && leastOverkill > 0; tried++) {
-    rank = cheapestAbove(battle, slot, rank, scratch);
+    // A list that holds them all serves every try.
+    if (tried > 0 && listed >= MOST_LISTED) priceListed(battle, slot, query, listUnits(query));
+    rank = cheapestAbove(battle, slot, query, rank, scratch);
     if (rank === NOBODY) break;
     const other = battle.roster.slot[<i32>rank];
     const overkill = overkillOf(battle, slot, other);
@@ -91,20 +94,24 @@ function pickFor(battle: Battle, slot: i32, scratch: ThreadScratch): i32 {
   return best;
 }
 
-/** The least rank above `floor` among its target and the enemies in view that a shot can get to; or NOBODY. */
-function cheapestAbove(battle: Battle, slot: i32, floor: u64, scratch: ThreadScratch): u64 {
-  const target = battle.tanks.target[slot];
-  let least = improve(battle, slot, target, floor, NOBODY, scratch);
-  const query = queryView(battle, slot, attackRangeOf(battle, slot));
-  query.excluded = target;
-  for (let count = listUnits(query); count > 0; count = listRest(query)) {
+/** Puts in place of each listed enemy's squared distance the least that it can cost. It gives the count back. */
+function priceListed(battle: Battle, slot: i32, query: Query, count: i32): i32 {
+  padList(query.unit, count);
+  for (let place = 0; place < count; place += 4) {
+    const ticks = inline.always(leastTicksToKill(battle, slot, query.unit.lanes(place)));
+    query.gap.setLanes(place, mul(ticks, add(root(query.gap.lanes(place)), splat(NEAR))));
+  }
+  return count;
+}
+
+/** The least rank above `floor` among its target and the query's enemies that a shot can get to; or NOBODY. */
+function cheapestAbove(battle: Battle, slot: i32, query: Query, floor: u64, scratch: ThreadScratch): u64 {
+  let least = improve(battle, slot, battle.tanks.target[slot], floor, NOBODY, scratch);
+  for (let count = query.listed; count > 0; count = priceListed(battle, slot, query, listRest(query))) {
     for (let place = 0; place < count; place += 4) {
-      const isListed = firstLanes(count - place);
-      const ticks = inline.always(leastTicksToKill(battle, slot, and(query.unit.lanes(place), isListed)));
-      const leastCosts = mul(ticks, add(root(query.gap.lanes(place)), splat(NEAR)));
       // The cost of NOBODY is NaN, which nothing is above.
-      const isDearer = below(splatInts(<i32>(least >> 32)), leastCosts);
-      for (let lanes = bitsOf(andNot(isListed, isDearer)); lanes !== 0; lanes &= lanes - 1)
+      const isDearer = below(splatInts(<i32>(least >> 32)), query.gap.lanes(place));
+      for (let lanes = bitsOf(andNot(firstLanes(count - place), isDearer)); lanes !== 0; lanes &= lanes - 1)
         least = improve(battle, slot, query.unit[place + ctz(lanes)], floor, least, scratch);
     }
   }
@@ -129,11 +136,8 @@ function improve(battle: Battle, slot: i32, other: i32, floor: u64, least: u64, 
 
 /** How many times over the volleys of the friends that attack it would kill it. */
 function overkillOf(battle: Battle, slot: i32, other: i32): f64 {
-  const share = volleyShare(battle, slot, other);
-  // Seldom would all its attackers be enough. Without this a tick of `tactical` tanks in contact takes 9% longer.
-  const most = <i32>attackersOf(battle)[other] - <i32>(battle.tanks.target[slot] === other);
-  if (VALIDATES) assert(countAttackers(battle, slot, other) <= most);
-  return <f64>most * share < 1 ? 0 : floor<f64>(<f64>countAttackers(battle, slot, other) * share);
+  const attackers = countAttackers(battle, slot, other);
+  return attackers === 0 ? 0 : floor<f64>(<f64>attackers * volleyShare(battle, slot, other));
 }
 
 /** The share of the enemy's health that a shot from each weapon takes. Friends are taken to be armed alike. */
@@ -145,11 +149,14 @@ function volleyShare(battle: Battle, slot: i32, other: i32): f64 {
 
 /** The other friends within sight range that attack it. */
 function countAttackers(battle: Battle, slot: i32, other: i32): i32 {
-  const range = battle.types.sightRange[battle.tanks.type[slot]];
-  const query = queryRound(battle, slot, Among.friends, range * range);
+  const tanks = battle.tanks;
+  const links = linksOf(battle);
+  const range = battle.types.sightRange[tanks.type[slot]];
   let count = 0;
-  for (let friend = firstUnit(query); friend >= 0; friend = nextUnit(query, friend)) {
-    count += <i32>(battle.tanks.target[friend] === other);
+  for (let friend = links[other]; friend >= 0; friend = links[tanks.active + friend]) {
+    const isNear = lengthSquared(tanks.x[friend] - tanks.x[slot], tanks.y[friend] - tanks.y[slot]) <= range * range;
+    const isFriend = <i32>(tanks.team[friend] === tanks.team[slot]) & <i32>(tanks.state[friend] !== TankState.dead);
+    count += <i32>isNear & isFriend & <i32>(friend !== slot);
   }
   return count;
 }
