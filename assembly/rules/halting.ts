@@ -36,15 +36,18 @@ export function countFruitless(battle: Battle, slot: i32): void {
   noteHalting(battle, slot);
 }
 
+/** Whether a missile's hit matters to the patience of its owner. */
+export function isCredited(battle: Battle, missile: i32): bool {
+  const anySeek = (battle.orders.behaviors & BehaviorTraits.seeksEnemyBits) !== 0;
+  return anySeek && WeaponTraits.isCarriedByTanks(battle.missiles.kind[missile]);
+}
+
 /** A missile has hurt an enemy. */
 export function creditOwner(battle: Battle, missile: i32): void {
-  const missiles = battle.missiles;
-  if (
-    !(battle.orders.behaviors & BehaviorTraits.seeksEnemyBits) ||
-    !WeaponTraits.isCarriedByTanks(missiles.kind[missile])
-  )
-    return;
-  const slot = battle.roster.slot[missiles.owner[missile]];
+  if (!isCredited(battle, missile)) return;
+  const slot = battle.roster.slot[battle.missiles.owner[missile]];
+  // Most owners hit often, and then the store would only take the cache line from another thread.
+  if (battle.tanks.fruitless[slot] === 0) return;
   const wasImpatient = isImpatient(battle, slot);
   battle.tanks.fruitless[slot] = 0;
   if (wasImpatient) noteHalting(battle, slot);

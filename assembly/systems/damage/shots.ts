@@ -4,7 +4,7 @@ import { scratchOf } from "../../core/enter";
 import { blockEnd, blocksOf, parallel } from "../../core/parallel";
 import { Battle, BLOCK, Fate, ThreadScratch, WeaponTraits } from "../../generated/layout";
 import { isFightingBack } from "../../rules/arms";
-import { creditOwner } from "../../rules/halting";
+import { creditOwner, isCredited } from "../../rules/halting";
 import { pastArmor } from "./armor";
 import { explodes } from "./blast";
 import { blameOf, isDestroyed } from "./hits";
@@ -74,6 +74,7 @@ function prefetchVictims(battle: Battle, block: i32): i32 {
     const slot = max(missiles.target[row], 0);
     bits |= <i32>missiles.team[row] | <i32>missiles.kind[row] | <i32>missiles.weapon[row] | missiles.owner[row];
     bits |= load<i32>(battle.tanks.health.address(slot)) | <i32>battle.tanks.team[slot];
+    if (isCredited(battle, row)) bits |= battle.tanks.fruitless[battle.roster.slot[missiles.owner[row]]];
   }
   return bits;
 }
