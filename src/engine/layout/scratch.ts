@@ -224,6 +224,10 @@ export const ThreadScratch = {
         reach: "f32",
         catchAt: "f32",
       },
+      parts: {
+        /** Those that one evader could take. */
+        ways: { name: "Ways", rows: 16, workspace: { alongX: "f32", alongY: "f32", delay: "f32", worth: "f32" } },
+      },
     },
     flocking: Flocking,
     swarmSums: SwarmSums,
