@@ -9,7 +9,7 @@ import { decideByNetwork } from "./networks/decide";
 import { showGoals } from "./policies/goals";
 import { instruct } from "./policies/instruct";
 import { recall, remember } from "./policies/memories";
-import { observe } from "./policies/observe";
+import { lookRound, observe } from "./policies/observe";
 import { listSquad } from "./policies/squads";
 
 /** As `runPolicies`, for a host that may want a transcript of whatever comes from outside the battle. */
@@ -39,7 +39,10 @@ export function runPolicies(battle: Battle, isHostAsking: bool): i32 {
   return -1;
 }
 
-/** Fills the batch with what the squad observes and remembers, and with fresh orders. Gives its number of units. */
+/**
+ * Fills the batch with what the squad observes and remembers, and with fresh orders; a network finishes that as it decides.
+ * Gives its number of units.
+ */
 function beginDecision(battle: Battle, batch: ObservationBatch, squad: i32): i32 {
   // Only the host sees the order of the rows, and only memories depend on it.
   const deciders = battle.policies.deciders;
@@ -47,7 +50,8 @@ function beginDecision(battle: Battle, batch: ObservationBatch, squad: i32): i32
   listSquad(battle, batch, squad, isKernels && batch.memory.size === 0);
   if (batch.count === 0) return 0;
   fitBatch(batch);
-  observe(battle, batch);
+  if (isKernels) lookRound(battle, batch);
+  else observe(battle, batch);
   recall(battle, batch, batch.memory.at, 0);
   return batch.count;
 }

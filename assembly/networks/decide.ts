@@ -14,12 +14,16 @@ import {
 } from "../generated/layout";
 import { counting, firstLanes, splatInts } from "../math/lanes";
 import { Purpose, randomBits, stream } from "../math/random";
+import { observeBlock } from "../policies/observe";
 import { forward, observationsOf, outputsOf } from "./layers";
 import { copyMemory, formerMemoryOf, memoryOf } from "./memory";
 import { drawActions, takeBestAction } from "./sampling";
 import { roundUpToFour } from "./weights";
 
-/** Writes the orders of a batch that has been observed. They are sound whatever the weights. */
+/**
+ * Writes the orders of a batch that has looked round. They are sound whatever the weights. Each block is observed just before
+ * it decides, and so is still in the cache.
+ */
 export function decideByNetwork(battle: Battle, batch: ObservationBatch): void {
   parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, decideBlock);
 }
@@ -29,6 +33,7 @@ function decideBlock(battle: Battle, block: i32, scratch: ThreadScratch, batch: 
   const tile = scratch.network;
   const random = randomBits(stream(battle.seed, Purpose.action, battle.tick), batch.ofMissiles);
   const end = blockEnd(block, batch.count);
+  observeBlock(battle, block, scratch, batch);
   for (let first = block * BLOCK; first < end; first += NETWORK_TILE) {
     const count = min(NETWORK_TILE, end - first);
     for (let row = 0; row < roundUpToFour(count); row++)

@@ -12,10 +12,15 @@ import { findRoutes } from "./routes";
 import { searchRound } from "./search";
 
 export function observe(battle: Battle, batch: ObservationBatch): void {
+  lookRound(battle, batch);
+  parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, observeBlock);
+}
+
+/** The part that comes before any `observeBlock`: neighbours, rays and routes. */
+export function lookRound(battle: Battle, batch: ObservationBatch): void {
   if (!batch.ofMissiles) indexRows(battle, batch);
   searchRound(battle, batch);
   if (batch.route.size + batch.flagRoute.size > 0 && !batch.ofMissiles) findRoutes(battle, batch);
-  parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, observeBlock);
 }
 
 /** Tanks search and plan in map order and not by id, so that each finds in the cache what the last has read. */
@@ -26,7 +31,7 @@ function indexRows(battle: Battle, batch: ObservationBatch): void {
   for (let row = 0, count = batch.count; row < count; row++) tanks.batchRow[batch.slot[row]] = row;
 }
 
-function observeBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batch: ObservationBatch): void {
+export function observeBlock(battle: Battle, block: i32, _scratch: ThreadScratch, batch: ObservationBatch): void {
   const first = block * BLOCK;
   const end = blockEnd(block, batch.count);
   for (let row = first; row < end; row += 4) {
