@@ -31,14 +31,14 @@ export function step(battle: Battle, ticks: i32, stopsAtOutcome: bool): void {
   for (; ticks > 0 && !(stopsAtOutcome && battle.ending !== Ending.none); ticks--) {
     if (battle.policies.anyDecider && runPolicies(battle, false) >= 0) return;
     battle.policies.progress = 0;
-    phase(battle, Phase.sense, sense);
-    phase(battle, Phase.route, planRoutes);
-    phase(battle, Phase.decide, decide);
-    phase(battle, Phase.move, moveAll);
-    phase(battle, Phase.index, index);
-    phase(battle, Phase.fire, fire);
-    phase(battle, Phase.fly, fly);
-    phase(battle, Phase.damage, applyDamage);
+    inline.always(phase(battle, Phase.sense, sense));
+    inline.always(phase(battle, Phase.route, planRoutes));
+    inline.always(phase(battle, Phase.decide, decide));
+    inline.always(phase(battle, Phase.move, moveAll));
+    inline.always(phase(battle, Phase.index, index));
+    inline.always(phase(battle, Phase.fire, fire));
+    inline.always(phase(battle, Phase.fly, fly));
+    inline.always(phase(battle, Phase.damage, applyDamage));
     battle.tick++;
     judge(battle);
   }

@@ -1,6 +1,8 @@
 // Takes rows out of a table and keeps the order of the rest. Filling the holes from the end would move less, but units
 // that stand together would no longer be stored together, and every later pass would pay for that in cache misses.
-import { Battle, ThreadScratch } from "../generated/layout";
+
+import { Battle, BLOCK, ThreadScratch } from "../generated/layout";
+import { threadScratch } from "./enter";
 import { packLanes } from "./lists";
 import { parallelWith } from "./parallel";
 import { Column, Table } from "./table";
@@ -10,7 +12,12 @@ export function closeHoles(battle: Battle, table: Table): void {
   const holes = battle.rowList.count;
   if (holes === 0) return;
   markKept(battle, table);
-  parallelWith<Table>(battle, table.movedColumns, table, closeInColumn);
+  const columns = table.movedColumns;
+  // A job for each column would take longer to hand out than to do.
+  const isSmall = table.count <= BLOCK;
+  if (isSmall)
+    for (let index = 0; index < columns; index++) inline.always(closeInColumn(battle, index, threadScratch(), table));
+  else parallelWith<Table>(battle, columns, table, closeInColumn);
   table.count -= holes;
 }
 

@@ -2,7 +2,7 @@
 // are part of the battle's state, and every advance route is worked out from them alone.
 import { parallelWith } from "../core/parallel";
 import { Battle, Beacons, Immunity, TankState, ThreadScratch } from "../generated/layout";
-import { andNot, any, firstLanes, or, reduceMinUnsigned, splatInts } from "../math/lanes";
+import { and, andNot, bitsOf, firstLanes, max, min, or, reduceMinUnsigned, splatInts } from "../math/lanes";
 import { columnAt, packCell, packedColumn, packedRow, rowAt } from "../spatial/cells";
 import { advanceCount, immunityOfRoute, teamOfRoute } from "./numbering";
 import { PITCH, sectorCount, sectorOf } from "./sectors";
@@ -96,49 +96,44 @@ function findOwnNearest(battle: Battle, row: i32, _scratch: ThreadScratch, beaco
     const team = teamOfRoute(battle, advance);
     const immunity = immunityOfRoute(battle, advance);
     const first = (advance * graph.rows + row) * graph.columns;
-    beacons.outlook.crow.fillBytes(0xff, first, first + graph.columns);
     for (let column = 0; column < graph.columns; column++) {
-      if (!inline.always(mayHaveEnemyRound(battle, beacons, team, column, row))) continue;
-      let best = nearestIn(battle, beacons, row * graph.columns + column, team, immunity, -1, column, row);
-      const isEmpty = best < 0;
-      for (let down = max(row - 1, 0); isEmpty && down <= min(row + 1, graph.rows - 1); down++) {
-        for (let across = max(column - 1, 0); across <= min(column + 1, graph.columns - 1); across++) {
-          best = inline.always(
-            nearestIn(battle, beacons, down * graph.columns + across, team, immunity, best, column, row),
-          );
-        }
+      let sources = inline.always(sectorsWithEnemies(battle, beacons, team, immunity, column, row));
+      const ownBit = 1 << (4 + min(column, 1));
+      if (sources & ownBit) sources = ownBit;
+      const corner = (row - 1) * graph.columns + max(column - 1, 0);
+      let best = -1;
+      for (; sources !== 0; sources &= sources - 1) {
+        const sector = corner + (ctz(sources) >> 2) * graph.columns + (ctz(sources) & 3);
+        best = inline.always(nearestIn(beacons, sector, team, immunity, best, column, row));
       }
       beacons.outlook.crow[first + column] = best;
     }
   }
 }
 
-function mayHaveEnemyRound(battle: Battle, beacons: Beacons, team: i32, column: i32, row: i32): bool {
-  const teams = beacons.present.at;
-  const columns = battle.routes.graph.columns;
+/** Of a sector and those round it, a bit for each that has a sought beacon: four bits a row, from the leftmost on the map. */
+function sectorsWithEnemies(battle: Battle, beacons: Beacons, team: i32, immunity: i32, column: i32, row: i32): i32 {
+  const graph = battle.routes.graph;
   const left = max(column - 1, 0);
-  const above = teams.lanes(max(row - 1, 0) * columns + left);
-  const below = teams.lanes(min(row + 1, battle.routes.graph.rows - 1) * columns + left);
-  return any(andNot(or(or(above, below), teams.lanes(row * columns + left)), splatInts(1 << team)));
+  const level = (immunity * graph.rows + row) * graph.columns + left;
+  const enemies = andNot(firstLanes(min(column + 2, graph.columns) - left), splatInts(1 << team));
+  const above = row > 0 ? bitsWithAny(beacons.present.at.lanes(level - graph.columns), enemies) : 0;
+  const below = row + 1 < graph.rows ? bitsWithAny(beacons.present.at.lanes(level + graph.columns), enemies) : 0;
+  return above | (bitsWithAny(beacons.present.at.lanes(level), enemies) << 4) | (below << 8);
+}
+
+function bitsWithAny(teams: v128, wanted: v128): i32 {
+  return bitsOf(i32x4.ne(and(teams, wanted), splatInts(0)));
 }
 
 /** Of `best` and the beacons that are sought in a sector, the nearest to the middle of the sector at that column and row. */
-function nearestIn(
-  battle: Battle,
-  beacons: Beacons,
-  sector: i32,
-  team: i32,
-  immunity: i32,
-  best: i32,
-  column: i32,
-  row: i32,
-): i32 {
-  if (!hasSought(battle, beacons, sector, team, immunity)) return best;
+function nearestIn(beacons: Beacons, sector: i32, team: i32, immunity: i32, best: i32, column: i32, row: i32): i32 {
   const cells = beacons.cell;
   const nexts = beacons.next;
   let least = rank(best, middle(column), middle(row));
   for (let beacon = beacons.first.at[sector]; beacon >= 0; beacon = nexts[beacon]) {
-    if (isSought(beacons, beacon, team, immunity)) least = min(least, rank(cells[beacon], middle(column), middle(row)));
+    const cell = cells[beacon] | -(<i32>!isSought(beacons, beacon, team, immunity));
+    least = min(least, rank(cell, middle(column), middle(row)));
   }
   return <i32>least;
 }

@@ -21,7 +21,7 @@ const busyTables = [
   ...["tanks", "roster", "missiles", "orders", "blocks", "firing", "ledger.agentOf"],
   ...["rowList", "spare", "tracks", "routes.beacons.outlook"],
   ...["policies.deciders", "policies.orders", "policies.pilots"],
-  ...["tankGrid", "tankGrid.starts", "tankGrid.tiles", "tankGrid.bounds", "tankGrid.bands"],
+  ...["tankGrid", "tankGrid.starts", "tankGrid.tiles", "tankGrid.bounds"],
 ];
 
 /** For assembly/environment/prefetch.ts. */
