@@ -12,7 +12,7 @@ const MOST_CELLS = 4096;
 export function prefetch(environment: Environment, battle: Battle): i32 {
   const record = changetype<usize>(battle);
   const offsets = environment.busyColumns.at;
-  let bits = loadLines(record, Battle.BYTES);
+  let bits = loadLines(record, changetype<usize>(battle.buildingGrid) - record);
   const scratch = changetype<usize>(scratchOf(battle, 0));
   for (let index = 0, count = environment.busyColumns.count; index < count; index++)
     bits |= load<i32>(load<usize>(record + <usize>offsets[index]));

@@ -54,11 +54,6 @@ export const Battle = {
     ground: Ground,
     routes: Routes,
     tankGrid: Grid,
-    buildingGrid: Grid,
-    /** Cruise missiles and nukes, in battles with air defence. */
-    threatGrid: Grid,
-    /** For each missile of such a battle: an interceptor is going to meet it. */
-    engaged: listOf("u8"),
     /** For each block: how many of its units are listed, their missiles, and then the slot of the first. */
     blocks: { name: "Blocks", columns: { listed: "i32", shots: "i32" } },
     /** A bit for each tank id: it fires in this tick. */
@@ -85,13 +80,19 @@ export const Battle = {
     input: listOf("f64"),
     events: Events,
     ledger: Ledger,
+    threads: Threads,
+    // From here on they are seldom read in a small battle's tick, so assembly/environment/prefetch.ts stops here.
+    buildingGrid: Grid,
+    /** Cruise missiles and nukes, in battles with air defence. */
+    threatGrid: Grid,
+    /** For each missile of such a battle: an interceptor is going to meet it. */
+    engaged: listOf("u8"),
     swarms: Swarms,
     pictures: Pictures,
     digest: Digest,
     copying: Copying,
     /** The state as it was at a keyframe, while that is being packed. */
     copy: listOf("u32"),
-    threads: Threads,
     /** Milliseconds spent in each `Phase`. */
     timings: listOf("f64"),
   },
