@@ -35,7 +35,8 @@ const PACKED: f32 = 0.25;
 const LOOSE_CLUSTERING: f32 = 2;
 /** Up to this many units share one bin, as reading them all is quicker than finding the right few. The small tasks gain 7%. */
 const FEW = 16;
-const WIDER_THAN_ANY_MAP: f32 = 16384;
+/** That bin is this much wider than their box, so that a search which goes by the size of bins takes them all at once. */
+const SPARE_WIDTH: f32 = 16384;
 const BANDS_PER_THREAD = 2;
 const LEAST_BAND_BLOCKS = 8;
 
@@ -138,7 +139,7 @@ function shape(grid: Grid): void {
   const isSquare = grid.leastSide > 0;
   const aspect: f32 = isSquare ? 1 : ASPECT;
   const fitting = sqrt<f32>((width * height) / (bins * (isSquare ? SQUARE_SHARE : ASPECT)));
-  const binWidth = max<f32>(max<f32>(count <= FEW ? WIDER_THAN_ANY_MAP : fitting, MIN_WIDTH), grid.leastSide);
+  const binWidth = max<f32>(max<f32>(count <= FEW ? width + height + SPARE_WIDTH : fitting, MIN_WIDTH), grid.leastSide);
   grid.originX = count > 0 ? left : 0;
   grid.originY = count > 0 ? top : 0;
   grid.right = right;
