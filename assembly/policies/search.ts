@@ -14,6 +14,7 @@ import { presentEntries } from "../spatial/near-friends";
 import { Sought, searchPacket } from "../spatial/packets";
 import { hasTree, nearReach } from "../spatial/quadtree";
 import { Among, beginQuery } from "../spatial/query";
+import { expectSightings, noteSightings } from "../spatial/sightings";
 import { boundOf, boundsOf, queryOf } from "./queries";
 import { castRays } from "./rays";
 import { validateLists } from "./validate";
@@ -27,9 +28,14 @@ export function searchRound(battle: Battle, batch: ObservationBatch): void {
   if (batch.ofMissiles) parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, searchAsMissiles);
   else if (batch.enemies.size + batch.friends.size + batch.missile.size + batch.rays.size > 0) {
     battle.policies.needed.extendTo(battle.tanks.active);
+    if (tellsOfSight(battle, batch)) expectSightings(battle);
     parallelWith<ObservationBatch>(battle, blocksOf(batch.count), batch, emptyLists);
     parallelWith<ObservationBatch>(battle, blocksOf(battle.tankGrid.count), batch, searchAsTanks);
   }
+}
+
+function tellsOfSight(battle: Battle, batch: ObservationBatch): bool {
+  return batch.enemies.size > 0 && !battle.policies.fullSight;
 }
 
 function emptyLists(_battle: Battle, block: i32, _scratch: ThreadScratch, batch: ObservationBatch): void {
@@ -93,6 +99,10 @@ function searchAsTanks(battle: Battle, block: i32, scratch: ThreadScratch, batch
     if (battle.types.anyBlockedByTanks && !battle.policies.fullSight)
       findTanksAlone(battle, batch, batch.enemies, slots, count);
     else inline.always(findInPackets(battle, batch, false, count, scratch));
+  }
+  for (let index = 0; tellsOfSight(battle, batch) && index < count; index += 4) {
+    const places = i32x4.mul(rowOf.gather(slots.lanes(index)), splatInts(batch.enemies.size));
+    noteSightings(battle, slots.lanes(index), batch.enemies.slot.gather(places));
   }
   if (batch.friends.size > 0) inline.always(findInPackets(battle, batch, true, count, scratch));
   if (batch.missile.size > 0) findMissiles(battle, batch, count, scratch);

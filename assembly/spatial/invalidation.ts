@@ -2,10 +2,10 @@
 // world says so here, at any point of a tick and in any order. The sense phase then settles all that has been noted.
 //
 //   What happens                 What it ends
-//   Tanks drive                  As much of every slack (skin.ts) and lead of a quarry as two can have closed
-//   Tanks are added or put down  Every slack, and all quarries (behaviors/quarry.ts)
-//   Tanks are sorted             All quarries, as those do not move with their rows
-//   A wall is opened             Slacks of sight, occluders, blocked neighbours, regions and measured lines
+//   Tanks drive                  As much of every slack (skin.ts) and lead of a quarry as two can have closed, and all sightings
+//   Tanks are added or put down  Every slack, and all quarries (behaviors/quarry.ts) and sightings (sightings.ts)
+//   Tanks are sorted             All quarries and sightings, as those do not move with their rows
+//   A wall is opened             Slacks of sight, sightings, occluders, blocked neighbours, regions and measured lines
 //
 // The rest needs no note. A death only takes a rival away, and whoever saw that tank looks again. A cached ray
 // (visibility.ts) is keyed by its ends, and no wall is ever closed.
@@ -33,6 +33,7 @@ export function noteTanksPlaced(battle: Battle): void {
 
 export function noteTanksSorted(battle: Battle): void {
   battle.quarries.count = 0;
+  battle.sightings.count = 0;
 }
 
 export function noteWallsOpened(ground: Ground): void {
@@ -42,13 +43,16 @@ export function noteWallsOpened(ground: Ground): void {
 }
 
 export function beginSensing(battle: Battle): void {
-  if (battle.ground.hasOpened) parallel(battle, blocksOf(battle.tanks.active), forgetWalls);
+  if (!battle.ground.hasOpened) return;
+  parallel(battle, blocksOf(battle.tanks.active), forgetWalls);
+  battle.sightings.count = 0;
   battle.ground.hasOpened = 0;
 }
 
-/** Every block has spent its slacks. */
+/** Every block has spent its slacks, and tanks are about to move. */
 export function endSensing(battle: Battle): void {
   battle.tanks.closed = 0;
+  battle.sightings.count = 0;
 }
 
 function forgetWalls(battle: Battle, block: i32, _scratch: ThreadScratch): void {

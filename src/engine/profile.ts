@@ -31,6 +31,7 @@ export function readProfile({ state, store, threads }: World): Profile {
         grid.tree,
         state.headings,
         state.quarries,
+        state.sightings,
       ),
       missiles: bytesOf(state.missiles),
       watching: bytesOf(sprites, sprites.tallies, forces, ...corners, fire, losses, losses.sums, isLost, state.copy),

@@ -46,6 +46,7 @@ import { extent, outsideCone } from "../../spatial/cone";
 import { binColumns, binRows, MARGIN, onTeam, slotsOf } from "../../spatial/grid";
 import { depthInShadows, projectOccluders } from "../../spatial/occluders";
 import { nearReach } from "../../spatial/quadtree";
+import { hasSightings, sightingLanes, UNTOLD } from "../../spatial/sightings";
 import { SLACK_PARTS, skinOf, toSlack } from "../../spatial/skin";
 import { enemyRun, lastRowOfTile, NO_ENEMY } from "../../spatial/tiles";
 import { BLIND, BLIND_RADIUS } from "./blindness";
@@ -88,7 +89,13 @@ export function listDue(battle: Battle, first: i32, from: i32, to: i32, scratch:
     tanks.sightSlack.setLanes(slot, and(slack, holds));
     tanks.slackAngle.setLanes(slot, choose(holds, slackAngle, and(angle, splatInts((ANGLE_PARTS - 1) & ~BLIND))));
 
-    const isDue = andNot(firstLanes(to - lane), or(holds, equalInts(tanks.state.lanes(slot), TankState.dead)));
+    let isDue = andNot(firstLanes(to - lane), or(holds, equalInts(tanks.state.lanes(slot), TankState.dead)));
+    if (hasSightings(battle)) {
+      const told = sightingLanes(battle, slot);
+      const isTold = andNot(isDue, equalInts(told, UNTOLD));
+      sight.nearest.setLanes(lane, choose(isTold, told, sight.nearest.lanes(lane)));
+      isDue = andNot(isDue, isTold);
+    }
     const isScanned = and(isDue, and(isUnchanged, atMost(reach, near)));
     const isInTheOpen = and(and(isSeen, below(reach, close)), equalInts(tanks.occluder.lanes(slot), 0));
     open = inline.always(listLanes(sight.open, open, lane, and(isScanned, isInTheOpen)));

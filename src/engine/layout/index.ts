@@ -68,6 +68,8 @@ export const Battle = {
     headings: listOf("i32"),
     /** In a battle with chasers or evaders, by slot; see behaviors/quarry.ts. */
     quarries: { name: "Quarries", cached: { slot: "i32", others: "f32" }, fields: { closed: "f32" } },
+    /** By slot, while what a policy's tanks were told holds; see spatial/sightings.ts. */
+    sightings: { name: "Sightings", cached: { seen: "i32" } },
     /** For a counting sort of missiles, or of their blocks. */
     tileStarts: listOf("i32"),
     /** The bytes that a sort is moving: up to four of each row of a column. */

@@ -20,7 +20,7 @@ function columnsIn(root: Layout, isWanted: (table: Layout, path: string) => bool
 const busyTables = [
   ...["tanks", "roster", "missiles", "orders", "blocks", "firing", "ledger.agentOf"],
   ...["rowList", "spare", "tracks", "routes.beacons.outlook"],
-  ...["policies.deciders", "policies.orders", "policies.pilots"],
+  ...["policies.deciders", "policies.orders", "policies.pilots", "policies.needed", "sightings"],
   ...["tankGrid", "tankGrid.starts", "tankGrid.tiles", "tankGrid.bounds"],
 ];
 
