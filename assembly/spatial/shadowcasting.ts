@@ -27,9 +27,11 @@ import {
   sub,
 } from "../math/lanes";
 import { columnAt, rowAt } from "./cells";
-import { inWholeCone } from "./cone";
+import { inWholeCone, isConvex } from "./cone";
+import { narrowToEnemies } from "./enemy-slopes";
 import { MARGIN, onTeam, runEnd, runStart, slotOf } from "./grid";
 import { cutHulls } from "./hull-shadows";
+import { hasTree } from "./quadtree";
 import { cutWalls, SLAB } from "./wall-shadows";
 import { addWedge, binsOfSlice, isAlongY, openCone, signOfQuadrant } from "./wedges";
 
@@ -51,6 +53,8 @@ export function shadowcast(battle: Battle, query: Query, sighted: Sighted): void
   const slices = query.amongHulls < 0 ? 1 : <i32>clamp<f32>(1 / slabs, 1, MOST_SLICES);
   const stride = <i32>clamp<f32>(nearest<f32>(slabs), 1, MOST_SLABS);
   openCone(wedges, query.cone.lanes(0));
+  if (query.least > 0 && hasTree(battle.tankGrid) && !isConvex(query.cone.lanes(0)))
+    narrowToEnemies(battle.tankGrid, query);
   for (let from = 0, first = 0; wedges.end > first; from += stride) {
     const end = wedges.end;
     const next = BLOCK - first;

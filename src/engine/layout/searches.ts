@@ -67,7 +67,11 @@ export const Query = {
     taken: "i32",
     entry: "i32",
   },
-  parts: { wedges: Wedges },
+  parts: {
+    wedges: Wedges,
+    /** For each quadrant, the slopes between which there may be enemies. */
+    enemySlopes: { name: "EnemySlopes", rows: 4, workspace: { low: "f32", high: "f32" } },
+  },
 } as const satisfies Layout;
 
 /** See spatial/packets.ts. */
