@@ -5,6 +5,7 @@ import { Battle, Grid, ThreadScratch } from "../generated/layout";
 import {
   and,
   choose,
+  clamp,
   equalInts,
   firstLanes,
   max,
@@ -125,6 +126,31 @@ function binsOfLeaf(grid: Grid, leaf: i32): v128 {
   );
 }
 
+export function rootOf(grid: Grid): i32 {
+  return grid.tree.count - 4;
+}
+
+/** The squared distances from a point to the boxes of a node's children. */
+export function gapsToChildren(grid: Grid, node: i32, x: f32, y: f32): v128 {
+  const tree = grid.tree;
+  return squared(
+    sub(clamp(splat(x), tree.left.lanes(node), tree.right.lanes(node)), splat(x)),
+    sub(clamp(splat(y), tree.top.lanes(node), tree.bottom.lanes(node)), splat(y)),
+  );
+}
+
+export function lackEnemies(grid: Grid, node: i32, team: i32): v128 {
+  return equalInts(and(grid.tree.teams.lanes(node), splatInts(~(1 << team))), 0);
+}
+
+function missCone(grid: Grid, node: i32, x: f32, y: f32, cone: v128): v128 {
+  const tree = grid.tree;
+  const left = sub(tree.left.lanes(node), splat(x));
+  const right = sub(tree.right.lanes(node), splat(x));
+  const top = sub(tree.top.lanes(node), splat(y));
+  return inline.always(isOutsideCone(cone, left, right, top, sub(tree.bottom.lanes(node), splat(y))));
+}
+
 /**
  * Searches a box of bins for enemies of the team, and gives `best` or something better. The upper half of that is the
  * bits of the greatest squared distance that is still of interest; the lower half is the searcher's own.
@@ -133,18 +159,14 @@ export type LeafSearch = (grid: Grid, x: f32, y: f32, team: i32, cone: v128, bin
 
 /** Searches each tile that may hold an enemy in the cone that is of interest, the nearer ones first. */
 export function walkTree(grid: Grid, x: f32, y: f32, team: i32, cone: v128, best: u64, search: LeafSearch): u64 {
-  return walkNode(grid, grid.tree.count - 4, x, y, team, cone, best, search);
+  return walkNode(grid, rootOf(grid), x, y, team, cone, best, search);
 }
 
 function walkNode(grid: Grid, node: i32, x: f32, y: f32, team: i32, cone: v128, best: u64, search: LeafSearch): u64 {
   const tree = grid.tree;
-  const left = sub(tree.left.lanes(node), splat(x));
-  const right = sub(tree.right.lanes(node), splat(x));
-  const top = sub(tree.top.lanes(node), splat(y));
-  const bottom = sub(tree.bottom.lanes(node), splat(y));
-  const gaps = squared(min(max(left, splat(0)), right), min(max(top, splat(0)), bottom));
-  let isRuledOut = equalInts(and(tree.teams.lanes(node), splatInts(~(1 << team))), 0);
-  if (!isAllRound(cone)) isRuledOut = or(isRuledOut, inline.always(isOutsideCone(cone, left, right, top, bottom)));
+  const gaps = inline.always(gapsToChildren(grid, node, x, y));
+  let isRuledOut = lackEnemies(grid, node, team);
+  if (!isAllRound(cone)) isRuledOut = or(isRuledOut, inline.always(missCone(grid, node, x, y, cone)));
 
   // A key is a squared gap whose last bits have given way to its lane. All ones is beyond any.
   let keys = or(or(and(gaps, splatInts(~3)), i32x4(0, 1, 2, 3)), isRuledOut);

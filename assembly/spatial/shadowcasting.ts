@@ -27,7 +27,7 @@ import {
   sub,
 } from "../math/lanes";
 import { columnAt, rowAt } from "./cells";
-import { inWholeCone, isConvex } from "./cone";
+import { inWholeCone } from "./cone";
 import { narrowToEnemies } from "./enemy-slopes";
 import { MARGIN, onTeam, runEnd, runStart, slotOf } from "./grid";
 import { cutHulls } from "./hull-shadows";
@@ -53,8 +53,8 @@ export function shadowcast(battle: Battle, query: Query, sighted: Sighted): void
   const slices = query.amongHulls < 0 ? 1 : <i32>clamp<f32>(1 / slabs, 1, MOST_SLICES);
   const stride = <i32>clamp<f32>(nearest<f32>(slabs), 1, MOST_SLABS);
   openCone(wedges, query.cone.lanes(0));
-  if (query.least > 0 && hasTree(battle.tankGrid) && !isConvex(query.cone.lanes(0)))
-    narrowToEnemies(battle.tankGrid, query);
+  // Where the nearest enemy has not been sought, some are close by and all round.
+  if (query.least > 0 && hasTree(battle.tankGrid)) narrowToEnemies(battle.tankGrid, query);
   for (let from = 0, first = 0; wedges.end > first; from += stride) {
     const end = wedges.end;
     const next = BLOCK - first;

@@ -69,8 +69,12 @@ export const Query = {
   },
   parts: {
     wedges: Wedges,
-    /** For each quadrant, the slopes between which there may be enemies. */
-    enemySlopes: { name: "EnemySlopes", rows: 4, workspace: { low: "f32", high: "f32" } },
+    /** For each quadrant, the slopes of the cone, and those between which there may be enemies in it. */
+    enemySlopes: {
+      name: "EnemySlopes",
+      rows: 4,
+      workspace: { coneLow: "f32", coneHigh: "f32", low: "f32", high: "f32" },
+    },
   },
 } as const satisfies Layout;
 
