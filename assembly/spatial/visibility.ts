@@ -3,7 +3,7 @@ import { listValues } from "../core/lists";
 import { Column } from "../core/table";
 import { VALIDATES } from "../core/validation";
 import { Battle, TankState, ThreadScratch } from "../generated/layout";
-import { and, andNot, choose, counting, equalInts, mul, or, splat, splatInts, wholeParts } from "../math/lanes";
+import { and, andNot, biasedWholeParts, choose, counting, equalInts, mul, or, splat, splatInts } from "../math/lanes";
 import { hullBetween } from "./hulls";
 import { occluderOf } from "./occluders";
 import { cullClearRays, SQUARES, WIDE } from "./ray-batch";
@@ -69,7 +69,7 @@ export function locateOthers(
   }
 }
 
-/** A cached ray has the last bits of its first square's column and row, and then a byte each for the offset to its second. */
+/** A cached ray has the last bits of its first square's column and row, and below them a byte each for the offset to its second. */
 const PLACE_BITS = 7;
 const PLACE_MASK = (1 << PLACE_BITS) - 1;
 /** Its top bits say that the whole way between the squares is clear, or that it passes close to a wall. */
@@ -113,8 +113,9 @@ export function keepVisible(
   }
 }
 
-function squareOf(value: v128, perCell: v128): v128 {
-  return wholeParts(mul(mul(value, perCell), splat(SQUARES)));
+/** With a bias, which leaves the last bits and all differences as they are. */
+function squareOf(value: v128, perSquare: v128): v128 {
+  return biasedWholeParts(mul(value, perSquare));
 }
 
 /** The few bits of a cached ray are enough: only a short one can be all clear, and each is checked or dropped on every tick. */
@@ -127,17 +128,16 @@ function listRays(
   scratch: ThreadScratch,
 ): i32 {
   const tanks = battle.tanks;
-  const perCell = splat(battle.ground.perCell);
+  const perSquare = splat(battle.ground.perCell * SQUARES);
   let listed = 0;
   for (let lane = from; lane < to; lane += 4) {
     const asked = scratch.rays.isOpen.lanes(lane);
-    const column = squareOf(tanks.x.lanes(first + lane), perCell);
-    const row = squareOf(tanks.y.lanes(first + lane), perCell);
-    const across = i32x4.sub(squareOf(scratch.rays.toX.lanes(lane), perCell), column);
-    const down = i32x4.sub(squareOf(scratch.rays.toY.lanes(lane), perCell), row);
+    const column = squareOf(tanks.x.lanes(first + lane), perSquare);
+    const row = squareOf(tanks.y.lanes(first + lane), perSquare);
+    const across = i32x4.sub(squareOf(scratch.rays.toX.lanes(lane), perSquare), column);
+    const down = i32x4.sub(squareOf(scratch.rays.toY.lanes(lane), perSquare), row);
     const start = or(and(column, splatInts(PLACE_MASK)), i32x4.shl(and(row, splatInts(PLACE_MASK)), PLACE_BITS));
-    const span = or(i32x4.shl(asByte(across), 2 * PLACE_BITS), i32x4.shl(asByte(down), 2 * PLACE_BITS + 8));
-    const squares = or(start, span);
+    const squares = or(i32x4.shl(start, 16), asBytes(across, down));
     const cached = cachedRays.lanes(first + lane);
     const isAllClear = i32x4.eq(cached, or(squares, splatInts(ALL_CLEAR)));
     const isGrazing = i32x4.eq(cached, or(squares, splatInts(GRAZING)));
@@ -148,7 +148,9 @@ function listRays(
   return listed;
 }
 
-/** Offsets too long to be all clear all come out as 0 or 255. */
-function asByte(offset: v128): v128 {
-  return i32x4.min_s(i32x4.max_s(i32x4.add(offset, splatInts(128)), splatInts(0)), splatInts(255));
+/** In the lower half of each lane. Offsets too long to be all clear all come out as the least or the greatest. */
+function asBytes(across: v128, down: v128): v128 {
+  const halves = i16x8.narrow_i32x4_s(across, down);
+  const bytes = i8x16.narrow_i16x8_s(halves, halves);
+  return i8x16.swizzle(bytes, i8x16(0, 4, -1, -1, 1, 5, -1, -1, 2, 6, -1, -1, 3, 7, -1, -1));
 }
