@@ -18,7 +18,7 @@ export interface OutputOptions {
 }
 
 /** Characters that are gathered for one write. */
-const BATCH = 1 << 20;
+const BATCH = 1 << 16;
 
 export function addOutputOptions(command: Command): Command {
   return command

@@ -35,7 +35,9 @@ export function swarmCsv(distance?: number): CsvTable {
 
 const stateNames = Object.keys(TankState);
 
-const floats = (columns: Float32Array[], row: number) => columns.map((column) => floatCell(column[row] as number));
+/** JSON writes numbers as `join` does, but keeps no cache of them for the garbage collector to tend. */
+const floats = (columns: Float32Array[], row: number) =>
+  JSON.stringify(columns.map((column) => floatCell(column[row] as number))).slice(1, -1);
 const idCell = (id = -1) => (id < 0 ? "" : id);
 
 function* tankRows({ tick, tanks, types }: BattleView, teams: string[]): Iterable<string> {
