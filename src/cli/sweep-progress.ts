@@ -1,5 +1,5 @@
 /** How far a sweep has come: a bar on a terminal, and a line now and then in a log. */
-import { counted } from "../input/index.js";
+import { counted, grouped } from "../input/index.js";
 import { progressLine, showProgress } from "./progress.js";
 
 const LOG_MILLISECONDS = 30_000;
@@ -21,7 +21,7 @@ export function trackSweep(total: number, missing: number, noun: string): Progre
   const show = progressLine(LOG_MILLISECONDS);
   let [ended, failed] = [0, 0];
   const share = () => (total - missing + ended) / total;
-  const count = () => `${(total - missing + ended).toLocaleString("en-US")} of ${counted(total, noun)}`;
+  const count = () => `${grouped(total - missing + ended)} of ${counted(total, noun)}`;
   showProgress(share(), count());
   const noteEnd = (hasFailed: boolean) => {
     ended++;
@@ -30,7 +30,7 @@ export function trackSweep(total: number, missing: number, noun: string): Progre
     show(share(), `${count()}${failed > 0 ? `, ${failed} failed` : ""}, ${left} left`);
   };
   const summary = (place: string) => {
-    const work = `${missing.toLocaleString("en-US")} new, in ${durationText((performance.now() - started) / 1000)}`;
+    const work = `${grouped(missing)} new, in ${durationText((performance.now() - started) / 1000)}`;
     return `${counted(total, noun)} in ${place} (${missing > 0 ? work : "none new"}).`;
   };
   return { noteEnd, summary };

@@ -31,6 +31,13 @@ const TANKS_PER_THREAD = 2000;
 /** A battle larger than this gets a memory of its own, which goes back to the system with it. */
 const SMALL = { tanks: 20_000, cells: 1_000_000 };
 
+/**
+ * Laying out a world takes about as long as a battle of 20 tanks does. So the last world that took no more than these bytes is
+ * left on its machine, for the next battle of no more than these tanks.
+ */
+const TINY = { bytes: 1 << 20, tanks: 500 };
+const spareWorlds = new WeakMap<Machine, World>();
+
 function chooseThreads(tanks: number, asked: number | undefined): number {
   const obstacle = whyNoThreads();
   if (asked === undefined) {
@@ -45,7 +52,10 @@ export async function createWorld(setup: Setup, tanks: number, askedThreads: num
   const threads = chooseThreads(tanks, askedThreads);
   const isSmall = threads === 1 && tanks <= SMALL.tanks && setup.ground.cells.length <= SMALL.cells;
   const machine = await (isSmall ? Machine.shared() : Machine.create(threads));
-  return createWorldIn(machine, setup, threads);
+  const spare = tanks <= TINY.tanks ? spareWorlds.get(machine) : undefined;
+  if (!spare) return createWorldIn(machine, setup, threads);
+  spareWorlds.delete(machine);
+  return emptyWorld(spare, setup);
 }
 
 export function createWorldIn(machine: Machine, setup: Setup, threads: number): World {
@@ -94,7 +104,11 @@ export function lendThreads(machine: Machine, threads: View<typeof Threads>, scr
   threads.pool = machine.pool?.address ?? 0;
 }
 
-export function disposeWorld({ store }: World): void {
-  store.machine.pool?.dismiss();
-  store.dispose();
+export function disposeWorld(world: World): void {
+  const { store, state, threads, searches } = world;
+  const { machine } = store;
+  machine.pool?.dismiss();
+  const isSpared = !spareWorlds.has(machine) && store.bytesOf() <= TINY.bytes;
+  store.dispose(isSpared ? [state, ...threads, ...searches] : []);
+  if (isSpared) spareWorlds.set(machine, world);
 }

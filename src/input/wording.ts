@@ -10,9 +10,7 @@ export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-export function grouped(value: number): string {
-  return value.toLocaleString("en-US", { maximumFractionDigits: 4 });
-}
+export const grouped: (value: number) => string = new Intl.NumberFormat("en-US", { maximumFractionDigits: 4 }).format;
 
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -16,6 +16,8 @@ import { type Warp, warpsFor } from "./stretch.js";
 /** The map and its areas shrink to no fewer cells a side than this, so that a few tanks still find room. */
 const FEWEST_CELLS = 16;
 
+const tanksSchema = integer(1, limits.tanks);
+
 /** Places are rounded down to hundredths, so that a scaled scenario is still fit to read. */
 const GRAIN = 100;
 const rounded = (coordinate: number) => Math.floor(coordinate * GRAIN + 1e-6) / GRAIN;
@@ -112,7 +114,7 @@ function stretchGround(scenario: Scenario, growth: number, before: TeamInput[]):
  */
 export function scaleScenario(input: Scenario, tanks: number): Scenario {
   const scenario = parseWith(scenarioSchema, input);
-  parseWith(integer(1, limits.tanks), tanks, ["tanks"]);
+  parseWith(tanksSchema, tanks, ["tanks"]);
   const groups = scenario.teams.flatMap(({ groups = [] }) => groups);
   const counts = groups.map(({ count = 0 }) => count);
   const placed = sum(groups.map(({ at = [] }) => at.length));

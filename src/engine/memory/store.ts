@@ -142,7 +142,7 @@ function viewClassOf(layout: Layout): typeof RecordView {
 }
 
 export class Store {
-  readonly #records: Block[] = [];
+  #records: Block[] = [];
   /** By the table's address, a block for each of its columns. */
   readonly #tables = new Map<number, Block[]>();
 
@@ -206,15 +206,19 @@ export class Store {
     };
   }
 
-  dispose(): void {
-    for (const block of this.#blocks().sort((a, b) => b.address - a.address)) this.machine.free(block);
-    for (const address of this.#tables.keys()) this.machine.growers.delete(address);
-    this.#records.length = 0;
-    this.#tables.clear();
-  }
-
-  #blocks(): Block[] {
-    return [...this.#records, ...[...this.#tables.values()].flat()];
+  /** Frees every record but those that are `kept`, with its tables. */
+  dispose(kept: { address: number }[] = []): void {
+    const isKept = (record: Block) => kept.some(({ address }) => address === record.address);
+    const freed = this.#records.filter((record) => !isKept(record));
+    this.#records = this.#records.filter(isKept);
+    if (freed.length === 0) return;
+    for (const [table, columns] of this.#tables) {
+      if (this.#records.some(({ address, size }) => table >= address && table < address + size)) continue;
+      freed.push(...columns);
+      this.#tables.delete(table);
+      this.machine.growers.delete(table);
+    }
+    for (const block of freed.sort((a, b) => b.address - a.address)) this.machine.free(block);
   }
 
   #open(layout: Layout, address: number): RecordView {

@@ -28,11 +28,19 @@ const BEAT_MILLISECONDS = 10;
 /** Ticks can grow dearer all at once, and a long stride of those would pass for a hang. */
 const LONGEST_STRIDE = 64;
 
+/** By file. A network is only data, so one reading serves all runs. */
+const networks = new WeakMap<Brief, Map<string, Network>>();
+
 /** Modules are compiled afresh for each run, so that nothing they keep can reach the next one. */
-async function policyOf({ file, params }: PolicyChoice, { sources }: Brief): Promise<Policy | Network> {
-  const policy = await compilePolicy(sources.get(file) ?? "", file);
+async function policyOf({ file, params }: PolicyChoice, brief: Brief): Promise<Policy | Network> {
+  const read = networks.get(brief) ?? new Map<string, Network>();
+  const policy = read.get(file) ?? (await compilePolicy(brief.sources.get(file) ?? "", file));
+  if (isNetwork(policy)) {
+    networks.set(brief, read.set(file, policy));
+    return policy;
+  }
   const known = Object.entries(params).filter(([name]) => Object.hasOwn(policy.params ?? {}, name));
-  return isNetwork(policy) ? policy : { ...policy, params: { ...policy.params, ...Object.fromEntries(known) } };
+  return { ...policy, params: { ...policy.params, ...Object.fromEntries(known) } };
 }
 
 /** However one of them fails, the run's error names it, so that a tournament can tell whose loss that is. */
