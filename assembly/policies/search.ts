@@ -115,6 +115,11 @@ function leewayOf(battle: Battle, batch: ObservationBatch): f32 {
   return clamp<f32>(closed, LEAST_LEEWAY, MOST_LEEWAY);
 }
 
+/** Friends are all round, and none is hidden. */
+function firstGuessFor(battle: Battle, batch: ObservationBatch, list: Neighbours): f32 {
+  return guessFor(battle.tankGrid, list.size) / <f32>(list === batch.friends ? 6 : 1);
+}
+
 function findInPackets(
   battle: Battle,
   batch: ObservationBatch,
@@ -127,7 +132,7 @@ function findInPackets(
   const needed = ofFriends ? battle.policies.needed.friends : battle.policies.needed.enemies;
   const grid = battle.tankGrid;
   const sought = ofFriends ? Sought.friends : Sought.enemies;
-  const firstGuess = splat(guessFor(grid, list.size));
+  const firstGuess = splat(firstGuessFor(battle, batch, list));
   const leeway = splat(leewayOf(battle, batch));
   const near: f32 = !ofFriends && hasTree(grid) ? nearReach(grid) : Infinity;
   let unsure = 0;
@@ -156,7 +161,7 @@ function findTanksAlone(
   count: i32,
 ): void {
   const needed = list === batch.friends ? battle.policies.needed.friends : battle.policies.needed.enemies;
-  const firstGuess = guessFor(battle.tankGrid, list.size);
+  const firstGuess = firstGuessFor(battle, batch, list);
   const leeway = leewayOf(battle, batch);
   for (let index = 0; index < count; index++) {
     const slot = slots[index];

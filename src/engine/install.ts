@@ -30,9 +30,11 @@ export function fill<L extends Layout, Item>(
   readers: Readers<L, Item>,
 ): void {
   table.resize(items.length);
-  for (const [name, read] of Object.entries<Reader<Item>>(readers as never)) {
+  if (items.length === 0) return;
+  for (const name in readers) {
+    const read = readers[name as never] as Reader<Item>;
     const column = table[name as never] as number[];
-    for (const [row, item] of items.entries()) column[row] = Number(read(item, row));
+    for (let row = 0; row < items.length; row++) column[row] = Number(read(items[row] as Item, row));
   }
 }
 

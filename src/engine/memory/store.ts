@@ -44,17 +44,26 @@ export type View<L extends Layout> = { readonly address: number } & Columns<Type
     readonly [Name in keyof L["parts"]]: L["parts"][Name] extends Layout ? View<L["parts"][Name]> : never;
   };
 
-const accessors = {
-  u8: "Uint8",
-  i8: "Int8",
-  u16: "Uint16",
-  i16: "Int16",
-  i32: "Int32",
-  u32: "Uint32",
-  f32: "Float32",
-  f64: "Float64",
-  slot: "Int32",
-} as const;
+type Reader = (data: DataView, at: number) => number;
+type Writer = (data: DataView, at: number, value: number) => void;
+
+const asInt32: [Reader, Writer] = [
+  (data, at) => data.getInt32(at, true),
+  (data, at, value) => data.setInt32(at, value, true),
+];
+
+/** Written out, as an engine compiles a call by a method's own name to one instruction. */
+const accessors: Record<Scalar, [Reader, Writer]> = {
+  u8: [(data, at) => data.getUint8(at), (data, at, value) => data.setUint8(at, value)],
+  i8: [(data, at) => data.getInt8(at), (data, at, value) => data.setInt8(at, value)],
+  u16: [(data, at) => data.getUint16(at, true), (data, at, value) => data.setUint16(at, value, true)],
+  i16: [(data, at) => data.getInt16(at, true), (data, at, value) => data.setInt16(at, value, true)],
+  i32: asInt32,
+  u32: [(data, at) => data.getUint32(at, true), (data, at, value) => data.setUint32(at, value, true)],
+  f32: [(data, at) => data.getFloat32(at, true), (data, at, value) => data.setFloat32(at, value, true)],
+  f64: [(data, at) => data.getFloat64(at, true), (data, at, value) => data.setFloat64(at, value, true)],
+  slot: asInt32,
+};
 
 /** What a record holds that can last from one job to the next: the words with its single values, and its tables. */
 interface Contents {
@@ -119,21 +128,27 @@ function viewClassOf(layout: Layout): typeof RecordView {
   class LayoutView extends RecordView {}
   const { fields, columns } = offsetsOf(layout);
   for (const { name, type, offset } of fields) {
-    const [read, write] = [`get${accessors[type]}`, `set${accessors[type]}`] as const;
+    const [read, write] = accessors[type];
     Object.defineProperty(LayoutView.prototype, name, {
       get(this: RecordView) {
-        return this.machine.data[read](this.address + offset, true);
+        return read(this.machine.data, this.address + offset);
       },
       set(this: RecordView, value: number) {
-        this.machine.data[write](this.address + offset, value, true);
+        write(this.machine.data, this.address + offset, value);
       },
     });
   }
   for (const { name, type, offset } of columns) {
+    const Rows = arrayOf[type];
     Object.defineProperty(LayoutView.prototype, name, {
       get(this: RecordView) {
-        const { data } = this.machine;
-        return new arrayOf[type](data.buffer as ArrayBuffer, data.getUint32(this.address + offset, true), this.count);
+        const { address, machine } = this;
+        const { data } = machine;
+        return new Rows(
+          data.buffer as ArrayBuffer,
+          data.getUint32(address + offset, true),
+          data.getInt32(address, true),
+        );
       },
     });
   }

@@ -34,11 +34,18 @@ function boundsOf({ setup, tables }: Image): Bounds {
   };
 }
 
+/** Every column is read through this, as a loop that meets many kinds of array is several times slower. */
+const stretch = new Float64Array(4096);
+
 /** NaN is outside every range. */
 function firstOutside(values: Column, [least, most]: Range): number {
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row] as number;
-    if (!(value >= least && value <= most)) return row;
+  for (let first = 0; first < values.length; first += stretch.length) {
+    const count = Math.min(stretch.length, values.length - first);
+    stretch.set(values.subarray(first, first + count));
+    for (let row = 0; row < count; row++) {
+      const value = stretch[row] as number;
+      if (!(value >= least && value <= most)) return first + row;
+    }
   }
   return -1;
 }

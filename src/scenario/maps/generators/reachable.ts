@@ -34,14 +34,17 @@ function flood({ cells, columns }: Ground, start: number, mark: number): number 
   return size;
 }
 
-function cellOfLargestStretch(ground: Ground): number {
-  const scratch = { ...ground, cells: ground.cells.slice() };
+/** The first of equals. All are marked to measure them, and the smaller ones are then made ground again. */
+function joinLargestStretch(ground: Ground): void {
+  const { cells } = ground;
+  const starts: number[] = [];
   let [best, bestSize] = [0, 0];
-  for (let cell = scratch.cells.indexOf(Cell.ground); cell >= 0; cell = scratch.cells.indexOf(Cell.ground, cell)) {
-    const size = flood(scratch, cell, JOINED);
+  for (let cell = cells.indexOf(Cell.ground); cell >= 0; cell = cells.indexOf(Cell.ground, cell)) {
+    const size = flood(ground, cell, JOINED);
+    starts.push(cell);
     if (size > bestSize) [best, bestSize] = [cell, size];
   }
-  return best;
+  for (const start of starts) if (start !== best) flood(ground, start, Cell.ground);
 }
 
 /** Searches diamonds of growing size. At least one cell is joined, so it ends. */
@@ -84,7 +87,7 @@ export function keepReachable(ground: Ground, { spots, areas }: Sites): void {
   const { cells, columns } = ground;
   for (const spot of spots) fillCells(ground, cells, spot, Cell.ground);
   if (!cells.includes(Cell.ground)) return;
-  flood(ground, cellOfLargestStretch(ground), JOINED);
+  joinLargestStretch(ground);
   const join = (cell: number) => {
     cutRoad(ground, cell % columns, Math.floor(cell / columns));
     flood(ground, cell, JOINED);
