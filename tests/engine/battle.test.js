@@ -209,3 +209,24 @@ describe("misuse gets a plain error", () => {
     expect(() => battle.tanks.x).toThrow(/disposed/);
   });
 });
+
+test("a tiny battle goes the same in the memory that another has left", async () => {
+  const scenarios = await Promise.all(
+    ["war", "trained-army", "siege", "cat-and-mouse", "flocks", "island-war"].map(async (name) =>
+      scaleScenario(await loadScenario(name), 100),
+    ),
+  );
+  const fight = (battle) => {
+    battle.step(200);
+    return battle.hash();
+  };
+  // While all are open, at most the first has a used memory.
+  await start(scenarios[0]);
+  const fresh = [];
+  for (const scenario of scenarios) fresh.push(fight(await start(scenario)));
+  for (const index of [0, 1, 2, 3, 4, 5, 3, 1, 1, 0, 4, 2]) {
+    const battle = await createBattle(scenarios[index]);
+    expect(fight(battle), `scenario ${index}`).toBe(fresh[index]);
+    battle.dispose();
+  }
+});

@@ -2,7 +2,8 @@
 // SKIRMISHES=2000 fights more.
 import { expect, onTestFinished, test } from "vitest";
 import { createBattle, InputError } from "../../build/checked/index.js";
-import { dummy, rows, tank, versus } from "../support/battles.js";
+import { dummy, rows, seededRandom, tank, versus } from "../support/battles.js";
+import { clutter } from "../support/random-maps.js";
 import { randomSkirmish } from "../support/random-skirmishes.js";
 
 const SKIRMISHES = Number(process.env.SKIRMISHES ?? 40);
@@ -135,4 +136,23 @@ test("a policy is told of just the enemy that its tank sees, on the border of an
     [-1, 2],
     [2, 2],
   ]);
+});
+
+test.each([360, 240, 90])("long sight of %i degrees finds knots of enemies in every direction", async (angle) => {
+  const knots = [0, 1, 2].flatMap((row) => [0, 1, 2].map((column) => [10 + 140 * column, 10 + 140 * row, 20, 20]));
+  const [middle] = knots.splice(4, 1);
+  const army = (areas, count) => areas.map((area) => ({ count, area, behavior: "wander" }));
+  const battle = await createBattle(
+    versus(army([middle], 60), army(knots, 50), {
+      map: { rows: clutter(seededRandom(angle), 160, 160, 0.01), cellSize: 2 },
+      types: { default: { weapons: [], sight: { range: 200, angle } } },
+    }),
+  );
+  onTestFinished(() => battle.dispose());
+  const seen = new Set();
+  for (let tick = 0; tick < 20; tick++) {
+    battle.step();
+    for (const id of battle.tanks.sees.subarray(0, 60)) if (id >= 0) seen.add(Math.floor((id - 60) / 50));
+  }
+  expect(seen.size).toBeGreaterThanOrEqual(3);
 });

@@ -31,6 +31,19 @@ describe("sampling", () => {
     expect(logged.hash()).toBe(plain.hash());
   });
 
+  test("a trace's numbers are short, and read back as the very same floats", async () => {
+    const battle = await start(eventful);
+    battle.step(100);
+    const rows = parse(traceCsv, battle).filter(({ unit }) => unit === "tank");
+    for (const name of ["x", "y", "vx", "vy", "heading", "barrel"]) {
+      const cells = rows.map((row) => row[name]);
+      expect(cells.map((cell) => Math.fround(Number(cell)))).toEqual(
+        Array.from(battle.tanks[name], (value) => value + 0),
+      );
+      for (const cell of cells) expect(cell.replace(/e.*|\D/g, "").replace(/^0+/, "").length).toBeLessThanOrEqual(9);
+    }
+  });
+
   test("sees fresh arrays, and cannot step the battle or be spaced by nothing", async () => {
     const battle = await start(eventful);
     const places = new Set();
