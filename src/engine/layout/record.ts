@@ -105,6 +105,9 @@ export interface Offsets {
   size: number;
   fields: Member[];
   columns: Member[];
+  /** The first so many columns are state, and so many move with their rows. */
+  stateColumns: number;
+  movedColumns: number;
   parts: { name: string; layout: Layout; offset: number }[];
 }
 
@@ -170,5 +173,7 @@ function measure(layout: Layout): Offsets {
     layout: part,
     offset: take(offsetsOf(part).size, 8),
   }));
-  return { size, fields, columns, parts };
+  const stateColumns = Object.keys(layout.state ?? {}).length;
+  const movedColumns = stateColumns + Object.keys({ ...layout.cached, ...layout.installed }).length;
+  return { size, fields, columns, stateColumns, movedColumns, parts };
 }
