@@ -12,6 +12,8 @@ const BEST_RATIO = 1032;
 const SAMPLES = 2048;
 /** Setting up to deflate fewer bytes than this costs more than a small battle's tick. */
 const SHORT_TEXT = 256;
+/** A shorter plane is stored as it is. Deflating those took half the time of a small battle's snapshot. */
+const SHORT_PLANE = 32;
 /** These take a millisecond or two to deflate. */
 const STEP_BYTES = 1 << 17;
 
@@ -94,7 +96,7 @@ function takePlane(bytes: Uint8Array, first: number, width: number, plane: Uint8
 }
 
 function* deflatePlane(plane: Uint8Array): Steps<Uint8Array> {
-  const options = { level: isNoise(plane) ? 0 : 1, mem: 2 } as const;
+  const options = { level: plane.length < SHORT_PLANE || isNoise(plane) ? 0 : 1, mem: 2 } as const;
   if (options.level === 0 || plane.length <= STEP_BYTES) return deflateSync(plane, options);
   const pieces: Uint8Array[] = [];
   const stream = new Deflate(options, (piece) => pieces.push(piece));

@@ -28,10 +28,10 @@ function liveTable({ state }: World, path: string): LiveTable {
     .reduce((record, name) => (record as Record<string, unknown>)[name], state as unknown) as never;
 }
 
-/** A stable counting sort of rows by sixteen bits of their keys. */
-function sortByDigit(rows: Uint32Array, keys: Column, shift: number): Uint32Array {
-  const starts = new Uint32Array(0x10001);
-  const digitOf = (row: number) => ((keys[row] as number) >>> shift) & 0xffff;
+/** A stable counting sort of rows by so many bits of their keys. */
+function sortByDigit(rows: Uint32Array, keys: Column, shift: number, bits: number): Uint32Array {
+  const starts = new Uint32Array((1 << bits) + 1);
+  const digitOf = (row: number) => ((keys[row] as number) >>> shift) & ((1 << bits) - 1);
   for (let row = 0; row < rows.length; row++) (starts[digitOf(row) + 1] as number)++;
   for (let digit = 1; digit < starts.length; digit++) (starts[digit] as number) += starts[digit - 1] as number;
   const sorted = new Uint32Array(rows.length);
@@ -45,8 +45,9 @@ function sortByDigit(rows: Uint32Array, keys: Column, shift: number): Uint32Arra
 /** The rows in the order of the first key, then the second. Keys are whole and not negative. */
 function sortedRows(count: number, keys: Column[]): Uint32Array {
   let rows: Uint32Array = new Uint32Array(count).map((_, row) => row);
+  const bits = count < 1 << 12 ? 8 : 16;
   for (const key of count > 1 ? keys.toReversed() : []) {
-    for (let shift = 0; shift < 8 * key.BYTES_PER_ELEMENT; shift += 16) rows = sortByDigit(rows, key, shift);
+    for (let shift = 0; shift < 8 * key.BYTES_PER_ELEMENT; shift += bits) rows = sortByDigit(rows, key, shift, bits);
   }
   return rows;
 }
