@@ -2,14 +2,15 @@
 // way, and the tank keeps the portals of the sectors that the way runs through: its corridor. A portal that was not
 // settled is kept as a lower bound. The flow field gives a direction only to cells that no such portal could serve
 // better, so the tank drives just as it would by a whole field; off those cells, it searches again.
+
 import { Battle, ThreadScratch } from "../generated/layout";
 import { packCell, packedColumn, packedRow } from "../spatial/cells";
-import { seedSector } from "./ends";
+import { beginSector, floodFromEnds } from "./ends";
 import { estimate, takeBearings } from "./estimate";
 import { clearDistances, flood, NO_WAY } from "./flood";
 import { nodeCount, portalCount } from "./graph";
 import { empty } from "./heap";
-import { floodLevels, spotOf, UNREACHED } from "./levels";
+import { UNREACHED } from "./levels";
 import { nextStamp } from "./numbering";
 import { beginSearch, queueSector, visitNext } from "./search";
 import { firstColumnOf, firstRowOf, homePlace, PITCH, placeOf, STRAIGHT, sectorCount, sectorOf } from "./sectors";
@@ -97,9 +98,9 @@ export function searchCorridor(
   const home = sectorOf(battle, aim);
   const legs = scratch.routes.flood.second;
   clearCorridor(battle, corridor);
-  seedSector(battle, route, home, scratch);
-  floodLevels(scratch.routes.cells.distance, scratch);
-  let shortest = scratch.routes.cells.distance[spotOf(homePlace(aim))];
+  beginSector(battle, home, scratch);
+  floodFromEnds(battle, route, home, scratch);
+  let shortest = scratch.routes.cells.distance[homePlace(aim)];
   clearDistances(legs);
   legs[homePlace(aim)] = 0;
   flood(legs, scratch);

@@ -3,13 +3,37 @@
 
 import { Battle, ThreadScratch } from "../generated/layout";
 import { lengthOf } from "../math/geometry";
-import { choose, clamp, counting, equalInts, mul, root, splat, splatInts, squared } from "../math/lanes";
+import {
+  andNot,
+  any,
+  choose,
+  clamp,
+  counting,
+  equalInts,
+  mul,
+  or,
+  root,
+  splat,
+  splatInts,
+  squared,
+} from "../math/lanes";
 import { packedColumn, packedRow } from "../spatial/cells";
 import { hasSought, isSought } from "./beacons";
 import { loadSector } from "./flood";
-import { clearLevels, spotOf, UNREACHED } from "./levels";
+import { clearLevels, floodLevels, UNREACHED } from "./levels";
 import { advanceOfRoute, beaconsOf, immunityOfRoute, teamOfRoute } from "./numbering";
-import { firstColumnOf, firstRowOf, homePlace, PITCH, placeOf, SIDE, STRAIGHT, sectorCount, sectorOf } from "./sectors";
+import {
+  CELLS,
+  firstColumnOf,
+  firstRowOf,
+  homePlace,
+  PITCH,
+  placeOf,
+  SIDE,
+  STRAIGHT,
+  sectorCount,
+  sectorOf,
+} from "./sectors";
 
 export const CUT_OFF: u32 = 0x3000_0000;
 
@@ -45,16 +69,28 @@ export function cheapestEnd(battle: Battle, route: i32, sector: i32): u32 {
   return CUT_OFF + <u32>(gap * DETOUR * <f32>STRAIGHT);
 }
 
-/** Loads a sector, with each cell's cost as an end of the route in both its `cost` and its `distance`. */
-export function seedSector(battle: Battle, route: i32, sector: i32, scratch: ThreadScratch): void {
-  const routes = battle.routes;
-  const left = firstColumnOf(battle, sector);
-  const top = firstRowOf(battle, sector);
-  const goal = routes.goal[route];
-  const lure = lureOf(battle, route, sector);
+/** Loads a sector, with no cell reached. */
+export function beginSector(battle: Battle, sector: i32, scratch: ThreadScratch): void {
   loadSector(battle, sector, scratch);
   clearLevels(scratch.routes.cells.distance);
-  seedByLure(packedColumn(lure) - left, packedRow(lure) - top, scratch);
+  clearLevels(scratch.routes.cells.cost);
+}
+
+/**
+ * Lowers each cell's `distance` to that from the route's ends, whose costs it leaves in `cost`. Cells count as ends only if
+ * some are cut off, as otherwise none of those would be the best.
+ */
+export function floodFromEnds(battle: Battle, route: i32, sector: i32, scratch: ThreadScratch): void {
+  seedTrueEnds(battle, route, sector, scratch);
+  floodLevels(scratch.routes.cells.distance, scratch);
+  if (!isAnyCutOff(scratch)) return;
+  const lure = lureOf(battle, route, sector);
+  seedByLure(packedColumn(lure) - firstColumnOf(battle, sector), packedRow(lure) - firstRowOf(battle, sector), scratch);
+  floodLevels(scratch.routes.cells.distance, scratch);
+}
+
+function seedTrueEnds(battle: Battle, route: i32, sector: i32, scratch: ThreadScratch): void {
+  const goal = battle.routes.goal[route];
   if (goal >= 0) {
     if (sectorOf(battle, goal) === sector) seedTrueEnd(homePlace(goal), scratch);
     return;
@@ -66,6 +102,26 @@ export function seedSector(battle: Battle, route: i32, sector: i32, scratch: Thr
   for (let beacon = beacons.first.at[sector]; beacon >= 0; beacon = beacons.next[beacon]) {
     if (isSought(beacons, beacon, team, immunity)) seedTrueEnd(homePlace(beacons.cell[beacon]), scratch);
   }
+}
+
+function seedTrueEnd(place: i32, scratch: ThreadScratch): void {
+  if (scratch.routes.flood.closed[place]) return;
+  scratch.routes.cells.cost[place] = 0;
+  scratch.routes.cells.distance[place] = 0;
+}
+
+function isAnyCutOff(scratch: ThreadScratch): bool {
+  const distances = scratch.routes.cells.distance;
+  const reached = splatInts(CUT_OFF - 1);
+  let isCutOff = splatInts(0);
+  for (let place = 0; place < CELLS; place += 8) {
+    const isFar = i16x8.narrow_i32x4_s(
+      i32x4.gt_s(distances.lanes(place), reached),
+      i32x4.gt_s(distances.lanes(place + 4), reached),
+    );
+    isCutOff = or(isCutOff, andNot(isFar, scratch.routes.flood.closed.vector(place)));
+  }
+  return any(isCutOff);
 }
 
 function seedByLure(lureAcross: i32, lureDown: i32, scratch: ThreadScratch): void {
@@ -82,14 +138,8 @@ function seedByLure(lureAcross: i32, lureDown: i32, scratch: ThreadScratch): voi
         i32x4.add(splatInts(CUT_OFF), extra),
         splatInts(UNREACHED),
       );
-      costs.setLanes(spotOf(place), cost);
-      distances.setLanes(spotOf(place), cost);
+      costs.setLanes(place, i32x4.min_u(costs.lanes(place), cost));
+      distances.setLanes(place, i32x4.min_u(distances.lanes(place), cost));
     }
   }
-}
-
-function seedTrueEnd(place: i32, scratch: ThreadScratch): void {
-  if (scratch.routes.flood.closed[place]) return;
-  scratch.routes.cells.cost[spotOf(place)] = 0;
-  scratch.routes.cells.distance[spotOf(place)] = 0;
 }

@@ -3,23 +3,15 @@
 
 import { Column } from "../core/table";
 import { Battle, ThreadScratch } from "../generated/layout";
-import { andNot, choose, equalInts, or, splatInts } from "../math/lanes";
+import { andNot, choose, equalInts, splatInts } from "../math/lanes";
 import { packCell, packedColumn, packedRow } from "../spatial/cells";
 import { BEYOND, corridorOf, finishCorridor, prefersCorridors, readCorridor, searchCorridor } from "./corridors";
+import { END, EXIT, UNKNOWN, writeDirections } from "./directions";
 import { wantField } from "./distance-fields";
-import { CUT_OFF, seedSector } from "./ends";
+import { beginSector, CUT_OFF, floodFromEnds } from "./ends";
 import { fieldStart, isGraphCurrent, portalCount } from "./graph";
-import { clearLevels, floodLevels, STRIDE, spotOf, UNREACHED } from "./levels";
-import { CELLS, DIAGONAL, homeSector, PITCH, placeOf, SIDE, STRAIGHT } from "./sectors";
-
-// A direction is a signed byte: the step from a cell's place in its sector to the next one's, or else one of these. So a
-// walk waits for nothing but a load and an addition.
-/** The way goes on in another sector that shares this cell. */
-const EXIT = 32;
-const END = 33;
-const CLOSED = 34;
-/** The cell is off the corridor, or beyond the field's limit. */
-const UNKNOWN = 35;
+import { clearLevels, floodLevels, UNREACHED } from "./levels";
+import { CELLS, homeSector, PITCH, placeOf, SIDE } from "./sectors";
 
 /** How many cells of its route a tank looks along. */
 const LOOKAHEAD = 24;
@@ -83,11 +75,6 @@ function cellStepOf(direction: i32): i32 {
   return direction + down * (packCell(0, 1) - packCell(0, 0) - SIDE);
 }
 
-/** As an unsigned byte in each lane. */
-function toward(across: i32, down: i32): v128 {
-  return splatInts(placeOf(across, down) & 0xff);
-}
-
 /** Where a cell's direction is in the cache: in the first of the sectors that share it from which it is no exit; or -1. */
 function enterSector(battle: Battle, route: i32, corridor: i32, cell: i32, scratch: ThreadScratch): i32 {
   const column = packedColumn(cell);
@@ -145,31 +132,21 @@ function hasUnsettled(battle: Battle, sector: i32, scratch: ThreadScratch): bool
   return (all & BEYOND) !== 0;
 }
 
-/** Lowers the portals' cells to the thread's `portals`: the true distances, or with BEYOND the bounds. It floods from there. */
-function floodFromPortals(
-  battle: Battle,
-  sector: i32,
-  distances: Column<u32>,
-  kind: u32,
-  scratch: ThreadScratch,
-): void {
+/** Lowers the portals' cells to the thread's `portals`: the true distances, or with BEYOND the bounds. */
+function seedPortals(battle: Battle, sector: i32, distances: Column<u32>, kind: u32, scratch: ThreadScratch): void {
   const graph = battle.routes.graph;
   const firstPortal = graph.sectors.firstPortal[sector];
   for (let index = 0, count = portalCount(battle, sector); index < count; index++) {
-    const spot = spotOf(graph.portals.place[firstPortal + index]);
-    distances[spot] = min(distances[spot], scratch.routes.portals[index] ^ kind);
+    const place = <i32>graph.portals.place[firstPortal + index];
+    distances[place] = min(distances[place], scratch.routes.portals[index] ^ kind);
   }
-  floodLevels(distances, scratch);
 }
 
 function fillFlow(battle: Battle, route: i32, sector: i32, first: i32, scratch: ThreadScratch): void {
-  const directions = scratch.routes.flow.at;
-  const distances = scratch.routes.cells.distance;
-  const costs = scratch.routes.cells.cost;
-  seedSector(battle, route, sector, scratch);
-  floodFromPortals(battle, sector, distances, 0, scratch);
-  for (let place = 0; place < CELLS; place += 4)
-    directions.setLanes(first + place, inline.always(directionsAt(distances, costs, spotOf(place))));
+  beginSector(battle, sector, scratch);
+  seedPortals(battle, sector, scratch.routes.cells.distance, 0, scratch);
+  floodFromEnds(battle, route, sector, scratch);
+  writeDirections(first, scratch);
 }
 
 /** Takes the direction from each open cell whose best way might be through a portal that was not settled. */
@@ -177,40 +154,11 @@ function markUnknown(battle: Battle, sector: i32, first: i32, scratch: ThreadScr
   const directions = scratch.routes.flow.at;
   const cells = scratch.routes.cells;
   clearLevels(cells.least);
-  floodFromPortals(battle, sector, cells.least, BEYOND, scratch);
+  seedPortals(battle, sector, cells.least, BEYOND, scratch);
+  floodLevels(cells.least, scratch);
   for (let place = 0; place < CELLS; place += 4) {
-    const distances = cells.distance.lanes(spotOf(place));
-    const isUnknown = andNot(i32x4.lt_u(cells.least.lanes(spotOf(place)), distances), equalInts(distances, UNREACHED));
+    const distances = cells.distance.lanes(place);
+    const isUnknown = andNot(i32x4.lt_u(cells.least.lanes(place), distances), equalInts(distances, UNREACHED));
     directions.setLanes(first + place, choose(isUnknown, splatInts(UNKNOWN), directions.lanes(first + place)));
   }
-}
-
-/**
- * Each choice overrides those before it. A straight step wins over a diagonal one: where both are shortest, it keeps
- * the path off the nodes' lanes.
- */
-function directionsAt(distances: Column<u32>, costs: Column<u32>, spot: i32): v128 {
-  const own = distances.lanes(spot);
-  const left = distances.lanes(spot - 1);
-  const right = distances.lanes(spot + 1);
-  const up = distances.lanes(spot - STRIDE);
-  const down = distances.lanes(spot + STRIDE);
-  const straight = i32x4.sub(own, splatInts(STRAIGHT));
-  const diagonal = i32x4.sub(own, splatInts(DIAGONAL));
-  let directions = splatInts(EXIT);
-  directions = choose(isDownhill(distances.lanes(spot + STRIDE + 1), diagonal, right, down), toward(1, 1), directions);
-  directions = choose(isDownhill(distances.lanes(spot + STRIDE - 1), diagonal, left, down), toward(-1, 1), directions);
-  directions = choose(isDownhill(distances.lanes(spot - STRIDE + 1), diagonal, right, up), toward(1, -1), directions);
-  directions = choose(isDownhill(distances.lanes(spot - STRIDE - 1), diagonal, left, up), toward(-1, -1), directions);
-  directions = choose(i32x4.eq(down, straight), toward(0, 1), directions);
-  directions = choose(i32x4.eq(up, straight), toward(0, -1), directions);
-  directions = choose(i32x4.eq(right, straight), toward(1, 0), directions);
-  directions = choose(i32x4.eq(left, straight), toward(-1, 0), directions);
-  directions = choose(i32x4.eq(own, costs.lanes(spot)), splatInts(END), directions);
-  return choose(equalInts(own, UNREACHED), splatInts(CLOSED), directions);
-}
-
-/** Whether a diagonal neighbour has the distance wanted, and the two cells beside the step are open. */
-function isDownhill(neighbour: v128, wanted: v128, side: v128, otherSide: v128): v128 {
-  return andNot(i32x4.eq(neighbour, wanted), or(equalInts(side, UNREACHED), equalInts(otherSide, UNREACHED)));
 }

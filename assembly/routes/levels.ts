@@ -4,7 +4,7 @@ import { Column } from "../core/table";
 import { ThreadScratch } from "../generated/layout";
 import { equalInts, or, reduceMinUnsigned, splatInts } from "../math/lanes";
 import { flood, NO_WAY } from "./flood";
-import { CELLS, DIAGONAL, SIDE } from "./sectors";
+import { CELLS, DIAGONAL } from "./sectors";
 
 /** Two of these still add up without overflow. */
 export const UNREACHED: u32 = 0x7000_0000;
@@ -12,15 +12,8 @@ export const UNREACHED: u32 = 0x7000_0000;
 /** From within a level of this height, the longest path in a sector still ends short of NO_WAY. */
 const LEVEL: u32 = NO_WAY - <u32>CELLS * DIAGONAL;
 
-/** A thread's `cells` have an unreached border round the sector. */
-export const STRIDE = SIDE + 2;
-
-export function spotOf(place: i32): i32 {
-  return place + 2 * (place >> 4) + STRIDE + 1;
-}
-
 export function clearLevels(distances: Column<u32>): void {
-  for (let spot = 0; spot < STRIDE * STRIDE; spot += 4) distances.setLanes(spot, splatInts(UNREACHED));
+  for (let place = 0; place < CELLS; place += 4) distances.setLanes(place, splatInts(UNREACHED));
 }
 
 /** Lowers each open cell's distance to the least that any path from another cell gives. */
@@ -28,17 +21,16 @@ export function floodLevels(distances: Column<u32>, scratch: ThreadScratch): voi
   const field = scratch.routes.flood.first;
   for (let base = leastFrom(distances, 0); base < UNREACHED; base = leastFrom(distances, base + LEVEL)) {
     for (let place = 0; place < CELLS; place += 8) {
-      const spot = spotOf(place);
       field.setVector(
         place,
-        i16x8.narrow_i32x4_u(above(distances.lanes(spot), base), above(distances.lanes(spot + 4), base)),
+        i16x8.narrow_i32x4_u(above(distances.lanes(place), base), above(distances.lanes(place + 4), base)),
       );
     }
     flood(field, scratch);
     for (let place = 0; place < CELLS; place += 4) {
       const heights = field.lanes(place);
       const found = or(i32x4.add(heights, splatInts(base)), equalInts(heights, NO_WAY));
-      distances.setLanes(spotOf(place), i32x4.min_u(distances.lanes(spotOf(place)), found));
+      distances.setLanes(place, i32x4.min_u(distances.lanes(place), found));
     }
   }
 }
@@ -51,7 +43,7 @@ function above(distances: v128, base: u32): v128 {
 /** The least distance that is at least `floor`; UNREACHED or more if there is none. */
 function leastFrom(distances: Column<u32>, floor: u32): u32 {
   let least = splatInts(UNREACHED);
-  for (let spot = 0; spot < STRIDE * STRIDE; spot += 4)
-    least = i32x4.min_u(least, i32x4.sub(distances.lanes(spot), splatInts(floor)));
+  for (let place = 0; place < CELLS; place += 4)
+    least = i32x4.min_u(least, i32x4.sub(distances.lanes(place), splatInts(floor)));
   return reduceMinUnsigned(least) + floor;
 }

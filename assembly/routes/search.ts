@@ -4,14 +4,15 @@
 //
 // Sectors that may hold an end wait in the same queue. By such a sector's turn its portals mostly know of a better end
 // than any of its own, and it needs no flood. The queue numbers nodes first, then those, and then sectors to relax.
+
 import { Battle, Cell, RouteSearch, ThreadScratch } from "../generated/layout";
 import { and, andNot, any, bitsOf, equalInts, firstLanes, or, splatInts } from "../math/lanes";
-import { cheapestEnd, seedSector } from "./ends";
+import { beginSector, cheapestEnd, floodFromEnds } from "./ends";
 import { estimate } from "./estimate";
 import { NO_WAY } from "./flood";
 import { nodeCount } from "./graph";
 import { offer, takeLeast } from "./heap";
-import { floodLevels, spotOf, UNREACHED } from "./levels";
+import { UNREACHED } from "./levels";
 import { advanceOfRoute, beaconsOf, LANDMARKS } from "./numbering";
 import { firstColumnOf, firstRowOf, sectorCount } from "./sectors";
 
@@ -67,10 +68,10 @@ export function hasPortalAsFar(battle: Battle, search: RouteSearch, sector: i32,
 export function offerEnds(battle: Battle, search: RouteSearch, sector: i32, scratch: ThreadScratch): void {
   const graph = battle.routes.graph;
   const distances = scratch.routes.cells.distance;
-  seedSector(battle, search.route, sector, scratch);
-  floodLevels(distances, scratch);
+  beginSector(battle, sector, scratch);
+  floodFromEnds(battle, search.route, sector, scratch);
   for (let portal = graph.sectors.firstPortal[sector]; portal < graph.sectors.firstPortal[sector + 1]; portal++) {
-    improve(battle, search, graph.portals.node[portal], distances[spotOf(graph.portals.place[portal])], sector, -1);
+    improve(battle, search, graph.portals.node[portal], distances[graph.portals.place[portal]], sector, -1);
   }
 }
 

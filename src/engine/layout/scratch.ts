@@ -149,8 +149,8 @@ const RouteScratch = {
     ownPlans: { name: "OwnPlans", ...perUnit, workspace: { x: "f32", y: "f32", plan: "i32" } },
     /** A row for each cell of the sector at hand; see routes/flood.ts. */
     flood: { name: "Flood", rows: 16 * 16, workspace: { closed: "u16", first: "u16", second: "u16" } },
-    /** The same with a border, for one route: each cell's cost as its end, its distance, and a bound; see routes/levels.ts. */
-    cells: { name: "SectorCells", rows: 18 * 18, workspace: { cost: "u32", distance: "u32", least: "u32" } },
+    /** The same for one route: each cell's cost as its end, its distance, and a bound; see routes/levels.ts. */
+    cells: { name: "SectorCells", rows: 16 * 16, workspace: { cost: "u32", distance: "u32", least: "u32" } },
     /** This thread's cache of flow fields, which does last. */
     flowKeys: { name: "FlowKeys", columns: { stamp: "i32", sector: "i32" } },
     flow: listOf("i8"),
