@@ -3,6 +3,7 @@
 //   node bench/costs.mjs [WORD] [--tanks 20000]
 import { parseArgs } from "node:util";
 import { benchWorkloads, createBattle } from "enfilade";
+import { seededRandom } from "../tests/support/random.js";
 import { median, time } from "./timing.mjs";
 
 const { values, positionals } = parseArgs({
@@ -31,6 +32,15 @@ function fronts(behavior, type = {}, generate = undefined) {
   const army = (x, heading) => ({ groups: [{ count: TANKS / 2, area: [x, 0, side / 2, side], heading, behavior }] });
   const map = { generate, size: [side + 20, side] };
   return { map, types: { default: { health: 3000, ...type } }, teams: [army(0, 0), army(side / 2 + 20, 180)] };
+}
+
+/** Two fronts that see all round, on ground where every tenth cell or so is a wall. */
+function amongPillars() {
+  const { map, ...rest } = fronts("advance", { sight: { range: 200, angle: 360 } }, "scatter");
+  const [columns, height] = map.size.map((side) => side / 2);
+  const random = seededRandom(1);
+  const row = () => Array.from({ length: columns }, () => (random() < 0.1 ? "#" : ".")).join("");
+  return { ...rest, map: { rows: Array.from({ length: height }, row) } };
 }
 
 function withGoals(goals) {
@@ -86,6 +96,7 @@ const settings = {
   "Sight of 512 in a maze": { scenario: fronts("advance", sight(512), "maze") },
   "Sight of 512 in a city": { scenario: fronts("advance", sight(512), "city") },
   "Sight of 512 among scattered walls": { scenario: fronts("advance", sight(512), "scatter") },
+  "Sight of 200 all round, among pillars": { scenario: amongPillars() },
   "Sight of 120, blocked by tanks": { scenario: fronts("advance", sight(120, true)) },
   "Chasing from 512": { scenario: fronts("chase", { chase: { distance: 512 } }) },
   "`tactical`, everyone in contact": { scenario: mixed("tactical", { fireOnTheMove: false }) },

@@ -21,7 +21,7 @@ import {
   swapNeighbours,
 } from "../math/lanes";
 import { MARGIN } from "./grid";
-import { gapsToChildren, lackEnemies, rootOf } from "./quadtree";
+import { gapsToBoxes, lackEnemies, rootOf } from "./quadtree";
 import { addWedge } from "./wedges";
 
 /** A box is taken whole once it is no larger than this share of its distance. */
@@ -50,11 +50,12 @@ export function narrowToEnemies(grid: Grid, query: Query): void {
 /** Widens the slopes to all of a node's children that have enemies in range. */
 function coverNode(grid: Grid, query: Query, node: i32): void {
   const tree = grid.tree;
-  const gaps = inline.always(gapsToChildren(grid, node, query.x, query.y));
-  const size = max(
-    sub(tree.right.lanes(node), tree.left.lanes(node)),
-    sub(tree.bottom.lanes(node), tree.top.lanes(node)),
-  );
+  const left = sub(tree.left.lanes(node), splat(query.x));
+  const right = sub(tree.right.lanes(node), splat(query.x));
+  const top = sub(tree.top.lanes(node), splat(query.y));
+  const bottom = sub(tree.bottom.lanes(node), splat(query.y));
+  const gaps = gapsToBoxes(left, right, top, bottom);
+  const size = max(sub(right, left), sub(bottom, top));
   const small = bitsOf(atMost(mul(size, size), mul(gaps, splat(SMALL * SMALL))));
   const matters = andNot(atMost(gaps, splat(query.bound)), lackEnemies(grid, node, query.team));
   for (let lanes = bitsOf(matters); lanes !== 0; lanes &= lanes - 1) {

@@ -130,25 +130,13 @@ export function rootOf(grid: Grid): i32 {
   return grid.tree.count - 4;
 }
 
-/** The squared distances from a point to the boxes of a node's children. */
-export function gapsToChildren(grid: Grid, node: i32, x: f32, y: f32): v128 {
-  const tree = grid.tree;
-  return squared(
-    sub(clamp(splat(x), tree.left.lanes(node), tree.right.lanes(node)), splat(x)),
-    sub(clamp(splat(y), tree.top.lanes(node), tree.bottom.lanes(node)), splat(y)),
-  );
+/** The squared distances from a point to four boxes, which are given by their sides' offsets from it. */
+export function gapsToBoxes(left: v128, right: v128, top: v128, bottom: v128): v128 {
+  return squared(clamp(splat(0), left, right), clamp(splat(0), top, bottom));
 }
 
 export function lackEnemies(grid: Grid, node: i32, team: i32): v128 {
   return equalInts(and(grid.tree.teams.lanes(node), splatInts(~(1 << team))), 0);
-}
-
-function missCone(grid: Grid, node: i32, x: f32, y: f32, cone: v128): v128 {
-  const tree = grid.tree;
-  const left = sub(tree.left.lanes(node), splat(x));
-  const right = sub(tree.right.lanes(node), splat(x));
-  const top = sub(tree.top.lanes(node), splat(y));
-  return inline.always(isOutsideCone(cone, left, right, top, sub(tree.bottom.lanes(node), splat(y))));
 }
 
 /**
@@ -164,9 +152,13 @@ export function walkTree(grid: Grid, x: f32, y: f32, team: i32, cone: v128, best
 
 function walkNode(grid: Grid, node: i32, x: f32, y: f32, team: i32, cone: v128, best: u64, search: LeafSearch): u64 {
   const tree = grid.tree;
-  const gaps = inline.always(gapsToChildren(grid, node, x, y));
+  const left = sub(tree.left.lanes(node), splat(x));
+  const right = sub(tree.right.lanes(node), splat(x));
+  const top = sub(tree.top.lanes(node), splat(y));
+  const bottom = sub(tree.bottom.lanes(node), splat(y));
+  const gaps = gapsToBoxes(left, right, top, bottom);
   let isRuledOut = lackEnemies(grid, node, team);
-  if (!isAllRound(cone)) isRuledOut = or(isRuledOut, inline.always(missCone(grid, node, x, y, cone)));
+  if (!isAllRound(cone)) isRuledOut = or(isRuledOut, inline.always(isOutsideCone(cone, left, right, top, bottom)));
 
   // A key is a squared gap whose last bits have given way to its lane. All ones is beyond any.
   let keys = or(or(and(gaps, splatInts(~3)), i32x4(0, 1, 2, 3)), isRuledOut);
