@@ -1,15 +1,19 @@
 // The nearest enemies that a query sees, at any range. Mostly those are the nearest of all, which the quadtree finds, and a
 // ray at each shows it. If one is hidden, shadows are cast outward from the viewer until enough are seen or the cone is dark.
+
 import { threadScratch } from "../core/enter";
 import { VALIDATES } from "../core/validation";
 import { Battle, Grid, Query } from "../generated/layout";
 import { lengthSquared } from "../math/geometry";
 import { nearestEnemy, nearestInCone } from "./nearest";
-import { walkTree } from "./quadtree";
+import { nearReach, walkTree } from "./quadtree";
 import { Among, beginQuery, gridOf, insertAt, nearestOf, offer, passes, placeFor } from "./query";
 import { shadowcast } from "./shadowcasting";
 import { validateNearest } from "./validate-searches";
-import { firstUnitIn, lastGap, nextUnit } from "./within";
+import { firstUnitIn, lastGap, listUnits, nextUnit } from "./within";
+
+/** Up to this many enemies, a ray at each costs less than casting shadows. Seekers in a maze gain up to a third. */
+const MOST_TRIED = 40;
 
 /** What a seeker locks on: the slot of the nearest enemy tank within `range` that no wall hides, the lower id on a tie; or -1. */
 export function nearestEnemyInSight(battle: Battle, x: f32, y: f32, team: i32, range: f32): i32 {
@@ -17,9 +21,20 @@ export function nearestEnemyInSight(battle: Battle, x: f32, y: f32, team: i32, r
   if (nearest < 0) return -1;
   const query = beginQuery(battle.tankGrid, x, y, team, Among.enemies, range * range);
   query.heedsWalls = 1;
-  searchFrom(battle, query, nearest, false);
+  offer(battle, query, nearest, lengthSquared(battle.tanks.x[nearest] - x, battle.tanks.y[nearest] - y));
+  if (query.found === 0 && !offerFew(battle, query)) searchFrom(battle, query, nearest, true);
   if (VALIDATES) validateNearest(battle, query, range * range);
   return nearestOf(query);
+}
+
+/** Offers every enemy in range, unless they are too many or the range is too long. */
+function offerFew(battle: Battle, query: Query): bool {
+  const near = nearReach(gridOf(query));
+  if (query.bound > near * near) return false;
+  const count = listUnits(query);
+  if (count > MOST_TRIED) return false;
+  for (let index = 0; index < count; index++) offer(battle, query, query.unit[index], query.gap[index]);
+  return true;
 }
 
 /** Improves on what a query of the tanks' grid has found. That must have its tree. `expectsCover` spares the first ray. */
