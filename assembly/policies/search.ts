@@ -115,7 +115,7 @@ function leewayOf(battle: Battle, batch: ObservationBatch): f32 {
   return clamp<f32>(closed, LEAST_LEEWAY, MOST_LEEWAY);
 }
 
-/** Friends are all round, and none is hidden. */
+/** Friends are all round, and none is hidden. Guessing as far for them made the first tick of `trained-army` half as long again. */
 function firstGuessFor(battle: Battle, batch: ObservationBatch, list: Neighbours): f32 {
   return guessFor(battle.tankGrid, list.size) / <f32>(list === batch.friends ? 6 : 1);
 }

@@ -1,5 +1,6 @@
 // The nearest enemies that a query sees, at any range. Mostly those are the nearest of all, which the quadtree finds, and a
 // ray at each shows it. If one is hidden, shadows are cast outward from the viewer until enough are seen or the cone is dark.
+// A seeker with only a few enemies in range casts a ray at each instead.
 
 import { threadScratch } from "../core/enter";
 import { VALIDATES } from "../core/validation";

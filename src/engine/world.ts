@@ -32,8 +32,8 @@ const TANKS_PER_THREAD = 2000;
 const SMALL = { tanks: 20_000, cells: 1_000_000 };
 
 /**
- * Laying out a world takes about as long as a battle of 20 tanks does. So the last world that took no more than these bytes is
- * left on its machine, for the next battle of no more than these tanks.
+ * Laying out a world takes about half as long as a battle of 20 tanks does. So a machine keeps one disposed world of no more
+ * than these bytes, for its next battle of no more than these tanks.
  */
 const TINY = { bytes: 1 << 20, tanks: 500 };
 const spareWorlds = new WeakMap<Machine, World>();

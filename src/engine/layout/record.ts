@@ -105,9 +105,6 @@ export interface Offsets {
   size: number;
   fields: Member[];
   columns: Member[];
-  /** The first so many columns are state, and so many move with their rows. */
-  stateColumns: number;
-  movedColumns: number;
   parts: { name: string; layout: Layout; offset: number }[];
 }
 
@@ -173,7 +170,5 @@ function measure(layout: Layout): Offsets {
     layout: part,
     offset: take(offsetsOf(part).size, 8),
   }));
-  const stateColumns = Object.keys(layout.state ?? {}).length;
-  const movedColumns = stateColumns + Object.keys({ ...layout.cached, ...layout.installed }).length;
-  return { size, fields, columns, stateColumns, movedColumns, parts };
+  return { size, fields, columns, parts };
 }

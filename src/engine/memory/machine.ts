@@ -119,8 +119,7 @@ export class Machine {
       const message = `Out of memory: the battle needs ${needed} MB, and at most ${limit} MB can be had${why}`;
       throw new RangeError(message, { cause });
     }
-    const used = Math.min(end, this.#untouched) - block.address;
-    if (used > 0) this.bytes(block.address, used).fill(0);
+    this.bytes(block.address, Math.max(0, Math.min(end, this.#untouched) - block.address)).fill(0);
     this.#untouched = Math.max(this.#untouched, end);
     return block;
   }

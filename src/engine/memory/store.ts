@@ -238,17 +238,17 @@ export class Store {
 
   #open(layout: Layout, address: number): RecordView {
     const view = new (viewClassOf(layout))(this.machine, address);
-    const { columns, stateColumns, movedColumns, parts } = offsetsOf(layout);
+    const { columns, parts } = offsetsOf(layout);
     if (columns.length > 0) {
-      view.stateColumns = stateColumns;
-      view.movedColumns = movedColumns;
+      view.stateColumns = Object.keys(layout.state ?? {}).length;
+      view.movedColumns = view.stateColumns + Object.keys({ ...layout.cached, ...layout.installed }).length;
       this.machine.growers.set(address, (rows) =>
         this.#rehouse(layout, view, Math.max(rows, Math.ceil(view.capacity * (1 + GROWTH)) + 16)),
       );
       this.#rehouse(layout, view, layout.rows ?? 0);
       view.count = layout.rows ?? 0;
     }
-    for (const part of parts) Reflect.set(view, part.name, this.#open(part.layout, address + part.offset));
+    for (const part of parts) Object.assign(view, { [part.name]: this.#open(part.layout, address + part.offset) });
     return view;
   }
 

@@ -45,6 +45,7 @@ function sortByDigit(rows: Uint32Array, keys: Column, shift: number, bits: numbe
 /** The rows in the order of the first key, then the second. Keys are whole and not negative. */
 function sortedRows(count: number, keys: Column[]): Uint32Array {
   let rows: Uint32Array = new Uint32Array(count).map((_, row) => row);
+  // For a few rows, clearing the counts of a wide digit costs more than two more passes.
   const bits = count < 1 << 12 ? 8 : 16;
   for (const key of count > 1 ? keys.toReversed() : []) {
     for (let shift = 0; shift < 8 * key.BYTES_PER_ELEMENT; shift += bits) rows = sortByDigit(rows, key, shift, bits);
